@@ -1,0 +1,1 @@
+syncrules_module(base WRAPS PkgConfig::nettle)

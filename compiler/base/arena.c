@@ -1,0 +1,105 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Objects of at least OWN_BLOCK_LEN bytes get a block to themselves, which realloc can grow. */
+#ifdef SYNCRULES_SANITIZED
+#define OWN_BLOCK_LEN 1
+#else
+#define OWN_BLOCK_LEN 4096
+#endif
+#define SHARED_BLOCK_LEN 32768
+
+struct arena_block {
+    struct arena_block *next, *previous;
+    alignas(max_align_t) char bytes[];
+};
+
+struct arena_cleanup {
+    struct arena_cleanup *next;
+    void (*release)(void *);
+    void *handle;
+};
+
+void out_of_memory(void)
+{
+    fputs("syncrules: error: out of memory [out-of-memory]\n", stderr);
+    _Exit(2);
+}
+
+static char *add_block(struct arena *arena, size_t len)
+{
+    struct arena_block *block = calloc(1, sizeof *block + len);
+    if (!block)
+        out_of_memory();
+    block->next = arena->blocks;
+    if (block->next)
+        block->next->previous = block;
+    arena->blocks = block;
+    return block->bytes;
+}
+
+void *arena_alloc(struct arena *arena, size_t count, size_t size)
+{
+    size_t len;
+    if (__builtin_mul_overflow(count, size, &len) || len > SIZE_MAX / 2)
+        out_of_memory();
+    arena->used_len += len;
+    if (len >= OWN_BLOCK_LEN)
+        return add_block(arena, len);
+
+    len = (len + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (!arena->free_start || len > arena->free_len) {
+        arena->free_start = add_block(arena, SHARED_BLOCK_LEN);
+        arena->free_len = SHARED_BLOCK_LEN;
+    }
+    char *object = arena->free_start;
+    arena->free_start += len;
+    arena->free_len -= len;
+    return object;
+}
+
+void *arena_copy(struct arena *arena, const void *objects, size_t count, size_t size)
+{
+    void *copy = arena_alloc(arena, count, size);
+    return count ? memcpy(copy, objects, count * size) : copy;
+}
+
+void *arena_grow(struct arena *arena, void *old, size_t old_len, size_t new_len)
+{
+    if (old_len < OWN_BLOCK_LEN) {
+        void *moved = arena_alloc(arena, 1, new_len);
+        return old_len ? memcpy(moved, old, old_len) : moved;
+    }
+    void *start = (char *)old - offsetof(struct arena_block, bytes);
+    struct arena_block *block = realloc(start, sizeof *block + new_len);
+    if (!block)
+        out_of_memory();
+    if (block->next)
+        block->next->previous = block;
+    *(block->previous ? &block->previous->next : &arena->blocks) = block;
+    arena->used_len += new_len - old_len;
+    return block->bytes;
+}
+
+void arena_defer(struct arena *arena, void (*release)(void *), void *handle)
+{
+    struct arena_cleanup *cleanup = ARENA_NEW(arena, struct arena_cleanup);
+    *cleanup = (struct arena_cleanup){arena->cleanups, release, handle};
+    arena->cleanups = cleanup;
+}
+
+void arena_release(struct arena *arena)
+{
+    for (struct arena_cleanup *cleanup = arena->cleanups; cleanup; cleanup = cleanup->next)
+        cleanup->release(cleanup->handle);
+    for (struct arena_block *block = arena->blocks, *next; block; block = next) {
+        next = block->next;
+        free(block);
+    }
+    *arena = (struct arena){0};
+}

@@ -1,0 +1,9 @@
+/* Standard base64 with padding, as etcdctl and our JSON use it for bytes. */
+#pragma once
+
+#include "base/buf.h"
+
+void base64_encode(struct buf *out, struct str bytes);
+
+/* Appends the bytes. False, with out unchanged, if text is not base64. */
+bool base64_decode(struct buf *out, struct str text);

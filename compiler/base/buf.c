@@ -1,0 +1,56 @@
+#include "base/buf.h"
+
+#include <stdio.h>
+
+char *buf_extend(struct buf *buf, size_t len)
+{
+    /* One byte is always spare, for the closing NUL. */
+    if (!buf->ptr || len >= buf->capacity - buf->len) {
+        size_t capacity = 2 * buf->capacity + len + 16;
+        buf->ptr = arena_grow(buf->arena, buf->ptr, buf->capacity, capacity);
+        buf->capacity = capacity;
+    }
+    buf->len += len;
+    return buf->ptr + buf->len - len;
+}
+
+void buf_add(struct buf *buf, struct str s)
+{
+    if (s.len)
+        memcpy(buf_extend(buf, s.len), s.ptr, s.len);
+}
+
+void buf_puts(struct buf *buf, const char *text)
+{
+    buf_add(buf, str_of(text));
+}
+
+void buf_putc(struct buf *buf, char byte)
+{
+    *buf_extend(buf, 1) = byte;
+}
+
+void buf_vprintf(struct buf *buf, const char *format, va_list args)
+{
+    va_list again;
+    va_copy(again, args);
+    int len = vsnprintf(NULL, 0, format, args);
+    if (len < 0)
+        out_of_memory();
+    vsnprintf(buf_extend(buf, (size_t)len), (size_t)len + 1, format, again);
+    va_end(again);
+}
+
+void buf_printf(struct buf *buf, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(buf, format, args);
+    va_end(args);
+}
+
+struct str buf_str(struct buf *buf)
+{
+    *buf_extend(buf, 0) = '\0';
+    return (struct str){buf->ptr, buf->len};
+}

@@ -1,0 +1,48 @@
+#include "base/diag.h"
+
+#include "base/buf.h"
+
+struct diag *diag_add(struct diags *diags, enum severity severity, struct location loc,
+                      const char *code, const char *format, ...)
+{
+    struct buf message = {diags->arena};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&message, format, args);
+    va_end(args);
+    if (loc.file)
+        loc.file = str_copy(diags->arena, str_of(loc.file)).ptr;
+    VEC_PUSH(diags->arena, &diags->list, (struct diag){loc, severity, code, buf_str(&message)});
+    return VEC_LAST(&diags->list);
+}
+
+void diag_set_fix(struct diags *diags, const char *format, ...)
+{
+    struct buf fix = {diags->arena};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&fix, format, args);
+    va_end(args);
+    VEC_LAST(&diags->list)->fix = buf_str(&fix);
+}
+
+size_t diag_count(const struct diags *diags, enum severity severity)
+{
+    size_t count = 0;
+    VEC_EACH (const struct diag, diag, &diags->list)
+        count += diag->severity == severity;
+    return count;
+}
+
+const char *severity_name(enum severity severity)
+{
+    static const char *const names[] = {"note", "warning", "error"};
+    return names[severity];
+}
+
+struct str location_text(struct arena *arena, struct location loc)
+{
+    if (!loc.file)
+        return STR("");
+    return loc.line ? str_printf(arena, "%s:%u", loc.file, loc.line) : str_of(loc.file);
+}

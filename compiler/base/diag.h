@@ -1,0 +1,56 @@
+/* Diagnostics. The code that finds a problem records it once, its callers pass a negative status
+ * up, and only the command line prints: file:line:col: error: text [code]. Messages hold users'
+ * text as it is; whoever prints them escapes it. */
+#pragma once
+
+#include "base/str.h"
+
+/* A place in the file that its author edits. Lines and columns count from 1; 0 is "not known". */
+struct location {
+    const char *file; /* NULL when the problem has no file */
+    uint32_t line, column;
+};
+
+#define NO_LOCATION ((struct location){0})
+
+enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
+
+struct diag {
+    struct location loc;
+    enum severity severity;
+    const char *code;   /* stable, in kebab case */
+    struct str message; /* one line: what is wrong */
+    struct str fix;     /* one line: what to do about it; may be empty */
+    struct str witness; /* a key that shows the problem; ptr is NULL without one */
+};
+
+/* struct diags diags = {arena}. Messages and file names are copied into that arena. */
+struct diags {
+    struct arena *arena;
+    VEC(struct diag) list;
+};
+
+/* The result is valid until the next diagnostic is added. */
+struct diag *diag_add(struct diags *diags, enum severity severity, struct location loc,
+                      const char *code, const char *format, ...) PRINTF_LIKE(5);
+
+/* Records an error and gives -1, for "return diag_error(...)". */
+#define diag_error(diags, ...) (diag_add((diags), SEVERITY_ERROR, __VA_ARGS__), diag_failure())
+#define diag_warning(diags, ...) ((void)diag_add((diags), SEVERITY_WARNING, __VA_ARGS__))
+#define diag_note(diags, ...) ((void)diag_add((diags), SEVERITY_NOTE, __VA_ARGS__))
+
+/* Gives the latest diagnostic its remedy, and gives -1 too. */
+#define diag_fix(...) (diag_set_fix(__VA_ARGS__), diag_failure())
+void diag_set_fix(struct diags *diags, const char *format, ...) PRINTF_LIKE(2);
+
+/* Inline, so that static analysis sees the failure. */
+static inline int diag_failure(void)
+{
+    return -1;
+}
+
+size_t diag_count(const struct diags *diags, enum severity severity);
+const char *severity_name(enum severity severity);
+
+/* "file:line", or as much of it as is known. */
+struct str location_text(struct arena *arena, struct location loc);

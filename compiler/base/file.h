@@ -1,0 +1,26 @@
+/* Whole files. Each function records its own error, naming the path, and returns -1. */
+#pragma once
+
+#include "base/diag.h"
+
+/* Reads a file or a pipe ("-" is stdin), NUL-terminated. More than max_len bytes is an error. */
+int file_read(struct str *out, struct arena *arena, const char *path, size_t max_len,
+              struct diags *diags);
+
+/* Writes beside path, syncs, renames and syncs the folder: readers see the old file or the new
+ * one, whole, and a process that has mapped the old one keeps it. */
+int file_replace(const char *path, struct str content, struct diags *diags);
+
+/* Writes and syncs a file that must not exist yet; on failure it is removed. */
+int file_create(const char *path, struct str content, struct diags *diags);
+
+/* mkdir -p. */
+int folder_create(const char *path, struct diags *diags);
+
+/* Makes the folder's list of names durable. */
+int folder_sync(const char *path, struct diags *diags);
+
+const char *path_join(struct arena *arena, const char *folder, const char *name);
+
+/* The folder that holds path: "." for a bare name. */
+const char *path_parent(struct arena *arena, const char *path);

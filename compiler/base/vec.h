@@ -1,0 +1,53 @@
+/* Growable arrays in an arena.
+ *
+ *     VEC(int) local = {0};                      typedef VEC(struct str) str_vec;
+ *     VEC_PUSH(arena, &local, 7);                VEC_EACH (int, n, &local) sum += *n;
+ *
+ * A push may move the items, and a vector must always grow in the same arena. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdlib.h>
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names */
+#define VEC(type)               \
+    struct {                    \
+        type *items;            \
+        size_t count, capacity; \
+    }
+
+#define VEC_EACH(type, item, vec) \
+    for (type *item = (vec)->items; item && item < (vec)->items + (vec)->count; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Variadic, so that the value can be a compound literal with commas. */
+#define VEC_PUSH(arena, vec, ...)                                                        \
+    do {                                                                                 \
+        if ((vec)->count == (vec)->capacity)                                             \
+            (vec)->items =                                                               \
+                vec_grow((arena), (vec)->items, &(vec)->capacity, sizeof *(vec)->items); \
+        (vec)->items[(vec)->count] = (__VA_ARGS__);                                      \
+        (vec)->count++;                                                                  \
+    } while (0)
+
+#define VEC_LAST(vec) (&(vec)->items[(vec)->count - 1])
+
+#define VEC_SORT(vec, compare)                                                  \
+    do {                                                                        \
+        if ((vec)->count > 1)                                                   \
+            qsort((vec)->items, (vec)->count, sizeof *(vec)->items, (compare)); \
+    } while (0)
+
+/* The sign of a - b, for sort callbacks. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+typedef VEC(size_t) index_vec;
+
+static inline __attribute__((returns_nonnull)) void *vec_grow(struct arena *arena, void *items,
+                                                              size_t *capacity, size_t size)
+{
+    size_t old = *capacity;
+    *capacity = old ? 2 * old : 4;
+    return arena_grow(arena, items, old * size, *capacity * size);
+}

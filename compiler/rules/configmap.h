@@ -1,0 +1,49 @@
+/* A ConfigMap as it was read, before the contract has judged it. */
+#pragma once
+
+#include "base/diag.h"
+
+#define LABEL_ENABLED "etcd-sync.cpaas.io/enabled"
+#define ANNOTATION_PREFIX "etcd-sync.cpaas.io/"
+#define ANNOTATION_WEIGHT ANNOTATION_PREFIX "weight"
+#define BASELINE_NAMESPACE "cpaas-system"
+#define BASELINE_NAME "etcd-sync-ignore-text"
+
+/* The API server's limit on the bytes of all values, and on the annotations, where client-side
+ * apply keeps a copy of the whole object. */
+#define CONFIGMAP_MAX_DATA_LEN 1048576
+#define CONFIGMAP_MAX_ANNOTATIONS_LEN 262144
+
+/* How a value was written. JSON strings are quoted. */
+enum scalar_style { STYLE_PLAIN, STYLE_QUOTED, STYLE_LITERAL, STYLE_FOLDED };
+
+/* A label, an annotation or a data key. A null value is empty. */
+struct member {
+    struct str key, value;
+    struct location loc; /* of the key */
+    enum scalar_style style;
+    bool aliased; /* the value has an anchor, or came through an alias or a merge */
+    const struct location *line_locs; /* data only: where each line's text starts; may be NULL */
+};
+
+typedef VEC(struct member) member_vec;
+
+struct configmap {
+    struct str ns, name; /* ns is "default" when the manifest names none */
+    bool ns_missing;
+    struct location loc;
+    member_vec labels, annotations, data, binary_data;
+    struct str uid, resource_version; /* empty unless it came from a cluster */
+    int64_t data_changed_at;          /* Unix time, from managedFields; 0 without them */
+};
+
+typedef VEC(struct configmap) configmap_vec;
+
+/* NULL when there is none. */
+static inline const struct member *member_find(const member_vec *members, struct str key)
+{
+    VEC_EACH (const struct member, member, members)
+        if (str_eq(member->key, key))
+            return member;
+    return NULL;
+}

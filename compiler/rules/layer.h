@@ -1,0 +1,42 @@
+/* A layer is the rules of one accepted source; a rule set is layers in the order they are asked. */
+#pragma once
+
+#include "rules/rule.h"
+
+struct layer {
+    struct str ns, name;
+    struct str id; /* "namespace/name", NUL-terminated */
+    int64_t weight;
+    bool is_baseline;
+    struct location loc;
+    rule_vec rules[KIND_COUNT]; /* each in line order */
+};
+
+/* An empty layer; the names are copied. */
+struct layer *layer_create(struct arena *arena, struct str ns, struct str name, int64_t weight);
+
+/* Parses one trimmed line, as rule_parse() does, and appends it. */
+int layer_add_rule(struct layer *layer, struct arena *arena, enum rule_kind kind, struct str text,
+                   struct location loc, struct str kvs_separator, struct diags *diags);
+
+size_t layer_rule_count(const struct layer *layer);
+
+/* Negative if a is asked before b. */
+int layer_compare(const struct layer *a, const struct layer *b);
+
+/* Zero-initialised, it is empty. */
+struct ruleset {
+    VEC(const struct layer *) layers;
+};
+
+/* Puts the layer in its place, replacing any layer of the same id. */
+void ruleset_put(struct ruleset *set, struct arena *arena, const struct layer *layer);
+
+/* NULL when there is none. */
+const struct layer *ruleset_find(const struct ruleset *set, struct str id);
+const struct layer *ruleset_baseline(const struct ruleset *set);
+
+size_t ruleset_rule_count(const struct ruleset *set);
+
+/* Every layer's pre-sync prefixes, in layer order then line order, without repeats. */
+str_vec ruleset_pre_sync(struct arena *arena, const struct ruleset *set);

@@ -1,0 +1,58 @@
+/* The baseline as its authors wrote it: every rule line of the chart file, with the conditions
+ * that it stands under. A plain manifest or a cluster dump is a chart without conditions. */
+#pragma once
+
+#include "rules/layer.h"
+
+/* A value that some condition tests. */
+struct chart_switch {
+    struct str name; /* "devops.enabled" */
+    bool value;      /* under the values given */
+    bool assumed;    /* fixed by --assume; the proof leaves the others free */
+};
+
+struct switch_test {
+    size_t switch_index;
+    bool wanted;
+};
+
+/* Why a line cannot leave the chart, whoever owns it. */
+enum entry_pin {
+    PIN_NONE,
+    PIN_CONDITION,  /* under a switch that is not assumed */
+    PIN_DISABLED,   /* under an assumed switch, in the branch that is off */
+    PIN_VALUES,     /* its text comes from .Values */
+    PIN_RENDERED,   /* known only from Helm's output, or inside a control block there */
+    PIN_UNCUTTABLE, /* written in a way that cannot be edited safely, such as an alias */
+};
+
+struct chart_entry {
+    struct rule rule;              /* the rendered text, at the template's line */
+    VEC(struct switch_test) tests; /* it is rendered when all hold; assumed switches too */
+    bool active;                   /* all hold under the values given */
+    enum entry_pin pin;
+};
+
+struct chart {
+    struct str ns, name; /* of the baseline ConfigMap */
+    int64_t weight;
+    const char *file; /* as diagnostics name it */
+    struct str bytes; /* the whole file, as it is stored */
+    VEC(struct chart_switch) switches;
+    VEC(struct chart_entry) entries;     /* in file order, inactive branches too */
+    bool rendered;                       /* read from one rendering, so conditions are lost */
+    const struct chart_context *context; /* the values and options, for chart_reread() */
+};
+
+/* The file without each entry i that has remove[i], and without the headings that this leaves
+ * empty. Every other byte is kept. Only PIN_NONE entries can be removed. */
+int chart_cut(struct str *bytes, struct arena *arena, const struct chart *chart, const bool *remove,
+              struct diags *diags);
+
+/* Reads another version of the file, such as chart_cut() gives, with the same values and options.
+ */
+int chart_reread(struct chart *out, struct arena *arena, const struct chart *chart,
+                 struct str bytes, struct diags *diags);
+
+/* The active entries, as the baseline layer. */
+const struct layer *chart_layer(struct arena *arena, const struct chart *chart);

@@ -1,0 +1,66 @@
+/* A command is one row of data and one function. Parsing, --help, the manual page and shell
+ * completion all read that row. */
+#pragma once
+
+#include "base/diag.h"
+
+enum exit_status {
+    STATUS_OK = 0,
+    STATUS_FINDING = 1, /* a rejected source, a difference, a failed test, a closed gate */
+    STATUS_BAD_INPUT =
+        2, /* wrong usage, input that cannot be read, output that cannot be written */
+    STATUS_UNDECIDED = 3,
+};
+
+struct option {
+    const char *name;       /* without the dashes; NULL ends a list */
+    const char *value_name; /* NULL for a flag; "a|b|c" allows only those words */
+    const char *help;
+    char letter;
+    bool repeatable, required;
+};
+
+struct given_option {
+    const struct option *option;
+    const char *value;
+};
+
+typedef VEC(const char *) argument_vec;
+
+/* One run. Whatever is left in diags when the command returns is printed for it. */
+struct invocation {
+    const struct command *command;
+    struct arena *arena;
+    struct diags *diags;
+    argument_vec operands;
+    VEC(struct given_option) options;
+};
+
+#define MAX_OPTION_LISTS 6
+#define ANY_NUMBER SIZE_MAX
+
+struct command {
+    const char *name;
+    const char *operands; /* "SOURCE..." */
+    size_t min_operands, max_operands;
+    const char *summary;     /* one line, without a full stop */
+    const char *description; /* paragraphs, wrapped when they are shown */
+    const char *examples;    /* shell lines, with "# remarks" before them */
+    const struct option *options[MAX_OPTION_LISTS];
+    enum exit_status (*run)(struct invocation *run);
+};
+
+/* NULL ends the list. */
+extern const struct command *const commands[];
+
+/* The option's last value, or NULL. */
+const char *option_value(const struct invocation *run, const char *name);
+argument_vec option_values(const struct invocation *run, const char *name);
+bool option_given(const struct invocation *run, const char *name);
+bool option_is(const struct invocation *run, const char *name, const char *value);
+
+/* Reads a non-negative integer, leaving *number alone when the option is absent. */
+int option_number(int64_t *number, const struct invocation *run, const char *name);
+
+/* Fills in run->operands and run->options for run->command from the words after its name. */
+int options_parse(struct invocation *run, int argc, char **argv);

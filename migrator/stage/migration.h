@@ -1,0 +1,124 @@
+/* A migration as plain data: what staging.db holds, and all that the later stages know.
+ *
+ * The inventory fills in entries, owners and history; the planner adds fates, ConfigMaps, hazards
+ * and the proof. Things refer to each other by index. */
+#pragma once
+
+#include "chart/chart.h"
+#include "rules/verdict.h"
+
+#define NO_INDEX SIZE_MAX
+
+enum owner_kind { OWNER_UNOWNED, OWNER_PRODUCT, OWNER_PLATFORM, OWNER_CONTESTED };
+
+struct entry {
+    struct chart_entry line;
+    enum owner_kind owner;
+    size_t product;   /* NO_INDEX unless OWNER_PRODUCT */
+    struct str claim; /* why: "group tekton.dev"; or, when contested, who claims it how */
+
+    bool moved;
+    size_t configmap;  /* when moved: which of its product's ConfigMaps holds it */
+    struct str reason; /* one sentence: why it stays and what to do, or why it needs an override */
+};
+
+/* One event in one rollout state, and what would happen to it. */
+struct example {
+    enum event_type event;
+    struct str key, value;
+    unsigned reading;
+    struct str state; /* in words: "argocd/argocd-rules is applied" */
+    enum action before, after;
+};
+
+/* A rule that a product carries so that its layer concludes as the baseline did. */
+struct guard {
+    enum rule_kind kind;
+    struct str text;
+    size_t copies;        /* the entry that it copies or narrows */
+    struct example flips; /* what would go wrong without it */
+};
+
+/* A rule that the ConfigMap already holds in the cluster, from an earlier round. */
+struct carried_rule {
+    enum rule_kind kind;
+    struct str text;
+};
+
+struct planned_configmap {
+    struct str ns, name;
+    int64_t weight;
+    bool existed; /* an earlier round's version is in the cluster */
+    VEC(struct carried_rule) carried;
+    index_vec entries; /* moved here, in line order, without repeated rules */
+    VEC(struct guard) guards;
+};
+
+/* Commits that changed something, newest last_at in Unix time; 0 and empty when there are none. */
+struct activity {
+    size_t count;
+    int64_t last_at;
+    struct str last_author, last_commit;
+};
+
+/* An expected verdict in the end state, for the product's tests.yaml. */
+struct product_test {
+    struct str name; /* "sync hit", "ignore hit" or "baseline override" */
+    struct event event;
+    enum action action;
+    struct str source; /* the deciding layer's id */
+};
+
+struct product {
+    struct str name, ns;
+    bool name_guessed, ns_guessed;
+    struct str repo, path;   /* where its branch goes; empty for the defaults */
+    struct activity changes; /* to its entries */
+
+    VEC(struct planned_configmap) configmaps; /* none when nothing of it moves */
+    VEC(struct product_test) tests;
+};
+
+/* What the plain split, every entry in NAME-rules at weight 0, would have changed. */
+struct hazard {
+    size_t product; /* whose move causes it */
+    struct example example;
+    struct str before_rule, after_rule; /* the deciding rules in words; empty for "no rule" */
+    struct str remedy;                  /* how the plan avoids it, in one sentence */
+};
+
+/* A layer that was already in the cluster (--with). */
+struct other_layer {
+    struct str ns, name;
+    int64_t weight;
+    VEC(struct carried_rule) rules;
+};
+
+enum history_state { HISTORY_NONE, HISTORY_WHOLE, HISTORY_CUT };
+
+struct migration {
+    struct str file;   /* the chart file as diagnostics name it */
+    struct str path;   /* the same inside its repository; empty for a plain file */
+    struct str commit; /* empty for a plain file */
+    struct str bytes;  /* the whole file */
+    struct str baseline_ns, baseline_name;
+    int64_t baseline_weight;
+    struct str release_ns, kvs_separator;
+    bool rendered;
+    VEC(struct chart_switch) switches;
+    VEC(struct entry) entries;    /* in file order */
+    VEC(struct product) products; /* by name */
+    bool products_inferred;
+
+    enum history_state history;
+    struct activity file_changes, releases;
+    int64_t history_since; /* the time of the oldest commit that was read */
+
+    bool planned; /* false for an inventory, which has nothing below */
+    VEC(struct other_layer) others;
+    VEC(struct hazard) hazards;
+    bool proved;
+    str_vec covered, assumed; /* sentences */
+};
+
+const char *owner_name(enum owner_kind owner);
