@@ -1,0 +1,1 @@
+syncrules_module(input USES base rules WRAPS PkgConfig::yaml PkgConfig::git2)
