@@ -1,1 +1,1 @@
-add_library(pattern INTERFACE)
+syncrules_module(pattern USES base)

@@ -3,7 +3,11 @@
  * A tree is searched for anywhere in a key, so a glob's tree carries its own anchors. Its alphabet
  * is what utf8_next() gives: code points, and UTF8_BAD_BYTE for a byte that is not UTF-8. A class
  * lists UTF8_BAD_BYTE exactly when it matches such a byte. Flags, case folding, groups and
- * greediness are gone: they cannot change whether a key matches. Nodes may be shared. */
+ * greediness are gone: they cannot change whether a key matches. Nodes may be shared. A range may
+ * span surrogates, which no key holds.
+ *
+ * Go's limits carry over: a tree is at most PATTERN_MAX_DEPTH deep, so it is safe to recurse on,
+ * and nested repeat counts multiply to at most 1000. */
 #pragma once
 
 #include "base/utf8.h"
@@ -31,6 +35,7 @@ enum pattern_assertion {
 };
 
 #define PATTERN_UNBOUNDED (-1)
+#define PATTERN_MAX_DEPTH 1002
 
 struct pattern {
     enum pattern_op op;
