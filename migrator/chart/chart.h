@@ -2,7 +2,21 @@
  * that it stands under. A plain manifest or a cluster dump is a chart without conditions. */
 #pragma once
 
+#include "input/git.h"
+#include "rules/configmap.h"
 #include "rules/layer.h"
+
+#define CHART_FILE_NAME "sync-key-cm.yaml"
+
+/* How to read a chart. Zero-initialised, it holds the defaults. */
+struct chart_options {
+    struct str release_ns;     /* empty: BASELINE_NAMESPACE */
+    struct str baseline_id;    /* which ConfigMap, of several; empty: the usual one */
+    struct str kvs_separator;  /* empty: spaces or tabs */
+    struct str values;         /* the --values files, as chart_merge_values() gives them */
+    str_vec sets, assumptions; /* the arguments of --set and --assume */
+    const char *rendered;      /* the file that --rendered names, or NULL */
+};
 
 /* A value that some condition tests. */
 struct chart_switch {
@@ -37,12 +51,30 @@ struct chart {
     struct str ns, name; /* of the baseline ConfigMap */
     int64_t weight;
     const char *file; /* as diagnostics name it */
+    struct str path;  /* the same inside its repository; empty for a plain file */
     struct str bytes; /* the whole file, as it is stored */
     VEC(struct chart_switch) switches;
     VEC(struct chart_entry) entries;     /* in file order, inactive branches too */
     bool rendered;                       /* read from one rendering, so conditions are lost */
     const struct chart_context *context; /* the values and options, for chart_reread() */
 };
+
+/* Reads a manifest, a cluster dump or a template ("-" is stdin), or finds the file in a chart's
+ * folder. A template takes its values from the chart that it lies in. */
+int chart_read_file(struct chart *out, struct arena *arena, const char *path,
+                    const struct chart_options *options, struct diags *diags);
+
+/* The same from git. path names the file, or a folder that holds one CHART_FILE_NAME at any depth;
+ * NULL stands for the folder that was opened, or else the whole repository. */
+int chart_read_revision(struct chart *out, struct arena *arena, const struct revision *revision,
+                        const char *path, const struct chart_options *options, struct diags *diags);
+
+/* Merges a values file over *values, which is JSON or empty, as Helm does. */
+int chart_merge_values(struct str *values, struct arena *arena, const char *path,
+                       struct diags *diags);
+
+/* The options that it was read with, less the values that it does not use, which may be secret. */
+struct chart_options chart_used_options(struct arena *arena, const struct chart *chart);
 
 /* The file without each entry i that has remove[i], and without the headings that this leaves
  * empty. Every other byte is kept. Only PIN_NONE entries can be removed. */
@@ -56,3 +88,6 @@ int chart_reread(struct chart *out, struct arena *arena, const struct chart *cha
 
 /* The active entries, as the baseline layer. */
 const struct layer *chart_layer(struct arena *arena, const struct chart *chart);
+
+/* The same as a ConfigMap, whose lines have the template's locations. */
+struct configmap chart_configmap(struct arena *arena, const struct chart *chart);

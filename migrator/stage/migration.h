@@ -104,6 +104,8 @@ struct migration {
     struct str baseline_ns, baseline_name;
     int64_t baseline_weight;
     struct str release_ns, kvs_separator;
+    struct str values;         /* as in struct chart_options, for reading the chart again */
+    str_vec sets, assumptions; /* likewise */
     bool rendered;
     VEC(struct chart_switch) switches;
     VEC(struct entry) entries;    /* in file order */
@@ -112,7 +114,8 @@ struct migration {
 
     enum history_state history;
     struct activity file_changes, releases;
-    int64_t history_since; /* the time of the oldest commit that was read */
+    bool releases_are_tags; /* Chart.yaml's version never changed, so tags were counted */
+    int64_t history_since;  /* the time of the oldest commit that was read */
 
     bool planned; /* false for an inventory, which has nothing below */
     VEC(struct other_layer) others;
@@ -122,3 +125,10 @@ struct migration {
 };
 
 const char *owner_name(enum owner_kind owner);
+
+/* Starts a migration from a chart, which it then borrows. Every entry is unowned. */
+void migration_start(struct migration *out, struct arena *arena, const struct chart *chart);
+
+/* The options with which to read a later version of the chart in the same way. */
+struct chart_options migration_chart_options(struct arena *arena,
+                                             const struct migration *migration);
