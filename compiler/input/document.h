@@ -12,6 +12,7 @@ enum node_type { NODE_NULL, NODE_BOOL, NODE_NUMBER, NODE_STRING, NODE_LIST, NODE
 struct node_pair {
     const struct node *key; /* always a scalar; key->text is the name as it was written */
     const struct node *value;
+    bool merged; /* it came through "<<" */
 };
 
 typedef VEC(struct node_pair) node_pair_vec;

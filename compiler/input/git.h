@@ -17,6 +17,9 @@ int repo_open(struct repo **out, struct arena *arena, const char *where, struct 
 /* For the folders that wrap more of libgit2. It still belongs to repo. */
 struct git_repository *repo_handle(const struct repo *repo);
 
+/* What libgit2 last complained of on this thread; valid until its next call. */
+const char *repo_last_error(void);
+
 /* The folder that was opened, from the top of the work tree: "" or "charts/etcd-sync". */
 const char *repo_prefix(const struct repo *repo);
 
