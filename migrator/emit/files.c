@@ -1,0 +1,36 @@
+#include "emit/files.h"
+
+#include "base/file.h"
+#include "emit/manifests.h"
+#include "emit/plan_json.h"
+#include "emit/pull_request.h"
+#include "emit/wording.h"
+
+static int add_product(out_file_vec *files, struct arena *arena, const struct migration *migration,
+                       const struct product *product, struct diags *diags)
+{
+    struct str pull_request;
+    if (emit_pull_request(&pull_request, arena, migration, product, diags) < 0)
+        return -1;
+    const struct out_file own[] = {
+        {"configmap.yaml", emit_configmaps(arena, migration, product)},
+        {"kustomization.yaml", emit_kustomization(arena)},
+        {"tests.yaml", emit_tests(arena, product)},
+        {"PR.md", pull_request},
+    };
+    const char *folder = product_folder(arena, product);
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        VEC_PUSH(arena, files,
+                 (struct out_file){path_join(arena, folder, own[i].path), own[i].content});
+    return 0;
+}
+
+int emit_files(out_file_vec *files, struct arena *arena, const struct migration *migration,
+               const struct product *only, struct diags *diags)
+{
+    VEC_PUSH(arena, files, (struct out_file){"plan.json", emit_plan_json(arena, migration)});
+    VEC_EACH (const struct product, product, &migration->products)
+        if (is_emitted(product, only) && add_product(files, arena, migration, product, diags) < 0)
+            return -1;
+    return 0;
+}

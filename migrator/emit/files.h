@@ -1,0 +1,16 @@
+/* Everything in OUT that follows from a migration alone. */
+#pragma once
+
+#include "emit/outdir.h"
+#include "stage/migration.h"
+
+/* Appends plan.json, report.html and the folder of each product that has a ConfigMap; with only,
+ * just that product's folder. The caller adds the cleaned chart, the snapshots and staging.db. */
+int emit_files(out_file_vec *files, struct arena *arena, const struct migration *migration,
+               const struct product *only, struct diags *diags);
+
+/* Does this product get files, and a branch? */
+static inline bool is_emitted(const struct product *product, const struct product *only)
+{
+    return product->configmaps.count && (!only || product == only);
+}

@@ -1,0 +1,14 @@
+/* A folder that lists, in .syncrules, the files that we wrote into it. */
+#pragma once
+
+#include "emit/outdir.h"
+
+/* Writes the list and then the files into an empty folder, and syncs them all. Since the list
+ * comes first, listed_folder_remove() can undo any part of this. */
+int listed_folder_fill(const char *folder, const out_file_vec *files, struct diags *diags);
+
+/* Fails, naming a stranger, unless the folder is absent or holds only what it lists. */
+int listed_folder_check(const char *folder, struct diags *diags);
+
+/* Removes a folder that passes that check, the list last. One that does not is left as it is. */
+int listed_folder_remove(const char *folder, struct diags *diags);

@@ -1,0 +1,37 @@
+/* Phrases that several outputs share. All are plain text, for the caller to escape. */
+#pragma once
+
+#include "stage/migration.h"
+
+/* "1 guard", "2 guards". */
+struct str count_text(struct arena *arena, size_t count, const char *one, const char *many);
+
+/* "2026-03-01", in UTC. */
+struct str date_text(struct arena *arena, int64_t unix_time);
+
+struct str short_commit(struct str commit);
+
+/* "products/NAME", inside OUT. */
+const char *product_folder(struct arena *arena, const struct product *product);
+
+/* The chart file and its commit, without anything that depends on where the tool ran. */
+struct str origin_text(struct arena *arena, const struct migration *migration);
+
+/* "namespace/name". */
+struct str layer_id(struct arena *arena, struct str ns, struct str name);
+
+/* "PUT" or "DELETE". */
+const char *event_title(enum event_type event);
+
+/* When an example happens: its rollout state and, if it is not the default, its reading. */
+struct str circumstances_text(struct arena *arena, const struct example *example);
+
+/* "PUT /key with the value "v" turns from ignore to sync when a/b is applied". */
+struct str example_text(struct arena *arena, const struct example *example);
+
+/* "copies baseline line 12", or "narrows baseline line 12: RULE". */
+struct str guard_origin_text(struct arena *arena, const struct migration *migration,
+                             const struct guard *guard);
+
+/* How often the chart file changed and the chart was released, or why that is not known. */
+struct str chart_history_text(struct arena *arena, const struct migration *migration);
