@@ -77,12 +77,14 @@ static struct property find_script(struct symbol_set *set, struct str typed)
     /* Value 0 stands for "no script". */
     for (size_t i = 1; i < COUNT_OF(script_names); i++) {
         const char *name = script_names[i];
-        if (!same_name(typed, name))
+        /* Older Gos take these only as written, and Go 1.26.3 not at all. */
+        bool lost = strchr(name, '_') || strcmp(name, "SignWriting") == 0;
+        if (lost ? !str_is(typed, name) : !same_name(typed, name))
             continue;
         bool wanted[VALUE_LIMIT] = {false};
         wanted[i] = true;
         add_runs(set, script_runs, COUNT_OF(script_runs), wanted);
-        if (strchr(name, '_') || strcmp(name, "SignWriting") == 0)
+        if (lost)
             return (struct property){true, true, QUIRK_LOST_SCRIPT_NAME};
         return (struct property){true, true,
                                  str_is(typed, name) ? QUIRK_COUNT : QUIRK_NEW_CLASS_NAME};

@@ -1,0 +1,1 @@
+syncrules_module(reference USES base pattern rules WRAPS PkgConfig::pcre2)
