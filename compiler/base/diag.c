@@ -26,6 +26,18 @@ void diag_set_fix(struct diags *diags, const char *format, ...)
     VEC_LAST(&diags->list)->fix = buf_str(&fix);
 }
 
+int diags_append(struct diags *diags, const struct diags *more)
+{
+    VEC_EACH (const struct diag, diag, &more->list) {
+        struct diag *copy =
+            diag_add(diags, diag->severity, diag->loc, diag->code, "%.*s", STR_ARG(diag->message));
+        copy->fix = str_copy(diags->arena, diag->fix);
+        if (diag->witness.ptr)
+            copy->witness = str_copy(diags->arena, diag->witness);
+    }
+    return diag_count(more, SEVERITY_ERROR) ? -1 : 0;
+}
+
 size_t diag_count(const struct diags *diags, enum severity severity)
 {
     size_t count = 0;

@@ -49,6 +49,9 @@ static inline int diag_failure(void)
     return -1;
 }
 
+/* Copies what was gathered aside, once it is known to matter. Gives -1 if that holds an error. */
+int diags_append(struct diags *diags, const struct diags *more);
+
 size_t diag_count(const struct diags *diags, enum severity severity);
 const char *severity_name(enum severity severity);
 

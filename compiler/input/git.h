@@ -56,6 +56,7 @@ int revision_read(struct str *out, struct arena *arena, const struct revision *r
 
 struct tree_listing {
     str_vec files;      /* and symbolic links; paths from the top, NUL-terminated, in git's order */
+    str_vec links;      /* those of files that are symbolic links */
     str_vec submodules; /* which were not entered */
 };
 

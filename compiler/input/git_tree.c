@@ -219,6 +219,8 @@ static int list_tree(struct tree_listing *out, const struct walk *walk, const ch
             VEC_PUSH(walk->arena, &out->submodules, str_of(path));
         else
             VEC_PUSH(walk->arena, &out->files, str_of(path));
+        if (git_tree_entry_filemode(entry) == GIT_FILEMODE_LINK)
+            VEC_PUSH(walk->arena, &out->links, str_of(path));
     }
     git_tree_free(tree);
     return status;

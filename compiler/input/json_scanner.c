@@ -1,6 +1,7 @@
 #include "input/json_scanner.h"
 
 #include "base/utf8.h"
+#include "input/unrendered.h"
 
 #include <ctype.h>
 

@@ -26,10 +26,3 @@ struct token {
     struct str text, source;
     size_t off;
 };
-
-/* Each records the error and gives -1. */
-int refuse_nesting(struct diags *diags, struct location loc);
-int refuse_template(struct diags *diags, struct location loc);
-
-/* Where a Go template action, such as {{ .Values.x }}, starts in text; or STR_NOT_FOUND. */
-size_t template_action_off(struct str text);

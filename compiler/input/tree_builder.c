@@ -2,6 +2,7 @@
 
 #include "base/intern.h"
 #include "input/json_scanner.h"
+#include "input/unrendered.h"
 #include "input/yaml_scanner.h"
 
 /* A file that looks like JSON is tried both ways if it is shorter than this. */
@@ -200,7 +201,8 @@ static int build_pair(struct map_builder *map, struct tree_builder *builder, str
     }
     if (advance(builder) < 0)
         return -1;
-    bool streamed = builder->token.type == TOKEN_LIST && str_eq(pair.key->text, STR("items"));
+    bool streamed =
+        sink && builder->token.type == TOKEN_LIST && str_is(pair.key->text, sink->member);
     place.aliased |= is_merge;
     if (build(&pair.value, builder, place, streamed ? sink : NULL) < 0)
         return -1;

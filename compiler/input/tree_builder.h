@@ -10,9 +10,11 @@ struct tree_builder;
 struct tree_builder *tree_builder_create(struct arena *arena, struct stream *stream,
                                          struct diags *diags);
 
-/* Takes each element of a document's "items" as soon as it is read. The element is freed afterwards
- * and stays out of the tree, so that a List of any length needs the memory of its largest item. */
+/* Takes each element of one list, a member of the document, as soon as it is read. The element is
+ * freed afterwards and stays out of the tree (unless the list has an anchor), so that a List of any
+ * length needs the memory of its largest item. */
 struct item_sink {
+    const char *member;
     void (*take)(void *context, const struct node *item);
     void *context;
 };

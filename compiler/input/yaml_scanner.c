@@ -3,6 +3,7 @@
 #include "base/base64.h"
 #include "base/utf8.h"
 #include "input/caps.h"
+#include "input/unrendered.h"
 
 #include <yaml.h>
 

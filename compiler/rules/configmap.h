@@ -6,6 +6,11 @@
 #define LABEL_ENABLED "etcd-sync.cpaas.io/enabled"
 #define ANNOTATION_PREFIX "etcd-sync.cpaas.io/"
 #define ANNOTATION_WEIGHT ANNOTATION_PREFIX "weight"
+#define ANNOTATION_STATUS ANNOTATION_PREFIX "status"
+#define ANNOTATION_MESSAGE ANNOTATION_PREFIX "message"
+#define ANNOTATION_OBSERVED_WEIGHT ANNOTATION_PREFIX "observed-weight"
+#define ANNOTATION_OBSERVED_HASH ANNOTATION_PREFIX "observed-hash"
+#define ANNOTATION_PROCESSED_AT ANNOTATION_PREFIX "processed-at"
 #define BASELINE_NAMESPACE "cpaas-system"
 #define BASELINE_NAME "etcd-sync-ignore-text"
 
@@ -47,3 +52,15 @@ static inline const struct member *member_find(const member_vec *members, struct
             return member;
     return NULL;
 }
+
+/* Empty when there is none. */
+static inline struct str member_value(const member_vec *members, const char *key)
+{
+    const struct member *member = member_find(members, str_of(key));
+    return member ? member->value : STR("");
+}
+
+/* The API server's rules for names. */
+bool is_namespace_name(struct str name);
+bool is_object_name(struct str name);
+bool is_label_value(struct str value);

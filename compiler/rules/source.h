@@ -9,6 +9,9 @@ struct source_options {
     struct str kvs_separator; /* empty: spaces or tabs */
 };
 
+/* Marks an observed-hash as ours; any other is etcd-sync's own. */
+#define HASH_PREFIX "sr1:"
+
 enum source_status { SOURCE_UNSELECTED, SOURCE_ACCEPTED, SOURCE_REJECTED };
 
 struct source {
@@ -23,9 +26,18 @@ struct source {
 
 typedef VEC(struct source) source_vec;
 
+/* Is it labelled, or the baseline? */
+bool source_is_selected(const struct configmap *configmap, const struct source_options *options);
+
 /* Judges one ConfigMap, which *source then borrows. Every cause of a rejection is recorded as an
  * error. */
 void source_judge(struct source *source, struct arena *arena, const struct configmap *configmap,
                   const struct source_options *options, struct diags *diags);
+
+/* The layers in force, in the order in which they are asked. The sources' ids must differ. */
+struct ruleset sources_in_force(struct arena *arena, const source_vec *sources);
+
+/* In sources that are sorted by id; NULL when there is none. */
+const struct source *source_find(const source_vec *sources, struct str id);
 
 const char *source_status_name(enum source_status status);

@@ -1,13 +1,4 @@
-#include "input/token.h"
-
-#include "input/caps.h"
-
-int refuse_nesting(struct diags *diags, struct location loc)
-{
-    diag_error(diags, loc, "nested-too-deeply", "nested deeper than the limit of %d levels",
-               LIMIT_DEPTH);
-    return diag_fix(diags, "check that this is the right file");
-}
+#include "input/unrendered.h"
 
 int refuse_template(struct diags *diags, struct location loc)
 {

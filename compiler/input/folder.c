@@ -1,0 +1,172 @@
+#include "input/folder.h"
+
+#include "base/file.h"
+#include "base/intern.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+struct search {
+    str_vec *out;
+    struct arena *arena;
+    const struct revision *revision; /* NULL on disk */
+    struct intern seen;              /* symbolic links can lead to one place twice */
+    struct diags *diags;
+};
+
+static bool is_manifest_name(struct str name)
+{
+    const char *dot = strrchr(name.ptr, '.');
+    return dot &&
+           (!strcasecmp(dot, ".yaml") || !strcasecmp(dot, ".yml") || !strcasecmp(dot, ".json"));
+}
+
+static bool is_new(struct search *search, struct str identity)
+{
+    bool added;
+    intern_add(&search->seen, identity, &added);
+    return added;
+}
+
+static int refuse(struct search *search, const char *path)
+{
+    diag_error(search->diags, (struct location){path}, "unreadable-file", "cannot read: %s",
+               strerror(errno));
+    return diag_fix(search->diags, "check the path and its permissions");
+}
+
+static int list_on_disk(str_vec *names, struct search *search, const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return refuse(search, path);
+    for (const struct dirent *entry; errno = 0, (entry = readdir(folder));)
+        VEC_PUSH(search->arena, names, str_copy(search->arena, str_of(entry->d_name)));
+    int status = errno ? refuse(search, path) : 0;
+    closedir(folder);
+    return status;
+}
+
+/* A place that was seen before counts as absent. */
+static int look_on_disk(enum tree_entry_type *type, struct search *search, const char *path,
+                        struct str name)
+{
+    struct stat info;
+    *type = TREE_ABSENT;
+    if (stat(path, &info) < 0) {
+        /* An editor's lock is a hidden link that leads nowhere. */
+        bool harmless = (errno == ENOENT || errno == ELOOP) &&
+                        (!is_manifest_name(name) || str_starts(name, STR(".")));
+        return harmless ? 0 : refuse(search, path);
+    }
+    uint64_t identity[] = {info.st_dev, info.st_ino};
+    bool wanted = S_ISDIR(info.st_mode) || (S_ISREG(info.st_mode) && is_manifest_name(name));
+    if (wanted && is_new(search, INTERN_KEY(identity, COUNT_OF(identity))))
+        *type = S_ISDIR(info.st_mode) ? TREE_FOLDER : TREE_FILE;
+    return 0;
+}
+
+static void note_baseline(struct search *search, const char *label)
+{
+    diag_note(search->diags, (struct location){label}, "folder-skipped",
+              "a folder named baseline is not searched");
+    diag_set_fix(search->diags, "if it holds a source, name it as a SOURCE of its own");
+}
+
+static bool is_our_output(struct search *search, const char *folder)
+{
+    struct stat info;
+    return stat(path_join(search->arena, folder, "plan.json"), &info) == 0;
+}
+
+static int search_disk(struct search *search, const char *folder)
+{
+    str_vec names = {0};
+    int status = list_on_disk(&names, search, folder);
+    VEC_SORT(&names, str_compare_items);
+    VEC_EACH (const struct str, name, &names) {
+        const char *path = path_join(search->arena, folder, name->ptr);
+        enum tree_entry_type type = TREE_ABSENT;
+        if (!str_is(*name, ".") && !str_is(*name, "..") && !str_is(*name, ".git"))
+            status |= look_on_disk(&type, search, path, *name);
+        if (type == TREE_FILE)
+            VEC_PUSH(search->arena, search->out, str_of(path));
+        else if (type == TREE_FOLDER && !str_is(*name, "baseline"))
+            status |= search_disk(search, path);
+        else if (type == TREE_FOLDER && !is_our_output(search, folder))
+            note_baseline(search, path);
+    }
+    return status;
+}
+
+int folder_search(str_vec *out, struct arena *arena, const char *folder, struct diags *diags)
+{
+    struct search search = {out, arena, NULL, {arena}, diags};
+    enum tree_entry_type type;
+    return look_on_disk(&type, &search, folder, STR("")) < 0 ? -1 : search_disk(&search, folder);
+}
+
+static int search_revision(struct search *search, const char *folder);
+
+/* As on disk, a link is followed, and one that leads nowhere matters only if it names a manifest.
+ */
+static int add_from_revision(struct search *search, struct str path, bool is_link)
+{
+    struct diags aside = {search->arena};
+    struct tree_entry entry = {TREE_FILE, path.ptr};
+    if (is_link && revision_find(&entry, search->arena, search->revision, path.ptr, &aside) < 0)
+        return is_manifest_name(path) ? diags_append(search->diags, &aside) : 0;
+    if (entry.type == TREE_FOLDER)
+        return is_new(search, str_of(entry.path)) ? search_revision(search, entry.path) : 0;
+    if (is_manifest_name(path) && is_new(search, str_of(entry.path)))
+        VEC_PUSH(search->arena, search->out, str_of(entry.path));
+    return 0;
+}
+
+/* Is the path below a baseline folder that is itself below the first start_len bytes? */
+static bool skips_baseline(struct search *search, struct str path, size_t start_len)
+{
+    struct str rest = str_from(path, start_len), name;
+    while (str_next(&name, &rest, '/') && rest.len) {
+        if (!str_is(name, "baseline"))
+            continue;
+        struct str folder = str_copy(search->arena, str_slice(path, 0, path.len - rest.len - 1));
+        if (is_new(search, folder))
+            note_baseline(search, revision_label(search->arena, search->revision, folder.ptr));
+        return true;
+    }
+    return false;
+}
+
+static int search_revision(struct search *search, const char *folder)
+{
+    struct tree_listing listing;
+    int status = revision_list(&listing, search->arena, search->revision, folder, search->diags);
+    const struct str *link = listing.links.items;
+    size_t links_left = listing.links.count;
+    VEC_EACH (const struct str, path, &listing.files) {
+        bool is_link = links_left && str_eq(*link, *path);
+        if (is_link) {
+            link++;
+            links_left--;
+        }
+        if (!skips_baseline(search, *path, strlen(folder)))
+            status |= add_from_revision(search, *path, is_link);
+    }
+    VEC_EACH (const struct str, path, &listing.submodules) {
+        struct location loc = {revision_label(search->arena, search->revision, path->ptr)};
+        diag_warning(search->diags, loc, "submodule", "a submodule is not searched");
+        diag_set_fix(search->diags, "if it holds a source, give its folder on disk");
+    }
+    return status;
+}
+
+int folder_search_revision(str_vec *out, struct arena *arena, const struct revision *revision,
+                           const char *folder, struct diags *diags)
+{
+    struct search search = {out, arena, revision, {arena}, diags};
+    is_new(&search, str_of(folder));
+    return search_revision(&search, folder);
+}
