@@ -53,6 +53,14 @@ struct command {
 /* NULL ends the list. */
 extern const struct command *const commands[];
 
+/* NULL, with an error that suggests a name, when there is none. */
+const struct command *command_find(const char *name, struct diags *diags);
+
+typedef VEC(struct option) option_vec;
+
+/* The options of all its lists, in order. */
+option_vec command_options(struct arena *arena, const struct command *command);
+
 /* The option's last value, or NULL. */
 const char *option_value(const struct invocation *run, const char *name);
 argument_vec option_values(const struct invocation *run, const char *name);

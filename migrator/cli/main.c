@@ -1,31 +1,42 @@
-#include "base/suggest.h"
-#include "cli/command.h"
+#include "cli/help.h"
 #include "cli/terminal.h"
 
 #include <errno.h>
 #include <signal.h>
 
-static const struct command *find_command(const char *name, struct diags *diags)
+static bool asks_for_help(const char *word)
 {
-    struct suggestion suggestion = {str_of(name)};
-    for (size_t i = 0; commands[i]; i++) {
-        if (strcmp(commands[i]->name, name) == 0)
-            return commands[i];
-        suggestion_offer(&suggestion, str_of(commands[i]->name));
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+/* No command lists --help, so it is among the words only if they did not parse. */
+static enum exit_status help_or_refuse(struct invocation *run, int argc, char **argv)
+{
+    for (int i = 0; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        if (asks_for_help(argv[i])) {
+            run->diags->list.count = 0;
+            fputs(help_command(run->arena, run->command, HELP_TEXT).ptr, stdout);
+            return STATUS_OK;
+        }
     }
-    diag_error(diags, NO_LOCATION, "usage", "no command is named '%s'", name);
-    if (suggestion.best.len)
-        diag_fix(diags, "did you mean '%.*s'?", STR_ARG(suggestion.best));
-    else
-        diag_fix(diags, "see 'syncrules --help'");
-    return NULL;
+    return STATUS_BAD_INPUT;
 }
 
 static enum exit_status dispatch(struct invocation *run, int argc, char **argv)
 {
-    run->command = find_command(argc > 1 ? argv[1] : "", run->diags);
-    if (!run->command || options_parse(run, argc - 2, argv + 2) < 0)
+    if (argc < 2) {
+        fputs(help_overview(run->arena).ptr, stderr);
         return STATUS_BAD_INPUT;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("syncrules " SYNCRULES_VERSION);
+        return STATUS_OK;
+    }
+    run->command = command_find(asks_for_help(argv[1]) ? "help" : argv[1], run->diags);
+    if (!run->command)
+        return STATUS_BAD_INPUT;
+    if (options_parse(run, argc - 2, argv + 2) < 0)
+        return help_or_refuse(run, argc - 2, argv + 2);
     return run->command->run(run);
 }
 

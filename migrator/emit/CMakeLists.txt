@@ -1,2 +1,2 @@
-syncrules_module(emit USES base rules input WRAPS PkgConfig::jansson PkgConfig::git2)
+syncrules_module(emit USES base rules input $<TARGET_NAME_IF_EXISTS:stage> WRAPS PkgConfig::jansson PkgConfig::git2)
 syncrules_embed(emit templates/pull_request.md)
