@@ -1,0 +1,66 @@
+# The front door: each target installs what it lacks, then calls CMake or a script.
+# docs/development.md describes them.
+PREFIX ?= /usr/local
+export WERROR ?= OFF
+export JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+export BUILD_DIR := $(CURDIR)/build/release
+
+BUILD = scripts/build.sh "$$BUILD_DIR"
+CTEST = ctest --output-on-failure --no-tests=error --parallel $(JOBS) --test-dir
+
+.PHONY: all demo test sanitize lint docs e2e bench fuzz install package clean
+.NOTPARALLEL:
+
+all:
+	@scripts/setup.sh build
+	@$(BUILD)
+
+demo:
+	@scripts/setup.sh build demo
+	@$(BUILD)
+	@scripts/demo.sh
+
+test:
+	@scripts/setup.sh build test
+	@$(BUILD) -DSYNCRULES_TESTS=ON
+	@$(CTEST) "$$BUILD_DIR"
+
+sanitize:
+	@scripts/setup.sh build test
+	@scripts/build.sh build/sanitize -DSYNCRULES_TESTS=ON -DSYNCRULES_SANITIZE=address,undefined \
+		-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g'
+	@$(CTEST) build/sanitize
+
+lint:
+	@scripts/setup.sh build test lint
+	@$(BUILD) -DSYNCRULES_TESTS=ON
+	@scripts/lint.sh
+
+docs: all
+	"$$BUILD_DIR/bin/syncrules" help --format markdown > docs/cli.md
+
+e2e: all
+	@scripts/setup.sh package e2e
+	@scripts/with-tools.sh kube-apiserver kubectl etcd helm kustomize go -- scripts/e2e.sh $(ONLY)
+
+bench:
+	@scripts/setup.sh build bench
+	@$(BUILD)
+	@scripts/with-tools.sh helm -- scripts/bench/run.sh
+
+fuzz:
+	@scripts/setup.sh build fuzz
+	@scripts/fuzz/run.sh
+
+install:
+	@scripts/setup.sh build
+	@$(BUILD) -DCMAKE_INSTALL_PREFIX="$(PREFIX)"
+	@DESTDIR="$(DESTDIR)" cmake --install "$$BUILD_DIR"
+
+package:
+	@scripts/setup.sh build package
+	@$(BUILD) -DCMAKE_INSTALL_PREFIX=/usr
+	@scripts/package/package.sh build/package
+
+clean:
+	rm -rf build

@@ -1,0 +1,34 @@
+#!/bin/sh
+# Runs every linter, and fails at the end if any did. clang-tidy reads the build in $BUILD_DIR.
+set -u
+cd "$(dirname "$0")/.." || exit
+failed=
+
+# check PATTERN COMMAND...: runs the command on the source files whose names fit the pattern.
+check() {
+    pattern=$1
+    shift
+    echo "== $1 ($pattern)"
+    find compiler migrator scripts -type f -name "$pattern" -print0 | xargs -0 -r "$@" ||
+        failed="$failed $1"
+}
+
+tidy() {
+    echo "== clang-tidy (*.c)"
+    # Even with --quiet it counts the warnings that it hid, so only a failure's output is shown.
+    # shellcheck disable=SC2016 # the inner shell expands these
+    find compiler migrator scripts -type f -name '*.c' -print0 |
+        xargs -0 -n 1 -P "${JOBS:-2}" sh -c \
+            'out=$(clang-tidy -p "$0" --quiet "$1" 2>&1) || { printf "%s\n" "$out"; exit 1; }' \
+            "${BUILD_DIR:-build/release}" || failed="$failed clang-tidy"
+}
+
+check '*.[ch]' clang-format --dry-run -Werror
+check '*.[ch]' scripts/check_layers.py
+check '*.sh' shellcheck --external-sources --source-path=SCRIPTDIR .ci/run
+check '*.py' flake8 --max-line-length 100
+check '*.py' mypy --strict --cache-dir build/mypy
+tidy
+
+[ -z "$failed" ] || { echo "lint failed:$failed" >&2; exit 1; }
+echo "lint passed"

@@ -1,0 +1,35 @@
+#!/bin/sh
+# with-tools.sh PROGRAM... -- COMMAND...: runs a command with Kubernetes tools on PATH. Those that
+# are missing come from conda-forge, into build/tools.
+set -eu
+prefix=$(cd "$(dirname "$0")/.." && pwd)/build/tools
+PATH=$PATH:$prefix/bin
+
+package_of() {
+    case $1 in
+    kube-apiserver) echo kubernetes-server ;;
+    kubectl) echo kubernetes-client ;;
+    helm) echo kubernetes-helm ;;
+    *) echo "$1" ;;
+    esac
+}
+
+missing=
+while [ "$1" != -- ]; do
+    command -v "$1" >/dev/null || missing="$missing $(package_of "$1")"
+    shift
+done
+shift
+
+if [ -n "$missing" ]; then
+    if ! command -v micromamba >/dev/null; then
+        echo "These conda-forge packages are needed:$missing" >&2
+        echo "Put their programs on PATH, or install micromamba and run this again." >&2
+        exit 1
+    fi
+    echo "Installing from conda-forge into $prefix:$missing"
+    if [ -d "$prefix/conda-meta" ]; then verb=install; else verb=create; fi
+    # shellcheck disable=SC2086 # one word a package
+    micromamba "$verb" --yes --quiet --prefix "$prefix" --channel conda-forge $missing
+fi
+exec "$@"
