@@ -1,0 +1,59 @@
+#include "lint/codes.h"
+
+const struct lint_info lints[LINT_COUNT] = {
+    [LINT_MISSPELT_LABEL] = {"misspelt-label", SEVERITY_WARNING,
+                             "A ConfigMap is unselected because its label is slightly wrong"},
+    [LINT_MISSPELT_WEIGHT] = {"misspelt-weight", SEVERITY_WARNING,
+                              "The weight annotation is misspelt, or is written as a label"},
+    [LINT_BASELINE_ELSEWHERE] =
+        {"baseline-elsewhere", SEVERITY_WARNING,
+         "An unlabelled ConfigMap has the baseline's name in another namespace"},
+    [LINT_MISSING_NAMESPACE] =
+        {"missing-namespace", SEVERITY_WARNING,
+         "A source names no namespace, so its place in the layer order is open"},
+    [LINT_BINARY_DATA] = {"binary-data", SEVERITY_WARNING,
+                          "Rules are in binaryData, which is not read"},
+    [LINT_APPLY_LIMIT] = {"apply-limit", SEVERITY_WARNING,
+                          "A source is too large for client-side apply"},
+    [LINT_DATA_LIMIT] = {"data-limit", SEVERITY_WARNING,
+                         "A source is too large for the API server"},
+    [LINT_JOINED_LINES] = {"joined-lines", SEVERITY_WARNING,
+                           "YAML has folded several lines into one"},
+    [LINT_TRAILING_REMARK] = {"trailing-remark", SEVERITY_WARNING,
+                              "A remark after a rule has become part of it"},
+    [LINT_STRAY_SYNTAX] = {"stray-syntax", SEVERITY_WARNING,
+                           "YAML or template syntax has become rule text"},
+    [LINT_ODD_CHARACTER] = {"odd-character", SEVERITY_WARNING,
+                            "A rule holds an invisible or full-width character"},
+    [LINT_WRONG_LIST] = {"wrong-list", SEVERITY_WARNING,
+                         "A glob or a regexp is in a list of another kind"},
+    [LINT_GLOB_SYNTAX] = {"glob-syntax", SEVERITY_WARNING,
+                          "A glob uses shell syntax that Go reads differently"},
+    [LINT_GLOB_BACKTRACKING] =
+        {"glob-backtracking", SEVERITY_WARNING,
+         "Go may miss keys that fit a glob, because a class after a star can match a slash"},
+    [LINT_LITERAL_REPEAT] = {"literal-repeat", SEVERITY_WARNING,
+                             "A repeat without a minimum is literal text in Go"},
+    [LINT_GO_VERSION] = {"go-version", SEVERITY_WARNING,
+                         "Some releases of Go reject a regexp, or read it differently"},
+    [LINT_NO_SUCH_PATH] = {"no-such-path", SEVERITY_WARNING,
+                           "Kubernetes stores nothing at a rule's path"},
+    [LINT_OPEN_NAMESPACE] =
+        {"open-namespace", SEVERITY_WARNING,
+         "A prefix ends in a namespace without a slash, and catches longer names"},
+    [LINT_OPEN_PREFIX] =
+        {"open-prefix", SEVERITY_NOTE,
+         "A prefix ends in a group or a resource without a slash, and catches longer names"},
+    [LINT_UNSTORED_SUBSTRING] = {"unstored-substring", SEVERITY_WARNING,
+                                 "A kvs substring is not written the way Kubernetes stores values"},
+    [LINT_REPLICATED_SOURCE] = {"replicated-source", SEVERITY_WARNING,
+                                "The rules replicate one of their own ConfigMaps"},
+};
+
+enum lint_id lint_of_code(struct str code)
+{
+    enum lint_id id = 0;
+    while (id < LINT_COUNT && !str_is(code, lints[id].code))
+        id++;
+    return id;
+}

@@ -1,0 +1,109 @@
+/* Runs the checks. */
+#include "lint/checks.h"
+
+#include "base/suggest.h"
+
+static void (*const source_checks[])(struct lint *, const struct source *) = {
+    lint_label,
+    lint_weight,
+    lint_placement,
+    lint_size,
+};
+
+/* A line gets one finding, so causes come before their symptoms. */
+static bool (*const line_checks[])(struct lint *, const struct lint_line *) = {
+    lint_stray_syntax,  lint_trailing_remark, lint_joined_lines,
+    lint_odd_character, lint_wrong_list,      lint_quirks,
+    lint_path,          lint_substring,       lint_open_prefix,
+};
+
+static int (*const set_checks[])(struct lint *) = {
+    lint_replicated_sources,
+};
+
+int lint_disable(struct lint_input *input, struct str codes, struct diags *diags)
+{
+    for (struct str code; str_next(&code, &codes, ',');) {
+        struct suggestion suggestion = {str_trim(code)};
+        enum lint_id id = lint_of_code(suggestion.typed);
+        if (id < LINT_COUNT) {
+            input->disabled[id] = true;
+            continue;
+        }
+        for (id = 0; id < LINT_COUNT; id++)
+            suggestion_offer(&suggestion, str_of(lints[id].code));
+        diag_error(diags, NO_LOCATION, "usage", "no lint has the code '%.*s'", STR_ARG(code));
+        if (suggestion.best.len)
+            return diag_fix(diags, "did you mean '%.*s'?", STR_ARG(suggestion.best));
+        return diag_fix(diags, "see 'syncrules check --list-codes'");
+    }
+    return 0;
+}
+
+/* Drops the findings from the given one on whose codes are switched off. True if any remain. */
+static bool keep_enabled(struct lint *lint, size_t first)
+{
+    size_t kept = first;
+    for (size_t i = first; i < lint->diags->list.count; i++) {
+        enum lint_id id = lint_of_code(str_of(lint->diags->list.items[i].code));
+        if (id == LINT_COUNT || !lint->input->disabled[id])
+            lint->diags->list.items[kept++] = lint->diags->list.items[i];
+    }
+    lint->diags->list.count = kept;
+    return kept > first;
+}
+
+static void check_rule(struct lint *lint, struct lint_line *line)
+{
+    struct rule *rule = &line->rule;
+    struct diags reported_before = {lint->scratch};
+    if (rule_parse(rule, lint->scratch, rule->kind, rule->text, rule->loc,
+                   lint->input->kvs_separator, &reported_before))
+        return;
+    size_t first = lint->diags->list.count;
+    for (size_t i = 0; i < COUNT_OF(line_checks); i++)
+        if (line_checks[i](lint, line) && keep_enabled(lint, first))
+            return;
+}
+
+/* Reads the data and not the layer, so that a rejected source's good lines are checked too. */
+static void check_lines(struct lint *lint, const struct member *member)
+{
+    enum rule_kind kind = kind_of_data_key(member->key);
+    struct str rest = member->value, text;
+    for (size_t i = 0; kind < KIND_COUNT && str_next(&text, &rest, '\n'); i++) {
+        bool is_rule = rule_line_trim(&text);
+        struct location loc = member->line_locs ? member->line_locs[i] : member->loc;
+        struct lint_line line = {{.kind = kind, .text = text, .loc = loc}, member->style};
+        if (is_rule)
+            check_rule(lint, &line);
+        else
+            lint_swallowed_rule(lint, &line);
+    }
+}
+
+static void check_source(struct lint *lint, const struct source *source)
+{
+    for (size_t i = 0; i < COUNT_OF(source_checks); i++)
+        source_checks[i](lint, source);
+    if (source->status != SOURCE_UNSELECTED)
+        VEC_EACH (const struct member, member, &source->configmap->data)
+            check_lines(lint, member);
+}
+
+int lint_run(const struct lint_input *input, struct diags *diags)
+{
+    struct arena scratch = {0};
+    struct lint lint = {input, &scratch, diags};
+    int status = 0;
+    VEC_EACH (const struct source, source, input->sources) {
+        check_source(&lint, source);
+        arena_release(&scratch);
+    }
+    for (size_t i = 0; i < COUNT_OF(set_checks) && !status; i++) {
+        status = set_checks[i](&lint);
+        arena_release(&scratch);
+    }
+    keep_enabled(&lint, 0);
+    return status;
+}
