@@ -1,0 +1,1 @@
+syncrules_module(automata USES base pattern)

@@ -1,0 +1,174 @@
+/* Moving sets of states through an automaton. */
+#include "automata/nfa.h"
+
+#include "automata/nfa_scratch.h"
+
+/* Each array has room for every state. */
+struct nfa_scratch {
+    uint64_t walk;     /* counts the walks, so that seen_in never needs clearing */
+    uint64_t *seen_in; /* by state */
+    uint32_t *stack, *resolved, *closed;
+    size_t stack_count;
+};
+
+struct nfa_scratch *nfa_scratch_create(struct arena *arena, size_t state_count)
+{
+    struct nfa_scratch *scratch = ARENA_NEW(arena, struct nfa_scratch);
+    scratch->seen_in = ARENA_ARRAY(arena, uint64_t, state_count);
+    scratch->stack = ARENA_ARRAY(arena, uint32_t, state_count);
+    scratch->resolved = ARENA_ARRAY(arena, uint32_t, state_count);
+    scratch->closed = ARENA_ARRAY(arena, uint32_t, state_count);
+    return scratch;
+}
+
+static void visit(struct nfa_scratch *scratch, uint32_t state)
+{
+    if (scratch->seen_in[state] != scratch->walk) {
+        scratch->seen_in[state] = scratch->walk;
+        scratch->stack[scratch->stack_count++] = state;
+    }
+}
+
+static void begin_walk(struct nfa_scratch *scratch, const uint32_t *states, size_t count)
+{
+    scratch->walk++;
+    for (size_t i = 0; i < count; i++)
+        visit(scratch, states[i]);
+}
+
+/* The walk's next state that is not a split; false when there is none. */
+static bool walk_next(uint32_t *number, struct nfa *nfa)
+{
+    struct nfa_scratch *scratch = nfa->scratch;
+    while (scratch->stack_count) {
+        *number = scratch->stack[--scratch->stack_count];
+        const struct nfa_state *state = &nfa->states.items[*number];
+        if (state->op != NFA_SPLIT)
+            return true;
+        visit(scratch, state->next);
+        visit(scratch, state->other);
+    }
+    return false;
+}
+
+static bool holds(enum pattern_assertion assertion, enum nfa_context before, enum nfa_context after)
+{
+    switch (assertion) {
+    case ASSERT_BEGIN_TEXT:
+        return before == CONTEXT_EDGE;
+    case ASSERT_END_TEXT:
+        return after == CONTEXT_EDGE;
+    case ASSERT_BEGIN_LINE:
+        return before == CONTEXT_EDGE || before == CONTEXT_NEWLINE;
+    case ASSERT_END_LINE:
+        return after == CONTEXT_EDGE || after == CONTEXT_NEWLINE;
+    case ASSERT_WORD_BOUNDARY:
+        return (before == CONTEXT_WORD) != (after == CONTEXT_WORD);
+    default:
+        return (before == CONTEXT_WORD) == (after == CONTEXT_WORD);
+    }
+}
+
+struct nfa_set nfa_resolve(struct nfa *nfa, struct nfa_set set, enum nfa_context before,
+                           enum nfa_context after)
+{
+    struct nfa_scratch *scratch = nfa->scratch;
+    size_t count = 0;
+    begin_walk(scratch, set.states, set.count);
+    for (uint32_t number; walk_next(&number, nfa);) {
+        const struct nfa_state *state = &nfa->states.items[number];
+        if (state->op != NFA_ASSERT)
+            scratch->resolved[count++] = number;
+        else if (holds(state->assertion, before, after))
+            visit(scratch, state->next);
+    }
+    return (struct nfa_set){scratch->resolved, count};
+}
+
+static int compare_states(const void *a, const void *b)
+{
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+/* Nearly all sets have a handful of states, where qsort's overhead would be most of a step. */
+static void sort_states(uint32_t *states, size_t count)
+{
+    if (count > 24) {
+        qsort(states, count, sizeof *states, compare_states);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        uint32_t state = states[i];
+        size_t at = i;
+        for (; at > 0 && states[at - 1] > state; at--)
+            states[at] = states[at - 1];
+        states[at] = state;
+    }
+}
+
+struct nfa_set nfa_close(struct nfa *nfa, const uint32_t *states, size_t count)
+{
+    uint32_t *closed = nfa->scratch->closed;
+    size_t closed_count = 0;
+    begin_walk(nfa->scratch, states, count);
+    for (uint32_t number; walk_next(&number, nfa);)
+        closed[closed_count++] = number;
+    sort_states(closed, closed_count);
+
+    uint32_t last_match = nfa->pattern_count - 1;
+    if (closed_count > last_match && closed[last_match] == last_match)
+        closed_count = nfa->pattern_count;
+    return (struct nfa_set){closed, closed_count};
+}
+
+struct nfa_set nfa_start(struct nfa *nfa)
+{
+    return nfa_close(nfa, &nfa->start, 1);
+}
+
+bool nfa_state_takes(const struct nfa_state *state, uint32_t symbol)
+{
+    size_t low = 0, high = state->range_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (state->ranges[middle].last < symbol)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < state->range_count && state->ranges[low].first <= symbol;
+}
+
+enum nfa_context nfa_context_of(const struct nfa *nfa, uint32_t symbol)
+{
+    if (nfa->sees_lines && symbol == '\n')
+        return CONTEXT_NEWLINE;
+    bool word = (symbol >= 'a' && symbol <= 'z') || (symbol >= 'A' && symbol <= 'Z') ||
+                (symbol >= '0' && symbol <= '9') || symbol == '_';
+    return nfa->sees_words && word ? CONTEXT_WORD : CONTEXT_OTHER;
+}
+
+struct nfa_set nfa_step(struct nfa *nfa, struct nfa_set set, enum nfa_context before,
+                        uint32_t symbol)
+{
+    size_t ready_count = nfa_resolve(nfa, set, before, nfa_context_of(nfa, symbol)).count;
+    uint32_t *states = nfa->scratch->resolved;
+    size_t count = 0;
+    for (size_t i = 0; i < ready_count; i++) {
+        const struct nfa_state *state = &nfa->states.items[states[i]];
+        if (state->op == NFA_MATCH)
+            states[count++] = states[i];
+        else if (nfa_state_takes(state, symbol))
+            states[count++] = state->next;
+    }
+    return nfa_close(nfa, states, count);
+}
+
+bool nfa_matches_at_end(struct nfa *nfa, struct nfa_set set, enum nfa_context before)
+{
+    struct nfa_set ready = nfa_resolve(nfa, set, before, CONTEXT_EDGE);
+    for (size_t i = 0; i < ready.count; i++)
+        if (ready.states[i] < nfa->pattern_count)
+            return true;
+    return false;
+}
