@@ -1,0 +1,170 @@
+/* Deciding events. The trie gives the outcome of all literal rules in all layers, and for a DELETE
+ * that is the answer. For a PUT, patterns and then kvs rules may still beat it. */
+#include "trie.h"
+
+/* Keys of a batch whose descents overlap, so that they wait for memory together. */
+enum { WINDOW = 16 };
+
+static inline struct bytes key_of(const char *key, size_t len)
+{
+    return (struct bytes){(const uint8_t *)(key ? key : ""), len};
+}
+
+static inline const uint8_t *find_mark(const sr_snapshot *snapshot, struct bytes key)
+{
+    return trie_confirm(snapshot, trie_descend(snapshot, key), key);
+}
+
+/* field is MARK_PUT or MARK_DELETE. */
+static inline uint32_t literal_outcome(const uint8_t *mark, size_t field, struct bytes key)
+{
+    return load32(mark + field + (load32(mark + MARK_LEN) == key.len ? 4 : 0));
+}
+
+/* Lets the mark's patterns improve on an outcome. With any_will_do, the first that does ends the
+ * search. */
+static inline uint32_t with_patterns(const sr_snapshot *snapshot, const uint8_t *mark,
+                                     struct bytes key, uint32_t outcome, bool any_will_do)
+{
+    for (uint32_t next = load32(mark + MARK_GROUPS); next;) {
+        const uint8_t *group = snapshot->file + next;
+        next = load32(group + GROUP_NEXT);
+        uint32_t to_beat = outcome_rule(outcome), rule = load32(group + GROUP_FIRST_RULE);
+        if (rule >= to_beat)
+            continue;
+        if (load32(group + GROUP_TYPE) != GROUP_NFA)
+            rule = sr_dfa_match(group, key, any_will_do ? to_beat : 0, snapshot->use_vectors);
+        else if (!sr_nfa_matches(group, key))
+            continue;
+        if (rule < to_beat) {
+            outcome = outcome_make(rule, true);
+            if (any_will_do)
+                break;
+        }
+    }
+    return outcome;
+}
+
+static sr_action action_of(uint32_t outcome, sr_event_type type)
+{
+    sr_action replicating = type == SR_DELETE ? SR_ACTION_DELETE : SR_ACTION_SYNC;
+    return outcome_replicates(outcome) ? replicating : SR_ACTION_IGNORE;
+}
+
+/* Patterns only ever replicate, so where no filter applies it does not matter which rule wins. */
+static inline bool replicates_without_kvs(const sr_snapshot *snapshot, const uint8_t *mark,
+                                          struct bytes key)
+{
+    uint32_t outcome = literal_outcome(mark, MARK_PUT, key);
+    return outcome_replicates(outcome) ||
+           outcome_replicates(with_patterns(snapshot, mark, key, outcome, true));
+}
+
+/* value is NULL when it is not known. */
+static sr_action action_with_kvs(const sr_snapshot *snapshot, const uint8_t *mark, struct bytes key,
+                                 const struct bytes *value)
+{
+    uint32_t lists = load32(mark + MARK_KVS);
+    uint32_t outcome =
+        with_patterns(snapshot, mark, key, literal_outcome(mark, MARK_PUT, key), false);
+    struct bytes searched = {0};
+    if ((!value || value->len) && sr_kvs_value_matters(snapshot, lists, outcome)) {
+        if (!value)
+            return SR_ACTION_UNKNOWN;
+        searched = *value;
+    }
+    return action_of(sr_kvs_outcome(snapshot, lists, outcome, searched), SR_PUT);
+}
+
+bool sr_should_sync_put(const sr_snapshot *snapshot, const char *key, size_t key_len,
+                        const void *value, size_t value_len)
+{
+    struct bytes bytes = key_of(key, key_len);
+    const uint8_t *mark = find_mark(snapshot, bytes);
+    if (!load32(mark + MARK_KVS))
+        return replicates_without_kvs(snapshot, mark, bytes);
+    return action_with_kvs(snapshot, mark, bytes, &(struct bytes){value, value_len}) ==
+           SR_ACTION_SYNC;
+}
+
+bool sr_should_sync_delete(const sr_snapshot *snapshot, const char *key, size_t key_len)
+{
+    struct bytes bytes = key_of(key, key_len);
+    return outcome_replicates(literal_outcome(find_mark(snapshot, bytes), MARK_DELETE, bytes));
+}
+
+static inline sr_action action_at(const sr_snapshot *snapshot, const uint8_t *mark,
+                                  const sr_event *event)
+{
+    struct bytes key = key_of(event->key, event->key_len);
+    if (event->type == SR_DELETE)
+        return action_of(literal_outcome(mark, MARK_DELETE, key), SR_DELETE);
+    if (!load32(mark + MARK_KVS))
+        return replicates_without_kvs(snapshot, mark, key) ? SR_ACTION_SYNC : SR_ACTION_IGNORE;
+    struct bytes value = {event->value, event->value_len};
+    return action_with_kvs(snapshot, mark, key, event->type == SR_PUT ? &value : NULL);
+}
+
+static inline sr_verdict verdict_at(const sr_snapshot *snapshot, const uint8_t *mark,
+                                    const sr_event *event)
+{
+    struct bytes key = key_of(event->key, event->key_len);
+    uint32_t outcome =
+        literal_outcome(mark, event->type == SR_DELETE ? MARK_DELETE : MARK_PUT, key);
+    if (event->type != SR_DELETE) {
+        outcome = with_patterns(snapshot, mark, key, outcome, false);
+        uint32_t lists = load32(mark + MARK_KVS);
+        if (lists && event->type != SR_PUT && sr_kvs_value_matters(snapshot, lists, outcome))
+            return (sr_verdict){SR_ACTION_UNKNOWN, SR_NONE, SR_NONE};
+        if (lists) {
+            struct bytes value = {event->value, event->type == SR_PUT ? event->value_len : 0};
+            outcome = sr_kvs_outcome(snapshot, lists, outcome, value);
+        }
+    }
+    if (outcome == NO_OUTCOME)
+        return (sr_verdict){SR_ACTION_IGNORE, SR_NONE, SR_NONE};
+    uint32_t rule = outcome_rule(outcome);
+    return (sr_verdict){action_of(outcome, event->type), rule_layer(snapshot, rule), rule};
+}
+
+sr_verdict sr_decide(const sr_snapshot *snapshot, const sr_event *event)
+{
+    return verdict_at(snapshot, find_mark(snapshot, key_of(event->key, event->key_len)), event);
+}
+
+/* Finds the marks of as many events as fit in a window, and returns their number. */
+static size_t find_marks(const uint8_t *marks[WINDOW], const sr_snapshot *snapshot,
+                         const sr_event *events, size_t count)
+{
+    count = count < WINDOW ? count : WINDOW;
+    for (size_t i = 0; i < count; i++) {
+        marks[i] = trie_descend(snapshot, key_of(events[i].key, events[i].key_len));
+        __builtin_prefetch(marks[i]);
+        __builtin_prefetch(marks[i] + 64);
+    }
+    for (size_t i = 0; i < count; i++)
+        marks[i] = trie_confirm(snapshot, marks[i], key_of(events[i].key, events[i].key_len));
+    return count;
+}
+
+void sr_action_batch(const sr_snapshot *snapshot, const sr_event *events, size_t count,
+                     sr_action *actions)
+{
+    const uint8_t *marks[WINDOW];
+    for (size_t done = 0; done < count;) {
+        size_t found = find_marks(marks, snapshot, events + done, count - done);
+        for (size_t i = 0; i < found; i++, done++)
+            actions[done] = action_at(snapshot, marks[i], &events[done]);
+    }
+}
+
+void sr_decide_batch(const sr_snapshot *snapshot, const sr_event *events, size_t count,
+                     sr_verdict *verdicts)
+{
+    const uint8_t *marks[WINDOW];
+    for (size_t done = 0; done < count;) {
+        size_t found = find_marks(marks, snapshot, events + done, count - done);
+        for (size_t i = 0; i < found; i++, done++)
+            verdicts[done] = verdict_at(snapshot, marks[i], &events[done]);
+    }
+}
