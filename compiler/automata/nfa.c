@@ -51,7 +51,8 @@ static bool walk_next(uint32_t *number, struct nfa *nfa)
     return false;
 }
 
-static bool holds(enum pattern_assertion assertion, enum nfa_context before, enum nfa_context after)
+bool nfa_assertion_holds(enum pattern_assertion assertion, enum nfa_context before,
+                         enum nfa_context after)
 {
     switch (assertion) {
     case ASSERT_BEGIN_TEXT:
@@ -79,7 +80,7 @@ struct nfa_set nfa_resolve(struct nfa *nfa, struct nfa_set set, enum nfa_context
         const struct nfa_state *state = &nfa->states.items[number];
         if (state->op != NFA_ASSERT)
             scratch->resolved[count++] = number;
-        else if (holds(state->assertion, before, after))
+        else if (nfa_assertion_holds(state->assertion, before, after))
             visit(scratch, state->next);
     }
     return (struct nfa_set){scratch->resolved, count};

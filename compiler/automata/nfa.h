@@ -19,7 +19,7 @@
 #include "pattern/pattern.h"
 
 enum nfa_op {
-    NFA_MATCH,  /* the pattern with this state's number has been found */
+    NFA_MATCH,  /* the pattern with this state's number has been found; its states start at next */
     NFA_SYMBOL, /* to next, over one symbol of ranges */
     NFA_SPLIT,  /* to both next and other */
     NFA_ASSERT, /* to next, where the assertion holds */
@@ -39,7 +39,8 @@ enum nfa_context { CONTEXT_OTHER, CONTEXT_WORD, CONTEXT_NEWLINE, CONTEXT_EDGE, C
 enum nfa_direction { NFA_FORWARD, NFA_BACKWARD };
 
 struct nfa {
-    VEC(struct nfa_state) states; /* the first pattern_count are the NFA_MATCH states */
+    /* The NFA_MATCH states, then each pattern's own, then the search loop if there is one. */
+    VEC(struct nfa_state) states;
     uint32_t pattern_count;
     uint32_t start;
     bool anchored; /* every match starts at the first symbol, so a set can become empty */
@@ -62,10 +63,19 @@ struct nfa *nfa_build_union(struct arena *arena, const struct pattern *const *pa
 /* Must every match touch the start of the key (or, backward, its end)? It may miss odd cases. */
 bool nfa_pattern_is_anchored(const struct pattern *pattern, enum nfa_direction direction);
 
+/* Where the patterns begin, past the search loop. */
+static inline uint32_t nfa_pattern_start(const struct nfa *nfa)
+{
+    return nfa->anchored ? nfa->start : nfa->states.items[nfa->start].next;
+}
+
 bool nfa_state_takes(const struct nfa_state *state, uint32_t symbol);
 
 /* Contexts that no assertion tells apart are all CONTEXT_OTHER. */
 enum nfa_context nfa_context_of(const struct nfa *nfa, uint32_t symbol);
+
+bool nfa_assertion_holds(enum pattern_assertion assertion, enum nfa_context before,
+                         enum nfa_context after);
 
 struct nfa_set nfa_start(struct nfa *nfa);
 

@@ -131,6 +131,7 @@ struct nfa *nfa_build_union(struct arena *arena, const struct pattern *const *pa
     for (size_t i = 0; i < count; i++)
         add_state(&builder, (struct nfa_state){NFA_MATCH});
     for (uint32_t i = 0; i < count; i++) {
+        nfa->states.items[i].next = (uint32_t)nfa->states.count;
         uint32_t start = build_node(&builder, patterns[i], i);
         nfa->start = i ? add_split(&builder, start, nfa->start) : start;
         nfa->anchored = nfa->anchored && nfa_pattern_is_anchored(patterns[i], direction);

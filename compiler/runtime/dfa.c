@@ -49,8 +49,8 @@ static inline __attribute__((always_inline)) uint32_t run(const uint8_t *group, 
         while (state >= first_table) {
             if (!rest.len)
                 return earlier(best, load32(states + state * STATE_UNIT + TABLE_END_RULE));
-            size_t class = backward ? take_last(group, &rest) : take_first(group, &rest);
-            state = load16(states + TABLE_NEXT + 2 * class + state * STATE_UNIT);
+            size_t column = backward ? take_last(group, &rest) : take_first(group, &rest);
+            state = load16(states + TABLE_NEXT + 2 * column + state * STATE_UNIT);
         }
         if (state == STATE_DEAD)
             return best;

@@ -1,0 +1,33 @@
+/* The symbols that an NFA cannot tell apart form a class, and a DFA needs one column a class. */
+#pragma once
+
+#include "automata/nfa.h"
+
+#define ALPHABET_MAX_CLASSES 256
+
+/* The symbols from first up to the next span's. */
+struct span {
+    uint32_t first, class_id;
+};
+
+struct symbol_class {
+    uint32_t example;
+    bool is_single; /* the example is its only symbol */
+};
+
+struct class_list {
+    const uint8_t *classes;
+    size_t count;
+};
+
+struct alphabet {
+    VEC(struct span) spans; /* sorted; the first starts at 0 */
+    VEC(struct symbol_class) classes;
+    struct class_list *taken_by; /* by NFA state */
+};
+
+/* False if there would be more than ALPHABET_MAX_CLASSES. */
+bool alphabet_build(struct alphabet *alphabet, struct arena *arena, const struct nfa *nfa);
+
+/* The index of the span that holds the symbol. */
+size_t alphabet_span_of(const struct alphabet *alphabet, uint32_t symbol);
