@@ -4,6 +4,7 @@
 #include "emit/manifests.h"
 #include "emit/plan_json.h"
 #include "emit/pull_request.h"
+#include "emit/report.h"
 #include "emit/wording.h"
 
 static int add_product(out_file_vec *files, struct arena *arena, const struct migration *migration,
@@ -28,6 +29,10 @@ static int add_product(out_file_vec *files, struct arena *arena, const struct mi
 int emit_files(out_file_vec *files, struct arena *arena, const struct migration *migration,
                const struct product *only, struct diags *diags)
 {
+    struct str report;
+    if (emit_report(&report, arena, migration, diags) < 0)
+        return -1;
+    VEC_PUSH(arena, files, (struct out_file){"report.html", report});
     VEC_PUSH(arena, files, (struct out_file){"plan.json", emit_plan_json(arena, migration)});
     VEC_EACH (const struct product, product, &migration->products)
         if (is_emitted(product, only) && add_product(files, arena, migration, product, diags) < 0)

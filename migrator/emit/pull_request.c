@@ -232,8 +232,7 @@ int emit_pull_request(struct str *out, struct arena *arena, const struct migrati
     if (migration->proved)
         add_commands(&pr);
 
-    int status = page_finish(out, &pr.page, diags);
-    *out = str_copy(arena, *out);
+    int status = page_finish(out, arena, &pr.page, diags);
     arena_release(&scratch);
     return status;
 }

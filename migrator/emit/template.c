@@ -84,9 +84,9 @@ struct str page_number(struct page *page, uint64_t number)
     return str_printf(page->out.arena, "%" PRIu64, number);
 }
 
-int page_finish(struct str *out, struct page *page, struct diags *diags)
+int page_finish(struct str *out, struct arena *arena, struct page *page, struct diags *diags)
 {
-    *out = buf_str(&page->out);
+    *out = str_copy(arena, buf_str(&page->out));
     if (!page->unknown.len)
         return 0;
     diag_error(diags, NO_LOCATION, "internal", "a template has no part or value named '%.*s'",

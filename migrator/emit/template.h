@@ -40,5 +40,5 @@ void page_add(struct page *page, const char *part, const struct hole *holes);
 /* A number, for a hole. */
 struct str page_number(struct page *page, uint64_t number);
 
-/* Fails if a part or a hole was unknown. */
-int page_finish(struct str *out, struct page *page, struct diags *diags);
+/* Copies the text to an arena. Fails if a part or a hole was unknown. */
+int page_finish(struct str *out, struct arena *arena, struct page *page, struct diags *diags);

@@ -46,6 +46,20 @@ struct str layer_id(struct arena *arena, struct str ns, struct str name)
     return str_printf(arena, "%.*s/%.*s", STR_ARG(ns), STR_ARG(name));
 }
 
+struct str owner_text(const struct migration *migration, const struct entry *entry)
+{
+    return entry->owner == OWNER_PRODUCT ? migration->products.items[entry->product].name
+                                         : str_of(owner_name(entry->owner));
+}
+
+size_t product_guard_count(const struct product *product)
+{
+    size_t count = 0;
+    VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
+        count += configmap->guards.count;
+    return count;
+}
+
 const char *event_title(enum event_type event)
 {
     return event == EVENT_PUT ? "PUT" : "DELETE";

@@ -20,6 +20,11 @@ struct str origin_text(struct arena *arena, const struct migration *migration);
 /* "namespace/name". */
 struct str layer_id(struct arena *arena, struct str ns, struct str name);
 
+/* The product's name, or "platform", "contested" or "unowned". */
+struct str owner_text(const struct migration *migration, const struct entry *entry);
+
+size_t product_guard_count(const struct product *product);
+
 /* "PUT" or "DELETE". */
 const char *event_title(enum event_type event);
 

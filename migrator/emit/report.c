@@ -1,0 +1,177 @@
+#include "emit/report.h"
+
+#include "base/escape.h"
+#include "embedded.h"
+#include "emit/report_sections.h"
+#include "emit/wording.h"
+
+enum { LONGEST_BAR_PERCENT = 75 };
+
+static const struct template_escape escapes[] = {
+    {"", escape_markup},
+    {"source", buf_add}, /* our own style sheet and script */
+    {0},
+};
+
+static void add_header(struct page *page, const struct migration *migration)
+{
+    struct arena *arena = page->out.arena;
+    size_t moved = 0, products = 0, configmaps = 0, guards = 0;
+    VEC_EACH (const struct entry, entry, &migration->entries)
+        moved += entry->moved;
+    VEC_EACH (const struct product, product, &migration->products) {
+        products += product->configmaps.count > 0;
+        configmaps += product->configmaps.count;
+        guards += product_guard_count(product);
+    }
+    PAGE_ADD(page, "head", {"style", str_of(embedded_report_css)},
+             {"baseline", layer_id(arena, migration->baseline_ns, migration->baseline_name)},
+             {"origin", origin_text(arena, migration)});
+    page_add(page, migration->proved ? "proved" : "unproved", NULL);
+    PAGE_ADD(page, "figures", {"moved", page_number(page, moved)},
+             {"configmaps", count_text(arena, configmaps, "ConfigMap", "ConfigMaps")},
+             {"products", count_text(arena, products, "product", "products")},
+             {"guards", count_text(arena, guards, "guard", "guards")},
+             {"hazards", count_text(arena, migration->hazards.count, "hazard", "hazards")});
+}
+
+static const char *effect_text(const struct example *example)
+{
+    if (example->event == EVENT_DELETE)
+        return example->after == ACTION_DELETE ? "deleted on the standby" : "no longer deleted";
+    return example->after == ACTION_SYNC ? "overwrites the standby" : "no longer replicated";
+}
+
+static struct str rule_or_none(struct str rule)
+{
+    return rule.len ? rule : STR("no rule matches");
+}
+
+static void add_hazards(struct page *page, const struct migration *migration)
+{
+    page_add(page, migration->hazards.count ? "hazards" : "no_hazards", NULL);
+    VEC_EACH (const struct hazard, hazard, &migration->hazards) {
+        const struct example *example = &hazard->example;
+        PAGE_ADD(page, "hazard", {"product", migration->products.items[hazard->product].name},
+                 {"effect", str_of(effect_text(example))},
+                 {"event", str_of(event_title(example->event))}, {"key", example->key});
+        if (example->value.len)
+            PAGE_ADD(page, "hazard_value", {"value", example->value});
+        PAGE_ADD(page, "hazard_end", {"before", str_of(action_name(example->before))},
+                 {"before_rule", rule_or_none(hazard->before_rule)},
+                 {"after", str_of(action_name(example->after))},
+                 {"after_rule", rule_or_none(hazard->after_rule)},
+                 {"circumstances", circumstances_text(page->out.arena, example)},
+                 {"tone", migration->proved ? STR("good") : STR("")}, {"remedy", hazard->remedy});
+    }
+    page_add(page, "section_end", NULL);
+}
+
+static void add_activity(struct page *page, struct str name, const char *tone,
+                         const struct activity *activity, size_t most)
+{
+    PAGE_ADD(page, "activity", {"name", name}, {"tone", str_of(tone)},
+             {"count", page_number(page, activity->count)},
+             {"width", page_number(page, activity->count * LONGEST_BAR_PERCENT / most)},
+             {"date", activity->count ? date_text(page->out.arena, activity->last_at) : STR("")},
+             {"commit", short_commit(activity->last_commit)}, {"author", activity->last_author});
+}
+
+static int compare_by_changes(const void *left, const void *right)
+{
+    const struct product *a = left, *b = right;
+    return a->changes.count != b->changes.count ? COMPARE(b->changes.count, a->changes.count)
+                                                : str_compare(a->name, b->name);
+}
+
+static void add_history(struct page *page, const struct migration *migration)
+{
+    struct arena *arena = page->out.arena;
+    PAGE_ADD(page, "history", {"summary", chart_history_text(arena, migration)});
+    if (migration->history == HISTORY_NONE) {
+        page_add(page, "no_history", NULL);
+        return;
+    }
+    VEC(struct product) products = {0};
+    size_t most = migration->releases.count ? migration->releases.count : 1;
+    VEC_EACH (const struct product, product, &migration->products) {
+        VEC_PUSH(arena, &products, *product);
+        if (product->changes.count > most)
+            most = product->changes.count;
+    }
+    VEC_SORT(&products, compare_by_changes);
+    page_add(page, "history_table", NULL);
+    add_activity(page, STR("Releases of the chart"), "kept", &migration->releases, most);
+    VEC_EACH (const struct product, product, &products)
+        add_activity(page, product->name, "moved", &product->changes, most);
+    page_add(page, "history_end", NULL);
+}
+
+static void add_sentences(struct page *page, const char *heading, const str_vec *sentences)
+{
+    if (!sentences->count)
+        return;
+    PAGE_ADD(page, "sentences", {"heading", str_of(heading)});
+    VEC_EACH (const struct str, text, sentences)
+        PAGE_ADD(page, "sentence", {"text", *text});
+    page_add(page, "sentences_end", NULL);
+}
+
+static void add_proof(struct page *page, const struct migration *migration)
+{
+    page_add(page, migration->proved ? "proof" : "no_proof", NULL);
+    add_sentences(page, migration->proved ? "It covers" : "It set out to cover",
+                  &migration->covered);
+    add_sentences(page, "It assumes", &migration->assumed);
+    page_add(page, "section_end", NULL);
+}
+
+static struct str why_text(struct arena *arena, const struct migration *migration,
+                           const struct entry *entry)
+{
+    if (!entry->moved)
+        return entry->reason;
+    const struct planned_configmap *home =
+        &migration->products.items[entry->product].configmaps.items[entry->configmap];
+    return str_printf(arena, "To %.*s/%.*s. %.*s", STR_ARG(home->ns), STR_ARG(home->name),
+                      STR_ARG(entry->reason));
+}
+
+static void add_entries(struct page *page, const struct migration *migration)
+{
+    page_add(page, "entries", NULL);
+    VEC_EACH (const struct entry, entry, &migration->entries) {
+        const struct rule *rule = &entry->line.rule;
+        PAGE_ADD(page, "entry", {"line", page_number(page, rule->loc.line)}, {"rule", rule->text},
+                 {"data_key", str_of(kinds[rule->kind].data_key)},
+                 {"inactive", entry->line.active ? STR("") : STR(", switched off")},
+                 {"owner", owner_text(migration, entry)},
+                 {"why", why_text(page->out.arena, migration, entry)},
+                 {"fate", entry->moved ? STR("moved") : STR("kept")});
+    }
+}
+
+int emit_report(struct str *out, struct arena *arena, const struct migration *migration,
+                struct diags *diags)
+{
+    struct arena scratch = {0};
+    struct page page = page_start(&scratch, embedded_report_html, escapes);
+    const struct hole common[] = {
+        {"entries", count_text(&scratch, migration->entries.count, "entry", "entries")},
+        {0},
+    };
+    page.common = common;
+    add_header(&page, migration);
+    report_add_flow(&page, migration);
+    report_add_layers(&page, migration);
+    add_hazards(&page, migration);
+    report_add_stays(&page, migration);
+    add_history(&page, migration);
+    add_proof(&page, migration);
+    add_entries(&page, migration);
+    PAGE_ADD(&page, "end", {"script", str_of(embedded_report_js)});
+
+    int status = page_finish(out, arena, &page, diags);
+    arena_release(&scratch);
+    return status;
+}

@@ -1,0 +1,131 @@
+#include "emit/report_sections.h"
+
+#include "emit/wording.h"
+
+/* In pixels. Ribbons leave the baseline side by side, and each ends at a label of its own. */
+enum { RIBBONS_HEIGHT = 230, LABEL_HEIGHT = 26, RIBBON_GAP = 8, MIN_RIBBON_HEIGHT = 2 };
+
+/* Past this many, the smallest products share one ribbon. */
+enum { MAX_PRODUCT_RIBBONS = 12 };
+
+struct ribbon {
+    struct str label, note;
+    const char *tone;
+    size_t count;
+};
+
+typedef VEC(struct ribbon) ribbon_vec;
+
+static int compare_ribbons(const void *left, const void *right)
+{
+    const struct ribbon *a = left, *b = right;
+    return a->count != b->count ? COMPARE(b->count, a->count) : str_compare(a->label, b->label);
+}
+
+static struct str product_note(struct arena *arena, const struct product *product)
+{
+    size_t guard_count = product_guard_count(product);
+    bool raised = false;
+    VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
+        raised |= configmap->weight > 0;
+    str_vec notes = {0};
+    if (raised)
+        VEC_PUSH(arena, &notes, STR("override"));
+    if (guard_count)
+        VEC_PUSH(arena, &notes, count_text(arena, guard_count, "guard", "guards"));
+    return str_join(arena, &notes, ", ");
+}
+
+static ribbon_vec moved_ribbons(struct arena *arena, const struct migration *migration)
+{
+    size_t *counts = ARENA_ARRAY(arena, size_t, migration->products.count);
+    VEC_EACH (const struct entry, entry, &migration->entries)
+        if (entry->moved)
+            counts[entry->product]++;
+    ribbon_vec ribbons = {0};
+    for (size_t i = 0; i < migration->products.count; i++) {
+        const struct product *product = &migration->products.items[i];
+        if (counts[i])
+            VEC_PUSH(
+                arena, &ribbons,
+                (struct ribbon){product->name, product_note(arena, product), "moved", counts[i]});
+    }
+    VEC_SORT(&ribbons, compare_ribbons);
+    if (ribbons.count > MAX_PRODUCT_RIBBONS) {
+        struct ribbon *rest = &ribbons.items[MAX_PRODUCT_RIBBONS - 1];
+        for (size_t i = MAX_PRODUCT_RIBBONS; i < ribbons.count; i++)
+            rest->count += ribbons.items[i].count;
+        rest->label =
+            str_printf(arena, "%zu other products", ribbons.count - MAX_PRODUCT_RIBBONS + 1);
+        rest->note = STR("");
+        ribbons.count = MAX_PRODUCT_RIBBONS;
+    }
+    return ribbons;
+}
+
+static void add_kept_ribbons(ribbon_vec *ribbons, struct arena *arena,
+                             const struct migration *migration)
+{
+    static const enum owner_kind order[] = {OWNER_PRODUCT, OWNER_CONTESTED, OWNER_UNOWNED,
+                                            OWNER_PLATFORM};
+    struct ribbon kept[] = {
+        [OWNER_PRODUCT] = {STR("held back"), STR("a product's, but cannot move"), "open"},
+        [OWNER_CONTESTED] = {STR("contested"), STR("several claim them"), "open"},
+        [OWNER_UNOWNED] = {STR("unowned"), STR("nobody claims them"), "kept"},
+        [OWNER_PLATFORM] = {STR("platform"), STR("they belong in the baseline"), "kept"},
+    };
+    VEC_EACH (const struct entry, entry, &migration->entries)
+        kept[entry->owner].count += !entry->moved;
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        if (kept[order[i]].count)
+            VEC_PUSH(arena, ribbons, kept[order[i]]);
+}
+
+static size_t ribbon_height(const struct ribbon *ribbon, const struct migration *migration)
+{
+    size_t height = ribbon->count * RIBBONS_HEIGHT / migration->entries.count;
+    return height > MIN_RIBBON_HEIGHT ? height : MIN_RIBBON_HEIGHT;
+}
+
+static size_t label_height(size_t ribbon)
+{
+    return ribbon + RIBBON_GAP > LABEL_HEIGHT ? ribbon + RIBBON_GAP : LABEL_HEIGHT;
+}
+
+static void add_picture(struct page *page, const ribbon_vec *ribbons,
+                        const struct migration *migration)
+{
+    size_t source_height = 0, height = 0;
+    VEC_EACH (const struct ribbon, ribbon, ribbons) {
+        source_height += ribbon_height(ribbon, migration);
+        height += label_height(ribbon_height(ribbon, migration));
+    }
+    PAGE_ADD(page, "flow_picture", {"height", page_number(page, height)});
+    size_t from = (height - source_height) / 2, label_top = 0;
+    VEC_EACH (const struct ribbon, ribbon, ribbons) {
+        size_t size = ribbon_height(ribbon, migration);
+        size_t to = label_top + (label_height(size) - size) / 2;
+        PAGE_ADD(page, "ribbon", {"tone", str_of(ribbon->tone)}, {"label", ribbon->label},
+                 {"count", page_number(page, ribbon->count)}, {"size", page_number(page, size)},
+                 {"from", page_number(page, from)}, {"from_end", page_number(page, from + size)},
+                 {"to", page_number(page, to)}, {"to_end", page_number(page, to + size)});
+        from += size;
+        label_top += label_height(size);
+    }
+}
+
+void report_add_flow(struct page *page, const struct migration *migration)
+{
+    ribbon_vec ribbons = moved_ribbons(page->out.arena, migration);
+    add_kept_ribbons(&ribbons, page->out.arena, migration);
+    page_add(page, "flow", NULL);
+    if (migration->products_inferred)
+        page_add(page, "guessed", NULL);
+    add_picture(page, &ribbons, migration);
+    page_add(page, "flow_labels", NULL);
+    VEC_EACH (const struct ribbon, ribbon, &ribbons)
+        PAGE_ADD(page, "flow_label", {"label", ribbon->label}, {"note", ribbon->note},
+                 {"count", page_number(page, ribbon->count)},
+                 {"height", page_number(page, label_height(ribbon_height(ribbon, migration)))});
+    page_add(page, "flow_end", NULL);
+}
