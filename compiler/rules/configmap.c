@@ -4,6 +4,11 @@
 
 enum { MAX_LABEL_LEN = 63, MAX_NAME_LEN = 253 };
 
+struct str configmap_id(struct arena *arena, const struct configmap *configmap)
+{
+    return str_printf(arena, "%.*s/%.*s", STR_ARG(configmap->ns), STR_ARG(configmap->name));
+}
+
 /* Is it made of letters, with any of the joiners between its ends? */
 static bool is_word(struct str word, const char *letters, const char *joiners)
 {

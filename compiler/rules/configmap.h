@@ -60,6 +60,9 @@ static inline struct str member_value(const member_vec *members, const char *key
     return member ? member->value : STR("");
 }
 
+/* "namespace/name". */
+struct str configmap_id(struct arena *arena, const struct configmap *configmap);
+
 /* The API server's rules for names. */
 bool is_namespace_name(struct str name);
 bool is_object_name(struct str name);
