@@ -52,3 +52,11 @@ void utf8_add(struct buf *buf, uint32_t symbol)
         bytes[i] = (char)(0x80 | (symbol & 0x3F));
     bytes[0] = (char)((0xFF00U >> len | symbol) & 0xFF);
 }
+
+size_t utf8_common_len(struct str a, struct str b)
+{
+    size_t len = str_common_len(a, b);
+    while (len > 0 && len < a.len && (a.ptr[len] & 0xC0) == 0x80)
+        len--;
+    return len;
+}

@@ -21,3 +21,6 @@ static inline bool utf8_valid(struct str s)
 
 /* Appends a code point; UTF8_BAD_BYTE becomes 0xFF, which is bad in any company. */
 void utf8_add(struct buf *buf, uint32_t symbol);
+
+/* The length of the longest common prefix of two valid strings that ends between characters. */
+size_t utf8_common_len(struct str a, struct str b);

@@ -44,6 +44,10 @@
 
 typedef VEC(size_t) index_vec;
 
+/* Orders two size_t, for qsort and bsearch. */
+int compare_indexes(const void *a, const void *b);
+void index_vec_sort_unique(index_vec *indexes);
+
 static inline __attribute__((returns_nonnull)) void *vec_grow(struct arena *arena, void *items,
                                                               size_t *capacity, size_t size)
 {

@@ -22,6 +22,14 @@ int layer_add_rule(struct layer *layer, struct arena *arena, enum rule_kind kind
     return 0;
 }
 
+bool layer_has_rule(const struct layer *layer, const struct rule *rule)
+{
+    for (size_t i = 0; layer && i < layer->rules[rule->kind].count; i++)
+        if (str_eq(layer->rules[rule->kind].items[i].text, rule->text))
+            return true;
+    return false;
+}
+
 size_t layer_rule_count(const struct layer *layer)
 {
     size_t count = 0;
@@ -47,6 +55,17 @@ void ruleset_put(struct ruleset *set, struct arena *arena, const struct layer *l
     for (; kept > 0 && layer_compare(layer, set->layers.items[kept - 1]) < 0; kept--)
         set->layers.items[kept] = set->layers.items[kept - 1];
     set->layers.items[kept] = layer;
+}
+
+struct ruleset ruleset_merge(struct arena *arena, const struct ruleset *under,
+                             const struct ruleset *over)
+{
+    struct ruleset set = {0};
+    for (size_t i = 0; i < under->layers.count; i++)
+        VEC_PUSH(arena, &set.layers, under->layers.items[i]);
+    for (size_t i = 0; i < over->layers.count; i++)
+        ruleset_put(&set, arena, over->layers.items[i]);
+    return set;
 }
 
 const struct layer *ruleset_find(const struct ruleset *set, struct str id)

@@ -19,6 +19,9 @@ struct layer *layer_create(struct arena *arena, struct str ns, struct str name, 
 int layer_add_rule(struct layer *layer, struct arena *arena, enum rule_kind kind, struct str text,
                    struct location loc, struct str kvs_separator, struct diags *diags);
 
+/* Does it hold a line of this kind and text? False for a NULL layer. */
+bool layer_has_rule(const struct layer *layer, const struct rule *rule);
+
 size_t layer_rule_count(const struct layer *layer);
 
 /* Negative if a is asked before b. */
@@ -31,6 +34,10 @@ struct ruleset {
 
 /* Puts the layer in its place, replacing any layer of the same id. */
 void ruleset_put(struct ruleset *set, struct arena *arena, const struct layer *layer);
+
+/* A new set with the layers of both; those of `over` replace any of the same id. */
+struct ruleset ruleset_merge(struct arena *arena, const struct ruleset *under,
+                             const struct ruleset *over);
 
 /* NULL when there is none. */
 const struct layer *ruleset_find(const struct ruleset *set, struct str id);

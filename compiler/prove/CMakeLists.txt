@@ -1,0 +1,1 @@
+syncrules_module(prove USES base pattern automata rules reference)

@@ -1,0 +1,89 @@
+#include "prove/compare.h"
+
+#include "prove/walk.h"
+
+static formula sides_differ(const struct comparison *comparison, struct region *region)
+{
+    struct outcome_formulas before = region_outcome(region, BEFORE);
+    struct outcome_formulas after = region_outcome(region, AFTER);
+    formula differ = bdd_differ(region->bdd, before.replicates, after.replicates);
+    if (!comparison->silence_differs)
+        return differ;
+    return bdd_or(region->bdd, differ, bdd_differ(region->bdd, before.concludes, after.concludes));
+}
+
+static bool add_difference(struct comparison *comparison, struct region *region, formula differ)
+{
+    struct witness witness;
+    if (differ == NEVER || !region_witness(&witness, comparison->arena, region, differ))
+        return false;
+    VEC_PUSH(comparison->arena, &comparison->differences, witness);
+    return true;
+}
+
+static void add_new_pairs(struct comparison *comparison, struct region *region, formula differ)
+{
+    decision_vec befores = region_decisions(region, BEFORE, differ);
+    VEC_EACH (const struct decision, before, &befores) {
+        decision_vec afters = region_decisions(region, AFTER, before->when);
+        VEC_EACH (const struct decision, after, &afters) {
+            const struct family_rule *pair[] = {before->rule, after->rule};
+            struct str key = INTERN_KEY(pair, COUNT_OF(pair));
+            if (intern_find(&comparison->pairs, key) == INTERN_ABSENT &&
+                add_difference(comparison, region, after->when))
+                intern_add(&comparison->pairs, key, NULL);
+        }
+    }
+}
+
+static bool is_finished(const struct comparison *comparison)
+{
+    return comparison->first_only && comparison_result(comparison) != PROOF_SAME;
+}
+
+static bool compare_region(struct region *region, void *context)
+{
+    struct comparison *comparison = context;
+    if (is_finished(comparison))
+        return false;
+    formula differ = sides_differ(comparison, region);
+    if (comparison->first_only)
+        add_difference(comparison, region, differ);
+    else
+        add_new_pairs(comparison, region, differ);
+    return !is_finished(comparison);
+}
+
+static void record_open_question(const struct region *region, void *context)
+{
+    struct comparison *comparison = context;
+    struct open_question question = {str_copy(comparison->arena, region->key)};
+    VEC_EACH (const struct match, match, &region->matches)
+        VEC_PUSH(comparison->arena, &question.rules, match->placed);
+    VEC_PUSH(comparison->arena, &comparison->open_questions, question);
+}
+
+static struct walk comparing_walk(struct comparison *comparison)
+{
+    comparison->pairs.arena = comparison->arena;
+    return (struct walk){compare_region, record_open_question, comparison, .changed_only = true};
+}
+
+void compare_keys_under(struct comparison *comparison, struct family *family, struct str prefix)
+{
+    struct walk walk = comparing_walk(comparison);
+    walk_keys_under(family, prefix, &walk);
+}
+
+void compare_one_key(struct comparison *comparison, struct family *family, struct str key)
+{
+    struct walk walk = comparing_walk(comparison);
+    walk_one_key(family, key, &walk);
+}
+
+enum proof_result comparison_result(const struct comparison *comparison)
+{
+    if (comparison->differences.count)
+        return PROOF_DIFFERENT;
+    return comparison->open_questions.count ? PROOF_UNDECIDED : PROOF_SAME;
+}

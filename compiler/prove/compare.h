@@ -1,0 +1,32 @@
+/* Do the two sides of a family act alike, on every key and value, in every state? */
+#pragma once
+
+#include "prove/witness.h"
+
+/* Zero is "undecided", so that nothing is proved by accident. */
+enum proof_result { PROOF_UNDECIDED, PROOF_SAME, PROOF_DIFFERENT };
+
+/* Keys about which the budget allowed no answer. */
+struct open_question {
+    struct str prefix;
+    VEC(const struct family_rule *) rules; /* that can match there */
+};
+
+struct comparison {
+    /* What to ask. */
+    bool silence_differs; /* tell "ignore" from "no layer concludes" */
+    bool first_only;      /* stop at the first difference or open question */
+
+    /* The answers, which add up over several calls. */
+    VEC(struct witness) differences; /* one for each pair of rules that disagree */
+    VEC(struct open_question) open_questions;
+
+    struct arena *arena; /* for the answers */
+    struct intern pairs;
+};
+
+void compare_keys_under(struct comparison *comparison, struct family *family, struct str prefix);
+void compare_one_key(struct comparison *comparison, struct family *family, struct str key);
+
+/* One real difference is an answer even if other questions are open. */
+enum proof_result comparison_result(const struct comparison *comparison);

@@ -1,0 +1,155 @@
+#include "prove/family.h"
+
+#include "prove/key_trie.h"
+#include "prove/logic.h"
+#include "prove/matcher.h"
+#include "reference/reference.h"
+
+/* Many hard questions must end too, so all share an allowance: this many whole budgets, and a
+ * little more for each question, which lets a large but easy input through. */
+enum { HARD_QUESTIONS = 20, EASY_QUESTION_STEPS = 20000 };
+
+static void release_arena(void *arena)
+{
+    arena_release(arena);
+}
+
+struct family *family_create(struct arena *arena, unsigned reading, uint64_t question_budget,
+                             struct diags *diags)
+{
+    const uint64_t largest = UINT64_MAX / 4 / HARD_QUESTIONS;
+    if (question_budget > largest)
+        question_budget = largest;
+    struct family *family = ARENA_NEW(arena, struct family);
+    *family = (struct family){
+        .arena = arena,
+        .diags = diags,
+        .reading = reading,
+        .question_budget = question_budget,
+        .allowance = HARD_QUESTIONS * question_budget,
+        .root = key_trie_create(arena),
+        .substrings = {arena},
+        .pattern_texts = {arena},
+        .reference = reference_create(arena, diags),
+    };
+    family->logic = logic_create(family);
+    arena_defer(arena, release_arena, &family->automata);
+    return family;
+}
+
+size_t family_add_variable(struct family *family, size_t followers)
+{
+    size_t leader = family->variables.count;
+    for (size_t i = 0; i <= followers; i++)
+        VEC_PUSH(family->arena, &family->variables, (struct variable){leader, i ? 0 : followers});
+    return leader;
+}
+
+struct family_layer *family_add_layer(struct family *family, const struct layer *layer,
+                                      enum side side)
+{
+    struct family_layer *placed = ARENA_NEW(family->arena, struct family_layer);
+    *placed = (struct family_layer){layer, side, family->layers.count};
+    VEC_PUSH(family->arena, &family->layers, placed);
+    family->ranked = false;
+    return placed;
+}
+
+/* The same text is the same pattern wherever it stands, and so the same variable. */
+static size_t add_pattern(struct family *family, const struct rule *rule, bool crossing)
+{
+    struct buf identity = {family->arena};
+    buf_putc(&identity, (char)(2 * rule->kind + crossing));
+    buf_add(&identity, rule->text);
+    bool added;
+    size_t number = intern_add(&family->pattern_texts, buf_str(&identity), &added);
+    if (added)
+        VEC_PUSH(family->arena, &family->patterns,
+                 (struct pattern_operand){crossing ? rule->crossing_pattern : rule->pattern});
+    return number;
+}
+
+struct family_rule *family_place(struct family *family, const struct family_layer *home,
+                                 const struct rule *rule, condition when, bool changed)
+{
+    struct family_rule *placed = ARENA_NEW(family->arena, struct family_rule);
+    *placed =
+        (struct family_rule){rule, home, rule->key, family->rule_count++, when, .changed = changed};
+    if (rule->pattern) {
+        placed->start = pattern_literal_start(family->arena, rule->pattern);
+        struct str crossing_start = pattern_literal_start(family->arena, rule->crossing_pattern);
+        if (crossing_start.len < placed->start.len)
+            placed->start = crossing_start;
+        placed->operands[0] = add_pattern(family, rule, false);
+        placed->operands[1] = add_pattern(family, rule, rule->kind == KIND_SYNC_GLOB);
+    } else if (rule->substring.len) {
+        placed->operands[0] = intern_add(&family->substrings, rule->substring, NULL);
+    }
+
+    if (rule->kind == KIND_PRE_SYNC)
+        VEC_PUSH(family->arena, &family->pre_sync, placed);
+    else
+        key_trie_add(family->root, family->arena, placed);
+    return placed;
+}
+
+void family_place_layer(struct family *family, const struct layer *layer, enum side side,
+                        condition when, bool changed)
+{
+    const struct family_layer *home = family_add_layer(family, layer, side);
+    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
+        VEC_EACH (const struct rule, rule, &layer->rules[kind])
+            family_place(family, home, rule, when, changed);
+}
+
+size_t family_rules_under(struct family *family, struct str prefix)
+{
+    return key_trie_node(family->root, family->arena, prefix)->rules_below;
+}
+
+static int compare_layers(const void *left, const void *right)
+{
+    const struct family_layer *a = *(struct family_layer *const *)left;
+    const struct family_layer *b = *(struct family_layer *const *)right;
+    int order = a->side != b->side ? COMPARE(a->side, b->side) : layer_compare(a->layer, b->layer);
+    return order ? order : COMPARE(a->rank, b->rank);
+}
+
+void family_rank(struct family *family)
+{
+    if (family->ranked)
+        return;
+    VEC_SORT(&family->layers, compare_layers);
+    for (size_t i = 0; i < family->layers.count; i++)
+        family->layers.items[i]->rank = i;
+    family->ranked = true;
+}
+
+int placed_compare(const struct family_rule *a, const struct family_rule *b)
+{
+    if (a->home != b->home)
+        return COMPARE(a->home->rank, b->home->rank);
+    if (a->rule->kind != b->rule->kind)
+        return COMPARE(a->rule->kind, b->rule->kind);
+    return COMPARE(a->serial, b->serial);
+}
+
+struct matcher *family_matcher(struct family *family, size_t pattern)
+{
+    struct pattern_operand *operand = &family->patterns.items[pattern];
+    if (!operand->matcher)
+        operand->matcher = matcher_create(&family->automata, operand->pattern, &family->budget);
+    return operand->matcher;
+}
+
+void family_begin_question(struct family *family)
+{
+    struct budget *budget = &family->budget;
+    if (family->allowance < budget->spent)
+        family->allowance = budget->spent;
+    family->allowance += EASY_QUESTION_STEPS;
+    budget->limit = budget->spent + family->question_budget;
+    if (budget->limit > family->allowance)
+        budget->limit = family->allowance;
+    logic_reset(family->logic);
+}

@@ -1,0 +1,282 @@
+#include "prove/key_search.h"
+
+#include "prove/alphabet.h"
+#include "prove/logic.h"
+
+#include <ctype.h>
+
+enum {
+    MAX_SEARCH_LEN = 96 << 20, /* bytes */
+    MAX_AUTOMATA_LEN = 160 << 20,
+    MAX_PLAUSIBLE_PLACES = 2000,
+    VISIT_STEPS = 8,
+    FAR = 1 << 20,
+};
+
+/* Where a key stands in the trie: at the region's node, on the edge to a child, or off it. */
+enum { AT_NODE = 0, OFF_TRIE = 1, FIRST_EDGE = 2 };
+
+/* A place is an array: these words, then the state of each pattern that is followed. */
+enum { PLACE_EDGE, PLACE_LEN, PLACE_AFTER_WORD, PLACE_STATES };
+
+struct followed {
+    const struct open_pattern *pattern;
+    bool wanted; /* the formula seemed to need a match, so the search heads for one */
+};
+
+typedef VEC(struct followed) followed_vec;
+
+struct arrival {
+    uint32_t from, symbol, depth;
+};
+
+struct search {
+    struct arena arena;
+    struct region *region;
+    formula wanted;
+    followed_vec followed;
+    bool plausible; /* only keys that look like Kubernetes' own; this may miss some */
+    alphabet classes;
+    uint8_t *values;
+    uint32_t *next;
+    struct intern places;
+    VEC(struct arrival) arrivals; /* by place */
+    VEC(uint64_t) queue;          /* a binary heap of cost << 32 | place */
+};
+
+static void enqueue(struct search *search, uint64_t item)
+{
+    VEC_PUSH(&search->arena, &search->queue, item);
+    uint64_t *heap = search->queue.items;
+    size_t hole = search->queue.count - 1;
+    for (; hole > 0 && heap[(hole - 1) / 2] > item; hole = (hole - 1) / 2)
+        heap[hole] = heap[(hole - 1) / 2];
+    heap[hole] = item;
+}
+
+static uint32_t dequeue(struct search *search)
+{
+    uint64_t *heap = search->queue.items, top = heap[0], last = heap[--search->queue.count];
+    size_t hole = 0, count = search->queue.count;
+    for (size_t child; (child = 2 * hole + 1) < count; hole = child) {
+        child += child + 1 < count && heap[child + 1] < heap[child];
+        if (last <= heap[child])
+            break;
+        heap[hole] = heap[child];
+    }
+    heap[hole] = last;
+    return (uint32_t)top;
+}
+
+/* Can the formula hold if the key ends at this place, or else anywhere beyond it? */
+static bool can_hold(struct search *search, const uint32_t *place, bool ends_here)
+{
+    for (size_t i = 0; i < search->followed.count; i++) {
+        const struct open_pattern *pattern = search->followed.items[i].pattern;
+        match_state state = place[PLACE_STATES + i];
+        bool known = ends_here || state_is_settled(state);
+        search->values[pattern->level] =
+            known ? matcher_accepts(pattern->matcher, state) : TRUTH_OPEN;
+    }
+    return bdd_possible(search->region->bdd, search->wanted, search->values);
+}
+
+/* Distance counts double, so the search dives for a match instead of spreading out. */
+static uint64_t cost(const struct search *search, const uint32_t *place, uint32_t depth)
+{
+    uint64_t total = depth;
+    for (size_t i = 0; i < search->followed.count; i++) {
+        const struct followed *followed = &search->followed.items[i];
+        uint32_t distance = matcher_distance(followed->pattern->matcher, place[PLACE_STATES + i]);
+        total += followed->wanted ? 2 * (distance < FAR ? distance : FAR) : 0;
+    }
+    return total < UINT32_MAX ? total : UINT32_MAX;
+}
+
+static void arrive(struct search *search, struct arrival arrival)
+{
+    search->region->family->budget.spent += VISIT_STEPS + search->followed.count;
+    bool added;
+    size_t place = intern_add(
+        &search->places, INTERN_KEY(search->next, PLACE_STATES + search->followed.count), &added);
+    if (!added)
+        return;
+    VEC_PUSH(&search->arena, &search->arrivals, arrival);
+    if (can_hold(search, search->next, false))
+        enqueue(search, cost(search, search->next, arrival.depth) << 32 | place);
+}
+
+static const uint32_t *place_at(const struct search *search, uint32_t place)
+{
+    return (const void *)search->places.keys.items[place].ptr;
+}
+
+static bool is_word_symbol(uint32_t symbol)
+{
+    return symbol >= 0x80 || isalnum((int)symbol);
+}
+
+/* Tries one more symbol, which leaves the key at the given edge and length. */
+static void try_symbol(struct search *search, uint32_t from, uint32_t symbol, size_t edge,
+                       size_t len)
+{
+    const uint32_t *place = place_at(search, from);
+    if (search->plausible) {
+        bool printable =
+            symbol > ' ' && (symbol < 0x7F || symbol > 0xA0) && symbol != UTF8_BAD_BYTE;
+        if (!printable || (!place[PLACE_AFTER_WORD] && !is_word_symbol(symbol)))
+            return;
+    }
+    search->next[PLACE_EDGE] = (uint32_t)edge;
+    search->next[PLACE_LEN] = (uint32_t)len;
+    search->next[PLACE_AFTER_WORD] = !search->plausible || is_word_symbol(symbol);
+    for (size_t i = 0; i < search->followed.count; i++)
+        search->next[PLACE_STATES + i] = matcher_step(search->followed.items[i].pattern->matcher,
+                                                      place[PLACE_STATES + i], symbol);
+    arrive(search, (struct arrival){from, symbol, search->arrivals.items[from].depth + 1});
+}
+
+/* Takes the next symbol of a child's key, unless that completes it and so leaves the region. */
+static void follow_edge(struct search *search, uint32_t from, size_t child, size_t len)
+{
+    struct str key = search->region->node->children.items[child]->key, rest = str_from(key, len);
+    uint32_t symbol = utf8_next(&rest);
+    if (rest.len)
+        try_symbol(search, from, symbol, FIRST_EDGE + child, key.len - rest.len);
+}
+
+static bool stays_on_trie(const struct key_node *node, const uint32_t *place, uint32_t symbol)
+{
+    if (place[PLACE_EDGE] < FIRST_EDGE)
+        return place[PLACE_EDGE] == AT_NODE && key_trie_child(node, symbol);
+    return symbol ==
+           symbol_at(node->children.items[place[PLACE_EDGE] - FIRST_EDGE]->key, place[PLACE_LEN]);
+}
+
+static void expand(struct search *search, uint32_t from)
+{
+    const struct key_node *node = search->region->node;
+    const uint32_t *place = place_at(search, from);
+    VEC_EACH (const index_vec, members, &search->classes) {
+        VEC_EACH (const size_t, symbol, members) {
+            if (!stays_on_trie(node, place, (uint32_t)*symbol)) {
+                try_symbol(search, from, (uint32_t)*symbol, OFF_TRIE, 0);
+                break;
+            }
+        }
+    }
+    if (place[PLACE_EDGE] >= FIRST_EDGE)
+        follow_edge(search, from, place[PLACE_EDGE] - FIRST_EDGE, place[PLACE_LEN]);
+    for (size_t i = 0; place[PLACE_EDGE] == AT_NODE && i < node->children.count; i++)
+        follow_edge(search, from, i, node->key.len);
+}
+
+/* The symbols from the region's node to a place. */
+static struct str spell(const struct search *search, uint32_t place)
+{
+    struct arena *arena = search->region->scratch;
+    size_t depth = search->arrivals.items[place].depth;
+    uint32_t *symbols = ARENA_ARRAY(arena, uint32_t, depth);
+    for (size_t i = depth; i-- > 0; place = search->arrivals.items[place].from)
+        symbols[i] = search->arrivals.items[place].symbol;
+    struct buf ending = {arena};
+    for (size_t i = 0; i < depth; i++)
+        utf8_add(&ending, symbols[i]);
+    return buf_str(&ending);
+}
+
+static void begin(struct search *search)
+{
+    struct arena *arena = &search->arena;
+    const struct region *region = search->region;
+    size_t count = search->followed.count, level_count = region->family->logic->unknowns.count;
+    struct matcher **matchers = ARENA_ARRAY(arena, struct matcher *, count);
+    search->next = ARENA_ARRAY(arena, uint32_t, PLACE_STATES + count);
+    for (size_t i = 0; i < count; i++) {
+        matchers[i] = search->followed.items[i].pattern->matcher;
+        search->next[PLACE_STATES + i] = search->followed.items[i].pattern->state;
+    }
+    search->next[PLACE_AFTER_WORD] =
+        !region->key.len || is_word_symbol((unsigned char)region->key.ptr[region->key.len - 1]);
+    search->classes = alphabet_build(arena, matchers, count, region->node);
+    search->values = memset(arena_alloc(arena, level_count, 1), TRUTH_OPEN, level_count);
+    search->places.arena = arena;
+    arrive(search, (struct arrival){0});
+}
+
+/* Looks for what to append to the region's key, following the given patterns. */
+static bool search_ending(struct str *ending, struct search search)
+{
+    struct family *family = search.region->family;
+    bool found = false;
+    begin(&search);
+    while (search.queue.count && !found && !budget_exhausted(&family->budget)) {
+        if (search.plausible && search.arrivals.count > MAX_PLAUSIBLE_PLACES)
+            break;
+        uint32_t place = dequeue(&search);
+        const uint32_t *words = place_at(&search, place);
+        found = words[PLACE_EDGE] != AT_NODE && words[PLACE_AFTER_WORD] &&
+                can_hold(&search, words, true);
+        if (found)
+            *ending = spell(&search, place);
+        else if (search.arena.used_len > MAX_SEARCH_LEN ||
+                 family->automata.used_len > MAX_AUTOMATA_LEN)
+            budget_forfeit(&family->budget);
+        else
+            expand(&search, place);
+    }
+    arena_release(&search.arena);
+    return found;
+}
+
+/* The key failed because of some pattern that was not followed. Picks one, by finding a way for
+ * the formula to hold that is close to what really happened; a missing match goes first. */
+static void follow_one_more(struct search *search, const uint8_t *results, size_t level_count)
+{
+    struct region *region = search->region;
+    uint8_t *needed = memset(arena_alloc(region->scratch, level_count, 1), TRUTH_OPEN, level_count);
+    VEC_EACH (const struct followed, followed, &search->followed)
+        needed[followed->pattern->level] = results[followed->pattern->level];
+    bdd_satisfy(region->bdd, search->wanted, needed, results);
+
+    struct followed pick = {0};
+    VEC_EACH (const struct open_pattern, pattern, &region->open_patterns) {
+        uint8_t need = needed[pattern->level];
+        if (need != TRUTH_OPEN && need != results[pattern->level] && !pick.wanted)
+            pick = (struct followed){pattern, need == TRUTH_TRUE};
+    }
+    if (pick.pattern)
+        VEC_PUSH(region->scratch, &search->followed, pick);
+    else
+        budget_forfeit(&region->family->budget);
+}
+
+static bool search_until_real(struct str *ending, uint8_t *values, struct search *search)
+{
+    struct region *region = search->region;
+    while (search_ending(ending, *search)) {
+        VEC_EACH (const struct open_pattern, pattern, &region->open_patterns)
+            values[pattern->level] = matcher_accepts(
+                pattern->matcher, matcher_run(pattern->matcher, pattern->state, *ending));
+        if (bdd_possible(region->bdd, search->wanted, values))
+            return true;
+        follow_one_more(search, values, region->family->logic->unknowns.count);
+    }
+    return false;
+}
+
+bool key_search(struct str *key, uint8_t *values, struct region *region, formula wanted)
+{
+    struct str ending = {0};
+    struct search search = {.region = region, .wanted = wanted, .plausible = true};
+    if (region->node && !search_until_real(&ending, values, &search)) {
+        search.plausible = false;
+        if (!search_until_real(&ending, values, &search))
+            return false;
+    }
+    struct buf whole = {region->scratch};
+    buf_add(&whole, region->key);
+    buf_add(&whole, ending);
+    *key = buf_str(&whole);
+    return true;
+}

@@ -1,0 +1,86 @@
+#include "prove/key_trie.h"
+
+/* Where the child for this symbol is, or would go. */
+static size_t child_position(const struct key_node *node, uint32_t symbol)
+{
+    size_t low = 0, high = node->children.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (node->children.items[middle]->symbol < symbol)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct key_node *key_trie_child(const struct key_node *node, uint32_t symbol)
+{
+    size_t position = child_position(node, symbol);
+    if (position == node->children.count || node->children.items[position]->symbol != symbol)
+        return NULL;
+    return node->children.items[position];
+}
+
+static struct key_node *add_leaf(struct key_node *parent, struct arena *arena, struct str key)
+{
+    struct key_node *leaf = ARENA_NEW(arena, struct key_node);
+    *leaf = (struct key_node){str_copy(arena, key), symbol_at(key, parent->key.len)};
+    size_t position = child_position(parent, leaf->symbol);
+    VEC_PUSH(arena, &parent->children, leaf);
+    for (size_t i = parent->children.count - 1; i > position; i--)
+        parent->children.items[i] = parent->children.items[i - 1];
+    parent->children.items[position] = leaf;
+    return leaf;
+}
+
+/* Puts a node for the first len bytes of child's key between the two. */
+static struct key_node *split_edge(struct key_node *parent, struct arena *arena,
+                                   struct key_node *child, size_t len)
+{
+    struct key_node *fork = ARENA_NEW(arena, struct key_node);
+    *fork =
+        (struct key_node){str_slice(child->key, 0, len), child->symbol,
+                          .rules_below = child->rules_below, .changed_below = child->changed_below};
+    parent->children.items[child_position(parent, child->symbol)] = fork;
+    child->symbol = symbol_at(child->key, len);
+    VEC_PUSH(arena, &fork->children, child);
+    return fork;
+}
+
+/* The next node on the way to key, which is longer than node's own. */
+static struct key_node *step_towards(struct key_node *node, struct arena *arena, struct str key)
+{
+    struct key_node *child = key_trie_child(node, symbol_at(key, node->key.len));
+    if (!child)
+        return add_leaf(node, arena, key);
+    size_t len = utf8_common_len(child->key, key);
+    return len == child->key.len ? child : split_edge(node, arena, child, len);
+}
+
+struct key_node *key_trie_node(struct key_node *root, struct arena *arena, struct str key)
+{
+    struct key_node *node = root;
+    while (node->key.len < key.len)
+        node = step_towards(node, arena, key);
+    return node;
+}
+
+struct key_node *key_trie_create(struct arena *arena)
+{
+    struct key_node *root = ARENA_NEW(arena, struct key_node);
+    key_trie_node(root, arena, USUAL_KEY_START);
+    return root;
+}
+
+void key_trie_add(struct key_node *root, struct arena *arena, struct family_rule *placed)
+{
+    for (struct key_node *node = root;; node = step_towards(node, arena, placed->start)) {
+        node->rules_below++;
+        node->changed_below |= placed->changed;
+        if (node->key.len == placed->start.len) {
+            VEC_PUSH(arena, &node->rules, placed);
+            return;
+        }
+    }
+}

@@ -1,0 +1,34 @@
+/* The literal starts of a family's rules, as a path-compressed trie that branches only between
+ * whole characters. */
+#pragma once
+
+#include "prove/family.h"
+
+/* Kubernetes keeps its objects here. The trie always has this node, and walks prefer it, so that a
+ * pattern that could match anywhere gets a witness that looks like a real key. */
+#define USUAL_KEY_START STR("/registry/")
+
+struct key_node {
+    struct str key;
+    uint32_t symbol;                 /* the first after its parent's key */
+    VEC(struct key_node *) children; /* by symbol */
+    VEC(struct family_rule *) rules; /* those whose start is key */
+    size_t rules_below;              /* here or further down */
+    bool changed_below;
+};
+
+struct key_node *key_trie_create(struct arena *arena);
+void key_trie_add(struct key_node *root, struct arena *arena, struct family_rule *placed);
+
+/* The node of a key, which must be valid UTF-8; it is made if need be. */
+struct key_node *key_trie_node(struct key_node *root, struct arena *arena, struct str key);
+
+/* NULL when no edge starts with the symbol. */
+struct key_node *key_trie_child(const struct key_node *node, uint32_t symbol);
+
+/* The symbol of text that starts at off. */
+static inline uint32_t symbol_at(struct str text, size_t off)
+{
+    struct str rest = str_from(text, off);
+    return utf8_next(&rest);
+}

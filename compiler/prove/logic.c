@@ -1,0 +1,112 @@
+#include "prove/logic.h"
+
+struct logic *logic_create(struct family *family)
+{
+    struct logic *logic = ARENA_NEW(family->arena, struct logic);
+    *logic = (struct logic){family, bdd_create(family->arena, &family->budget)};
+    return logic;
+}
+
+size_t logic_level(const struct logic *logic, enum unknown_type type, size_t index)
+{
+    return index < logic->levels[type].count ? logic->levels[type].items[index] : NO_LEVEL;
+}
+
+static size_t claim_level(struct logic *logic, enum unknown_type type, size_t index)
+{
+    index_vec *levels = &logic->levels[type];
+    while (levels->count <= index)
+        VEC_PUSH(logic->family->arena, levels, NO_LEVEL);
+    if (levels->items[index] == NO_LEVEL) {
+        levels->items[index] = logic->unknowns.count;
+        VEC_PUSH(logic->family->arena, &logic->unknowns, (struct unknown){type, index});
+    }
+    return levels->items[index];
+}
+
+void logic_reset(struct logic *logic)
+{
+    VEC_EACH (const struct unknown, unknown, &logic->unknowns)
+        logic->levels[unknown->type].items[unknown->index] = NO_LEVEL;
+    logic->unknowns.count = 0;
+    bdd_reset(logic->bdd);
+    /* On top, so that a witness gives up the default reading last. */
+    for (size_t bit = 0; logic->family->reading == EVERY_READING && bit < READING_BIT_COUNT; bit++)
+        claim_level(logic, UNKNOWN_READING, bit);
+}
+
+formula logic_unknown(struct logic *logic, enum unknown_type type, size_t index)
+{
+    return bdd_variable(logic->bdd, (uint32_t)claim_level(logic, type, index));
+}
+
+formula logic_reading(struct logic *logic, unsigned bits)
+{
+    if (logic->family->reading != EVERY_READING)
+        return logic->family->reading & bits ? ALWAYS : NEVER;
+    formula any = NEVER;
+    for (size_t bit = 0; bit < READING_BIT_COUNT; bit++)
+        if (bits & 1U << bit)
+            any = bdd_or(logic->bdd, any, logic_unknown(logic, UNKNOWN_READING, bit));
+    return any;
+}
+
+/* A follower is "its own unknown or its leader's", so every assignment is a possible state. */
+static formula variable_formula(struct logic *logic, size_t variable)
+{
+    const struct variable *variables = logic->family->variables.items;
+    size_t leader = variables[variable].leader;
+    for (size_t i = 0; i <= variables[leader].followers; i++)
+        claim_level(logic, UNKNOWN_VARIABLE, leader + i);
+    return bdd_or(logic->bdd, logic_unknown(logic, UNKNOWN_VARIABLE, leader),
+                  logic_unknown(logic, UNKNOWN_VARIABLE, variable));
+}
+
+formula logic_condition(struct logic *logic, condition when)
+{
+    formula all = ALWAYS;
+    VEC_EACH (const struct variable_test, test, &when) {
+        formula variable = variable_formula(logic, test->variable);
+        all = (test->wanted ? bdd_and : bdd_and_not)(logic->bdd, all, variable);
+    }
+    return all;
+}
+
+unsigned logic_read_reading(const struct logic *logic, const uint8_t *values)
+{
+    if (logic->family->reading != EVERY_READING)
+        return logic->family->reading;
+    unsigned reading = 0;
+    for (size_t bit = 0; bit < READING_BIT_COUNT; bit++)
+        if (values[logic_level(logic, UNKNOWN_READING, bit)] == TRUTH_TRUE)
+            reading |= 1U << bit;
+    return reading;
+}
+
+index_vec logic_read_variables(struct arena *arena, const struct logic *logic,
+                               const uint8_t *values)
+{
+    index_vec true_variables = {0};
+    for (size_t level = 0; level < logic->unknowns.count; level++) {
+        struct unknown unknown = logic->unknowns.items[level];
+        if (unknown.type != UNKNOWN_VARIABLE)
+            continue;
+        size_t leader = logic->family->variables.items[unknown.index].leader;
+        if (values[level] == TRUTH_TRUE ||
+            values[logic_level(logic, UNKNOWN_VARIABLE, leader)] == TRUTH_TRUE)
+            VEC_PUSH(arena, &true_variables, unknown.index);
+    }
+    return true_variables;
+}
+
+bool condition_holds(condition when, const index_vec *true_variables)
+{
+    VEC_EACH (const struct variable_test, test, &when) {
+        bool value = false;
+        VEC_EACH (const size_t, variable, true_variables)
+            value |= *variable == test->variable;
+        if (value != test->wanted)
+            return false;
+    }
+    return true;
+}

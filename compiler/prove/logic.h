@@ -1,0 +1,45 @@
+/* The unknowns of one question, as variables of a decision diagram.
+ *
+ * An unknown gets its level when it is first asked for. A diagram stays small when unknowns that
+ * are used together lie together, so the order of asking matters for speed, though never for the
+ * answer. */
+#pragma once
+
+#include "prove/bdd.h"
+#include "prove/family.h"
+
+enum unknown_type { UNKNOWN_READING, UNKNOWN_VARIABLE, UNKNOWN_SUBSTRING, UNKNOWN_PATTERN };
+enum { UNKNOWN_TYPE_COUNT = UNKNOWN_PATTERN + 1 };
+
+struct unknown {
+    enum unknown_type type;
+    size_t index; /* of the reading bit, or of the family's variable, substring or pattern */
+};
+
+#define NO_LEVEL SIZE_MAX
+
+struct logic {
+    struct family *family;
+    struct bdd *bdd;
+    VEC(struct unknown) unknowns;         /* by level */
+    index_vec levels[UNKNOWN_TYPE_COUNT]; /* by index */
+};
+
+struct logic *logic_create(struct family *family);
+void logic_reset(struct logic *logic);
+
+/* NO_LEVEL for an unknown that this question has not asked for. */
+size_t logic_level(const struct logic *logic, enum unknown_type type, size_t index);
+formula logic_unknown(struct logic *logic, enum unknown_type type, size_t index);
+
+/* Is any of these reading bits on? */
+formula logic_reading(struct logic *logic, unsigned bits);
+formula logic_condition(struct logic *logic, condition when);
+
+/* What an assignment of the unknowns, by level, means. Open unknowns count as false. */
+unsigned logic_read_reading(const struct logic *logic, const uint8_t *values);
+index_vec logic_read_variables(struct arena *arena, const struct logic *logic,
+                               const uint8_t *values);
+
+/* Does the condition hold when just these variables are true? */
+bool condition_holds(condition when, const index_vec *true_variables);

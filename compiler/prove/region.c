@@ -1,0 +1,197 @@
+#include "prove/region.h"
+
+#include "prove/logic.h"
+#include "prove/substrings.h"
+
+static int compare_matches(const void *a, const void *b)
+{
+    return placed_compare(((const struct match *)a)->placed, ((const struct match *)b)->placed);
+}
+
+static formula pattern_formula(struct region *region, size_t pattern, match_state state)
+{
+    if (state_is_settled(state))
+        return state == STATE_MATCHED ? ALWAYS : NEVER;
+    struct matcher *matcher = family_matcher(region->family, pattern);
+    if (!region->node)
+        return matcher_accepts(matcher, state) ? ALWAYS : NEVER;
+
+    struct logic *logic = region->family->logic;
+    if (logic_level(logic, UNKNOWN_PATTERN, pattern) == NO_LEVEL)
+        VEC_PUSH(region->scratch, &region->open_patterns,
+                 (struct open_pattern){matcher, state, logic->unknowns.count});
+    return logic_unknown(logic, UNKNOWN_PATTERN, pattern);
+}
+
+static formula match_formula(struct region *region, const struct match *match)
+{
+    struct logic *logic = region->family->logic;
+    const struct family_rule *placed = match->placed;
+    formula present = logic_condition(logic, placed->when), fits = ALWAYS;
+    if (placed->rule->pattern) {
+        formula plain = pattern_formula(region, placed->operands[0], match->states[0]);
+        formula crossing = pattern_formula(region, placed->operands[1], match->states[1]);
+        fits =
+            bdd_if(region->bdd, logic_reading(logic, READING_GLOB_CROSSES_SLASH), crossing, plain);
+    } else if (placed->rule->substring.len) {
+        fits = substrings_formula(region->substrings, logic, placed->operands[0]);
+    }
+    return bdd_and(region->bdd, present, fits);
+}
+
+/* A baseline in mid-rollout is an OR of "not cleaned up, and fits" over many products. That is
+ * linear if each pair of unknowns is adjacent and exponential if not, so these choose first. */
+static bool chooses_levels_first(const struct family_rule *placed)
+{
+    return placed->when.count && placed->home->layer->is_baseline;
+}
+
+void region_prepare(struct region *region)
+{
+    VEC_SORT(&region->matches, compare_matches);
+    region->family->budget.spent += region->matches.count;
+
+    substrings_begin(region->substrings);
+    VEC_EACH (const struct match, match, &region->matches)
+        if (match->placed->rule->substring.len)
+            substrings_add(region->substrings, match->placed->operands[0]);
+    substrings_relate(region->substrings);
+
+    for (int first = 1; first >= 0; first--)
+        VEC_EACH (struct match, match, &region->matches)
+            if (chooses_levels_first(match->placed) == first)
+                match->when = match_formula(region, match);
+}
+
+static match_vec slice(match_vec matches, size_t start, size_t end)
+{
+    return (match_vec){start < end ? matches.items + start : NULL, end - start};
+}
+
+match_vec region_side(const struct region *region, enum side side)
+{
+    match_vec all = region->matches;
+    size_t border = 0;
+    while (border < all.count && all.items[border].placed->home->side == BEFORE)
+        border++;
+    return side == BEFORE ? slice(all, 0, border) : slice(all, border, all.count);
+}
+
+/* A layer's matches: the ignores and candidates, then the filters, which sort after them. */
+struct layer_matches {
+    match_vec rules, filters;
+    formula filtered; /* some filter matches */
+};
+
+static struct layer_matches split_layer(struct region *region, match_vec layer)
+{
+    size_t border = layer.count;
+    formula filtered = NEVER;
+    for (; border && layer.items[border - 1].placed->rule->kind == kind_filter(region->event);
+         border--)
+        filtered = bdd_or(region->bdd, layer.items[border - 1].when, filtered);
+    return (struct layer_matches){slice(layer, 0, border), slice(layer, border, layer.count),
+                                  filtered};
+}
+
+/* When does this ignore or candidate, being its layer's first match, lead to replication? */
+static formula passes(struct region *region, const struct match *match, formula filtered)
+{
+    enum rule_kind kind = match->placed->rule->kind;
+    if (kinds[kind].role == ROLE_IGNORE)
+        return NEVER;
+    formula exempt = logic_reading(region->family->logic, reading_exemptions(kind, region->event));
+    return bdd_if(region->bdd, filtered, exempt, ALWAYS);
+}
+
+static formula filter_concludes(struct region *region, formula filtered)
+{
+    return bdd_and(region->bdd, logic_reading(region->family->logic, READING_FILTER_CONCLUDES),
+                   filtered);
+}
+
+struct outcome_formulas region_outcome(struct region *region, enum side side)
+{
+    struct bdd *bdd = region->bdd;
+    struct outcome_formulas outcome = {NEVER, NEVER};
+    match_vec matches = region_side(region, side);
+    /* From the last rule to the first, each laid over what follows it. */
+    for (size_t end = matches.count, start; end > 0; end = start) {
+        const struct family_layer *home = matches.items[end - 1].placed->home;
+        for (start = end; start > 0 && matches.items[start - 1].placed->home == home;)
+            start--;
+        struct layer_matches layer = split_layer(region, slice(matches, start, end));
+        formula concludes = filter_concludes(region, layer.filtered), replicates = NEVER;
+        for (size_t i = layer.rules.count; i-- > 0;) {
+            const struct match *match = &layer.rules.items[i];
+            replicates =
+                bdd_if(bdd, match->when, passes(region, match, layer.filtered), replicates);
+            concludes = bdd_or(bdd, match->when, concludes);
+        }
+        outcome.replicates = bdd_if(bdd, concludes, replicates, outcome.replicates);
+        outcome.concludes = bdd_or(bdd, concludes, outcome.concludes);
+    }
+    return outcome;
+}
+
+static void add_decision(decision_vec *decisions, struct region *region, struct decision decision)
+{
+    if (decision.when != NEVER)
+        VEC_PUSH(region->scratch, decisions, decision);
+}
+
+/* Adds the layer's decisions, and returns the part of `open` on which it is silent. */
+static formula decide_in_layer(decision_vec *decisions, struct region *region,
+                               struct layer_matches layer, formula open)
+{
+    struct bdd *bdd = region->bdd;
+    const struct family_rule *overruled = NULL;
+    formula by_filter = NEVER;
+    VEC_EACH (const struct match, match, &layer.rules) {
+        formula first = bdd_and(bdd, open, match->when);
+        if (first == NEVER)
+            continue;
+        open = bdd_and_not(bdd, open, match->when);
+        if (kinds[match->placed->rule->kind].role == ROLE_IGNORE) {
+            add_decision(decisions, region,
+                         (struct decision){match->placed, NULL, ACTION_IGNORE, first});
+            continue;
+        }
+        formula passed = bdd_and(bdd, first, passes(region, match, layer.filtered));
+        add_decision(
+            decisions, region,
+            (struct decision){match->placed, NULL, action_replicating(region->event), passed});
+        if (passed != first && !overruled)
+            overruled = match->placed;
+        by_filter = bdd_or(bdd, by_filter, bdd_and_not(bdd, first, passed));
+    }
+
+    formula alone = bdd_and(bdd, open, filter_concludes(region, layer.filtered));
+    by_filter = bdd_or(bdd, by_filter, alone);
+    VEC_EACH (const struct match, filter, &layer.filters) {
+        add_decision(decisions, region,
+                     (struct decision){filter->placed, overruled, ACTION_IGNORE,
+                                       bdd_and(bdd, by_filter, filter->when)});
+        by_filter = bdd_and_not(bdd, by_filter, filter->when);
+    }
+    return bdd_and_not(bdd, open, alone);
+}
+
+decision_vec region_decisions_among(struct region *region, match_vec matches, formula within)
+{
+    decision_vec decisions = {0};
+    for (size_t start = 0, end; start < matches.count && within != NEVER; start = end) {
+        const struct family_layer *home = matches.items[start].placed->home;
+        for (end = start; end < matches.count && matches.items[end].placed->home == home;)
+            end++;
+        within = decide_in_layer(&decisions, region,
+                                 split_layer(region, slice(matches, start, end)), within);
+    }
+    add_decision(&decisions, region, (struct decision){NULL, NULL, ACTION_IGNORE, within});
+    return decisions;
+}
+
+decision_vec region_decisions(struct region *region, enum side side, formula within)
+{
+    return region_decisions_among(region, region_side(region, side), within);
+}

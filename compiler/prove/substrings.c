@@ -1,0 +1,88 @@
+#include "prove/substrings.h"
+
+#include "base/buf.h"
+
+struct substrings {
+    struct arena *arena;
+    struct family *family;
+    index_vec in_play; /* ascending, once related */
+
+    /* Neighbouring regions mostly share their substrings, so the last relation is kept. */
+    index_vec related;
+    VEC(index_vec) containers; /* for each of related: the substrings that hold it, itself too */
+};
+
+struct substrings *substrings_create(struct arena *arena, struct family *family)
+{
+    struct substrings *set = ARENA_NEW(arena, struct substrings);
+    *set = (struct substrings){arena, family};
+    return set;
+}
+
+void substrings_begin(struct substrings *set)
+{
+    set->in_play.count = 0;
+}
+
+void substrings_add(struct substrings *set, size_t substring)
+{
+    VEC_PUSH(set->arena, &set->in_play, substring);
+}
+
+void substrings_relate(struct substrings *set)
+{
+    index_vec_sort_unique(&set->in_play);
+    size_t count = set->in_play.count;
+    if (!count || str_eq(INTERN_KEY(set->in_play.items, count),
+                         INTERN_KEY(set->related.items, set->related.count)))
+        return;
+
+    const struct str *texts = set->family->substrings.keys.items;
+    set->related.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t inner = set->in_play.items[i];
+        VEC_PUSH(set->arena, &set->related, inner);
+        if (i == set->containers.count)
+            VEC_PUSH(set->arena, &set->containers, (index_vec){0});
+        index_vec *containers = &set->containers.items[i];
+        containers->count = 0;
+        VEC_EACH (const size_t, outer, &set->in_play)
+            if (*outer == inner ||
+                (texts[*outer].len > texts[inner].len && str_contains(texts[*outer], texts[inner])))
+                VEC_PUSH(set->arena, containers, *outer);
+    }
+    set->family->budget.spent += count * count / 4;
+}
+
+formula substrings_formula(struct substrings *set, struct logic *logic, size_t substring)
+{
+    const size_t *found = bsearch(&substring, set->related.items, set->related.count,
+                                  sizeof substring, compare_indexes);
+    /* A substring and those inside it belong on adjacent levels, whichever is asked for first. */
+    if (logic_level(logic, UNKNOWN_SUBSTRING, substring) == NO_LEVEL) {
+        logic_unknown(logic, UNKNOWN_SUBSTRING, substring);
+        for (size_t i = 0; i < set->related.count; i++)
+            VEC_EACH (const size_t, outer, &set->containers.items[i])
+                if (*outer == substring)
+                    logic_unknown(logic, UNKNOWN_SUBSTRING, set->related.items[i]);
+    }
+    formula held = NEVER;
+    VEC_EACH (const size_t, outer, &set->containers.items[found - set->related.items])
+        held = bdd_or(logic->bdd, logic_unknown(logic, UNKNOWN_SUBSTRING, *outer), held);
+    return held;
+}
+
+struct str substrings_value(struct arena *arena, const struct logic *logic, const uint8_t *values)
+{
+    struct buf value = {arena};
+    for (size_t level = 0; level < logic->unknowns.count; level++) {
+        struct unknown unknown = logic->unknowns.items[level];
+        if (unknown.type != UNKNOWN_SUBSTRING || values[level] != TRUTH_TRUE)
+            continue;
+        /* No rule holds a line break, so no substring can appear across one. */
+        if (value.len)
+            buf_putc(&value, '\n');
+        buf_add(&value, logic->family->substrings.keys.items[unknown.index]);
+    }
+    return buf_str(&value);
+}

@@ -1,0 +1,131 @@
+#include "prove/witness.h"
+
+#include "prove/key_search.h"
+#include "prove/key_trie.h"
+#include "prove/logic.h"
+#include "prove/substrings.h"
+#include "reference/reference.h"
+
+static uint8_t *open_values(const struct region *region)
+{
+    size_t count = region->family->logic->unknowns.count;
+    return memset(arena_alloc(region->scratch, count, 1), TRUTH_OPEN, count);
+}
+
+/* The formula that holds for this assignment alone. */
+static formula single_point(struct region *region, const uint8_t *values)
+{
+    formula point = ALWAYS;
+    for (size_t level = region->family->logic->unknowns.count; level-- > 0;) {
+        formula unknown = bdd_variable(region->bdd, (uint32_t)level);
+        point = (values[level] == TRUTH_TRUE ? bdd_and : bdd_and_not)(region->bdd, point, unknown);
+    }
+    return point;
+}
+
+static int compare_placed(const void *a, const void *b)
+{
+    return placed_compare(*(const struct family_rule *const *)a,
+                          *(const struct family_rule *const *)b);
+}
+
+/* One side in the witness's state, as a plain rule set. Rules whose literal start the key lacks
+ * are left out, which keeps a replay cheap; the automata and formulas have no say in it. */
+static struct ruleset side_in_state(const struct region *region, const struct witness *witness,
+                                    enum side side)
+{
+    struct arena *arena = region->scratch;
+    struct str key = witness->event.key;
+    VEC(const struct family_rule *) present = {0};
+    for (const struct key_node *node = region->family->root; node && str_starts(key, node->key);
+         node = node->key.len < key.len ? key_trie_child(node, symbol_at(key, node->key.len))
+                                        : NULL) {
+        for (size_t i = 0; i < node->rules.count; i++) {
+            const struct family_rule *placed = node->rules.items[i];
+            if (!placed->absent && placed->home->side == side &&
+                condition_holds(placed->when, &witness->true_variables))
+                VEC_PUSH(arena, &present, placed);
+        }
+    }
+    VEC_SORT(&present, compare_placed);
+
+    struct ruleset set = {0};
+    struct layer *layer = NULL;
+    for (size_t i = 0; i < present.count; i++) {
+        const struct family_rule *placed = present.items[i];
+        if (!layer || placed->home != present.items[i - 1]->home) {
+            layer = ARENA_NEW(arena, struct layer);
+            *layer = (struct layer){.id = placed->home->layer->id,
+                                    .weight = placed->home->layer->weight};
+            VEC_PUSH(arena, &set.layers, layer);
+        }
+        VEC_PUSH(arena, &layer->rules[placed->rule->kind], *placed->rule);
+    }
+    return set;
+}
+
+static bool agree(const struct verdict *verdict, const struct decision *decision)
+{
+    if (verdict->action != decision->action || !verdict->rule != !decision->rule)
+        return false;
+    return !verdict->rule || (str_eq(verdict->layer->id, decision->rule->home->layer->id) &&
+                              verdict->rule->kind == decision->rule->rule->kind &&
+                              str_eq(verdict->rule->text, decision->rule->rule->text));
+}
+
+static int replay(const struct region *region, const struct witness *witness, enum side side)
+{
+    struct family *family = region->family;
+    struct ruleset set = side_in_state(region, witness, side);
+    struct verdict verdict = {0};
+    if (reference_decide(&verdict, family->reference, &set, &witness->event, witness->reading) < 0)
+        return -1;
+    if (agree(&verdict, &witness->decisions[side]))
+        return 0;
+    diag_error(family->diags, NO_LOCATION, "internal-error",
+               "the prover and the reference interpreter disagree about a %s of '%.*s'",
+               event_name(region->event), STR_ARG(witness->event.key));
+    return diag_fix(family->diags, "this is a bug in syncrules; please report it with the rules");
+}
+
+bool region_has_witness(struct region *region, formula wanted)
+{
+    struct str key;
+    /* Every region holds a key, so only an open pattern can stand in the way. */
+    return wanted != NEVER &&
+           (!region->open_patterns.count ||
+            key_search(&key, open_values(region), region, wanted)) &&
+           !budget_exhausted(&region->family->budget);
+}
+
+bool region_witness(struct witness *witness, struct arena *arena, struct region *region,
+                    formula wanted)
+{
+    struct logic *logic = region->family->logic;
+    struct budget *budget = &region->family->budget;
+    struct str key = {0};
+    uint8_t *values = open_values(region);
+    formula by_default = bdd_and_not(region->bdd, wanted, logic_reading(logic, READING_COUNT - 1));
+    if (by_default != NEVER && key_search(&key, values, region, by_default))
+        wanted = by_default;
+    else if (wanted == by_default || !key_search(&key, values, region, wanted))
+        return false;
+    bdd_satisfy(region->bdd, wanted, values, NULL);
+
+    *witness = (struct witness){
+        .event = {region->event, str_copy(arena, key), substrings_value(arena, logic, values)},
+        .reading = logic_read_reading(logic, values),
+        .true_variables = logic_read_variables(arena, logic, values),
+    };
+    formula point = single_point(region, values);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        decision_vec decisions = region_decisions(region, side, point);
+        if (decisions.count == 1)
+            witness->decisions[side] = decisions.items[0];
+        if (budget_exhausted(budget) || decisions.count != 1 || replay(region, witness, side) < 0) {
+            budget_forfeit(budget);
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,20 @@
+/* A witness is an event, a reading and a state in which a formula really holds. */
+#pragma once
+
+#include "prove/region.h"
+
+struct witness {
+    struct event event;
+    unsigned reading;
+    index_vec true_variables;
+    struct decision decisions[SIDE_COUNT]; /* as the reference interpreter has confirmed them */
+};
+
+/* Prefers a short, plausible key, the default reading, an empty value and false variables. The
+ * witness lives in the arena. False means that there is none, unless the budget is exhausted; an
+ * error, or a witness that the reference interpreter disputes, exhausts it too. */
+bool region_witness(struct witness *witness, struct arena *arena, struct region *region,
+                    formula wanted);
+
+/* The same, when only its existence matters: nothing is replayed. */
+bool region_has_witness(struct region *region, formula wanted);
