@@ -84,28 +84,45 @@ int file_create(const char *path, struct str content, struct diags *diags)
     return write_new(path, content) < 0 ? fail(diags, "write-failed", "write", path) : 0;
 }
 
-int file_replace(const char *path, struct str content, struct diags *diags)
+/* The path of the new file, or NULL. */
+static const char *write_beside(struct arena *arena, const struct file_content *file)
+{
+    /* Another container may run under our process id, so a taken name is not ours to remove. */
+    for (unsigned attempt = 0;; attempt++) {
+        const char *path =
+            str_printf(arena, "%s.%ld-%u.tmp", file->path, (long)getpid(), attempt).ptr;
+        if (write_new(path, file->content) == 0)
+            return path;
+        if (errno != EEXIST)
+            return NULL;
+    }
+}
+
+int file_replace_all(const struct file_content *files, size_t count, struct diags *diags)
 {
     struct arena scratch = {0};
-    const char *temporary;
-    int status;
-    /* Another container may run under our process id, so a taken name is not ours to remove. */
-    unsigned attempt = 0;
-    do {
-        temporary = str_printf(&scratch, "%s.%ld-%u.tmp", path, (long)getpid(), attempt++).ptr;
-        status = write_new(temporary, content);
-    } while (status < 0 && errno == EEXIST);
-
-    if (status < 0) {
-        fail(diags, "write-failed", "write", path);
-    } else if (rename(temporary, path) < 0) {
-        status = fail(diags, "write-failed", "replace", path);
-        unlink(temporary);
-    } else {
-        status = folder_sync(path_parent(&scratch, path), diags);
+    const char **temporaries = ARENA_ARRAY(&scratch, const char *, count);
+    int status = 0;
+    for (size_t i = 0; i < count && status == 0; i++) {
+        temporaries[i] = write_beside(&scratch, &files[i]);
+        if (!temporaries[i])
+            status = fail(diags, "write-failed", "write", files[i].path);
     }
+    for (size_t i = 0; i < count && temporaries[i]; i++) {
+        if (status == 0 && rename(temporaries[i], files[i].path) < 0)
+            status = fail(diags, "write-failed", "replace", files[i].path);
+        if (status < 0)
+            unlink(temporaries[i]);
+    }
+    if (status == 0 && count)
+        status = folder_sync(path_parent(&scratch, files[0].path), diags);
     arena_release(&scratch);
     return status;
+}
+
+int file_replace(const char *path, struct str content, struct diags *diags)
+{
+    return file_replace_all(&(struct file_content){path, content}, 1, diags);
 }
 
 int folder_create(const char *path, struct diags *diags)

@@ -11,6 +11,14 @@ int file_read(struct str *out, struct arena *arena, const char *path, size_t max
  * one, whole, and a process that has mapped the old one keeps it. */
 int file_replace(const char *path, struct str content, struct diags *diags);
 
+struct file_content {
+    const char *path;
+    struct str content;
+};
+
+/* The same for files of one folder that belong together: all are written before any is renamed. */
+int file_replace_all(const struct file_content *files, size_t count, struct diags *diags);
+
 /* Writes and syncs a file that must not exist yet; on failure it is removed. */
 int file_create(const char *path, struct str content, struct diags *diags);
 

@@ -3,6 +3,19 @@
 #include <ctype.h>
 #include <time.h>
 
+/* 9999-12-31T23:59:59Z, the last that four digits can write. */
+#define LATEST_TIME INT64_C(253402300799)
+
+int timestamp_now(int64_t *out, struct diags *diags)
+{
+    struct str fixed = str_of(getenv("SOURCE_DATE_EPOCH"));
+    *out = time(NULL);
+    if (!fixed.len || (str_to_int64(out, fixed) && *out <= LATEST_TIME))
+        return 0;
+    diag_error(diags, NO_LOCATION, "usage", "SOURCE_DATE_EPOCH is not a time: '%s'", fixed.ptr);
+    return diag_fix(diags, "set it to seconds since 1970, as 'date +%%s' prints them");
+}
+
 /* In shape, '0' stands for any digit. */
 static bool starts_with_shape(struct str text, const char *shape)
 {

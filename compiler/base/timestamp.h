@@ -1,10 +1,10 @@
 /* RFC 3339 times, as Kubernetes writes them, to Unix time and back. */
 #pragma once
 
-#include "base/str.h"
+#include "base/diag.h"
 
-/* 9999-12-31T23:59:59Z, the last that four digits can write. */
-#define TIMESTAMP_MAX INT64_C(253402300799)
+/* SOURCE_DATE_EPOCH if it is set, or else the clock. */
+int timestamp_now(int64_t *out, struct diags *diags);
 
 /* Takes any offset from UTC, and drops a fraction of a second. */
 bool timestamp_parse(int64_t *out, struct str text);

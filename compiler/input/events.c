@@ -1,0 +1,39 @@
+#include "input/events.h"
+
+#include "input/event_json.h"
+#include "input/key_list.h"
+
+enum event_form { FORM_UNSEEN, FORM_KEY_LIST, FORM_JSON };
+
+struct event_reader {
+    enum event_form form;
+    struct key_list keys;
+    struct event_json json;
+};
+
+struct event_reader *event_reader_create(struct arena *arena, struct stream *stream,
+                                         struct diags *diags)
+{
+    struct event_reader *reader = ARENA_NEW(arena, struct event_reader);
+    reader->keys = (struct key_list){stream, diags};
+    event_json_init(&reader->json, arena, stream, diags);
+    return reader;
+}
+
+static enum event_form recognise(struct stream *stream)
+{
+    for (size_t off = 0; stream_want(stream, off + 1); off++) {
+        char byte = stream->ready.ptr[off];
+        if (byte != ' ' && byte != '\t' && byte != '\r' && byte != '\n')
+            return byte == '{' || byte == '[' ? FORM_JSON : FORM_KEY_LIST;
+    }
+    return FORM_KEY_LIST;
+}
+
+int event_read(struct event *out, struct event_reader *reader)
+{
+    if (reader->form == FORM_UNSEEN)
+        reader->form = recognise(reader->keys.stream);
+    return reader->form == FORM_JSON ? event_json_read(out, &reader->json)
+                                     : key_list_read(out, &reader->keys);
+}

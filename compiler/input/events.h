@@ -1,0 +1,21 @@
+/* Events from a file or a pipe, one at a time, in constant memory. The form is recognised:
+ *
+ *     a list of keys, one a line, as etcdctl get --keys-only prints it
+ *     etcdctl get -w json, and watch -w json
+ *     lines of {"event":"put","key":"...","value":"..."}
+ *
+ * Dumps hold Secrets, so no message quotes the input. */
+#pragma once
+
+#include "input/stream.h"
+#include "rules/verdict.h"
+
+struct event_reader;
+
+/* Lives until the arena is released. Open the stream with STREAM_NO_LIMIT. */
+struct event_reader *event_reader_create(struct arena *arena, struct stream *stream,
+                                         struct diags *diags);
+
+/* 1 with an event, whose bytes last until the next call; 0 at the end; -1 on failure. A dump may
+ * turn out to be truncated only after its last event. */
+int event_read(struct event *out, struct event_reader *reader);

@@ -1,0 +1,17 @@
+/* One key a line, as PUTs without values: struct key_list list = {stream, diags}. */
+#pragma once
+
+#include "input/stream.h"
+#include "rules/verdict.h"
+
+struct key_list {
+    struct stream *stream;
+    struct diags *diags;
+    size_t line_count, key_count;
+    size_t last_key_line;
+    char line_end; /* 0 until the first is seen */
+    bool warned;
+};
+
+/* As event_read(). Blank lines are skipped. All else is key, since a name may end in a space. */
+int key_list_read(struct event *out, struct key_list *list);
