@@ -148,7 +148,8 @@ static member_vec copy_members(struct arena *arena, const struct node *map, bool
     member_vec members = {count ? ARENA_ARRAY(arena, struct member, count) : NULL, count, count};
     for (size_t i = 0; i < count; i++) {
         const struct node_pair *pair = &map->pairs.items[i];
-        struct str value = with_values ? str_copy(arena, node_string(pair->value)) : STR("");
+        bool has_value = with_values && pair->value->type != NODE_NULL;
+        struct str value = has_value ? str_copy(arena, pair->value->text) : STR("");
         members.items[i] = (struct member){str_copy(arena, pair->key->text), value, pair->key->loc,
                                            pair->value->style, pair->value->aliased};
     }

@@ -18,7 +18,7 @@ extern const struct option coverage_options[];
 
 /* Lives until run->arena is released. */
 struct decider {
-    sr_snapshot *snapshot;
+    const sr_snapshot *snapshot;
     unsigned reading;
     struct ruleset set;        /* from a snapshot.bin, its rules have no locations */
     const struct rule **rules; /* by the snapshot's numbers */

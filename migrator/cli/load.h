@@ -37,3 +37,6 @@ enum exit_status load_snapshot_json(struct loaded *out, struct invocation *run, 
 
 /* Reads --reading, leaving *reading alone when the option is absent. */
 int load_reading(unsigned *reading, struct invocation *run);
+
+/* Makes a plan's settings the defaults of --baseline and --kvs-separator. */
+void load_assume(struct invocation *run, const struct source_options *defaults);

@@ -1,0 +1,1 @@
+syncrules_module(rollout USES base rules runtime snapshot)

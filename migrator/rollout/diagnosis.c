@@ -1,0 +1,149 @@
+#include "rollout/diagnosis.h"
+
+#include "base/escape.h"
+#include "rollout/observed.h"
+#include "rollout/outranked.h"
+
+#define DUMP_COMMAND "kubectl get configmaps -A -o yaml > cluster.yaml"
+
+static const struct {
+    const char *name;
+    enum severity severity;
+} symptoms[] = {
+    [SYMPTOM_REJECTED] = {"rejected", SEVERITY_ERROR},
+    [SYMPTOM_OUTRANKED] = {"layer-order", SEVERITY_NOTE},
+    [SYMPTOM_NO_STATUS] = {"no-status", SEVERITY_WARNING},
+    [SYMPTOM_STILL_IN_EFFECT] = {"still-in-effect", SEVERITY_WARNING},
+    [SYMPTOM_STALE] = {"stale", SEVERITY_WARNING},
+    [SYMPTOM_NO_BASELINE] = {"no-baseline", SEVERITY_WARNING},
+};
+
+struct doctor {
+    diagnosis_vec *out;
+    struct arena *arena;
+    const struct cluster *cluster;
+    struct str logs_command;
+};
+
+static void add(const struct doctor *doctor, struct diagnosis diagnosis)
+{
+    VEC_PUSH(doctor->arena, doctor->out, diagnosis);
+}
+
+static void add_rejection(const struct doctor *doctor, const struct source *source,
+                          const struct observed *observed)
+{
+    struct arena *arena = doctor->arena;
+    struct str cause = source->message;
+    if (source->status != SOURCE_REJECTED)
+        cause = str_printf(arena,
+                           "syncrules finds no fault in its data keys, weight or patterns, "
+                           "but the status says: %.*s",
+                           STR_ARG(observed->message));
+    bool version_known = source->status == SOURCE_REJECTED && source->layer;
+    add(doctor,
+        (struct diagnosis){
+            SYMPTOM_REJECTED, source->id, cause,
+            version_known ? STR("fix it and apply it again; until then its last accepted version "
+                                "stays in force")
+                          : STR("fix it and apply it again; until then the cluster uses its last "
+                                "accepted version, if it had one, which this dump does not show"),
+            str_printf(arena, "kubectl -n %s edit configmap %s",
+                       escaped(arena, escape_shell, source->configmap->ns),
+                       escaped(arena, escape_shell, source->configmap->name))});
+}
+
+static void examine(const struct doctor *doctor, const struct source *source)
+{
+    struct observed observed = observed_read(doctor->arena, source);
+    bool selected = source->status != SOURCE_UNSELECTED;
+    if (source->status == SOURCE_REJECTED ||
+        (observed.status == OBSERVED_REJECTED && !observed.staleness.len))
+        add_rejection(doctor, source, &observed);
+    if (observed.staleness.len)
+        add(doctor, (struct diagnosis){
+                        SYMPTOM_STALE, source->id,
+                        str_printf(doctor->arena, "its '%s' is about an earlier version: %s",
+                                   observed_status_name(observed.status), observed.staleness.ptr),
+                        selected ? STR("wait, and look again; if it stays, read the watcher's log")
+                                 : STR("its rules are unloaded; delete it, or put the label back"),
+                        selected ? doctor->logs_command : STR(DUMP_COMMAND)});
+    if (selected && observed.status == OBSERVED_NONE)
+        add(doctor,
+            (struct diagnosis){
+                SYMPTOM_NO_STATUS, source->id,
+                STR("it has no status at all: the watcher is not running, or RBAC does not let it "
+                    "watch and patch ConfigMaps in that namespace"),
+                STR("read the logs of deploy/etcd-sync, then of deploy/etcd-sync-monitor"),
+                doctor->logs_command});
+}
+
+static void add_outranked(const struct doctor *doctor, const struct outranked *found)
+{
+    struct arena *arena = doctor->arena;
+    struct buf cause = {arena}, command = {arena};
+    buf_printf(&cause, "%s comes first in the layer order and says %s to '%.*s' of its %s",
+               found->winner->id.ptr, action_name(found->action), STR_ARG(found->rule->text),
+               kinds[found->rule->kind].data_key);
+    if (found->rule_count > 1)
+        buf_printf(&cause, "; %zu more of its rules %s overridden", found->rule_count - 1,
+                   plural(found->rule_count - 1, "is", "are"));
+    buf_puts(&command, "syncrules explain ");
+    escape_shell(&command, found->rule->key);
+    buf_printf(&command, " %.*s", STR_ARG(doctor->cluster->rules_arguments));
+    add(doctor, (struct diagnosis){SYMPTOM_OUTRANKED, found->layer->id, buf_str(&cause),
+                                   STR("if that is not meant, follow the key through the layers, "
+                                       "then change the rule or a weight"),
+                                   buf_str(&command)});
+}
+
+static void add_still_in_effect(const struct doctor *doctor, struct str id)
+{
+    add(doctor,
+        (struct diagnosis){SYMPTOM_STILL_IN_EFFECT, id,
+                           str_printf(doctor->arena,
+                                      "it %s, but is still in effect in the previous snapshot: the "
+                                      "informer is catching up",
+                                      source_find(doctor->cluster->sources, id) ? "lost its label"
+                                                                                : "was deleted"),
+                           STR("wait, and look again with a newer snapshot"), STR(DUMP_COMMAND)});
+}
+
+int diagnose(diagnosis_vec *out, struct arena *arena, const struct cluster *cluster,
+             struct diags *diags)
+{
+    /* etcd-sync runs where its chart put the baseline. */
+    const struct layer *baseline = ruleset_baseline(cluster->set);
+    struct str ns = baseline ? baseline->ns : STR(BASELINE_NAMESPACE);
+    struct doctor doctor = {
+        out, arena, cluster,
+        str_printf(arena, "kubectl -n %s logs deploy/etcd-sync", escaped(arena, escape_shell, ns))};
+    VEC_EACH (const struct source, source, cluster->sources)
+        examine(&doctor, source);
+    VEC_EACH (const struct str, id, cluster->unloaded)
+        add_still_in_effect(&doctor, *id);
+    if (!baseline)
+        add(&doctor, (struct diagnosis){
+                         SYMPTOM_NO_BASELINE, STR(""),
+                         STR("the baseline is not among these layers; it has no label, so a label "
+                             "selector misses it"),
+                         STR("dump every ConfigMap, or name the baseline with --baseline NS/NAME"),
+                         STR(DUMP_COMMAND)});
+
+    outranked_vec outranked = {0};
+    int status = outranked_find(&outranked, arena, cluster->set, cluster->reading,
+                                cluster->kvs_separator, diags);
+    VEC_EACH (const struct outranked, found, &outranked)
+        add_outranked(&doctor, found);
+    return status;
+}
+
+const char *symptom_name(enum symptom symptom)
+{
+    return symptoms[symptom].name;
+}
+
+enum severity symptom_severity(enum symptom symptom)
+{
+    return symptoms[symptom].severity;
+}
