@@ -51,13 +51,18 @@ struct chart {
     struct str ns, name; /* of the baseline ConfigMap */
     int64_t weight;
     const char *file; /* as diagnostics name it */
-    struct str path;  /* the same inside its repository; empty for a plain file */
+    const char *root; /* the folder of its Chart.yaml, in the repository or on disk; or NULL */
+    struct str path;  /* of the file inside its repository; empty for a plain file */
     struct str bytes; /* the whole file, as it is stored */
     VEC(struct chart_switch) switches;
     VEC(struct chart_entry) entries;     /* in file order, inactive branches too */
     bool rendered;                       /* read from one rendering, so conditions are lost */
     const struct chart_context *context; /* the values and options, for chart_reread() */
+    const struct chart_layout *layout;   /* where the lines stand in the file (layout.h) */
 };
+
+/* What the readers give, instead of -1, for a baseline that etcd-sync would reject. */
+#define CHART_REJECTED (-2)
 
 /* Reads a manifest, a cluster dump or a template ("-" is stdin), or finds the file in a chart's
  * folder. A template takes its values from the chart that it lies in. */
@@ -68,6 +73,12 @@ int chart_read_file(struct chart *out, struct arena *arena, const char *path,
  * NULL stands for the folder that was opened, or else the whole repository. */
 int chart_read_revision(struct chart *out, struct arena *arena, const struct revision *revision,
                         const char *path, const struct chart_options *options, struct diags *diags);
+
+/* The same baseline as one ConfigMap, not yet judged: what Helm prints for the values given, with
+ * the template's locations. */
+int chart_render_revision(struct configmap *out, struct arena *arena,
+                          const struct revision *revision, const char *path,
+                          const struct chart_options *options, struct diags *diags);
 
 /* Merges a values file over *values, which is JSON or empty, as Helm does. */
 int chart_merge_values(struct str *values, struct arena *arena, const char *path,
@@ -81,13 +92,14 @@ struct chart_options chart_used_options(struct arena *arena, const struct chart 
 int chart_cut(struct str *bytes, struct arena *arena, const struct chart *chart, const bool *remove,
               struct diags *diags);
 
-/* Reads another version of the file, such as chart_cut() gives, with the same values and options.
- */
+/* Reads another version of the file, such as chart_cut() gives, with the same values and options;
+ * its switches start with those of chart. Helm is not run, so where chart->rendered holds, only
+ * what chart_cut() gives can be read. */
 int chart_reread(struct chart *out, struct arena *arena, const struct chart *chart,
                  struct str bytes, struct diags *diags);
 
 /* The active entries, as the baseline layer. */
 const struct layer *chart_layer(struct arena *arena, const struct chart *chart);
 
-/* The same as a ConfigMap, whose lines have the template's locations. */
-struct configmap chart_configmap(struct arena *arena, const struct chart *chart);
+/* "none", "condition", "disabled", "values", "rendered" or "uncuttable". */
+const char *pin_name(enum entry_pin pin);

@@ -1,0 +1,1 @@
+syncrules_module(chart USES base rules input WRAPS PkgConfig::jansson)
