@@ -125,6 +125,7 @@ struct migration {
 };
 
 const char *owner_name(enum owner_kind owner);
+const char *history_state_name(enum history_state state);
 
 /* Starts a migration from a chart, which it then borrows. Every entry is unowned. */
 void migration_start(struct migration *out, struct arena *arena, const struct chart *chart);

@@ -1,0 +1,250 @@
+-- The staging database, version 1. docs/staging-format.md describes it.
+--
+-- In every table, id counts the rows from 0, in the order in which they are read back. Times are
+-- Unix times. Text that is not UTF-8, or holds a NUL, is stored as a BLOB.
+
+PRAGMA application_id = 0x53594e52; -- "SYNR"
+PRAGMA user_version = 1;
+PRAGMA foreign_keys = ON;
+PRAGMA secure_delete = ON; -- unused bytes are zero, so equal content gives equal files
+
+-- The inventory.
+
+CREATE TABLE baseline (
+    id INTEGER PRIMARY KEY CHECK (id = 0),
+    file TEXT NOT NULL,
+    path TEXT,
+    revision TEXT,
+    bytes BLOB NOT NULL,
+    namespace TEXT NOT NULL,
+    name TEXT NOT NULL,
+    weight INTEGER NOT NULL CHECK (weight >= 0),
+    release_namespace TEXT NOT NULL,
+    kvs_separator TEXT,
+    values_json TEXT,
+    rendered INTEGER NOT NULL CHECK (rendered IN (0, 1)),
+    products_inferred INTEGER NOT NULL CHECK (products_inferred IN (0, 1))
+);
+
+CREATE TABLE chart_argument (
+    id INTEGER PRIMARY KEY,
+    option TEXT NOT NULL CHECK (option = 'set' OR option = 'assume'),
+    text TEXT NOT NULL
+);
+
+CREATE TABLE history (
+    id INTEGER PRIMARY KEY CHECK (id = 0),
+    state TEXT NOT NULL CHECK (state IN ('none', 'whole', 'cut')),
+    since INTEGER NOT NULL,
+    changes INTEGER NOT NULL CHECK (changes >= 0),
+    changed_at INTEGER NOT NULL,
+    changed_by TEXT,
+    changed_in TEXT,
+    releases INTEGER NOT NULL CHECK (releases >= 0),
+    released_at INTEGER NOT NULL,
+    released_by TEXT,
+    released_in TEXT,
+    releases_are_tags INTEGER NOT NULL CHECK (releases_are_tags IN (0, 1))
+);
+
+CREATE TABLE switch (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    value INTEGER NOT NULL CHECK (value IN (0, 1)),
+    assumed INTEGER NOT NULL CHECK (assumed IN (0, 1))
+);
+
+CREATE TABLE product (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    namespace TEXT NOT NULL,
+    name_guessed INTEGER NOT NULL CHECK (name_guessed IN (0, 1)),
+    namespace_guessed INTEGER NOT NULL CHECK (namespace_guessed IN (0, 1)),
+    repo TEXT,
+    path TEXT,
+    changes INTEGER NOT NULL CHECK (changes >= 0),
+    changed_at INTEGER NOT NULL,
+    changed_by TEXT,
+    changed_in TEXT
+);
+
+-- SQLite builds a temporary index for each longer IN list on each insert, hence the ORs.
+CREATE TABLE entry (
+    id INTEGER PRIMARY KEY,
+    data_key TEXT NOT NULL,
+    rule TEXT NOT NULL CHECK (rule <> ''),
+    line INTEGER NOT NULL CHECK (line >= 0),
+    col INTEGER NOT NULL CHECK (col >= 0),
+    active INTEGER NOT NULL CHECK (active IN (0, 1)),
+    pin TEXT NOT NULL CHECK (pin = 'none' OR pin = 'condition' OR pin = 'disabled'
+                             OR pin = 'values' OR pin = 'rendered' OR pin = 'uncuttable'),
+    owner TEXT NOT NULL CHECK (owner = 'product' OR owner = 'platform'
+                               OR owner = 'contested' OR owner = 'unowned'),
+    product_id INTEGER REFERENCES product,
+    claim TEXT,
+    CHECK ((owner = 'product') = (product_id IS NOT NULL))
+);
+
+-- An entry is rendered when each of its switches has the wanted value.
+CREATE TABLE condition (
+    id INTEGER PRIMARY KEY,
+    entry_id INTEGER NOT NULL REFERENCES entry,
+    switch_id INTEGER NOT NULL REFERENCES switch,
+    wanted INTEGER NOT NULL CHECK (wanted IN (0, 1)),
+    UNIQUE (entry_id, switch_id, wanted)
+);
+
+-- The plan. These tables are empty in an inventory.
+
+CREATE TABLE plan (
+    id INTEGER PRIMARY KEY CHECK (id = 0),
+    proved INTEGER NOT NULL CHECK (proved IN (0, 1))
+);
+
+CREATE TABLE proof_note (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL CHECK (kind IN ('covered', 'assumed')),
+    text TEXT NOT NULL
+);
+
+CREATE TABLE fate (
+    id INTEGER PRIMARY KEY REFERENCES entry,
+    moved INTEGER NOT NULL CHECK (moved IN (0, 1)),
+    configmap_position INTEGER, -- among the ConfigMaps of the entry's product, when it moved
+    reason TEXT,
+    CHECK (NOT moved OR configmap_position IS NOT NULL)
+);
+
+CREATE TABLE configmap (
+    id INTEGER PRIMARY KEY,
+    product_id INTEGER NOT NULL REFERENCES product,
+    position INTEGER NOT NULL,
+    namespace TEXT NOT NULL,
+    name TEXT NOT NULL,
+    weight INTEGER NOT NULL CHECK (weight >= 0),
+    existed INTEGER NOT NULL CHECK (existed IN (0, 1)),
+    UNIQUE (product_id, position),
+    UNIQUE (namespace, name)
+);
+
+-- What a ConfigMap holds: rules from an earlier round, moved entries, and guards.
+CREATE TABLE carried_rule (
+    id INTEGER PRIMARY KEY,
+    configmap_id INTEGER NOT NULL REFERENCES configmap,
+    data_key TEXT NOT NULL,
+    rule TEXT NOT NULL
+);
+
+CREATE TABLE placement (
+    id INTEGER PRIMARY KEY,
+    configmap_id INTEGER NOT NULL REFERENCES configmap,
+    entry_id INTEGER NOT NULL REFERENCES entry
+);
+
+CREATE TABLE guard (
+    id INTEGER PRIMARY KEY,
+    configmap_id INTEGER NOT NULL REFERENCES configmap,
+    data_key TEXT NOT NULL,
+    rule TEXT NOT NULL,
+    copies_entry_id INTEGER NOT NULL REFERENCES entry,
+    -- What would go wrong without it.
+    event TEXT NOT NULL CHECK (event IN ('put', 'delete')),
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    reading INTEGER NOT NULL CHECK (reading BETWEEN 0 AND 15),
+    state TEXT,
+    action_before TEXT NOT NULL,
+    action_after TEXT NOT NULL
+);
+
+CREATE TABLE product_test (
+    id INTEGER PRIMARY KEY,
+    product_id INTEGER NOT NULL REFERENCES product,
+    name TEXT NOT NULL,
+    event TEXT NOT NULL CHECK (event IN ('put', 'delete')),
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    value_unknown INTEGER NOT NULL CHECK (value_unknown IN (0, 1)),
+    action TEXT NOT NULL,
+    source TEXT
+);
+
+-- What a plain split at weight 0 would have changed.
+CREATE TABLE hazard (
+    id INTEGER PRIMARY KEY,
+    product_id INTEGER REFERENCES product,
+    event TEXT NOT NULL CHECK (event IN ('put', 'delete')),
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    reading INTEGER NOT NULL CHECK (reading BETWEEN 0 AND 15),
+    state TEXT,
+    action_before TEXT NOT NULL,
+    action_after TEXT NOT NULL,
+    rule_before TEXT,
+    rule_after TEXT,
+    remedy TEXT
+);
+
+-- The layers that were already in the cluster.
+CREATE TABLE other_layer (
+    id INTEGER PRIMARY KEY,
+    namespace TEXT NOT NULL,
+    name TEXT NOT NULL,
+    weight INTEGER NOT NULL CHECK (weight >= 0),
+    UNIQUE (namespace, name)
+);
+
+CREATE TABLE other_rule (
+    id INTEGER PRIMARY KEY,
+    layer_id INTEGER NOT NULL REFERENCES other_layer,
+    data_key TEXT NOT NULL,
+    rule TEXT NOT NULL
+);
+
+-- SQLite notices a damaged page, but not a damaged rule. This does.
+CREATE TABLE seal (
+    id INTEGER PRIMARY KEY CHECK (id = 0),
+    checksum INTEGER NOT NULL
+);
+
+-- Views, for people.
+
+CREATE VIEW entries AS
+SELECT e.line, e.data_key, e.rule, e.owner, p.name AS product, e.claim,
+       (SELECT group_concat(iif(c.wanted, '', 'not ') || s.name, ' and ')
+        FROM condition AS c JOIN switch AS s ON s.id = c.switch_id
+        WHERE c.entry_id = e.id) AS condition,
+       e.active, e.pin,
+       CASE f.moved WHEN 1 THEN 'moved' WHEN 0 THEN 'kept' END AS fate,
+       m.namespace || '/' || m.name AS configmap, f.reason
+FROM entry AS e
+LEFT JOIN product AS p ON p.id = e.product_id
+LEFT JOIN fate AS f ON f.id = e.id
+LEFT JOIN configmap AS m
+       ON f.moved AND m.product_id = e.product_id AND m.position = f.configmap_position
+ORDER BY e.id;
+
+CREATE VIEW products AS
+SELECT p.name, p.namespace, count(e.id) AS entries, count(nullif(f.moved, 0)) AS moved,
+       p.changes, iif(p.changes, datetime(p.changed_at, 'unixepoch'), NULL) AS last_change,
+       p.changed_by AS last_author, (SELECT releases FROM history) AS chart_releases
+FROM product AS p
+LEFT JOIN entry AS e ON e.product_id = p.id
+LEFT JOIN fate AS f ON f.id = e.id
+GROUP BY p.id
+ORDER BY p.id;
+
+CREATE VIEW guards AS
+SELECT p.name AS product, m.namespace || '/' || m.name AS configmap, g.data_key, g.rule,
+       e.line AS copies_line, g.event, g.key, g.action_before, g.action_after
+FROM guard AS g
+JOIN configmap AS m ON m.id = g.configmap_id
+JOIN product AS p ON p.id = m.product_id
+JOIN entry AS e ON e.id = g.copies_entry_id
+ORDER BY g.id;
+
+CREATE VIEW hazards AS
+SELECT p.name AS product, h.event, h.key, h.state, h.action_before, h.action_after, h.remedy
+FROM hazard AS h
+LEFT JOIN product AS p ON p.id = h.product_id
+ORDER BY h.id;
