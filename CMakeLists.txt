@@ -42,7 +42,7 @@ pkg_check_modules(nettle REQUIRED IMPORTED_TARGET nettle)
 set(folders
     compiler/runtime compiler/base compiler/pattern compiler/automata compiler/rules
     compiler/input compiler/reference compiler/snapshot compiler/prove compiler/lint
-    migrator/chart migrator/history migrator/owners migrator/stage migrator/plan
+    migrator/chart migrator/history migrator/stage migrator/owners migrator/plan
     migrator/rollout migrator/emit migrator/cli)
 if(SYNCRULES_TESTS)
     pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)

@@ -11,7 +11,8 @@ extern const struct option baseline_options[];
 extern const struct option chart_options[];
 
 /* Reads the first operand, or else the chart in git, and takes its inventory: entries, owners and
- * history. It also heeds --baseline and --kvs-separator. *migration borrows from *chart. */
+ * history. It also heeds --baseline and --kvs-separator. *migration borrows from *chart. Gives
+ * CHART_REJECTED, which calls for STATUS_FINDING, if etcd-sync would reject the baseline. */
 int baseline_take_inventory(struct migration *migration, struct chart *chart,
                             struct invocation *run);
 

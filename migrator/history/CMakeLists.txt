@@ -1,0 +1,1 @@
+syncrules_module(history USES base rules input WRAPS PkgConfig::git2)

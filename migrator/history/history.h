@@ -1,0 +1,37 @@
+/* The past of the chart file: which commits changed which rules, and when the chart was released.
+ *
+ * Each version of the file is compared with its parents'. Blame is never used: in a blobless clone
+ * it gives a wrong answer without a word, and it knows nothing of removed lines. */
+#pragma once
+
+#include "input/git.h"
+#include "rules/kind.h"
+
+struct history_rule {
+    enum rule_kind kind;
+    struct str text; /* as it is written, but for the release's namespace; valid UTF-8 */
+};
+
+typedef VEC(struct history_rule) history_rule_vec;
+
+struct history_commit {
+    struct str id, author;
+    int64_t time;           /* the author's */
+    history_rule_vec rules; /* added or removed */
+    int64_t commit_time;
+    size_t sequence; /* children come before their parents */
+};
+
+typedef VEC(struct history_commit) history_commit_vec;
+
+struct history {
+    history_commit_vec changes, releases; /* newest first */
+    bool releases_are_tags;
+    bool cut;      /* some commit, tree or version was never fetched */
+    int64_t since; /* the time of the oldest commit that was read */
+};
+
+/* root is the folder of the Chart.yaml, or NULL. What cannot be read makes the history cut, and a
+ * version that does not parse counts for the rules that can be made out in it. */
+void history_read(struct history *out, struct arena *arena, const struct revision *revision,
+                  const char *path, const char *root, struct str release_ns);

@@ -1,0 +1,183 @@
+#include "owners/products.h"
+
+#include "base/file.h"
+#include "input/document.h"
+
+struct claim_member {
+    const char *name;
+    bool (*is_valid)(struct str text);
+    const char *example;
+};
+
+static bool is_not_empty(struct str text)
+{
+    return text.len > 0;
+}
+
+static bool is_key_start(struct str text)
+{
+    return str_starts(text, STR("/"));
+}
+
+static const struct claim_member claim_members[CLAIM_TYPE_COUNT] = {
+    {"match", is_not_empty, "a regexp, such as 'istio\\.io/ca-root$'"},
+    {"prefixes", is_key_start, "the start of a key, such as /registry/secrets/argocd/"},
+    {"groups", is_object_name, "an API group, such as tekton.dev; its subgroups are included"},
+    {"namespaces", is_namespace_name, "a namespace, such as tekton-pipelines"},
+};
+
+struct parser {
+    struct products *out;
+    struct arena *arena;
+    struct diags *diags;
+};
+
+bool is_product_name(struct str name)
+{
+    return is_object_name(name) && is_label_value(name) && !str_ends(name, STR(".lock"));
+}
+
+static void read_claim(struct parser *parser, const struct node *item, enum claim_type type,
+                       size_t product)
+{
+    const struct claim_member *member = &claim_members[type];
+    const char *what = str_printf(parser->arena, "an item of '%s'", member->name).ptr;
+    if (node_expect(item, NODE_STRING, what, parser->diags) < 0)
+        return;
+    if (member->is_valid(item->text)) {
+        VEC_PUSH(parser->arena, &parser->out->claims,
+                 (struct claim){type, item->text, product, item->loc});
+        return;
+    }
+    diag_error(parser->diags, item->loc, "invalid-claim", "'%s' cannot be %s", item->text.ptr,
+               what);
+    diag_set_fix(parser->diags, "write %s", member->example);
+}
+
+static void read_claims(struct parser *parser, const struct node *owner, size_t product)
+{
+    for (enum claim_type type = 0; type < CLAIM_TYPE_COUNT; type++) {
+        const struct node *list;
+        node_optional(&list, owner, claim_members[type].name, NODE_LIST, parser->diags);
+        for (size_t i = 0; list && i < list->items.count; i++)
+            read_claim(parser, list->items.items[i], type, product);
+    }
+}
+
+static struct str read_namespace(struct parser *parser, const struct node_pair *pair)
+{
+    const struct node *ns;
+    if (node_optional(&ns, pair->value, "namespace", NODE_STRING, parser->diags) < 0)
+        return STR("");
+    if (!ns) {
+        diag_error(parser->diags, pair->key->loc, "missing-member", "product %s has no namespace",
+                   pair->key->text.ptr);
+        diag_set_fix(parser->diags, "add 'namespace:' and the one in which its ConfigMaps go");
+    } else if (!is_namespace_name(ns->text)) {
+        diag_error(parser->diags, ns->loc, "invalid-name", "Kubernetes refuses '%s' as a namespace",
+                   ns->text.ptr);
+        diag_set_fix(parser->diags, "use at most 63 lower-case letters, digits and '-', with a "
+                                    "letter or a digit at each end");
+    }
+    return node_string(ns);
+}
+
+static void read_destination(struct product *product, struct parser *parser, const struct node *map)
+{
+    const struct node *repo, *path;
+    node_optional(&repo, map, "repo", NODE_STRING, parser->diags);
+    node_optional(&path, map, "path", NODE_STRING, parser->diags);
+    product->repo = node_string(repo);
+    product->path = node_string(path);
+    if (product->repo.len && product->repo.ptr[0] != '/' && !str_contains(product->repo, STR(":")))
+        product->repo = str_of(path_join(parser->arena, path_parent(parser->arena, repo->loc.file),
+                                         product->repo.ptr));
+    struct str enclosed = str_printf(parser->arena, "/%.*s/", STR_ARG(product->path));
+    if (path && (str_starts(path->text, STR("/")) || str_contains(enclosed, STR("/../")))) {
+        diag_error(parser->diags, path->loc, "invalid-path", "'%s' leads out of the repository",
+                   path->text.ptr);
+        diag_set_fix(parser->diags, "write a folder from the top of it, such as deploy/etcd-sync");
+    }
+}
+
+static void read_product(struct parser *parser, const struct node_pair *pair)
+{
+    static const char *const members[] = {"namespace",  "match", "prefixes", "groups",
+                                          "namespaces", "repo",  "path",     NULL};
+    struct product product = {.name = pair->key->text};
+    const char *what = str_printf(parser->arena, "product %s", product.name.ptr).ptr;
+    if (!is_product_name(product.name)) {
+        diag_error(parser->diags, pair->key->loc, "invalid-name",
+                   "'%s' cannot name a product's ConfigMaps, folder and branch", product.name.ptr);
+        diag_set_fix(parser->diags, "use at most 63 lower-case letters, digits, '-' and '.', with "
+                                    "a letter or a digit at each end");
+    }
+    if (!node_is_absent(pair->value) && node_expect(pair->value, NODE_MAP, what, parser->diags) < 0)
+        return;
+    /* A misspelt "namespace" is one mistake, not two. */
+    bool has_known_members = node_check_members(pair->value, members, what, parser->diags) == 0;
+    if (has_known_members || node_get(pair->value, "namespace"))
+        product.ns = read_namespace(parser, pair);
+    read_destination(&product, parser, pair->value);
+    read_claims(parser, pair->value, parser->out->list.count);
+    VEC_PUSH(parser->arena, &parser->out->list, product);
+}
+
+static int check_version(const struct node *root, struct diags *diags)
+{
+    const struct node *version = node_get(root, "version");
+    int64_t number = PRODUCTS_VERSION;
+    if (version && (!str_to_int64(&number, version->text) || number < 1)) {
+        diag_error(diags, version->loc, "invalid-version", "the version must be a whole number");
+        return diag_fix(diags, "write 'version: %d', or leave it out", PRODUCTS_VERSION);
+    }
+    if (number <= PRODUCTS_VERSION)
+        return 0;
+    diag_error(diags, version->loc, "newer-version",
+               "this products file has version %lld, and this syncrules reads version %d",
+               (long long)number, PRODUCTS_VERSION);
+    return diag_fix(diags, "use a newer syncrules");
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return str_compare(((const struct node_pair *)a)->key->text,
+                       ((const struct node_pair *)b)->key->text);
+}
+
+static void read_root(struct parser *parser, const struct node *root)
+{
+    static const char *const members[] = {"version", "products", "platform", NULL};
+    static const char *const platform_members[] = {"match", "prefixes", "groups", "namespaces",
+                                                   NULL};
+    const struct node *products, *platform;
+    if (node_check_members(root, members, "a products file", parser->diags) == 0)
+        node_required(&products, root, "products", NODE_MAP, parser->diags);
+    else
+        node_optional(&products, root, "products", NODE_MAP, parser->diags);
+    node_pair_vec by_name = {0};
+    for (size_t i = 0; products && i < products->pairs.count; i++)
+        VEC_PUSH(parser->arena, &by_name, products->pairs.items[i]);
+    VEC_SORT(&by_name, compare_names);
+    VEC_EACH (const struct node_pair, pair, &by_name)
+        read_product(parser, pair);
+
+    if (node_optional(&platform, root, "platform", NODE_MAP, parser->diags) < 0 || !platform)
+        return;
+    node_check_members(platform, platform_members, "platform", parser->diags);
+    read_claims(parser, platform, NO_INDEX);
+}
+
+int products_parse(struct products *out, struct arena *arena, struct str bytes, const char *file,
+                   struct diags *diags)
+{
+    const struct node *root;
+    *out = (struct products){0};
+    if (document_parse(&root, arena, bytes, file, diags) < 0 ||
+        (!node_is_absent(root) && node_expect(root, NODE_MAP, "a products file", diags) < 0) ||
+        check_version(root, diags) < 0)
+        return -1;
+    struct diags found = {arena};
+    read_root(&(struct parser){out, arena, &found}, root);
+    return diags_append(diags, &found);
+}

@@ -1,0 +1,35 @@
+/* Who claims what: products.yaml as plain data (docs/products.md). */
+#pragma once
+
+#include "stage/migration.h"
+
+#define PRODUCTS_VERSION 1
+
+/* Strongest first. */
+enum claim_type { CLAIM_MATCH, CLAIM_PREFIX, CLAIM_GROUP, CLAIM_NAMESPACE, CLAIM_TYPE_COUNT };
+
+struct claim {
+    enum claim_type type;
+    struct str text;
+    size_t product; /* NO_INDEX for the platform */
+    struct location loc;
+};
+
+struct products {
+    VEC(struct product) list; /* by name */
+    VEC(struct claim) claims;
+    bool inferred;
+};
+
+/* Reports every mistake in the file, except in the syntax of a match. */
+int products_parse(struct products *out, struct arena *arena, struct str bytes, const char *file,
+                   struct diags *diags);
+
+/* One product for each family of API groups in the entries, but none for Kubernetes' own. */
+void products_infer(struct products *out, struct arena *arena, const struct migration *migration);
+
+/* Inferred products as a products.yaml that gives the same owners. */
+struct str products_draft(struct arena *arena, const struct products *products);
+
+/* Can it name two ConfigMaps, a folder and a git branch? */
+bool is_product_name(struct str name);
