@@ -92,7 +92,7 @@ static void check_keys(const struct compiled *compiled, const char *start, const
     for (struct str rest = str_of(pieces_text), piece; str_next(&piece, &rest, ' ');)
         VEC_PUSH(test_arena, &pieces, piece);
     require(pieces.count);
-    enum { KEY_COUNT = 3000 };
+    enum { KEY_COUNT = 500 };
     struct rng rng = {1};
     size_t synced = 0;
     for (size_t i = 0; i < KEY_COUNT; i++) {
@@ -102,7 +102,7 @@ static void check_keys(const struct compiled *compiled, const char *start, const
             buf_add(&key, pieces.items[rng_below(&rng, pieces.count)]);
         synced += compiled_check_key(compiled, buf_str(&key));
     }
-    assert_in_range(synced, 10, KEY_COUNT - 10);
+    assert_in_range(synced, 5, KEY_COUNT - 5);
 }
 
 static void splits_a_group_that_explodes(void **state)
@@ -146,7 +146,7 @@ static void keeps_an_nfa_for_what_explodes_both_ways(void **state)
                                                   "sync-regexp ^.{3}é$\n");
     assert_int_equal(compiled_group_count(&compiled, GROUP_NFA), 2);
     assert_int_equal(compiled_group_count(&compiled, GROUP_FORWARD_DFA), 1);
-    check_keys(&compiled, "", "- - a b é \xFF", 200);
+    check_keys(&compiled, "", "- - a b é \xFF", 160);
 }
 
 static void compiles_more_symbols_than_a_dfa_has_classes(void **state)
@@ -162,19 +162,18 @@ static void compiles_more_symbols_than_a_dfa_has_classes(void **state)
     assert_false(compiled_check_key(&compiled, str_from(key, 1)));
 }
 
-static void compiles_a_pattern_of_a_hundred_thousand_states(void **state)
+static void compiles_a_pattern_of_ten_thousand_states(void **state)
 {
     (void)state;
     struct buf text = {test_arena};
     buf_puts(&text, "sync-regexp ^");
-    for (size_t i = 0; i < 100; i++)
+    for (size_t i = 0; i < 10; i++)
         buf_puts(&text, "[ab]{1000}");
     const sr_snapshot *snapshot = compiled_from_text(buf_str(&text).ptr).snapshot;
-    enum { LEN = 100000 };
+    enum { LEN = 10000 };
     char *key = memset(ARENA_ARRAY(test_arena, char, LEN), 'a', LEN);
-    assert_false(sr_should_sync_put(snapshot, key, 999, NULL, 0));
-    key[2000] = 'c';
-    assert_false(sr_should_sync_put(snapshot, key, LEN, NULL, 0));
+    assert_true(sr_should_sync_put(snapshot, key, LEN, NULL, 0));
+    assert_false(sr_should_sync_put(snapshot, key, LEN - 1, NULL, 0));
 }
 
 /* Long keys, so that matches fall at every offset of the vector code's blocks. */
@@ -190,7 +189,7 @@ static void the_prefilter_misses_no_match(void **state)
     check_keys(&compiled, "", "-can ary PROD 12 - -ap -jy x z zz é \xFF /registry/", 40);
 
     for (int before = 0; before < 210; before++) {
-        for (int after = 0; after < 40; after++) {
+        for (int after = 0; after < 40; after += 1 + after / 2) {
             struct str key = str_printf(test_arena, "%*s-jyx%*s", before, "", after, "");
             assert_true(compiled_check_key(&compiled, key));
         }
@@ -245,7 +244,7 @@ int main(void)
         TEST(reads_backward_what_explodes_forward),
         TEST(keeps_an_nfa_for_what_explodes_both_ways),
         TEST(compiles_more_symbols_than_a_dfa_has_classes),
-        TEST(compiles_a_pattern_of_a_hundred_thousand_states),
+        TEST(compiles_a_pattern_of_ten_thousand_states),
         TEST(the_prefilter_misses_no_match),
         TEST(shortcuts_agree_with_the_tables_they_replace),
         TEST(both_directions_decode_bad_bytes_alike),

@@ -90,6 +90,7 @@ static void *read_until_stopped(void *key)
             said = synced;
         }
         release(generation);
+        poll(NULL, 0, 1); /* a real reader would wait for more events here */
     }
     return NULL;
 }
