@@ -28,11 +28,15 @@ static void add_header(struct page *page, const struct migration *migration)
              {"baseline", layer_id(arena, migration->baseline_ns, migration->baseline_name)},
              {"origin", origin_text(arena, migration)});
     page_add(page, migration->proved ? "proved" : "unproved", NULL);
+    size_t hazards = migration->hazards.count;
     PAGE_ADD(page, "figures", {"moved", page_number(page, moved)},
-             {"configmaps", count_text(arena, configmaps, "ConfigMap", "ConfigMaps")},
+             {"configmaps", page_number(page, configmaps)},
+             {"configmaps_word", str_of(plural(configmaps, "ConfigMap", "ConfigMaps"))},
              {"products", count_text(arena, products, "product", "products")},
-             {"guards", count_text(arena, guards, "guard", "guards")},
-             {"hazards", count_text(arena, migration->hazards.count, "hazard", "hazards")});
+             {"guards", page_number(page, guards)},
+             {"guards_word", str_of(plural(guards, "guard", "guards"))},
+             {"hazards", page_number(page, hazards)},
+             {"hazards_word", str_of(plural(hazards, "hazard", "hazards"))});
 }
 
 static const char *effect_text(const struct example *example)

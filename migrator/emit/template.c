@@ -52,13 +52,10 @@ static void fill_hole(struct page *page, struct str text, const struct hole *hol
 }
 
 /* The length of the name after an '@', or 0 if no hole starts there, as in CSS's "@media". */
-static size_t hole_len(struct str text)
+static size_t hole_len(const char *text)
 {
-    size_t len = 0;
-    while (len < text.len && ((text.ptr[len] >= 'a' && text.ptr[len] <= 'z') ||
-                              text.ptr[len] == '_' || text.ptr[len] == ':'))
-        len++;
-    return len < text.len && text.ptr[len] == '@' ? len : 0;
+    size_t len = strspn(text, "abcdefghijklmnopqrstuvwxyz_:");
+    return text[len] == '@' ? len : 0;
 }
 
 void page_add(struct page *page, const char *part, const struct hole *holes)
@@ -69,8 +66,8 @@ void page_add(struct page *page, const char *part, const struct hole *holes)
         return;
     }
     struct str rest = page->parts.items[index];
-    for (size_t at; (at = str_find_byte(rest, '@')) != STR_NOT_FOUND;) {
-        size_t len = hole_len(str_from(rest, at + 1));
+    for (size_t at; rest.ptr && (at = str_find_byte(rest, '@')) != STR_NOT_FOUND;) {
+        size_t len = hole_len(rest.ptr + at + 1);
         buf_add(&page->out, str_slice(rest, 0, len ? at : at + 1));
         if (len)
             fill_hole(page, str_slice(rest, at + 1, at + 1 + len), holes);
