@@ -19,8 +19,9 @@ tidy() {
     # shellcheck disable=SC2016 # the inner shell expands these
     find compiler migrator scripts -type f -name '*.c' -print0 |
         xargs -0 -n 1 -P "${JOBS:-2}" sh -c \
-            'out=$(clang-tidy -p "$0" --quiet "$1" 2>&1) || { printf "%s\n" "$out"; exit 1; }' \
-            "${BUILD_DIR:-build/release}" || failed="$failed clang-tidy"
+            'out=$("$0" "$@" 2>&1) || { printf "%s\n" "$out"; exit 1; }' \
+            clang-tidy --quiet -p "${BUILD_DIR:-build/release}" \
+            --extra-arg="-I$PWD/compiler/runtime" || failed="$failed clang-tidy"
 }
 
 check '*.[ch]' clang-format --dry-run -Werror
