@@ -145,6 +145,14 @@ enum exit_status decider_open_snapshot_only(struct decider *decider, struct invo
     return open_decider(decider, run, false);
 }
 
+int decider_compile(struct decider *decider, struct invocation *run, const struct ruleset *set,
+                    unsigned reading, struct str kvs_separator)
+{
+    *decider = (struct decider){.reading = reading, .set = *set};
+    number_rules(decider, run->arena);
+    return compile(decider, run, kvs_separator);
+}
+
 sr_event decider_event(const struct event *event)
 {
     sr_event_type put = event->value_unknown ? SR_PUT_KEY_ONLY : SR_PUT;

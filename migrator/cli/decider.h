@@ -31,6 +31,10 @@ enum exit_status decider_open(struct decider *decider, struct invocation *run);
 /* The same for a caller that uses only decider->snapshot: a snapshot.bin's rules are not parsed. */
 enum exit_status decider_open_snapshot_only(struct decider *decider, struct invocation *run);
 
+/* A decider for rules that are at hand already. */
+int decider_compile(struct decider *decider, struct invocation *run, const struct ruleset *set,
+                    unsigned reading, struct str kvs_separator);
+
 /* To and from the library's terms. */
 sr_event decider_event(const struct event *event);
 enum action decider_action(sr_action action);

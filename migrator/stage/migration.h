@@ -45,11 +45,13 @@ struct carried_rule {
     struct str text;
 };
 
+typedef VEC(struct carried_rule) carried_rule_vec;
+
 struct planned_configmap {
     struct str ns, name;
     int64_t weight;
     bool existed; /* an earlier round's version is in the cluster */
-    VEC(struct carried_rule) carried;
+    carried_rule_vec carried;
     index_vec entries; /* moved here, in line order, without repeated rules */
     VEC(struct guard) guards;
 };
@@ -91,7 +93,7 @@ struct hazard {
 struct other_layer {
     struct str ns, name;
     int64_t weight;
-    VEC(struct carried_rule) rules;
+    carried_rule_vec rules;
 };
 
 enum history_state { HISTORY_NONE, HISTORY_WHOLE, HISTORY_CUT };

@@ -1,0 +1,112 @@
+#include "cli/migrate_summary.h"
+
+#include "base/file.h"
+#include "cli/table.h"
+#include "emit/wording.h"
+
+#include <inttypes.h>
+
+struct tally {
+    size_t moved, kept, guards;
+};
+
+static void add_product_row(struct table *table, const struct product *product, struct tally tally)
+{
+    str_vec names = {0};
+    VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
+        VEC_PUSH(table->arena, &names,
+                 str_printf(table->arena, "%.*s (%" PRId64 ")", STR_ARG(configmap->name),
+                            configmap->weight));
+    table_cell(table, COLOUR_NONE, "%.*s%s", STR_ARG(product->name),
+               product->name_guessed ? "*" : "");
+    table_number(table, tally.moved);
+    table_number(table, tally.kept);
+    table_number(table, tally.guards);
+    table_cell(table, COLOUR_NONE, "%.*s%s", STR_ARG(product->ns), product->ns_guessed ? "*" : "");
+    table_cell(table, COLOUR_NONE, "%s", str_join(table->arena, &names, ", ").ptr);
+    table_end_row(table);
+}
+
+/* Prints a row for each product, and returns their sum. */
+static struct tally print_products(struct arena *arena, const struct migration *migration)
+{
+    struct tally *tallies = ARENA_ARRAY(arena, struct tally, migration->products.count),
+                 total = {0};
+    VEC_EACH (const struct entry, entry, &migration->entries)
+        if (entry->owner == OWNER_PRODUCT)
+            ++*(entry->moved ? &tallies[entry->product].moved : &tallies[entry->product].kept);
+
+    struct table table = {arena};
+    bool guessed = false;
+    table_headings(&table, "PRODUCT|>MOVED|>KEPT|>GUARDS|NAMESPACE|CONFIGMAPS (WEIGHT)");
+    for (size_t i = 0; i < migration->products.count; i++) {
+        const struct product *product = &migration->products.items[i];
+        VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
+            tallies[i].guards += configmap->guards.count;
+        add_product_row(&table, product, tallies[i]);
+        total = (struct tally){total.moved + tallies[i].moved, total.kept + tallies[i].kept,
+                               total.guards + tallies[i].guards};
+        guessed |= product->name_guessed || product->ns_guessed;
+    }
+    if (migration->products.count)
+        table_print(stdout, &table, 0);
+    if (guessed)
+        print_line(stdout, COLOUR_YELLOW,
+                   "* guessed; 'syncrules inventory' drafts a products.yaml to correct");
+    putchar('\n');
+    return total;
+}
+
+static void print_totals(struct arena *arena, const struct migration *migration, struct tally total)
+{
+    size_t owned[OWNER_CONTESTED + 1] = {0};
+    VEC_EACH (const struct entry, entry, &migration->entries)
+        owned[entry->owner]++;
+    print_line(stdout, COLOUR_BOLD, "%zu of %s move, with %s.", total.moved,
+               count_text(arena, owned[OWNER_PRODUCT], "product line", "product lines").ptr,
+               count_text(arena, total.guards, "guard", "guards").ptr);
+    print_line(
+        stdout, COLOUR_NONE,
+        "The baseline keeps %zu of them, and %zu platform, %zu unowned and %zu contested lines.",
+        total.kept, owned[OWNER_PLATFORM], owned[OWNER_UNOWNED], owned[OWNER_CONTESTED]);
+    if (migration->hazards.count)
+        print_line(stdout, COLOUR_NONE,
+                   "A plain split at weight 0 would have changed replication in %s.",
+                   count_text(arena, migration->hazards.count, "way", "ways").ptr);
+    if (migration->history == HISTORY_CUT)
+        print_line(stdout, COLOUR_YELLOW,
+                   "The repository's history is cut, so its counts are lower bounds.");
+}
+
+static void print_sentences(enum colour colour, const char *heading, const str_vec *sentences)
+{
+    print_line(stdout, colour, "%s", heading);
+    VEC_EACH (const struct str, sentence, sentences)
+        print_line(stdout, COLOUR_NONE, "  %.*s", STR_ARG(*sentence));
+}
+
+static void add_file_row(struct table *table, const char *out, const char *name,
+                         const char *purpose)
+{
+    table_cell(table, COLOUR_BOLD, "%s", path_join(table->arena, out, name));
+    table_cell(table, COLOUR_NONE, "%s", purpose);
+    table_end_row(table);
+}
+
+void print_migrate_summary(struct arena *arena, const struct migration *migration,
+                           const struct product *only, const char *out)
+{
+    print_totals(arena, migration, print_products(arena, migration));
+    putchar('\n');
+    print_sentences(COLOUR_GREEN, "Proved: replication does not change.", &migration->covered);
+    print_sentences(COLOUR_BOLD, "Assumed:", &migration->assumed);
+    putchar('\n');
+
+    struct table table = {arena};
+    add_file_row(&table, out, "report.html", "start here: what moves, what stays, and why");
+    if (!only || only->configmaps.count)
+        add_file_row(&table, out, only ? product_folder(arena, only) : "products",
+                     "manifests, tests and pull request text");
+    add_file_row(&table, out, "baseline/" CHART_FILE_NAME, "the chart once those are cleaned up");
+    table_print(stdout, &table, 0);
+}

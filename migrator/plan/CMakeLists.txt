@@ -1,0 +1,1 @@
+syncrules_module(plan USES base rules input prove chart stage)

@@ -1,0 +1,265 @@
+#include "plan/draft.h"
+
+enum { OVERRIDE_STEP = 10 };
+
+static struct family_rule *place_rule(struct draft *draft, const struct family_layer *home,
+                                      const struct rule *rule, condition when, struct origin origin)
+{
+    bool can_change = home->side == AFTER && (origin.unit || origin.guard);
+    VEC_PUSH(draft->arena, &draft->origins, origin);
+    return family_place(draft->family, home, rule, when, can_change);
+}
+
+static void place_other_layer(struct draft *draft, const struct family_layer *home,
+                              const struct layer *layer)
+{
+    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
+        VEC_EACH (const struct rule, rule, &layer->rules[kind])
+            place_rule(draft, home, rule, (condition){0}, (struct origin){NO_INDEX});
+}
+
+static int64_t override_weight(int64_t baseline_weight)
+{
+    return baseline_weight > INT64_MAX - OVERRIDE_STEP ? INT64_MAX
+                                                       : baseline_weight + OVERRIDE_STEP;
+}
+
+static void add_product(struct draft *draft, size_t index)
+{
+    static const char *const suffixes[SLOT_COUNT] = {"rules", "override"};
+    const struct product *named = &draft->migration->products.items[index];
+    struct draft_product *product = &draft->products[index];
+    const struct layer *layers[SLOT_COUNT];
+    product->index = index;
+    for (size_t place = 0; place < SLOT_COUNT; place++) {
+        struct str name =
+            str_printf(draft->arena, "%.*s-%s", STR_ARG(named->name), suffixes[place]);
+        int64_t weight =
+            place == PLACE_RULES ? 0 : override_weight(draft->migration->baseline_weight);
+        struct layer *layer = layer_create(draft->arena, named->ns, name, weight);
+        const struct layer *existing = ruleset_find(&draft->options->others, layer->id);
+        if (existing)
+            layer->weight = existing->weight; /* another weight would change what its rules do */
+        layers[place] = layer;
+        product->slots[place] = (struct slot){product,
+                                              (enum place)place,
+                                              layer,
+                                              existing,
+                                              family_add_layer(draft->family, layer, AFTER),
+                                              .guard_texts = {draft->arena}};
+        if (existing)
+            place_other_layer(draft, product->slots[place].home, existing);
+    }
+    size_t cleaned = states_add_product(&draft->states, named->name, layers, SLOT_COUNT);
+    product->not_cleaned = states_and(&draft->states, (condition){0}, cleaned, false);
+    for (size_t place = 0; place < SLOT_COUNT; place++)
+        product->slots[place].applied =
+            states_and(&draft->states, (condition){0}, cleaned + 1 + place, true);
+}
+
+static bool is_slot(const struct draft *draft, const struct layer *other)
+{
+    for (size_t i = 0; i < draft->migration->products.count; i++)
+        for (size_t place = 0; place < SLOT_COUNT; place++)
+            if (draft->products[i].slots[place].existing == other)
+                return true;
+    return false;
+}
+
+static struct str rule_identity(struct arena *arena, size_t owner, const struct rule *rule)
+{
+    struct buf identity = {arena};
+    buf_printf(&identity, "%zu %d ", owner, rule->kind);
+    buf_add(&identity, rule->text);
+    return buf_str(&identity);
+}
+
+static struct unit *unit_of(struct draft *draft, struct intern *identities, size_t index)
+{
+    const struct entry *entry = &draft->migration->entries.items[index];
+    if (entry->owner != OWNER_PRODUCT || entry->line.pin != PIN_NONE)
+        return NULL;
+    size_t number = intern_add(
+        identities, rule_identity(draft->arena, entry->product, &entry->line.rule), NULL);
+    if (number >= draft->units.count) {
+        struct unit *unit = ARENA_NEW(draft->arena, struct unit);
+        *unit = (struct unit){&draft->products[entry->product], &entry->line.rule,
+                              .place = PLACE_BASELINE};
+        VEC_PUSH(draft->arena, &draft->units, unit);
+        VEC_PUSH(draft->arena, &unit->product->units, unit);
+    }
+    VEC_PUSH(draft->arena, &draft->units.items[number]->entries, index);
+    return draft->units.items[number];
+}
+
+static void place_baseline(struct draft *draft)
+{
+    const struct migration *migration = draft->migration;
+    struct layer *baseline = layer_create(draft->arena, migration->baseline_ns,
+                                          migration->baseline_name, migration->baseline_weight);
+    baseline->is_baseline = true;
+    const struct family_layer *before = family_add_layer(draft->family, baseline, BEFORE);
+    const struct family_layer *after = family_add_layer(draft->family, baseline, AFTER);
+    struct intern identities = {draft->arena};
+    for (size_t i = 0; i < migration->entries.count; i++) {
+        const struct chart_entry *line = &migration->entries.items[i].line;
+        condition when;
+        if (!states_line_condition(&when, &draft->states, line))
+            continue;
+        struct origin origin = {i, unit_of(draft, &identities, i)};
+        place_rule(draft, before, &line->rule, when, origin);
+        struct family_rule *placed = place_rule(draft, after, &line->rule, when, origin);
+        if (origin.unit)
+            VEC_PUSH(draft->arena, &origin.unit->lines, placed);
+    }
+}
+
+void draft_create(struct draft *draft, struct arena *arena, const struct migration *migration,
+                  const struct plan_options *options, struct diags *diags)
+{
+    struct family *family = family_create(arena, EVERY_READING, options->budget, diags);
+    *draft = (struct draft){
+        .arena = arena,
+        .migration = migration,
+        .options = options,
+        .family = family,
+        .states = states_create(family, migration->switches.items, migration->switches.count),
+        .products = ARENA_ARRAY(arena, struct draft_product, migration->products.count),
+    };
+    for (size_t i = 0; i < migration->products.count; i++)
+        add_product(draft, i);
+    place_baseline(draft);
+    for (size_t i = 0; i < options->others.layers.count; i++) {
+        const struct layer *other = options->others.layers.items[i];
+        place_other_layer(draft, family_add_layer(family, other, BEFORE), other);
+        if (!is_slot(draft, other))
+            place_other_layer(draft, family_add_layer(family, other, AFTER), other);
+    }
+}
+
+struct origin draft_origin(const struct draft *draft, const struct family_rule *placed)
+{
+    return placed ? draft->origins.items[placed->serial] : (struct origin){NO_INDEX};
+}
+
+static void set_place(struct draft *draft, struct unit *unit, enum place place)
+{
+    if (unit->place != PLACE_BASELINE)
+        unit->moved[unit->place]->absent = true;
+    unit->place = place;
+    for (size_t i = 0; i < unit->lines.count; i++)
+        unit->lines.items[i]->when =
+            place == PLACE_BASELINE ? (condition){0} : unit->product->not_cleaned;
+    if (place == PLACE_BASELINE)
+        return;
+    struct slot *slot = &unit->product->slots[place];
+    if (!unit->moved[place])
+        unit->moved[place] = place_rule(draft, slot->home, unit->rule, slot->applied,
+                                        (struct origin){NO_INDEX, unit, slot});
+    unit->moved[place]->absent = false;
+}
+
+void draft_move(struct draft *draft, struct unit *unit, enum place place)
+{
+    VEC_PUSH(draft->arena, &draft->journal,
+             (struct journal_item){unit->lines.items[0]->start, unit, unit->place});
+    set_place(draft, unit, place);
+}
+
+static void set_guard_unit(struct draft_guard *guard, struct unit *unit)
+{
+    if (guard->unit)
+        guard->unit->guard_count--;
+    if (unit)
+        unit->guard_count++;
+    guard->unit = unit;
+    guard->placed->absent = !unit;
+}
+
+static void change_guard(struct draft *draft, struct draft_guard *guard, struct unit *unit)
+{
+    VEC_PUSH(
+        draft->arena, &draft->journal,
+        (struct journal_item){guard->placed->start, .guard = guard, .guard_unit = guard->unit});
+    set_guard_unit(guard, unit);
+}
+
+void draft_drop_guard(struct draft *draft, struct draft_guard *guard)
+{
+    change_guard(draft, guard, NULL);
+}
+
+void draft_keep(struct draft *draft, struct unit *unit, struct str reason)
+{
+    draft_move(draft, unit, PLACE_BASELINE);
+    unit->reason = reason;
+    for (size_t i = 0; i < unit->guards.count; i++)
+        if (unit->guards.items[i]->unit == unit)
+            draft_drop_guard(draft, unit->guards.items[i]);
+}
+
+/* The rule cut down to the keys under prefix, or the rule itself if no line can say that. */
+static struct rule narrowed(const struct draft *draft, const struct rule *rule, struct str prefix)
+{
+    enum kind_match match = kinds[rule->kind].match;
+    if ((match != MATCH_PREFIX && match != MATCH_KVS) || !str_starts(prefix, rule->key))
+        return *rule;
+    struct buf buf = {draft->arena};
+    buf_add(&buf, prefix);
+    buf_add(&buf, str_from(rule->text, rule->key.len));
+    struct str text = buf_str(&buf);
+    struct diags ignored = {draft->arena};
+    struct rule narrow;
+    bool expressible = !str_contains(text, STR("\n")) && rule_line_trim(&text) &&
+                       rule_parse(&narrow, draft->arena, rule->kind, text, rule->loc,
+                                  draft->migration->kvs_separator, &ignored) == 0 &&
+                       str_eq(narrow.key, prefix) && str_eq(narrow.substring, rule->substring);
+    return expressible ? narrow : *rule;
+}
+
+bool draft_add_guard(struct draft *draft, struct slot *slot, size_t entry, struct str prefix,
+                     struct unit *unit)
+{
+    struct rule rule = narrowed(draft, &draft->migration->entries.items[entry].line.rule, prefix);
+    size_t number = intern_add(&slot->guard_texts, rule_identity(draft->arena, 0, &rule), NULL);
+    if (number >= slot->guards.count) {
+        struct draft_guard *guard = ARENA_NEW(draft->arena, struct draft_guard);
+        *guard = (struct draft_guard){rule, slot};
+        guard->placed = place_rule(draft, slot->home, &guard->rule, slot->applied,
+                                   (struct origin){NO_INDEX, NULL, slot, guard});
+        VEC_PUSH(draft->arena, &slot->guards, guard);
+    }
+    struct draft_guard *guard = slot->guards.items[number];
+    if (guard->unit)
+        return false;
+    guard->copies = entry;
+    VEC_PUSH(draft->arena, &unit->guards, guard);
+    change_guard(draft, guard, unit);
+    return true;
+}
+
+void draft_undo(struct draft *draft, size_t mark)
+{
+    while (draft->journal.count > mark) {
+        struct journal_item item = draft->journal.items[--draft->journal.count];
+        if (item.unit)
+            set_place(draft, item.unit, item.place);
+        else
+            set_guard_unit(item.guard, item.guard_unit);
+    }
+}
+
+void draft_compare_since(struct comparison *comparison, struct draft *draft, size_t mark)
+{
+    str_vec prefixes = {0};
+    for (size_t i = mark; i < draft->journal.count; i++)
+        VEC_PUSH(comparison->arena, &prefixes, draft->journal.items[i].prefix);
+    VEC_SORT(&prefixes, str_compare_items);
+    const struct str *covering = NULL;
+    VEC_EACH (const struct str, prefix, &prefixes) {
+        if (!covering || !str_starts(*prefix, *covering)) {
+            covering = prefix;
+            compare_keys_under(comparison, draft->family, *prefix);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+/* A plan in the making, held as a family that the prover can question after every change. Changes
+ * are journalled: the journal says which keys need proving again, and lets a trial be undone. */
+#pragma once
+
+#include "plan/plan.h"
+#include "plan/states.h"
+#include "prove/compare.h"
+
+/* A product's two ConfigMaps; and, as the place of an entry, the baseline. */
+enum place { PLACE_RULES, PLACE_OVERRIDE, PLACE_BASELINE };
+enum { SLOT_COUNT = PLACE_BASELINE };
+
+struct slot {
+    struct draft_product *product;
+    enum place place;
+    const struct layer *layer;    /* its name and weight */
+    const struct layer *existing; /* an earlier round's version, or NULL */
+    const struct family_layer *home;
+    condition applied;
+    struct intern guard_texts; /* kind and text, for each of guards */
+    VEC(struct draft_guard *) guards;
+};
+
+struct draft_product {
+    size_t index; /* in the migration */
+    struct slot slots[SLOT_COUNT];
+    condition not_cleaned;
+    VEC(struct unit *) units; /* in line order */
+};
+
+/* A product's rule that is free to move. Lines that repeat it move with it. */
+struct unit {
+    struct draft_product *product;
+    const struct rule *rule;
+    index_vec entries;
+    VEC(struct family_rule *) lines;       /* the baseline's, on the side AFTER */
+    struct family_rule *moved[SLOT_COUNT]; /* made when first needed */
+    enum place place;
+    struct str reason;                /* why it is not in PLACE_RULES */
+    VEC(struct draft_guard *) guards; /* ever added for its sake */
+    size_t guard_count;               /* of those, the ones that are still there */
+};
+
+struct draft_guard {
+    struct rule rule;
+    struct slot *slot;
+    struct family_rule *placed;
+    size_t copies;     /* an entry */
+    struct unit *unit; /* NULL while it is not in the plan */
+    struct example flips;
+};
+
+/* What one of the family's rules is. All are empty for a rule of another layer. */
+struct origin {
+    size_t entry;      /* a line of the baseline, or NO_INDEX */
+    struct unit *unit; /* of that line; or the unit that this is the moved copy of */
+    struct slot *slot; /* where a moved copy or a guard stands */
+    struct draft_guard *guard;
+};
+
+struct journal_item {
+    struct str prefix; /* of the keys that it can affect */
+    struct unit *unit; /* and its earlier place; or else */
+    enum place place;
+    struct draft_guard *guard; /* and its earlier unit */
+    struct unit *guard_unit;
+};
+
+struct draft {
+    struct arena *arena;
+    const struct migration *migration;
+    const struct plan_options *options;
+    struct family *family;
+    struct states states;
+    struct draft_product *products; /* as in the migration */
+    VEC(struct unit *) units;       /* in line order */
+    VEC(struct origin) origins;     /* by serial */
+    VEC(struct journal_item) journal;
+};
+
+/* Every entry starts in the baseline, which is a safe plan. */
+void draft_create(struct draft *draft, struct arena *arena, const struct migration *migration,
+                  const struct plan_options *options, struct diags *diags);
+
+/* Placed may be NULL. */
+struct origin draft_origin(const struct draft *draft, const struct family_rule *placed);
+
+void draft_move(struct draft *draft, struct unit *unit, enum place place);
+
+/* Puts a unit back in the baseline, and takes away the guards that it needed. */
+void draft_keep(struct draft *draft, struct unit *unit, struct str reason);
+
+/* Adds a copy of an entry for a unit's sake, narrowed to keys under prefix where its kind allows.
+ * False if the slot has that guard already. */
+bool draft_add_guard(struct draft *draft, struct slot *slot, size_t entry, struct str prefix,
+                     struct unit *unit);
+void draft_drop_guard(struct draft *draft, struct draft_guard *guard);
+
+/* Undoes the changes since the journal had this length. */
+void draft_undo(struct draft *draft, size_t mark);
+
+/* Compares the sides on every key that the changes since the mark can affect. */
+void draft_compare_since(struct comparison *comparison, struct draft *draft, size_t mark);
+
+/* The stages of planning, each in its own file. */
+
+/* Mends every fault that the changes since the mark have caused. */
+void draft_repair(struct draft *draft, size_t mark);
+
+/* Keeps a unit in the baseline because it needs too many guards. */
+void draft_keep_for_guards(struct draft *draft, struct unit *unit);
+
+/* Takes overrides and guards out of a safe draft for as long as it stays safe, and gives each
+ * guard that remains its example. */
+void draft_trim(struct draft *draft);
+
+/* Moves the pre-sync lines that can go without changing the list. */
+void draft_move_pre_sync(struct draft *draft);
+
+/* Writes the draft into the migration, given the differences of the plain split. */
+void draft_record(struct migration *migration, struct arena *arena, const struct draft *draft,
+                  const struct comparison *plain_split);

@@ -1,0 +1,103 @@
+#include "plan/plan.h"
+
+#include "plan/draft.h"
+
+/* A ConfigMap of ours must never replace the baseline itself. */
+static void rule_out_name_clashes(struct draft *draft)
+{
+    const struct migration *migration = draft->migration;
+    for (size_t i = 0; i < draft->units.count; i++) {
+        struct unit *unit = draft->units.items[i];
+        for (size_t place = 0; place < SLOT_COUNT; place++) {
+            const struct layer *layer = unit->product->slots[place].layer;
+            if (str_eq(layer->ns, migration->baseline_ns) &&
+                str_eq(layer->name, migration->baseline_name))
+                unit->reason = STR("Its product's ConfigMap would have the baseline's own name; "
+                                   "rename the product in products.yaml.");
+        }
+    }
+}
+
+/* Moves every unit that has no reason to stay, as a person would without this tool. */
+static void split_plainly(struct draft *draft)
+{
+    for (size_t i = 0; i < draft->units.count; i++) {
+        struct unit *unit = draft->units.items[i];
+        if (unit->rule->kind == KIND_PRE_SYNC || unit->reason.len)
+            continue;
+        bool lifted_earlier =
+            layer_has_rule(unit->product->slots[PLACE_OVERRIDE].existing, unit->rule);
+        draft_move(draft, unit, lifted_earlier ? PLACE_OVERRIDE : PLACE_RULES);
+        if (lifted_earlier)
+            unit->reason = STR("An earlier round put it in the override.");
+    }
+}
+
+static size_t data_len(const struct slot *slot)
+{
+    size_t len = 0;
+    for (enum rule_kind kind = 0; slot->existing && kind < KIND_COUNT; kind++)
+        VEC_EACH (const struct rule, rule, &slot->existing->rules[kind])
+            len += rule->text.len + 1;
+    for (size_t i = 0; i < slot->guards.count; i++)
+        len += slot->guards.items[i]->unit ? slot->guards.items[i]->rule.text.len + 1 : 0;
+    for (size_t i = 0; i < slot->product->units.count; i++) {
+        const struct unit *unit = slot->product->units.items[i];
+        if (unit->place == slot->place && !layer_has_rule(slot->existing, unit->rule))
+            len += unit->rule->text.len + 1;
+    }
+    return len;
+}
+
+/* Pre-sync lines are spared: taking one back could reorder the list. */
+static void keep_overflow(struct draft *draft, const struct slot *slot)
+{
+    size_t len = data_len(slot);
+    for (size_t i = slot->product->units.count; i-- > 0 && len > CONFIGMAP_MAX_DATA_LEN;) {
+        struct unit *unit = slot->product->units.items[i];
+        if (unit->place != slot->place || unit->rule->kind == KIND_PRE_SYNC ||
+            layer_has_rule(slot->existing, unit->rule))
+            continue;
+        len -= unit->rule->text.len + 1;
+        draft_keep(
+            draft, unit,
+            str_printf(draft->arena,
+                       "%s would pass the 1 MiB that a ConfigMap can hold; split the product "
+                       "in products.yaml.",
+                       slot->layer->id.ptr));
+    }
+}
+
+static void enforce_limits(struct draft *draft)
+{
+    for (size_t i = 0; i < draft->units.count; i++)
+        if (draft->units.items[i]->guard_count > draft->options->max_guards)
+            draft_keep_for_guards(draft, draft->units.items[i]);
+    for (size_t i = 0; i < draft->migration->products.count; i++)
+        for (size_t place = 0; place < SLOT_COUNT; place++)
+            keep_overflow(draft, &draft->products[i].slots[place]);
+}
+
+void plan_migration(struct migration *migration, struct arena *arena,
+                    const struct plan_options *options, struct diags *diags)
+{
+    struct arena scratch = {0};
+    struct draft draft;
+    draft_create(&draft, &scratch, migration, options, diags);
+    rule_out_name_clashes(&draft);
+    draft_move_pre_sync(&draft);
+
+    size_t mark = draft.journal.count;
+    split_plainly(&draft);
+    struct comparison plain_split = {.arena = &scratch};
+    draft_compare_since(&plain_split, &draft, mark);
+    do {
+        draft_repair(&draft, mark);
+        draft_trim(&draft);
+        mark = draft.journal.count;
+        enforce_limits(&draft);
+    } while (mark < draft.journal.count);
+
+    draft_record(migration, arena, &draft, &plain_split);
+    arena_release(&scratch);
+}

@@ -1,0 +1,21 @@
+/* Decides where each entry goes, so that every rollout state replicates what the baseline does.
+ *
+ * It starts from the plain split, has the prover find what that breaks, and repairs each fault
+ * with the least that will do: an override, a guard, or leaving the entry where it is. Then it
+ * takes away whatever the proof does not need. The result is still only a claim: rollout_prove()
+ * judges the text that is emitted from it. */
+#pragma once
+
+#include "stage/migration.h"
+
+#define DEFAULT_MAX_GUARDS 8
+
+struct plan_options {
+    struct ruleset others; /* layers already in the cluster, without the baseline */
+    size_t max_guards;     /* for one entry */
+    uint64_t budget;
+};
+
+/* Fills in the fates, ConfigMaps, hazards and other layers of an inventoried migration. */
+void plan_migration(struct migration *migration, struct arena *arena,
+                    const struct plan_options *options, struct diags *diags);

@@ -1,0 +1,9 @@
+/* Finds the playbook's three checks for each product: a sync hit, an ignore hit, and a key on which
+ * it overrides what is left of the baseline. They hold once the migration is complete. */
+#pragma once
+
+#include "stage/migration.h"
+
+/* Fills in each product's tests, as far as it has such cases. end_state includes the baseline. */
+void find_product_tests(struct migration *migration, struct arena *arena,
+                        const struct ruleset *end_state, uint64_t budget, struct diags *diags);

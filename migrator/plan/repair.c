@@ -1,0 +1,221 @@
+/* Turns each counterexample into one change of the draft. Every change adds a guard, lifts a unit
+ * into its override or sends one back to the baseline for good, and guards are limited, so the
+ * repairs end. */
+#include "plan/draft.h"
+
+/* Trimming often merges several guards into one, so the limit bites in earnest only after it. */
+enum { GUARD_SLACK = 2 };
+
+static struct unit *responsible_unit(struct origin origin)
+{
+    return origin.guard ? origin.guard->unit : origin.unit;
+}
+
+static bool is_moved(const struct unit *unit)
+{
+    return unit && unit->place != PLACE_BASELINE;
+}
+
+/* Why no product may hold a copy of this rule, and what a person can do; NULL if one may. */
+static const char *copy_obstacle(const struct draft *draft, const struct family_rule *needed)
+{
+    size_t entry = draft_origin(draft, needed).entry;
+    if (entry == NO_INDEX)
+        return "belongs to another layer; settle the overlap with that layer's owners";
+    switch (draft->migration->entries.items[entry].line.pin) {
+    case PIN_CONDITION:
+        return "depends on a switch; fix the switch with --assume if it is the same everywhere";
+    case PIN_VALUES:
+        return "comes from the chart's values; write it out in the chart";
+    case PIN_RENDERED:
+        return "is known only from Helm's output; write it out in the chart";
+    default:
+        return NULL;
+    }
+}
+
+static void lift(struct draft *draft, struct unit *unit, const struct family_rule *rival)
+{
+    draft_move(draft, unit, PLACE_OVERRIDE);
+    unit->reason = str_printf(draft->arena, "It must be asked before %s.",
+                              describe_rule(draft->arena, rival).ptr);
+}
+
+static bool lies_within(const struct family_rule *inner, const struct family_rule *outer)
+{
+    return kinds[outer->rule->kind].match != MATCH_EQUAL && str_starts(inner->start, outer->start);
+}
+
+/* Gives a slot the rule that it needs beside `scope`, for the sake of unit. */
+static void supply(struct draft *draft, struct slot *slot, const struct family_rule *needed,
+                   const struct family_rule *scope, struct unit *unit)
+{
+    struct origin origin = draft_origin(draft, needed);
+    const char *obstacle = copy_obstacle(draft, needed);
+    struct arena *arena = draft->arena;
+    if (obstacle) {
+        draft_keep(draft, unit,
+                   str_printf(arena, "Moving it would take a copy of %s, which %s.",
+                              describe_rule(arena, needed).ptr, obstacle));
+    } else if (origin.unit && origin.unit->product == slot->product &&
+               origin.unit->place == PLACE_RULES && slot->place == PLACE_OVERRIDE &&
+               lies_within(needed, scope)) {
+        lift(draft, origin.unit, scope);
+    } else if (!draft_add_guard(draft, slot, origin.entry, scope->start, unit)) {
+        draft_keep(
+            draft, unit,
+            str_printf(arena,
+                       "No guard keeps its overlap with %s unchanged; narrow one of the two.",
+                       describe_rule(arena, needed).ptr));
+    } else if (unit->guard_count / GUARD_SLACK > draft->options->max_guards ||
+               !draft->options->max_guards) {
+        draft_keep_for_guards(draft, unit);
+    }
+}
+
+void draft_keep_for_guards(struct draft *draft, struct unit *unit)
+{
+    const struct rule *copied =
+        &draft->migration->entries.items[(*VEC_LAST(&unit->guards))->copies].line.rule;
+    size_t limit = draft->options->max_guards;
+    draft_keep(
+        draft, unit,
+        str_printf(
+            draft->arena,
+            "Moving it would take more than %zu %s, such as a copy of %s %.*s (baseline line "
+            "%u); narrow it to the product's own keys, or raise --max-guards.",
+            limit, plural(limit, "guard", "guards"), kinds[copied->kind].data_key,
+            STR_ARG(copied->text), copied->loc.line));
+}
+
+/* A rule that the plan put in a product's layer concludes wrongly: add the rule that was right. */
+static bool repair_product_layer(struct draft *draft, const struct witness *witness)
+{
+    const struct decision *after = &witness->decisions[AFTER];
+    const struct family_rule *right = witness->decisions[BEFORE].rule;
+    const struct family_rule *wrong =
+        draft_origin(draft, after->rule).slot ? after->rule : after->candidate;
+    struct origin origin = draft_origin(draft, wrong);
+    if (!origin.slot || !right)
+        return false;
+    supply(draft, origin.slot, right, wrong, responsible_unit(origin));
+    return true;
+}
+
+static bool is_asked_before(const struct slot *slot, const struct family_rule *rival)
+{
+    return !rival || layer_compare(slot->layer, rival->home->layer) < 0;
+}
+
+/* Something else concludes wrongly, because a rule has left the baseline: put that rule first. */
+static bool repair_gap(struct draft *draft, const struct witness *witness,
+                       const struct family_rule *gone)
+{
+    const struct decision *before = &witness->decisions[BEFORE];
+    const struct family_rule *rival = witness->decisions[AFTER].rule;
+    struct unit *unit = draft_origin(draft, gone).unit;
+    if (!is_moved(unit))
+        return false;
+    struct slot *slots = unit->product->slots;
+    if (is_asked_before(&slots[unit->place], rival)) {
+        /* A filter says nothing without a candidate in its own layer. */
+        if (gone != before->rule || !before->candidate)
+            return false;
+        supply(draft, &slots[unit->place], before->candidate, gone, unit);
+    } else if (unit->place == PLACE_RULES && is_asked_before(&slots[PLACE_OVERRIDE], rival)) {
+        lift(draft, unit, rival);
+    } else {
+        draft_keep(draft, unit,
+                   str_printf(draft->arena,
+                              "Even in an override it would be asked after %s; settle the overlap "
+                              "with that layer's owners.",
+                              describe_rule(draft->arena, rival).ptr));
+    }
+    return true;
+}
+
+/* The last resort, which is always safe: what the baseline still holds needs no proof. */
+static bool keep_any(struct draft *draft, const struct witness *witness)
+{
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        const struct family_rule *involved[] = {witness->decisions[side].rule,
+                                                witness->decisions[side].candidate};
+        for (size_t i = 0; i < COUNT_OF(involved); i++) {
+            struct unit *unit = responsible_unit(draft_origin(draft, involved[i]));
+            if (is_moved(unit)) {
+                draft_keep(draft, unit,
+                           str_printf(draft->arena,
+                                      "No override or guard keeps the verdict on '%.*s' unchanged; "
+                                      "narrow it to the product's own keys.",
+                                      STR_ARG(witness->event.key)));
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool repair(struct draft *draft, const struct witness *witness)
+{
+    const struct decision *before = &witness->decisions[BEFORE];
+    return repair_product_layer(draft, witness) || repair_gap(draft, witness, before->rule) ||
+           repair_gap(draft, witness, before->candidate) || keep_any(draft, witness);
+}
+
+/* Earlier repairs may have changed the fault, so it is found afresh each time. */
+static void repair_key(struct draft *draft, struct str key)
+{
+    for (bool mended = true; mended;) {
+        struct arena scratch = {0};
+        struct comparison comparison = {.first_only = true, .arena = &scratch};
+        compare_one_key(&comparison, draft->family, key);
+        mended = comparison.differences.count && repair(draft, comparison.differences.items);
+        arena_release(&scratch);
+    }
+}
+
+static bool keep_undecided(struct draft *draft, const struct open_question *question,
+                           bool patterns_only)
+{
+    bool kept = false;
+    for (size_t i = 0; i < question->rules.count; i++) {
+        const struct family_rule *placed = question->rules.items[i];
+        struct unit *unit = responsible_unit(draft_origin(draft, placed));
+        if (is_moved(unit) && (placed->rule->pattern || !patterns_only)) {
+            draft_keep(draft, unit,
+                       str_printf(draft->arena,
+                                  "The proof ran out of budget on keys under '%.*s'; simplify the "
+                                  "rules there, or raise --budget.",
+                                  STR_ARG(question->prefix)));
+            kept = true;
+        }
+    }
+    return kept;
+}
+
+/* Patterns are the likely cause, so they go first; the next pass shows whether that was enough. */
+static void settle_open_questions(struct draft *draft, const struct comparison *comparison)
+{
+    bool patterns_kept = false;
+    VEC_EACH (const struct open_question, question, &comparison->open_questions)
+        patterns_kept |= keep_undecided(draft, question, true);
+    VEC_EACH (const struct open_question, question, &comparison->open_questions)
+        if (!patterns_kept)
+            keep_undecided(draft, question, false);
+}
+
+void draft_repair(struct draft *draft, size_t mark)
+{
+    /* A pair of rules is reported once, however many keys it spoils, and a repair may mend only
+     * some of them. So each pass covers everything since the mark, until one changes nothing. */
+    for (size_t seen = mark; seen < draft->journal.count;) {
+        seen = draft->journal.count;
+        struct arena scratch = {0};
+        struct comparison comparison = {.arena = &scratch};
+        draft_compare_since(&comparison, draft, mark);
+        VEC_EACH (const struct witness, witness, &comparison.differences)
+            repair_key(draft, witness->event.key);
+        settle_open_questions(draft, &comparison);
+        arena_release(&scratch);
+    }
+}

@@ -1,0 +1,31 @@
+/* The proof of a rollout: in every state, under all 16 readings and every setting of the chart's
+ * free switches, each event gets the action that it gets today, and the pre-sync list is the same.
+ *
+ * A state is any subset of the ConfigMaps applied, and any subset of the fully applied products
+ * cleaned up. "Today" is the whole chart and the other layers. */
+#pragma once
+
+#include "prove/compare.h"
+#include "stage/migration.h"
+
+struct rollout_product {
+    struct str name;
+    struct ruleset configmaps;
+    index_vec entries; /* of the chart: the lines that its clean-up removes */
+};
+
+struct rollout {
+    const struct chart *chart;
+    VEC(struct rollout_product) products;
+    /* Already in the cluster. One named like a product's ConfigMap is in force until that is
+     * applied. */
+    struct ruleset others;
+};
+
+struct rollout_proof {
+    enum proof_result result;
+    struct str failure; /* unless PROOF_SAME: a counterexample or the open question, in words */
+};
+
+struct rollout_proof rollout_prove(struct arena *arena, const struct rollout *rollout,
+                                   uint64_t budget, struct diags *diags);

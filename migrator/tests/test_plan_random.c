@@ -1,0 +1,237 @@
+/* Holds the planner to brute force. Dense random baselines are planned, and the emitted text is
+ * then tried in every rollout state, on every short key, by the reference interpreter. */
+#include "emit/manifests.h"
+#include "plan/plan.h"
+#include "plan/verify.h"
+#include "reference/reference.h"
+#include "support/all_keys.h"
+#include "support/random_rules.h"
+
+enum { PRODUCT_COUNT = 3, MAX_STATES = 5 };
+
+struct trial {
+    struct arena arena;
+    uint64_t seed;
+    struct rng rng;
+    struct chart chart;
+    struct migration migration;
+    struct plan_options options;
+    struct rollout rollout;
+    struct reference *reference;
+};
+
+static void add_line(struct trial *trial)
+{
+    struct chart_entry line = {.active = true};
+    enum rule_kind kind = (enum rule_kind)rng_below(&trial->rng, KIND_COUNT);
+    struct location loc = {"chart", (uint32_t)trial->chart.entries.count + 1};
+    assert_ok(rule_parse(&line.rule, &trial->arena, kind,
+                         random_rule_text(&trial->arena, &trial->rng, kind), loc, STR(""),
+                         test_diags));
+    if (trial->chart.switches.count && !rng_below(&trial->rng, 6)) {
+        line.active = rng_below(&trial->rng, 2);
+        line.pin = PIN_CONDITION;
+        VEC_PUSH(&trial->arena, &line.tests, (struct switch_test){0, line.active});
+    }
+    VEC_PUSH(&trial->arena, &trial->chart.entries, line);
+}
+
+/* Sometimes a stranger's layer; sometimes an earlier round of one of the products. */
+static void add_other_layer(struct trial *trial)
+{
+    static const char *const ids[][2] = {
+        {"b", "x"}, {"m", "x"}, {"z", "x"}, {"argocd", "p0-rules"}, {"tekton", "p2-override"}};
+    static const int64_t weights[] = {0, 0, 5, 10, 20};
+    size_t pick = rng_below(&trial->rng, COUNT_OF(ids));
+    struct layer *layer = layer_create(&trial->arena, str_of(ids[pick][0]), str_of(ids[pick][1]),
+                                       RNG_PICK(&trial->rng, weights));
+    random_rules_add(layer, &trial->arena, &trial->rng, 3);
+    ruleset_put(&trial->options.others, &trial->arena, layer);
+}
+
+static void draw_migration(struct trial *trial)
+{
+    static const char *const namespaces[PRODUCT_COUNT] = {"argocd", "cpaas-system", "tekton"};
+    struct arena *arena = &trial->arena;
+    trial->chart = (struct chart){STR(BASELINE_NAMESPACE), STR(BASELINE_NAME), .file = "chart"};
+    if (trial->seed % 3 == 0)
+        VEC_PUSH(arena, &trial->chart.switches, (struct chart_switch){STR("on"), true});
+    for (size_t left = 8 + rng_below(&trial->rng, 12); left > 0; left--)
+        add_line(trial);
+
+    struct migration *migration = &trial->migration;
+    *migration =
+        (struct migration){.baseline_ns = trial->chart.ns, .baseline_name = trial->chart.name};
+    VEC_EACH (const struct chart_switch, each, &trial->chart.switches)
+        VEC_PUSH(arena, &migration->switches, *each);
+    for (size_t i = 0; i < PRODUCT_COUNT; i++)
+        VEC_PUSH(arena, &migration->products,
+                 (struct product){str_printf(arena, "p%zu", i), str_of(namespaces[i])});
+    VEC_EACH (const struct chart_entry, line, &trial->chart.entries) {
+        size_t product = rng_below(&trial->rng, PRODUCT_COUNT + 1);
+        VEC_PUSH(arena, &migration->entries,
+                 product < PRODUCT_COUNT ? (struct entry){*line, OWNER_PRODUCT, product}
+                                         : (struct entry){*line, OWNER_PLATFORM, NO_INDEX});
+    }
+    trial->options = (struct plan_options){.max_guards = trial->seed % 7 ? DEFAULT_MAX_GUARDS : 1,
+                                           .budget = DEFAULT_BUDGET};
+    if (trial->seed % 4 == 0)
+        add_other_layer(trial);
+}
+
+static void emit_rollout(struct trial *trial)
+{
+    const struct migration *migration = &trial->migration;
+    trial->rollout = (struct rollout){&trial->chart, .others = trial->options.others};
+    for (size_t index = 0; index < PRODUCT_COUNT; index++) {
+        const struct product *product = &migration->products.items[index];
+        struct rollout_product emitted = {product->name};
+        if (product->configmaps.count)
+            assert_ok(verify_read_manifest(&emitted.configmaps, &trial->arena,
+                                           emit_configmaps(&trial->arena, migration, product), "cm",
+                                           STR(""), test_diags));
+        for (size_t i = 0; i < migration->entries.count; i++)
+            if (migration->entries.items[i].moved && migration->entries.items[i].product == index)
+                VEC_PUSH(&trial->arena, &emitted.entries, i);
+        VEC_PUSH(&trial->arena, &trial->rollout.products, emitted);
+    }
+}
+
+/* A product's state is a mask of applied ConfigMaps, or the number after the last mask: cleaned. */
+static bool build_state(struct ruleset *set, struct trial *trial, size_t number, bool switch_on)
+{
+    struct arena *arena = &trial->arena;
+    bool *removed = ARENA_ARRAY(arena, bool, trial->chart.entries.count);
+    *set = ruleset_merge(arena, &trial->options.others, &(struct ruleset){0});
+    VEC_EACH (const struct rollout_product, product, &trial->rollout.products) {
+        size_t state = number % MAX_STATES, count = product->configmaps.layers.count,
+               cleaned = (size_t)1 << count;
+        number /= MAX_STATES;
+        if (state > cleaned)
+            return false;
+        for (size_t i = 0; i < count; i++)
+            if (state == cleaned || state >> i & 1)
+                ruleset_put(set, arena, product->configmaps.layers.items[i]);
+        VEC_EACH (const size_t, entry, &product->entries)
+            removed[*entry] = state == cleaned;
+    }
+    struct layer *baseline = layer_create(arena, trial->chart.ns, trial->chart.name, 0);
+    for (size_t i = 0; i < trial->chart.entries.count; i++) {
+        const struct chart_entry *line = &trial->chart.entries.items[i];
+        if (!removed[i] && (!line->tests.count || line->tests.items[0].wanted == switch_on))
+            VEC_PUSH(arena, &baseline->rules[line->rule.kind], line->rule);
+    }
+    ruleset_put(set, arena, baseline);
+    return true;
+}
+
+/* Every action, and then the pre-sync list, as one string. */
+static struct str behaviour(struct trial *trial, const struct ruleset *set, const str_vec *keys,
+                            const str_vec *values, unsigned reading)
+{
+    struct buf out = {&trial->arena};
+    VEC_EACH (const struct str, key, keys) {
+        for (size_t i = 0; i <= values->count; i++) {
+            struct event event = i ? (struct event){EVENT_PUT, *key, values->items[i - 1]}
+                                   : (struct event){EVENT_DELETE, *key};
+            struct verdict verdict;
+            assert_ok(reference_decide(&verdict, trial->reference, set, &event, reading));
+            buf_putc(&out, (char)verdict.action);
+        }
+    }
+    str_vec pre_sync = ruleset_pre_sync(&trial->arena, set);
+    buf_add(&out, str_join(&trial->arena, &pre_sync, "\n"));
+    return buf_str(&out);
+}
+
+static void check_every_state(struct trial *trial, const str_vec *keys, unsigned reading,
+                              bool switch_on)
+{
+    struct ruleset today, set;
+    require(build_state(&today, trial, 0, switch_on));
+    str_vec values = all_distinct_values(&trial->arena, (const struct ruleset *[]){&today}, 1);
+    struct str expected = behaviour(trial, &today, keys, &values, reading);
+    for (size_t number = 1; number < MAX_STATES * MAX_STATES * MAX_STATES; number++)
+        if (build_state(&set, trial, number, switch_on) &&
+            !str_eq(behaviour(trial, &set, keys, &values, reading), expected))
+            test_fail("seed %zu, reading %u:\n%s-- differs from\n%s", (size_t)trial->seed, reading,
+                      ruleset_to_text(test_arena, &set).ptr,
+                      ruleset_to_text(test_arena, &today).ptr);
+}
+
+static struct rollout_proof emit_and_prove(struct trial *trial)
+{
+    emit_rollout(trial);
+    return rollout_prove(&trial->arena, &trial->rollout, DEFAULT_BUDGET, test_diags);
+}
+
+static void plan_trial(struct trial *trial, uint64_t seed)
+{
+    *trial = (struct trial){.seed = seed, .rng = {seed}};
+    trial->reference = reference_create(&trial->arena, test_diags);
+    draw_migration(trial);
+    plan_migration(&trial->migration, &trial->arena, &trial->options, test_diags);
+    struct rollout_proof proof = emit_and_prove(trial);
+    if (proof.result != PROOF_SAME)
+        test_fail("seed %zu: %s\n%s", (size_t)seed, proof.failure.ptr, test_diags_text().ptr);
+}
+
+static void plans_hold_in_every_state(void **state)
+{
+    (void)state;
+    str_vec keys = all_short_keys(test_arena, 3);
+    for (uint64_t seed = 0; seed < 48; seed++) {
+        struct trial trial;
+        plan_trial(&trial, seed);
+        /* The seeds go round all the readings, with the switch on and off. */
+        check_every_state(&trial, &keys, seed % READING_COUNT, seed / 3 % 2);
+        arena_release(&trial.arena);
+    }
+}
+
+/* Takes each guard out of the emitted text in turn, and returns how many there were. */
+static size_t check_guards_are_needed(struct trial *trial, struct planned_configmap *configmap)
+{
+    size_t count = configmap->guards.count;
+    for (size_t i = 0; i < count; i++) {
+        struct guard *guards = configmap->guards.items, taken = guards[i];
+        guards[i] = guards[--configmap->guards.count];
+        if (emit_and_prove(trial).result != PROOF_DIFFERENT)
+            test_fail("seed %zu: needless guard %s", (size_t)trial->seed, taken.text.ptr);
+        assert_int_not_equal(taken.flips.before, taken.flips.after);
+        assert_int_equal(trial->chart.entries.items[taken.copies].pin, PIN_NONE);
+        guards[configmap->guards.count++] = guards[i];
+        guards[i] = taken;
+    }
+    return count;
+}
+
+static void plans_are_proved_and_every_guard_is_needed(void **state)
+{
+    (void)state;
+    size_t guards = 0, moved = 0, free_lines = 0;
+    for (uint64_t seed = 1000; seed < 1400; seed++) {
+        struct trial trial;
+        plan_trial(&trial, seed);
+        VEC_EACH (const struct product, product, &trial.migration.products)
+            VEC_EACH (struct planned_configmap, configmap, &product->configmaps)
+                guards += check_guards_are_needed(&trial, configmap);
+        VEC_EACH (const struct entry, entry, &trial.migration.entries) {
+            assert_true(entry->reason.len > 0);
+            moved += entry->moved;
+            free_lines += entry->owner == OWNER_PRODUCT && entry->line.pin == PIN_NONE;
+        }
+        arena_release(&trial.arena);
+    }
+    /* Keeping everything would be safe too. */
+    assert_true(guards > 400 && moved > free_lines / 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(plans_hold_in_every_state),
+        TEST(plans_are_proved_and_every_guard_is_needed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

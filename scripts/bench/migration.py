@@ -1,0 +1,135 @@
+#!/usr/bin/env python3
+"""Times `syncrules migrate` against `helm template` and at two sizes: migration.py BINARY"""
+
+from __future__ import annotations
+
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+EXAMPLE = Path(__file__).resolve().parents[2] / "testdata" / "example"
+ROUNDS = 9
+ENTRIES_PER_PRODUCT = 50
+PLATFORM = {
+    "ignore-prefix-file.txt": ["/registry/events/", "/registry/secrets/kube-system/"],
+    "sync-prefix-file.txt": ["/registry/secrets/", "/registry/configmaps/"],
+    "ignore-kvs-file.txt": [
+        "/registry/secrets/ kubernetes.io/service-account-token",
+        "/registry/secrets/ helm.sh/release.v1",
+    ],
+}
+
+
+@dataclass
+class Cost:
+    seconds: float
+    kilobytes: int
+
+
+def run(command: list[str]) -> Cost:
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"{' '.join(command)} ended with status {process.returncode}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss)
+
+
+def best_costs(commands: list[list[str]]) -> list[Cost]:
+    """Runs the commands in turn, several times, and keeps the quickest run of each."""
+    rounds = [[run(command) for command in commands] for _ in range(ROUNDS)]
+    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds)]
+
+
+def commit(repo: Path) -> None:
+    identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.com"]
+    for arguments in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "Add the chart"]):
+        subprocess.run(["git", "-C", str(repo), *arguments], check=True)
+
+
+def product_rules(rng: random.Random, name: str) -> list[tuple[str, str]]:
+    """Rules that overlap each other and the platform's, so that overrides and guards are needed."""
+    group = f"/registry/{name}.example.com/"
+    rules = [
+        ("sync-prefix-file.txt", group),
+        ("ignore-prefix-file.txt", f"/registry/secrets/{name}/"),
+        ("sync-equal-file.txt", f"/registry/secrets/{name}/login"),
+        ("ignore-kvs-file.txt", f'{group}kind0s/ "dr":"skip-{name}"'),
+        ("sync-glob-file.txt", f"/registry/serviceaccounts/{name}/*-bot"),
+        ("sync-regexp-file.txt", f"^/registry/roles/{name}/(view|edit)-[0-9]+$"),
+        ("sync-delete-ignore.txt", f"{group}kind1s/"),
+    ]
+    shapes = [
+        ("ignore-prefix-file.txt", group + "kind{}s/tmp-"),
+        ("sync-equal-file.txt", group + "kind{}s/tmp-keep"),
+        ("ignore-equal.txt", f"/registry/configmaps/{name}/state-{{}}"),
+        ("sync-prefix-file.txt", f"/registry/deployments/{name}/app{{}}-"),
+        ("sync-delete-prefix-file.txt", f"/registry/jobs/{name}/run{{}}-"),
+    ]
+    for number in range(len(rules), ENTRIES_PER_PRODUCT):
+        data_key, shape = rng.choice(shapes)
+        rules.append((data_key, shape.format(number)))
+    return rules
+
+
+def write_chart(repo: Path, product_count: int) -> None:
+    rng = random.Random(product_count)
+    data = {data_key: list(rules) for data_key, rules in PLATFORM.items()}
+    owners = ["products:"]
+    for number in range(product_count):
+        # The first letter puts namespaces on both sides of cpaas-system.
+        name = f"{rng.choice('abmt')}prod{number:03}"
+        owners += [f"  {name}:", f"    namespace: {name}", f"    namespaces: [{name}]"]
+        owners += [f"    groups: [{name}.example.com]"]
+        for data_key, rule in product_rules(rng, name):
+            data.setdefault(data_key, []).append(rule)
+    lines = ["apiVersion: v1", "kind: ConfigMap", "metadata:", "  name: etcd-sync-ignore-text"]
+    lines += ["  namespace: {{ .Release.Namespace }}", "data:"]
+    for data_key, rules in data.items():
+        lines += [f"  {data_key}: |", *(f"    {rule}" for rule in rules)]
+    shutil.copytree(EXAMPLE / "chart", repo / "chart")
+    (repo / "chart/templates/sync-key-cm.yaml").write_text("\n".join(lines) + "\n")
+    (repo / "products.yaml").write_text("\n".join(owners) + "\n")
+
+
+def migrate(binary: str, repo: Path) -> list[str]:
+    commit(repo)
+    options = ["--repo", str(repo), "--products", str(repo / "products.yaml")]
+    return [binary, "migrate", *options, "-o", f"{repo}-out"]
+
+
+def report(what: str, ratio: float, limit: int, detail: str) -> None:
+    verdict = "met" if ratio <= limit else "MISSED"
+    print(f"{what}: {ratio:.2f} (at most {limit}: {verdict}; {detail})")
+
+
+def main() -> None:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    binary = sys.argv[1]
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        example, small, large = (Path(folder) / name for name in ("example", "small", "large"))
+        shutil.copytree(EXAMPLE, example)
+        helm = ["helm", "template", "-n", "cpaas-system", str(example / "chart")]
+        ours, theirs = best_costs([migrate(binary, example), helm])
+        detail = f"{ours.seconds * 1e3:.0f} ms and {theirs.seconds * 1e3:.0f} ms"
+        report("migrate over helm template", ours.seconds / theirs.seconds, 3, detail)
+
+        write_chart(small, 20)
+        write_chart(large, 200)
+        few, many = best_costs([migrate(binary, small), migrate(binary, large)])
+        detail = f"{many.seconds * 1e3:.0f} ms and {few.seconds * 1e3:.0f} ms"
+        report("time, 10,000 entries over 1,000", many.seconds / few.seconds, 15, detail)
+        detail = f"{many.kilobytes // 1024} MB and {few.kilobytes // 1024} MB"
+        report("memory, 10,000 entries over 1,000", many.kilobytes / few.kilobytes, 15, detail)
+
+
+if __name__ == "__main__":
+    main()
