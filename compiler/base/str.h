@@ -29,7 +29,7 @@ static inline struct str str_of(const char *text)
 /* Bytes start to end, which must lie inside s. */
 static inline struct str str_slice(struct str s, size_t start, size_t end)
 {
-    return (struct str){s.ptr ? s.ptr + start : NULL, end - start};
+    return s.ptr ? (struct str){s.ptr + start, end - start} : (struct str){0};
 }
 
 static inline struct str str_from(struct str s, size_t start)
