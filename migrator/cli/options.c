@@ -83,7 +83,7 @@ static int check_value(const struct invocation *run, const struct option *option
 {
     if (!option->value_name)
         return value ? usage_error(run, "--%s takes no value", option->name) : 0;
-    if (!value || !*value)
+    if (!value || (!*value && strcmp(option->value_name, "TEXT") != 0))
         return usage_error(run, "--%s needs a value: %s", option->name, option->value_name);
     if (!option->repeatable && option_given(run, option->name))
         return usage_error(run, "--%s is given twice", option->name);
