@@ -6,7 +6,7 @@
 /* The member whose key is the wanted one or a near miss, or NULL. */
 static const struct member *find_alike(const member_vec *members, struct str wanted)
 {
-    struct str name = str_from(wanted, strlen(ANNOTATION_PREFIX));
+    struct str name = str_from(wanted, str_find_byte(wanted, '/'));
     VEC_EACH (const struct member, member, members) {
         struct suggestion suggestion = {member->key};
         suggestion_offer(&suggestion, wanted);

@@ -18,7 +18,8 @@ static void check_rows(const struct row *rows, size_t count)
     struct reference *reference = reference_create(test_arena, test_diags);
     for (const struct row *row = rows; row < rows + count; row++) {
         struct ruleset set = ruleset_from_text(test_arena, row->rules);
-        struct event event = {(enum event_type)row->event, str_of(row->key), str_of(row->value), !row->value};
+        struct event event = {(enum event_type)row->event, str_of(row->key), str_of(row->value),
+                              !row->value};
         struct verdict verdict;
         assert_ok(reference_decide(&verdict, reference, &set, &event, row->reading));
         require(!verdict.rule == !verdict.layer);

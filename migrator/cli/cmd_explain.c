@@ -60,33 +60,24 @@ static int explain(struct explanation *out, struct invocation *run, struct decid
     return 0;
 }
 
-static void add_layer_cells(struct table *table, const struct layer *layer)
+/* *open says that a kvs rule could still take the verdict away. */
+static void print_step(struct arena *arena, const struct trace_step *step, bool *open)
 {
-    table_cell(table, COLOUR_NONE, "%s", layer->id.ptr);
-    table_number(table, (uint64_t)layer->weight);
-}
-
-/* *open says that an earlier kvs rule could still take the verdict away. */
-static void add_step_rows(struct table *table, const struct trace_step *step, bool *open)
-{
-    if (step->asked && !step->matches.count) {
-        add_layer_cells(table, step->layer);
-        table_cell(table, COLOUR_DIM, "no match");
-        table_end_row(table);
-    }
+    const char *remark = !step->asked ? ": not asked" : step->matches.count ? "" : ": no match";
+    print_line(stdout, COLOUR_NONE, "  %s (weight %" PRId64 ")%s", step->layer->id.ptr,
+               step->layer->weight, remark);
     VEC_EACH (const struct trace_match, match, &step->matches)
         *open |= match->effect == EFFECT_DEPENDS;
+    struct table table = {arena};
     VEC_EACH (const struct trace_match, match, &step->matches) {
-        add_layer_cells(table, step->layer);
-        table_cell(table, effects[match->effect].colour, "%s%s", effects[match->effect].text,
+        table_cell(&table, effects[match->effect].colour, "%s%s", effects[match->effect].text,
                    *open && match->effect == EFFECT_DECIDES ? " otherwise" : "");
-        table_cell(table, COLOUR_NONE, "%s", kinds[match->rule->kind].data_key);
-        table_cell(table, COLOUR_NONE, "%s",
-                   escaped(table->arena, escape_terminal, match->rule->text));
-        table_cell(table, COLOUR_DIM, "%.*s",
-                   STR_ARG(location_text(table->arena, match->rule->loc)));
-        table_end_row(table);
+        table_cell(&table, COLOUR_NONE, "%s", kinds[match->rule->kind].data_key);
+        table_cell(&table, COLOUR_NONE, "%s", escaped(arena, escape_terminal, match->rule->text));
+        table_cell(&table, COLOUR_DIM, "%.*s", STR_ARG(location_text(arena, match->rule->loc)));
+        table_end_row(&table);
     }
+    table_print(stdout, &table, 4);
 }
 
 static void print_event(struct arena *arena, const struct explanation *explanation,
@@ -102,12 +93,10 @@ static void print_event(struct arena *arena, const struct explanation *explanati
     else
         print_line(stdout, COLOUR_NONE, ", since no layer concludes");
 
-    struct table table = {arena};
     bool open = false;
-    table_headings(&table, "LAYER|>WEIGHT|EFFECT|DATA KEY|RULE|WHERE");
     VEC_EACH (const struct trace_step, step, &explanation->steps[type])
-        add_step_rows(&table, step, &open);
-    table_print(stdout, &table, 2);
+        if (step->asked || step->matches.count)
+            print_step(arena, step, &open);
     putchar('\n');
 }
 
