@@ -1,7 +1,7 @@
 #include "prove/key_search.h"
 
-#include "prove/alphabet.h"
 #include "prove/logic.h"
+#include "prove/symbol_choices.h"
 
 #include <ctype.h>
 
@@ -36,7 +36,7 @@ struct search {
     formula wanted;
     followed_vec followed;
     bool plausible; /* only keys that look like Kubernetes' own; this may miss some */
-    alphabet classes;
+    symbol_choices classes;
     uint8_t *values;
     uint32_t *next;
     struct intern places;
@@ -198,7 +198,7 @@ static void begin(struct search *search)
     }
     search->next[PLACE_AFTER_WORD] =
         !region->key.len || is_word_symbol((unsigned char)region->key.ptr[region->key.len - 1]);
-    search->classes = alphabet_build(arena, matchers, count, region->node);
+    search->classes = symbol_choices_build(arena, matchers, count, region->node);
     search->values = memset(arena_alloc(arena, level_count, 1), TRUTH_OPEN, level_count);
     search->places.arena = arena;
     arrive(search, (struct arrival){0});

@@ -1,4 +1,4 @@
-#include "prove/alphabet.h"
+#include "prove/symbol_choices.h"
 
 enum { ASCII_END = 0x80, FIRST_SURROGATE = 0xD800, AFTER_SURROGATES = 0xE000 };
 
@@ -40,8 +40,8 @@ static index_vec run_starts(struct arena *arena, struct matcher *const *matchers
     return starts;
 }
 
-alphabet alphabet_build(struct arena *arena, struct matcher *const *matchers, size_t matcher_count,
-                        const struct key_node *node)
+symbol_choices symbol_choices_build(struct arena *arena, struct matcher *const *matchers,
+                                    size_t matcher_count, const struct key_node *node)
 {
     index_vec symbols = {0}, starts = run_starts(arena, matchers, matcher_count, node);
     add_ascii(&symbols, arena);
@@ -51,7 +51,7 @@ alphabet alphabet_build(struct arena *arena, struct matcher *const *matchers, si
             VEC_PUSH(arena, &symbols, *start);
     }
 
-    alphabet classes = {0};
+    symbol_choices classes = {0};
     struct intern signatures = {arena};
     uint32_t *signature = ARENA_ARRAY(arena, uint32_t, matcher_count);
     VEC_EACH (const size_t, symbol, &symbols) {

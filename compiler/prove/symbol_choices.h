@@ -6,7 +6,7 @@
 #include "prove/matcher.h"
 
 /* Each class lists enough members for one to avoid the trie's edges, if any member can. */
-typedef VEC(index_vec) alphabet;
+typedef VEC(index_vec) symbol_choices;
 
-alphabet alphabet_build(struct arena *arena, struct matcher *const *matchers, size_t matcher_count,
-                        const struct key_node *node);
+symbol_choices symbol_choices_build(struct arena *arena, struct matcher *const *matchers,
+                                    size_t matcher_count, const struct key_node *node);
