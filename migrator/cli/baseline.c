@@ -98,7 +98,7 @@ static void infer_products(struct products *out, struct invocation *run,
                            const struct migration *migration)
 {
     products_infer(out, run->arena, migration);
-    if (access("products.yaml", F_OK) != 0)
+    if (option_given(run, "draft") || access("products.yaml", F_OK) != 0)
         return;
     diag_note(run->diags, (struct location){"products.yaml"}, "products-not-read",
               "this file is not read, and the products are guessed");
