@@ -1,0 +1,104 @@
+#include "input/events.h"
+#include "support/testing.h"
+
+#define RESPONSE "{\"header\":{\"cluster_id\":13702959630381039694},"
+
+/* "put KEY=VALUE;", with "?" for a value that is not known. */
+static struct str read_all(struct str text, int expected_status)
+{
+    struct event_reader *reader =
+        event_reader_create(test_arena, stream_of_bytes(test_arena, text, "f"), test_diags);
+    struct buf out = {test_arena};
+    struct event event;
+    int status;
+    test_diags->list.count = 0;
+    while ((status = event_read(&event, reader)) > 0)
+        buf_printf(&out, "%s %.*s%s%.*s;", event_name(event.type), STR_ARG(event.key),
+                   event.value_unknown ? "?" : "=", STR_ARG(event.value));
+    if (status != expected_status)
+        test_fail("status %d for:\n%s\n%s", status, text.ptr, test_diags_text().ptr);
+    return buf_str(&out);
+}
+
+static void every_form_is_read_in_every_encoding(void **state)
+{
+    (void)state;
+    static const char *const rows[][2] = {
+        {"", ""},
+        {"/a\n\n/证 b\n\n", "put /a?;put /证 b?;"},
+        {"\r\n/a\r\n  \r\n" TEXT_BOM "/b", "put /a?;put /b?;"},
+        {"/a\r/b\r", "put /a?;put /b?;"},
+        {"{\"event\":\"put\",\"key\":\"/a\",\"value\":\"\"}\r\n{\"key\":\"/b\",\"event\":\"put\"}",
+         "put /a=;put /b?;"},
+        {"{\"event\":\"delete\",\"keyBase64\":\"/w==\",\"note\":{\"key\":1}}", "delete \xFF=;"},
+        {"{\"event\":\"put\",\"key\":\"\",\"valueBase64\":\"dg==\"}", "put =v;"},
+        {RESPONSE "\"kvs\":[{\"key\":\"L2E=\",\"value\":\"dg==\"},{\"key\":\"L2I=\"}],\"count\":2}",
+         "put /a=v;put /b?;"},
+        {RESPONSE "\"more\":false}", ""},
+        {"{\"Header\":{},\"Events\":[{\"kv\":{\"key\":\"L2E=\"},\"prev_kv\":{\"key\":\"eA==\","
+         "\"value\":\"eA==\"}},"
+         "{\"type\":1,\"kv\":{\"key\":\"L2I=\"}}]}\n{\"Header\":{},\"Events\":null}\n",
+         "put /a=;delete /b=;"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        for (enum text_encoding encoding = TEXT_UTF8; encoding <= TEXT_UTF16BE; encoding++) {
+            assert_str(read_all(text_encode(test_arena, str_of(rows[i][0]), encoding), 0),
+                       rows[i][1]);
+            assert_str(test_diags_text(), "");
+        }
+    }
+}
+
+static void other_input_is_refused_by_name_and_never_quoted(void **state)
+{
+    (void)state;
+    const struct {
+        struct str text;
+        const char *message;
+    } rows[] = {
+        {STR("/a\nk8s\0\nSECRET"),
+         "f:2:1: error: this is not a list of keys, but the plain output of 'etcdctl get'"},
+        {STR("/a\n{\"data\":\"SECRET\"}\n"), "'etcdctl get'"},
+        {STR("PUT\n/a\nSECRET\n"), "'etcdctl watch'"},
+        {STR("\"ClusterID\" : 1\n\"Value\" : \"SECRET\""), "-w fields"},
+        {STR("apiVersion: v1\ndata: SECRET"), "a Kubernetes manifest"},
+        {STR("/\0a\0\n\0"), "UTF-16 without a byte order mark"},
+        {STR("/a\n/\xD6\xA4\xCA\xE9\n"), "f:2:3: error: these bytes are not UTF-8"},
+        {STR(RESPONSE "\"kvs\":[],\"more\":true}"), "truncated"},
+        {STR(RESPONSE "\"count\":5}"), "--count-only"},
+        {STR(RESPONSE "\"kvs\":[{\"key\":\"L2E=\",\"value\":\"SECRET"), "truncated"},
+        {STR(RESPONSE "\"kvs\":[{\"key\":\"L2E=\",\"value\":\"SECRET!\"}]}"), "base64"},
+        {STR("{\"Header\":{},\"Events\":null,\"Canceled\":true}"), "cancelled the watch"},
+        {STR("\n{\"event\":\"SECRET\",\"key\":\"/a\"}"), "f:2:10: error: an event must be"},
+        {STR("{\"event\":\"put\",\"key\":\"/a\",\"value\":SECRET}"), "expected a value"},
+        {STR("{\"event\":\"put\",\"key\":\"/a\",\"value\":{\"a\":\"SECRET\"}}"),
+         "must be a string"},
+        {STR("{\"event\":\"put\",\"key\":\"/a\",\"keyBase64\":\"L2E=\"}"), "twice"},
+        {STR("{\"key\":\"/a\"}"), "no \"event\""},
+        {STR("{\"kind\":\"List\",\"items\":[]}"), "neither"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        assert_lacks(read_all(rows[i].text, -1), "SECRET");
+        assert_contains(test_diags_text(), rows[i].message);
+        assert_lacks(test_diags_text(), "SECRET");
+    }
+}
+
+static void a_doubtful_key_is_kept_as_it_is_with_one_warning(void **state)
+{
+    (void)state;
+    assert_str(read_all(STR("/a \n/b \n"), 0), "put /a ?;put /b ?;");
+    assert_int_equal(test_diags->list.count, 1);
+    read_all(STR("/a\n\n/b\n\n/c\nd\n\n"), 0);
+    assert_contains(test_diags_text(), "f:6:1: warning: this line is taken as a key, but may be");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(every_form_is_read_in_every_encoding),
+        TEST(other_input_is_refused_by_name_and_never_quoted),
+        TEST(a_doubtful_key_is_kept_as_it_is_with_one_warning),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,15 @@
+/* Small rule ConfigMaps, for the tests of the commands that read them. */
+#pragma once
+
+/* Shell functions for the start of a script:
+ *
+ *     cm NS/NAME DATA-KEY RULE [WEIGHT]   prints a labelled ConfigMap as a cluster would, in JSON
+ *     action KEY OPTION...                prints what eval decides for a PUT of that key */
+#define MANIFEST_FUNCTIONS                                                       \
+    "cm() { echo '{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{'" \
+    "'\"namespace\":\"'$(dirname $1)'\",\"name\":\"'$(basename $1)'\",'"         \
+    "'\"uid\":\"u-1\",\"resourceVersion\":\"7\",'"                               \
+    "'\"labels\":{\"etcd-sync.cpaas.io/enabled\":\"true\"},'"                    \
+    "'\"annotations\":{\"etcd-sync.cpaas.io/weight\":\"'${4:-0}'\"}},'"          \
+    "'\"data\":{\"'$2'\":\"'\"$3\"'\"}}'; }\n"                                   \
+    "action() { key=$1; shift; echo $key | syncrules eval \"$@\" | sed -n '1s/\\t.*//p'; }\n"
