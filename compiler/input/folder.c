@@ -23,6 +23,12 @@ static bool is_manifest_name(struct str name)
            (!strcasecmp(dot, ".yaml") || !strcasecmp(dot, ".yml") || !strcasecmp(dot, ".json"));
 }
 
+/* A link that leads nowhere matters if it names a manifest, but an editor's lock is such a link. */
+static bool may_dangle(struct str name)
+{
+    return !is_manifest_name(name) || str_starts(name, STR("."));
+}
+
 static bool is_new(struct search *search, struct str identity)
 {
     bool added;
@@ -56,9 +62,7 @@ static int look_on_disk(enum tree_entry_type *type, struct search *search, const
     struct stat info;
     *type = TREE_ABSENT;
     if (stat(path, &info) < 0) {
-        /* An editor's lock is a hidden link that leads nowhere. */
-        bool harmless = (errno == ENOENT || errno == ELOOP) &&
-                        (!is_manifest_name(name) || str_starts(name, STR(".")));
+        bool harmless = (errno == ENOENT || errno == ELOOP) && may_dangle(name);
         return harmless ? 0 : refuse(search, path);
     }
     uint64_t identity[] = {info.st_dev, info.st_ino};
@@ -110,8 +114,7 @@ int folder_search(str_vec *out, struct arena *arena, const char *folder, struct 
 
 static int search_revision(struct search *search, const char *folder);
 
-/* As on disk, a link is followed, and one that leads nowhere matters only if it names a manifest.
- */
+/* As on disk, links are followed. */
 static int add_from_revision(struct search *search, struct str path, bool is_link)
 {
     struct diags aside = {search->arena};
@@ -120,6 +123,9 @@ static int add_from_revision(struct search *search, struct str path, bool is_lin
         return is_manifest_name(path) ? diags_append(search->diags, &aside) : 0;
     if (entry.type == TREE_FOLDER)
         return is_new(search, str_of(entry.path)) ? search_revision(search, entry.path) : 0;
+    const char *slash = strrchr(path.ptr, '/');
+    if (entry.type == TREE_ABSENT && may_dangle(str_of(slash ? slash + 1 : path.ptr)))
+        return 0;
     if (is_manifest_name(path) && is_new(search, str_of(entry.path)))
         VEC_PUSH(search->arena, search->out, str_of(entry.path));
     return 0;

@@ -138,6 +138,6 @@ const struct command cmd_compile = {
                 "kubectl get configmaps -A -o yaml > cluster.yaml\n"
                 "syncrules compile cluster.yaml -o out --previous out/snapshot.json "
                 "--status-dir patches\n",
-    .options = {compile_options, source_options, reading_options},
+    .options = {compile_options, source_options, reading_options, chart_options},
     .run = run_compile,
 };

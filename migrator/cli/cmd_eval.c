@@ -180,6 +180,7 @@ const struct command cmd_eval = {
         "etcdctl get /registry/ --prefix -w json | syncrules eval --rules rules/ --summary\n"
         "# Which rules decide none of these keys?\n"
         "syncrules eval keys.txt --snapshot out/snapshot.bin --summary --coverage\n",
-    .options = {decider_options, eval_options, coverage_options, reading_options, source_options},
+    .options = {decider_options, eval_options, coverage_options, reading_options, source_options,
+                chart_options},
     .run = run_eval,
 };

@@ -129,10 +129,28 @@ static int add_from_git(struct gathering *gathering, const char *rev_and_path)
     return add_tree_entry(gathering, &revision, colon + 1);
 }
 
+static int add_chart(struct gathering *gathering, const char *rev_and_path)
+{
+    struct invocation *run = gathering->run;
+    if (gathering->baseline_from_chart) {
+        diag_error(run->diags, NO_LOCATION, "usage", "two charts are given, for one baseline");
+        return diag_fix(run->diags, "give one " CHART_PREFIX "REV:PATH");
+    }
+    struct configmap baseline;
+    if (baseline_read_source(&baseline, run, rev_and_path) < 0)
+        return -1;
+    gathering->baseline_from_chart = true;
+    gathering->options.baseline_id = configmap_id(run->arena, &baseline);
+    VEC_PUSH(run->arena, &gathering->configmaps, baseline);
+    return 0;
+}
+
 int gather_source(struct gathering *gathering, const char *argument)
 {
     if (str_starts(str_of(argument), STR(GIT_PREFIX)))
         return add_from_git(gathering, argument + strlen(GIT_PREFIX));
+    if (str_starts(str_of(argument), STR(CHART_PREFIX)))
+        return add_chart(gathering, argument + strlen(CHART_PREFIX));
     struct stat info;
     if (strcmp(argument, "-") != 0 && stat(argument, &info) == 0 && S_ISDIR(info.st_mode))
         return add_folder(gathering, argument);

@@ -1,1 +1,1 @@
-syncrules_module(rollout USES base rules runtime snapshot)
+syncrules_module(rollout USES base rules runtime snapshot stage)

@@ -11,7 +11,7 @@
 #define SOURCE                                                                         \
     "echo '{apiVersion: v1, kind: ConfigMap, metadata: {name: etcd-sync-ignore-text, " \
     "namespace: cpaas-system}, data: {sync-prefix-file.txt: "
-#define REPEAT "repeat() { yes \"$2\" | head -n $1 | tr -d '\\n'; }\n"
+#define REPEAT "repeat() { yes -- \"$2\" | head -n $1 | tr -d '\\n'; }\n"
 
 static void each_limit_is_named(void **state)
 {

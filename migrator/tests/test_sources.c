@@ -1,4 +1,5 @@
 /* Every form of SOURCE, through the real binary. */
+#include "base/buf.h"
 #include "support/manifests.h"
 #include "support/shell.h"
 
@@ -17,15 +18,24 @@ static void make_repository(void)
 
 static void check_events(const char *folder, json_t *events)
 {
+    struct buf lines = {test_arena};
     size_t i;
     json_t *event;
     json_array_foreach (events, i, event) {
-        assert_int_equal(json_dump_file(event, test_path("event"), 0), 0);
-        struct outcome got =
-            shell_expect(0, "syncrules eval event --format json --rules '%s/input.yaml'", folder);
-        if (!json_equal(json_object_get(test_json(got.out), "action"),
+        size_t len = json_dumpb(event, NULL, 0, 0);
+        json_dumpb(event, buf_extend(&lines, len), len, 0);
+        buf_putc(&lines, '\n');
+    }
+    test_write("events", buf_str(&lines));
+    struct str rest = shell_expect(0, "syncrules eval events --format json --rules '%s/input.yaml'",
+                                   folder)
+                          .out,
+               line = {0};
+    json_array_foreach (events, i, event) {
+        assert_true(str_next(&line, &rest, '\n'));
+        if (!json_equal(json_object_get(test_json(line), "action"),
                         json_object_get(event, "action")))
-            test_fail("%s: wrong verdict: %s", folder, got.out.ptr);
+            test_fail("%s: wrong verdict: %.*s", folder, STR_ARG(line));
     }
 }
 
@@ -51,7 +61,8 @@ static void every_recorded_case_has_its_outcome(void **state)
         json_t *mention;
         json_array_foreach (json_object_get(expected, "mentions"), i, mention)
             assert_contains(got.err, json_string_value(mention));
-        check_events(folder, json_object_get(expected, "events"));
+        if (got.status == 0)
+            check_events(folder, json_object_get(expected, "events"));
     }
 }
 
@@ -162,12 +173,24 @@ static void every_other_repository_state_is_named(void **state)
             rows[i][2]);
 }
 
+static void a_chart_is_the_baseline_in_any_namespace(void **state)
+{
+    (void)state;
+    struct outcome got = shell_expect(
+        0,
+        "cp -r \"$TESTDATA\"/example/chart .; git init -q; git add chart; git commit -qm 1\n"
+        "syncrules compile chart:HEAD:chart -o out --namespace elsewhere; cat out/snapshot.json");
+    assert_contains(got.out, "in 1 layer");
+    assert_contains(got.out, "\"namespace\": \"elsewhere\"");
+    assert_contains(got.out, "\"baseline\": true");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_recorded_case_has_its_outcome),   TEST(a_folder_gives_its_manifests_once_each),
         TEST(input_that_gives_no_rule_set_says_why), TEST(every_readable_repository_state_works),
-        TEST(every_other_repository_state_is_named),
+        TEST(every_other_repository_state_is_named), TEST(a_chart_is_the_baseline_in_any_namespace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
