@@ -138,6 +138,26 @@ static bool check_depth(struct lint *lint, const struct path *path)
                     STR_ARG(str_slice(path->text, 0, path->text.len - extra.len)));
 }
 
+static bool check_namespace_present(struct lint *lint, const struct path *path)
+{
+    const struct built_in *built_in = built_in_holding(path->inside);
+    bool glob = path->rule->kind == KIND_SYNC_GLOB;
+    bool stops_at_slash =
+        !str_contains(path->text, STR("[")) && !(lint->input->reading & READING_GLOB_CROSSES_SLASH);
+    if (!built_in || !built_in->namespaced ||
+        !(glob ? stops_at_slash : kinds[path->rule->kind].match == MATCH_EQUAL))
+        return false;
+    struct str rest = str_from(path->inside, strlen(built_in->path) + 1);
+    if (str_contains(rest, STR("/")))
+        return false;
+    report(lint, path,
+           glob ? "the key ends with NAMESPACE/NAME, and '*' stops at a '/'"
+                : "the key ends with NAMESPACE/NAME");
+    return suggest(lint, path,
+                   str_printf(lint->scratch, "%s/%s/", built_in->path, glob ? "*" : "NAMESPACE"),
+                   rest);
+}
+
 static bool check_slashes(struct lint *lint, const struct path *path)
 {
     if (str_contains(path->text, STR("//"))) {
@@ -158,5 +178,6 @@ bool lint_path(struct lint *lint, const struct lint_line *line)
         return check_root(lint, &path);
     path.inside = str_from(path.text, strlen(REGISTRY));
     return check_slashes(lint, &path) || check_first_segment(lint, &path) ||
-           check_services(lint, &path) || check_version(lint, &path) || check_depth(lint, &path);
+           check_services(lint, &path) || check_version(lint, &path) || check_depth(lint, &path) ||
+           check_namespace_present(lint, &path);
 }

@@ -11,7 +11,8 @@ static bool report(struct lint *lint, enum lint_id id, const struct rule *rule, 
     lint_report(lint, id, rule->loc, "'%.*s' also matches every %s whose name goes on from there",
                 STR_ARG(rule->key), what)
         ->witness = str_copy(lint->diags->arena, witness);
-    return lint_fix(lint, "if one %s is meant, write '%.*s/'", what, STR_ARG(rule->key));
+    return lint_fix(lint, "if that is one %s's whole name, write '%.*s/'", what,
+                    STR_ARG(rule->key));
 }
 
 static struct str extended(struct lint *lint, const struct rule *rule, const char *ending)
