@@ -66,7 +66,7 @@ static void add_bash(struct buf *out)
                "    esac\n"
                "    ((COMP_CWORD > 1)) || words='%s' options='--help --version'\n"
                "    [[ $current != -* ]] || words=$options\n"
-               "    read -r -d '' -a COMPREPLY < <(compgen -W \"$words\" -- \"$current\") || true\n"
+               "    COMPREPLY=($(compgen -W \"$words\" -- \"$current\"))\n"
                "}\n"
                "complete -o default -F _syncrules syncrules\n",
                command_names(out->arena));

@@ -66,7 +66,7 @@ static void bash_completes_commands_options_and_choices(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_write("try", str_printf(test_arena,
-                                     "source <(syncrules completion bash)\n"
+                                     "eval \"$(syncrules completion bash)\"\n"
                                      "COMP_WORDS=(syncrules %s)\n"
                                      "COMP_CWORD=$((${#COMP_WORDS[@]} - 1))\n"
                                      "_syncrules; echo \"${COMPREPLY[*]}\"\n",
