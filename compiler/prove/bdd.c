@@ -103,7 +103,7 @@ formula bdd_variable(struct bdd *bdd, uint32_t level)
     return make_node(bdd, level, NEVER, ALWAYS);
 }
 
-static formula branch(const struct bdd *bdd, formula f, uint32_t level, bool value)
+formula bdd_fix_first(const struct bdd *bdd, formula f, uint32_t level, bool value)
 {
     const struct node *node = &bdd->nodes.items[f];
     return node->level != level ? f : value ? node->high : node->low;
@@ -138,9 +138,9 @@ formula bdd_if(struct bdd *bdd, formula condition, formula then, formula otherwi
         level = bdd->nodes.items[otherwise].level;
     formula halves[2];
     for (int value = 0; value < 2; value++)
-        halves[value] =
-            bdd_if(bdd, branch(bdd, condition, level, value), branch(bdd, then, level, value),
-                   branch(bdd, otherwise, level, value));
+        halves[value] = bdd_if(bdd, bdd_fix_first(bdd, condition, level, value),
+                               bdd_fix_first(bdd, then, level, value),
+                               bdd_fix_first(bdd, otherwise, level, value));
     formula result = make_node(bdd, level, halves[0], halves[1]);
     *result_slot(bdd, condition, then, otherwise) =
         (struct result_slot){bdd->generation, condition, then, otherwise, result};

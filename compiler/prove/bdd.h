@@ -49,6 +49,9 @@ static inline formula bdd_differ(struct bdd *bdd, formula f, formula g)
     return f == g ? NEVER : bdd_if(bdd, f, bdd_not(bdd, g), g);
 }
 
+/* f with one variable fixed. No variable of a lower level may occur in f. */
+formula bdd_fix_first(const struct bdd *bdd, formula f, uint32_t level, bool value);
+
 /* Can the open variables in values (an enum truth for each level) be set so that f holds? */
 bool bdd_possible(struct bdd *bdd, formula f, const uint8_t *values);
 

@@ -28,6 +28,7 @@ struct family *family_create(struct arena *arena, unsigned reading, uint64_t que
         .question_budget = question_budget,
         .allowance = HARD_QUESTIONS * question_budget,
         .root = key_trie_create(arena),
+        .likely_starts = {arena},
         .substrings = {arena},
         .pattern_texts = {arena},
         .reference = reference_create(arena, diags),
@@ -69,6 +70,17 @@ static size_t add_pattern(struct family *family, const struct rule *rule, bool c
     return number;
 }
 
+/* People leave out the ^ of "/registry/a/.*", though they mean it. */
+static void note_likely_start(struct family *family, const struct pattern *pattern)
+{
+    const struct pattern begin = {PATTERN_ASSERT, ASSERT_BEGIN_TEXT};
+    const struct pattern *parts[] = {&begin, pattern};
+    const struct pattern anchored = {PATTERN_CONCAT, .children = parts, .child_count = 2};
+    struct str start = pattern_literal_start(family->arena, &anchored);
+    if (str_starts(start, USUAL_KEY_START))
+        intern_add(&family->likely_starts, start, NULL);
+}
+
 struct family_rule *family_place(struct family *family, const struct family_layer *home,
                                  const struct rule *rule, condition when, bool changed)
 {
@@ -80,6 +92,8 @@ struct family_rule *family_place(struct family *family, const struct family_laye
         struct str crossing_start = pattern_literal_start(family->arena, rule->crossing_pattern);
         if (crossing_start.len < placed->start.len)
             placed->start = crossing_start;
+        if (!placed->start.len)
+            note_likely_start(family, rule->pattern);
         placed->operands[0] = add_pattern(family, rule, false);
         placed->operands[1] = add_pattern(family, rule, rule->kind == KIND_SYNC_GLOB);
     } else if (rule->substring.len) {

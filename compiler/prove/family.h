@@ -64,6 +64,7 @@ struct family {
     bool ranked;
     size_t rule_count;
     struct key_node *root;
+    struct intern likely_starts; /* of keys that unanchored patterns were written for */
     VEC(struct family_rule *) pre_sync;
     struct intern substrings, pattern_texts;
     VEC(struct pattern_operand) patterns;

@@ -51,6 +51,21 @@ formula logic_reading(struct logic *logic, unsigned bits)
     return any;
 }
 
+formula logic_under_reading(const struct logic *logic, formula f, unsigned reading)
+{
+    for (uint32_t bit = 0; bit < READING_BIT_COUNT; bit++)
+        f = bdd_fix_first(logic->bdd, f, bit, reading >> bit & 1);
+    return f;
+}
+
+formula logic_reading_is(struct logic *logic, unsigned reading)
+{
+    formula all = ALWAYS;
+    for (unsigned bit = READING_COUNT / 2; bit; bit /= 2)
+        all = (reading & bit ? bdd_and : bdd_and_not)(logic->bdd, all, logic_reading(logic, bit));
+    return all;
+}
+
 /* A follower is "its own unknown or its leader's", so every assignment is a possible state. */
 static formula variable_formula(struct logic *logic, size_t variable)
 {

@@ -34,6 +34,11 @@ formula logic_unknown(struct logic *logic, enum unknown_type type, size_t index)
 
 /* Is any of these reading bits on? */
 formula logic_reading(struct logic *logic, unsigned bits);
+
+/* What a formula of a family with EVERY_READING says under one reading, and when is that one on? */
+formula logic_under_reading(const struct logic *logic, formula f, unsigned reading);
+formula logic_reading_is(struct logic *logic, unsigned reading);
+
 formula logic_condition(struct logic *logic, condition when);
 
 /* What an assignment of the unknowns, by level, means. Open unknowns count as false. */

@@ -176,6 +176,12 @@ size_t walk_keys_under(struct family *family, struct str prefix, const struct wa
 {
     struct walker walker;
     start(&walker, family, walk);
+    /* These regions come up again below, but the first witness is the one that people see. */
+    for (size_t i = 0; !prefix.len && i < family->likely_starts.keys.count; i++) {
+        struct str key = family->likely_starts.keys.items[i];
+        const struct key_node *likely = key_trie_node(family->root, family->arena, key);
+        ask(&walker, descend(&walker, key), key, likely, EVENT_PUT);
+    }
     const struct key_node *node = key_trie_node(family->root, family->arena, prefix);
     visit(&walker, node, descend(&walker, prefix), NULL);
     arena_release(&walker.arena);

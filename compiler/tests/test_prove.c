@@ -35,6 +35,7 @@ static void tells_same_from_different(void **state)
         {"sync-regexp ^/a/(?s).*$", "sync-regexp ^/a/", NULL},
         {"sync-glob /a/*-prod/*", "ignore-equal /", "/a/x-prod/x"},
         {"sync-regexp -token-\\d", "ignore-equal /", "/registry/x-token-0"},
+        {"sync-regexp /registry/a/.*/b", "ignore-equal /", "/registry/a/x/b"},
         /* Only a bad byte tells a regexp's U+FFFD from a glob's. */
         {"sync-regexp ^/\xEF\xBF\xBD$", "sync-glob /\xEF\xBF\xBD", "/\xFF"},
         /* No key holds a surrogate. */

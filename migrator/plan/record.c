@@ -102,9 +102,8 @@ static void record_reasons(struct migration *migration, struct arena *arena,
 {
     for (size_t i = 0; i < draft->units.count; i++) {
         const struct unit *unit = draft->units.items[i];
-        struct str reason = unit->place == PLACE_RULES
-                                ? STR("Its product owns it, and it needs no override.")
-                                : str_copy(arena, unit->reason);
+        struct str reason = unit->place == PLACE_RULES ? STR("It needs no override.")
+                                                       : str_copy(arena, unit->reason);
         VEC_EACH (const size_t, index, &unit->entries)
             migration->entries.items[*index].reason = reason;
     }
@@ -144,8 +143,8 @@ static struct str remedy(struct arena *arena, const struct draft *draft, const s
     return STR("The plan's other overrides and guards cover this key too.");
 }
 
-static void record_hazard(struct migration *migration, struct arena *arena,
-                          const struct draft *draft, const struct witness *witness)
+/* The unit whose move causes a difference of the plain split. */
+static const struct unit *culprit(const struct draft *draft, const struct witness *witness)
 {
     const struct decision *before = &witness->decisions[BEFORE],
                           *after = &witness->decisions[AFTER];
@@ -153,14 +152,28 @@ static void record_hazard(struct migration *migration, struct arena *arena,
     const struct unit *unit = wrong.slot ? wrong.unit : draft_origin(draft, before->rule).unit;
     if (!unit)
         unit = draft_origin(draft, before->candidate).unit;
-    if (!unit)
-        unit = draft_origin(draft, after->candidate).unit;
-    if (unit)
-        VEC_PUSH(
-            arena, &migration->hazards,
-            (struct hazard){unit->product->index, states_example(arena, &draft->states, witness),
-                            describe_rule(arena, before->rule), describe_rule(arena, after->rule),
-                            remedy(arena, draft, unit, before->rule)});
+    return unit ? unit : draft_origin(draft, after->candidate).unit;
+}
+
+/* One hazard for each rule that a product's move would defeat, whatever takes its place. */
+static void record_hazards(struct migration *migration, struct arena *arena,
+                           const struct draft *draft, const struct comparison *plain_split)
+{
+    struct intern seen = {draft->arena};
+    VEC_EACH (const struct witness, witness, &plain_split->differences) {
+        const struct family_rule *right = witness->decisions[BEFORE].rule;
+        const struct unit *unit = culprit(draft, witness);
+        const void *identity[] = {unit ? unit->product : NULL, right};
+        bool added;
+        intern_add(&seen, INTERN_KEY(identity, COUNT_OF(identity)), &added);
+        if (unit && added)
+            VEC_PUSH(arena, &migration->hazards,
+                     (struct hazard){unit->product->index,
+                                     states_example(arena, &draft->states, witness),
+                                     describe_rule(arena, right),
+                                     describe_rule(arena, witness->decisions[AFTER].rule),
+                                     remedy(arena, draft, unit, right)});
+    }
 }
 
 void draft_record(struct migration *migration, struct arena *arena, const struct draft *draft,
@@ -170,8 +183,7 @@ void draft_record(struct migration *migration, struct arena *arena, const struct
         for (size_t place = 0; place < SLOT_COUNT; place++)
             record_slot(migration, arena, &draft->products[i].slots[place]);
     record_reasons(migration, arena, draft);
-    VEC_EACH (const struct witness, witness, &plain_split->differences)
-        record_hazard(migration, arena, draft, witness);
+    record_hazards(migration, arena, draft, plain_split);
     for (size_t i = 0; i < draft->options->others.layers.count; i++) {
         const struct layer *layer = draft->options->others.layers.items[i];
         struct other_layer other = {layer->ns, layer->name, layer->weight};
