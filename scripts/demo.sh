@@ -15,8 +15,5 @@ printf '\n$ %s\n\n' "$*"
 
 cat <<'END'
 
-Where to look
-  build/demo/out/report.html       the whole migration, for a browser
-  build/demo/out/products/argocd   one product: ConfigMaps, tests and pull request
-  build/release/bin/syncrules      the program; try --help
+Open the report in a browser. The program is build/release/bin/syncrules; try --help.
 END

@@ -173,12 +173,12 @@ static int collect_files(out_file_vec *files, struct job *job)
             0 ||
         stage_serialize(&database, arena, job->stage, job->diags) < 0)
         return -1;
-    VEC_PUSH(arena, files, (struct out_file){"baseline/" CHART_FILE_NAME, job->cleaned.bytes});
-    VEC_PUSH(arena, files, (struct out_file){"snapshot.bin", snapshot});
+    VEC_PUSH(arena, files, (struct file_content){"baseline/" CHART_FILE_NAME, job->cleaned.bytes});
+    VEC_PUSH(arena, files, (struct file_content){"snapshot.bin", snapshot});
     VEC_PUSH(arena, files,
-             (struct out_file){"snapshot.json", snapshot_json_write(arena, &job->end_state,
-                                                                    job->reading, separator)});
-    VEC_PUSH(arena, files, (struct out_file){STAGE_FILE_NAME, database});
+             (struct file_content){"snapshot.json", snapshot_json_write(arena, &job->end_state,
+                                                                        job->reading, separator)});
+    VEC_PUSH(arena, files, (struct file_content){STAGE_FILE_NAME, database});
     return 0;
 }
 

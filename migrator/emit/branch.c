@@ -68,7 +68,7 @@ static git_filemode_t find_entry(git_oid *id, const git_tree *tree, const char *
 
 static bool holds_files(const git_tree *tree, const out_file_vec *files)
 {
-    VEC_EACH (const struct out_file, file, files) {
+    VEC_EACH (const struct file_content, file, files) {
         git_oid present, wanted;
         if (find_entry(&present, tree, file->path) == GIT_FILEMODE_UNREADABLE ||
             git_odb_hash(&wanted, file->content.ptr, file->content.len, GIT_OBJECT_BLOB) < 0 ||
@@ -151,7 +151,7 @@ static int check(struct job *job)
     const git_tree *base = find_object(job, branch->base.commit, "tree");
     if (!base)
         return -1;
-    VEC_EACH (const struct out_file, file, &branch->files)
+    VEC_EACH (const struct file_content, file, &branch->files)
         if (check_path(job, base, file->path) < 0)
             return -1;
     if (holds_files(base, &branch->files)) {
@@ -211,7 +211,7 @@ static git_tree *write_tree(struct job *job)
     git_tree_update *updates = ARENA_ARRAY(&job->arena, git_tree_update, files->count);
     int error = 0;
     for (size_t i = 0; !error && i < files->count; i++) {
-        const struct out_file *file = &files->items[i];
+        const struct file_content *file = &files->items[i];
         git_filemode_t mode = find_entry(NULL, base, file->path);
         updates[i] = (git_tree_update){
             .action = GIT_TREE_UPDATE_UPSERT,

@@ -13,7 +13,7 @@ static int add_product(out_file_vec *files, struct arena *arena, const struct mi
     struct str pull_request;
     if (emit_pull_request(&pull_request, arena, migration, product, diags) < 0)
         return -1;
-    const struct out_file own[] = {
+    const struct file_content own[] = {
         {"configmap.yaml", emit_configmaps(arena, migration, product)},
         {"kustomization.yaml", emit_kustomization(arena)},
         {"tests.yaml", emit_tests(arena, product)},
@@ -22,7 +22,7 @@ static int add_product(out_file_vec *files, struct arena *arena, const struct mi
     const char *folder = product_folder(arena, product);
     for (size_t i = 0; i < COUNT_OF(own); i++)
         VEC_PUSH(arena, files,
-                 (struct out_file){path_join(arena, folder, own[i].path), own[i].content});
+                 (struct file_content){path_join(arena, folder, own[i].path), own[i].content});
     return 0;
 }
 
@@ -32,8 +32,8 @@ int emit_files(out_file_vec *files, struct arena *arena, const struct migration 
     struct str report;
     if (emit_report(&report, arena, migration, diags) < 0)
         return -1;
-    VEC_PUSH(arena, files, (struct out_file){"report.html", report});
-    VEC_PUSH(arena, files, (struct out_file){"plan.json", emit_plan_json(arena, migration)});
+    VEC_PUSH(arena, files, (struct file_content){"report.html", report});
+    VEC_PUSH(arena, files, (struct file_content){"plan.json", emit_plan_json(arena, migration)});
     VEC_EACH (const struct product, product, &migration->products)
         if (is_emitted(product, only) && add_product(files, arena, migration, product, diags) < 0)
             return -1;

@@ -57,7 +57,7 @@ static int fill(struct listing *listing, const out_file_vec *files)
     struct diags *diags = listing->diags;
     struct buf list = {arena};
     buf_puts(&list, LIST_HEADING LIST_VERSION "\n");
-    VEC_EACH (const struct out_file, file, files) {
+    VEC_EACH (const struct file_content, file, files) {
         if (!stays_inside(str_of(file->path))) {
             diag_error(diags, NO_LOCATION, "bad-path", "'%s' cannot be a file name", file->path);
             return diag_fix(diags, "rename the product");
@@ -71,7 +71,7 @@ static int fill(struct listing *listing, const out_file_vec *files)
     VEC_EACH (const struct str, folder, &listing->folders.keys)
         if (folder_create(path_join(arena, listing->root, folder->ptr), diags) < 0)
             return -1;
-    VEC_EACH (const struct out_file, file, files)
+    VEC_EACH (const struct file_content, file, files)
         if (file_create(path_join(arena, listing->root, file->path), file->content, diags) < 0)
             return -1;
     VEC_EACH (const struct str, folder, &listing->folders.keys)

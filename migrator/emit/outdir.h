@@ -5,14 +5,10 @@
  * output or the new one. What a killed run leaves beside OUT, the next run clears away. */
 #pragma once
 
-#include "base/diag.h"
+#include "base/file.h"
 
-struct out_file {
-    const char *path; /* relative, such as "products/argocd/PR.md" */
-    struct str content;
-};
-
-typedef VEC(struct out_file) out_file_vec;
+/* Paths are relative, such as "products/argocd/PR.md". */
+typedef VEC(struct file_content) out_file_vec;
 
 struct outdir;
 

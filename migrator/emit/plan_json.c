@@ -105,8 +105,7 @@ static json_t *entry_json(struct arena *arena, const struct migration *migration
     set(json, "reason", text_json(arena, entry->reason));
     set(json, "claim", text_or_null(arena, entry->claim));
     set(json, "active", json_boolean(entry->line.active));
-    const struct planned_configmap *home =
-        product && entry->moved ? &product->configmaps.items[entry->configmap] : NULL;
+    const struct planned_configmap *home = entry->moved ? home_of(migration, entry) : NULL;
     set(json, "configMap",
         home ? text_json(arena, layer_id(arena, home->ns, home->name)) : json_null());
     return json;

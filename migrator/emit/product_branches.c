@@ -35,7 +35,7 @@ static const char *commit_message(struct arena *arena, const struct migration *m
 
 /* Adds a file, unless the base has one of that name without the mark, which is then someone
  * else's. 1 if it was added, 0 if not, -1 on an error. */
-static int add_file(struct branch *branch, struct arena *arena, struct out_file file,
+static int add_file(struct branch *branch, struct arena *arena, struct file_content file,
                     struct str mark, struct diags *diags)
 {
     struct tree_entry entry;
@@ -51,7 +51,7 @@ static int add_file(struct branch *branch, struct arena *arena, struct out_file 
 }
 
 /* People add to a kustomization.yaml and a tests.yaml, so only missing ones are written. */
-static int add_companion(struct branch *branch, struct arena *arena, struct out_file file,
+static int add_companion(struct branch *branch, struct arena *arena, struct file_content file,
                          struct diags *diags)
 {
     int added = add_file(branch, arena, file, file.content, diags);
@@ -68,11 +68,12 @@ static int add_files(struct branch *branch, struct arena *arena, const struct mi
                      const struct product *product, struct diags *diags)
 {
     const char *folder = target_folder(arena, product);
-    struct out_file configmaps = {path_join(arena, folder, "configmap.yaml"),
-                                  emit_configmaps(arena, migration, product)};
-    struct out_file kustomization = {path_join(arena, folder, "kustomization.yaml"),
-                                     emit_kustomization(arena)};
-    struct out_file tests = {path_join(arena, folder, "tests.yaml"), emit_tests(arena, product)};
+    struct file_content configmaps = {path_join(arena, folder, "configmap.yaml"),
+                                      emit_configmaps(arena, migration, product)};
+    struct file_content kustomization = {path_join(arena, folder, "kustomization.yaml"),
+                                         emit_kustomization(arena)};
+    struct file_content tests = {path_join(arena, folder, "tests.yaml"),
+                                 emit_tests(arena, product)};
     int added = add_file(branch, arena, configmaps, STR(LABEL_ENABLED), diags);
     if (added == 0) {
         diag_error(diags, (struct location){branch->repo_name}, "foreign-file",

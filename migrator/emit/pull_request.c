@@ -8,7 +8,7 @@
 #include "rules/configmap.h"
 
 /* A forge takes about 65,000 characters, and a reviewer fewer. */
-enum { MAX_ROWS = 50, MAX_HAZARDS = 10 };
+enum { MAX_ROWS = 50, MAX_HAZARDS = 5 };
 
 static const struct template_escape escapes[] = {
     {"", escape_markdown},
@@ -48,12 +48,6 @@ static void add_opening(struct pull_request *pr)
         PAGE_ADD(page, "guessed_namespace", {"namespace", pr->product->ns});
 }
 
-static struct str why_it_moves(struct arena *arena, const struct entry *entry)
-{
-    return str_printf(arena, "Claimed by %.*s.%s%.*s", STR_ARG(entry->claim),
-                      entry->reason.len ? " " : "", STR_ARG(entry->reason));
-}
-
 static void add_entries(struct pull_request *pr, const index_vec *entries, const char *heading,
                         const char *row)
 {
@@ -62,11 +56,11 @@ static void add_entries(struct pull_request *pr, const index_vec *entries, const
     for (size_t i = 0; i < entries->count && i < MAX_ROWS; i++) {
         const struct entry *entry = &pr->migration->entries.items[entries->items[i]];
         const struct rule *rule = &entry->line.rule;
-        PAGE_ADD(
-            &pr->page, row, {"line", page_number(&pr->page, rule->loc.line)},
-            {"data_key", str_of(kinds[rule->kind].data_key)}, {"rule", rule->text},
-            {"name", entry->moved ? pr->product->configmaps.items[entry->configmap].name : STR("")},
-            {"why", entry->moved ? why_it_moves(pr->arena, entry) : entry->reason});
+        PAGE_ADD(&pr->page, row, {"line", page_number(&pr->page, rule->loc.line)},
+                 {"data_key", str_of(kinds[rule->kind].data_key)}, {"rule", rule->text},
+                 {"name", entry->moved ? home_of(pr->migration, entry)->name : STR("")},
+                 {"why", entry->moved ? move_reason_text(pr->arena, pr->migration, entry)
+                                      : entry->reason});
     }
     add_overflow(pr, entries->count, MAX_ROWS);
 }
@@ -138,11 +132,9 @@ static void add_hazards(struct pull_request *pr)
             continue;
         if (count == 0)
             page_add(&pr->page, "hazards", NULL);
-        const struct example *example = &hazard->example;
         if (count++ < MAX_HAZARDS)
-            PAGE_ADD(&pr->page, "hazard", {"event", str_of(event_title(example->event))},
-                     {"key", example->key}, {"before", str_of(action_name(example->before))},
-                     {"after", str_of(action_name(example->after))}, {"remedy", hazard->remedy});
+            PAGE_ADD(&pr->page, "hazard", {"example", example_text(pr->arena, &hazard->example)},
+                     {"remedy", hazard->remedy});
     }
     add_overflow(pr, count, MAX_HAZARDS);
 }

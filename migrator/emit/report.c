@@ -39,38 +39,6 @@ static void add_header(struct page *page, const struct migration *migration)
              {"hazards_word", str_of(plural(hazards, "hazard", "hazards"))});
 }
 
-static const char *effect_text(const struct example *example)
-{
-    if (example->event == EVENT_DELETE)
-        return example->after == ACTION_DELETE ? "deleted on the standby" : "no longer deleted";
-    return example->after == ACTION_SYNC ? "overwrites the standby" : "no longer replicated";
-}
-
-static struct str rule_or_none(struct str rule)
-{
-    return rule.len ? rule : STR("no rule matches");
-}
-
-static void add_hazards(struct page *page, const struct migration *migration)
-{
-    page_add(page, migration->hazards.count ? "hazards" : "no_hazards", NULL);
-    VEC_EACH (const struct hazard, hazard, &migration->hazards) {
-        const struct example *example = &hazard->example;
-        PAGE_ADD(page, "hazard", {"product", migration->products.items[hazard->product].name},
-                 {"effect", str_of(effect_text(example))},
-                 {"event", str_of(event_title(example->event))}, {"key", example->key});
-        if (example->value.len)
-            PAGE_ADD(page, "hazard_value", {"value", example->value});
-        PAGE_ADD(page, "hazard_end", {"before", str_of(action_name(example->before))},
-                 {"before_rule", rule_or_none(hazard->before_rule)},
-                 {"after", str_of(action_name(example->after))},
-                 {"after_rule", rule_or_none(hazard->after_rule)},
-                 {"circumstances", circumstances_text(page->out.arena, example)},
-                 {"tone", migration->proved ? STR("good") : STR("")}, {"remedy", hazard->remedy});
-    }
-    page_add(page, "section_end", NULL);
-}
-
 static void add_activity(struct page *page, struct str name, const char *tone,
                          const struct activity *activity, size_t most)
 {
@@ -135,10 +103,9 @@ static struct str why_text(struct arena *arena, const struct migration *migratio
 {
     if (!entry->moved)
         return entry->reason;
-    const struct planned_configmap *home =
-        &migration->products.items[entry->product].configmaps.items[entry->configmap];
-    return str_printf(arena, "To %.*s/%.*s. %.*s", STR_ARG(home->ns), STR_ARG(home->name),
-                      STR_ARG(entry->reason));
+    const struct planned_configmap *home = home_of(migration, entry);
+    return str_printf(arena, "To %s. %s", layer_id(arena, home->ns, home->name).ptr,
+                      move_reason_text(arena, migration, entry).ptr);
 }
 
 static void add_entries(struct page *page, const struct migration *migration)
@@ -168,7 +135,7 @@ int emit_report(struct str *out, struct arena *arena, const struct migration *mi
     add_header(&page, migration);
     report_add_flow(&page, migration);
     report_add_layers(&page, migration);
-    add_hazards(&page, migration);
+    report_add_hazards(&page, migration);
     report_add_stays(&page, migration);
     add_history(&page, migration);
     add_proof(&page, migration);

@@ -10,5 +10,8 @@ void report_add_flow(struct page *page, const struct migration *migration);
 /* The layers of the end state, in order, with their guards. */
 void report_add_layers(struct page *page, const struct migration *migration);
 
+/* What a plain split would break, grouped by product. */
+void report_add_hazards(struct page *page, const struct migration *migration);
+
 /* The kept entries, grouped by reason. */
 void report_add_stays(struct page *page, const struct migration *migration);

@@ -52,6 +52,22 @@ struct str owner_text(const struct migration *migration, const struct entry *ent
                                          : str_of(owner_name(entry->owner));
 }
 
+const struct planned_configmap *home_of(const struct migration *migration,
+                                        const struct entry *entry)
+{
+    return &migration->products.items[entry->product].configmaps.items[entry->configmap];
+}
+
+struct str move_reason_text(struct arena *arena, const struct migration *migration,
+                            const struct entry *entry)
+{
+    struct buf out = {arena};
+    buf_printf(&out, "Claim: %.*s.", STR_ARG(entry->claim));
+    if (home_of(migration, entry)->weight > 0)
+        buf_printf(&out, " %.*s", STR_ARG(entry->reason));
+    return buf_str(&out);
+}
+
 size_t product_guard_count(const struct product *product)
 {
     size_t count = 0;

@@ -23,6 +23,14 @@ struct str layer_id(struct arena *arena, struct str ns, struct str name);
 /* The product's name, or "platform", "contested" or "unowned". */
 struct str owner_text(const struct migration *migration, const struct entry *entry);
 
+/* The ConfigMap that a moved entry goes to. */
+const struct planned_configmap *home_of(const struct migration *migration,
+                                        const struct entry *entry);
+
+/* The claim on a moved entry and, if it goes to an override, the reason for that. */
+struct str move_reason_text(struct arena *arena, const struct migration *migration,
+                            const struct entry *entry);
+
 size_t product_guard_count(const struct product *product);
 
 /* "PUT" or "DELETE". */

@@ -128,7 +128,7 @@ static void nothing_unproved_reads_as_safe(void **state)
         assert_contains(pages[i], "Not proved. Do not");
         assert_lacks(pages[i], "Proved");
         assert_lacks(pages[i], "stays the same");
-        assert_lacks(pages[i], "keeps its action");
+        assert_lacks(pages[i], "It covers");
         assert_lacks(pages[i], "kubectl");
     }
 }
@@ -145,7 +145,7 @@ static void users_text_adds_no_structure(void **state)
     struct str markdown = pull_request(awkward);
     assert_int_equal(count_of(markdown, "\n"), count_of(pull_request(plain), "\n"));
     assert_int_equal(count_of(markdown, "|") - count_of(markdown, "\\|"),
-                     count_of(pull_request(plain), "|") + 2); /* in code outside any table */
+                     count_of(pull_request(plain), "|") + 1); /* in code outside any table */
 }
 
 static void the_report_orders_the_layers_and_lists_each_once(void **state)

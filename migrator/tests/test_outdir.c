@@ -68,7 +68,7 @@ static void a_list_cannot_reach_outside_the_folder(void **state)
 
     struct outdir *outdir;
     out_file_vec files = {0};
-    VEC_PUSH(test_arena, &files, (struct out_file){"products/../../escaped"});
+    VEC_PUSH(test_arena, &files, (struct file_content){"products/../../escaped"});
     assert_ok(outdir_open(&outdir, test_arena, OUT, test_diags));
     assert_int_equal(outdir_commit(outdir, &files, test_diags), -1);
     assert_true(sample_output_is_in(OUT, 2));

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Opens report.html in headless Chromium: wide and narrow, light and dark, for the example and for
-# 10,000 entries with awkward text. With SCREENSHOTS=FOLDER it also leaves pictures there.
+# 10,000 entries of 200 products, with awkward text. SCREENSHOTS=FOLDER also leaves pictures there.
 # shellcheck source=lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
 
@@ -42,10 +42,18 @@ large_baseline() {
     printf '    /registry/%s/\n' group{1..200}.example.com/kind{1..49}
 }
 
+large_products() {
+    echo 'products:'
+    for n in {1..200}; do
+        echo "  product-$n: {namespace: team-$n, groups: [group$n.example.com]}"
+    done
+}
+
 "$ROOT/scripts/example-repo.sh" chart
 quietly syncrules migrate --repo chart --products "$ROOT/testdata/example/products.yaml" -o example
 check_report example tekton
 
 large_baseline >large.yaml
-quietly syncrules migrate large.yaml -o large
+large_products >products.yaml
+quietly syncrules migrate large.yaml --products products.yaml -o large
 check_report large onerror=window.injected

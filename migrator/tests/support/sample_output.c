@@ -9,9 +9,10 @@ out_file_vec sample_output(struct arena *arena, int generation)
 {
     out_file_vec files = {0};
     struct str content = str_printf(arena, "generation %d\n", generation);
-    VEC_PUSH(arena, &files, (struct out_file){"plan.json", content});
-    VEC_PUSH(arena, &files,
-             (struct out_file){str_printf(arena, "products/p%d/PR.md", generation).ptr, content});
+    VEC_PUSH(arena, &files, (struct file_content){"plan.json", content});
+    VEC_PUSH(
+        arena, &files,
+        (struct file_content){str_printf(arena, "products/p%d/PR.md", generation).ptr, content});
     return files;
 }
 
@@ -35,7 +36,7 @@ bool sample_output_is_in(const char *path, int generation)
         return false;
     out_file_vec files = sample_output(test_arena, generation);
     struct str list = test_read(path_join(test_arena, path, ".syncrules"));
-    VEC_EACH (const struct out_file, file, &files)
+    VEC_EACH (const struct file_content, file, &files)
         if (!str_contains(list, str_of(file->path)) ||
             !str_eq(test_read(path_join(test_arena, path, file->path)), file->content))
             return false;
