@@ -47,15 +47,14 @@ void symbol_set_negate(struct symbol_set *set)
         symbol_set_add(set, next, UTF8_MAX);
 }
 
+static int compare_with_range(const void *key, const void *item)
+{
+    uint32_t symbol = *(const uint32_t *)key;
+    const struct symbol_range *range = item;
+    return (symbol > range->last) - (symbol < range->first);
+}
+
 bool symbol_ranges_hold(const struct symbol_range *ranges, size_t count, uint32_t symbol)
 {
-    size_t low = 0, high = count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (ranges[middle].last < symbol)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < count && ranges[low].first <= symbol;
+    return count && bsearch(&symbol, ranges, count, sizeof *ranges, compare_with_range);
 }
