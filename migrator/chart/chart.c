@@ -47,6 +47,8 @@ static int create_context(struct chart_context **out, struct arena *arena,
 /* A misspelt switch would leave the real one free without a word. */
 static int check_assumptions(const struct reader *reader)
 {
+    if (!str_contains(reader->text.utf8, STR("{{")))
+        return 0;
     VEC_EACH (const struct chart_switch, assumed, &reader->context->assumed) {
         struct suggestion suggestion = {assumed->name};
         bool is_known = values_find(reader->context->values, assumed->name) != NULL;

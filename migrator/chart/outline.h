@@ -2,8 +2,7 @@
  * once, with the conditions under which it does. Private to this folder.
  *
  * Any one setting prints these lines, less those whose conditions fail, with some blank lines
- * between them. A line for which that cannot be said, because it holds an action outside our
- * subset or may join another line, carries a doubt. */
+ * between them. That cannot be said of a line that may join another, or that carries a doubt. */
 #pragma once
 
 #include "chart/template.h"
@@ -22,7 +21,7 @@ struct scope {
 /* Stands in a line's text for what could not be worked out. */
 #define UNKNOWN_TEXT "{{?}}"
 
-enum doubt { DOUBT_NONE, DOUBT_MISSING_VALUE, DOUBT_JOINED, DOUBT_OPAQUE };
+enum doubt { DOUBT_NONE, DOUBT_MISSING_VALUE, DOUBT_OPAQUE };
 
 struct outline_line {
     struct str text; /* without its indentation; empty for a blank line */
@@ -32,6 +31,7 @@ struct outline_line {
     size_t branch_count; /* grows from one line to a later one if a branch lies between them */
     bool own_line;       /* it is its source line, which can go without changing another */
     bool from_values;
+    bool may_join; /* under some setting it continues the line before it */
     enum doubt doubt;
     struct str cause; /* of the doubt, in the template */
 
@@ -63,6 +63,9 @@ static inline bool scope_is_active(const struct scope *scope)
 {
     return !scope || scope->active;
 }
+
+/* Is inner that branch, or written inside it? */
+bool scope_is_within(const struct scope *inner, const struct scope *outer);
 
 /* Does outer hold wherever inner does? */
 bool scope_implies(const struct scope *inner, const struct scope *outer);

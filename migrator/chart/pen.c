@@ -14,17 +14,17 @@ uint32_t outline_line_of(const struct outline_input *input, const char *byte)
     return (uint32_t)low + 1;
 }
 
-static void start_draft(struct pen *pen, const struct scope *scope, bool own_line)
+static void start_draft(struct pen *pen, const struct scope *scope, const char *origin)
 {
     pen->drafts.count = 0;
     VEC_PUSH(pen->arena, &pen->drafts,
-             (struct draft){{pen->arena}, {.scope = scope, .own_line = own_line}});
+             (struct draft){{pen->arena}, {.scope = scope, .own_line = true}, origin});
 }
 
 void pen_start(struct pen *pen, struct arena *arena, const struct outline_input *input)
 {
     *pen = (struct pen){arena, input, .margin = {.may_be_blank = true}};
-    start_draft(pen, NULL, true);
+    start_draft(pen, NULL, input->text->utf8.ptr);
 }
 
 struct margin margin_either(struct margin a, struct margin b)
@@ -46,13 +46,22 @@ static void cast_doubt(struct outline_line *line, enum doubt doubt, struct str c
     line->cause = cause;
 }
 
-/* Is there only white space from this byte to the end of the given source line? */
-static bool ends_source_line(const struct pen *pen, const char *byte, uint32_t line)
+static bool starts_source_line(const struct pen *pen, const char *byte)
 {
-    const char *end = pen->input->text->utf8.ptr + pen->input->line_starts->items[line];
-    while (byte < end && strchr(" \t\r\n", *byte))
+    size_t start = pen->input->line_starts->items[outline_line_of(pen->input, byte) - 1];
+    const char *first = pen->input->text->utf8.ptr + start;
+    return !str_trim((struct str){first, (size_t)(byte - first)}).len;
+}
+
+/* Is this source line the draft's indentation, its text, and then only white space? */
+static bool fills_source_line(const struct pen *pen, const struct draft *draft, uint32_t line)
+{
+    const char *text = pen->input->text->utf8.ptr, *byte = draft->end;
+    const size_t *starts = pen->input->line_starts->items;
+    while (byte < text + starts[line] && strchr(" \t\r\n", *byte))
         byte++;
-    return byte == end;
+    return byte == text + starts[line] && draft->origin == text + starts[line - 1] &&
+           starts_source_line(pen, draft->start);
 }
 
 /* Adds the draft's line unless it is blank, and gives the margin that it leaves. */
@@ -72,9 +81,8 @@ static struct margin finish_draft(struct pen *pen, struct draft *draft)
     line.indent_max = margin.indent_max;
     line.source_line = outline_line_of(pen->input, draft->start);
     line.branch_count = pen->drafts.count > 1 ? ++pen->branch_count : pen->branch_count;
-    line.own_line = line.own_line && ends_source_line(pen, draft->end, line.source_line);
-    if (margin.may_have_text)
-        cast_doubt(&line, DOUBT_JOINED, (struct str){draft->start, 1});
+    line.own_line = line.own_line && fills_source_line(pen, draft, line.source_line);
+    line.may_join = margin.may_have_text;
     if (line.scope && line.scope->opaque.len)
         cast_doubt(&line, DOUBT_OPAQUE, line.scope->opaque);
     VEC_PUSH(pen->arena, &pen->lines, line);
@@ -95,10 +103,10 @@ void pen_enter(struct pen *pen, const struct scope *scope)
     finish_drafts(pen);
     pen->branch_count++;
     pen->scope = scope;
-    start_draft(pen, scope, false);
+    start_draft(pen, scope, NULL);
 }
 
-static void break_line(struct pen *pen, const char *source, bool own_line)
+static void break_line(struct pen *pen, const char *source, const char *next)
 {
     finish_drafts(pen);
     if (pen->margin.may_be_blank)
@@ -109,7 +117,7 @@ static void break_line(struct pen *pen, const char *source, bool own_line)
                                        .source_line = outline_line_of(pen->input, source),
                                        .branch_count = pen->branch_count});
     pen->margin = (struct margin){.may_be_blank = true};
-    start_draft(pen, pen->scope, own_line);
+    start_draft(pen, pen->scope, next);
 }
 
 /* YAML breaks lines at these too, but keeps some of them in the value. */
@@ -154,8 +162,9 @@ static void write_lines(struct pen *pen, struct str text, struct str action, boo
         if (len == text.len)
             return;
         text = str_from(text, len);
-        break_line(pen, action.len ? action.ptr : text.ptr, !action.len);
-        text = str_from(text, text_break_len(text));
+        struct str next = str_from(text, text_break_len(text));
+        break_line(pen, action.len ? action.ptr : text.ptr, action.len ? NULL : next.ptr);
+        text = next;
     }
 }
 
@@ -167,13 +176,6 @@ void pen_write_text(struct pen *pen, struct str text, bool from_values)
 void pen_write_result(struct pen *pen, struct str result, struct str action, bool from_values)
 {
     write_lines(pen, result, action, from_values);
-}
-
-static bool starts_source_line(const struct pen *pen, const char *byte)
-{
-    size_t start = pen->input->line_starts->items[outline_line_of(pen->input, byte) - 1];
-    const char *first = pen->input->text->utf8.ptr + start;
-    return !str_trim((struct str){first, (size_t)(byte - first)}).len;
 }
 
 void pen_write_doubt(struct pen *pen, enum doubt doubt, struct str action)
@@ -189,15 +191,11 @@ void pen_write_doubt(struct pen *pen, enum doubt doubt, struct str action)
 void pen_pass(struct pen *pen, const struct piece *silent)
 {
     struct draft *draft = &pen->drafts.items[0];
-    const char *end = silent->source.ptr + silent->source.len;
-    bool is_comment = !silent->variable.len && !silent->body.count;
-    if (!draft->start)
-        draft->line.own_line = false;
-    else if (outline_line_of(pen->input, silent->source.ptr) !=
-             outline_line_of(pen->input, draft->start))
+    if (!draft->start || outline_line_of(pen->input, silent->source.ptr) !=
+                             outline_line_of(pen->input, draft->start))
         return;
-    else if (is_comment && !silent->trims_right)
-        draft->end = end;
+    if (silent->is_comment && !silent->trims_right)
+        draft->end = silent->source.ptr + silent->source.len;
     else
         draft->line.own_line = false;
 }

@@ -16,6 +16,7 @@ struct margin {
 struct draft {
     struct buf text; /* with its indentation */
     struct outline_line line;
+    const char *origin;      /* just after the template's line break that started it, if one did */
     const char *start, *end; /* its source, without the indentation; NULL while it is blank */
 };
 

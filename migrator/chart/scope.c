@@ -9,6 +9,13 @@ static bool has_test(const struct scope *scope, struct str name, bool wanted)
     return false;
 }
 
+bool scope_is_within(const struct scope *inner, const struct scope *outer)
+{
+    while (inner && inner != outer)
+        inner = inner->parent;
+    return inner == outer;
+}
+
 bool scope_implies(const struct scope *inner, const struct scope *outer)
 {
     for (; outer && outer != inner; outer = outer->parent)

@@ -17,7 +17,7 @@ struct skeleton {
     uint32_t data_indent, metadata_indent;
     uint32_t dropped_indent;       /* lines deeper than this hang from one that was dropped */
     index_vec headers[KIND_COUNT]; /* the lines of this data that name each key */
-    const struct outline_line *first_unknown;
+    const struct outline_line *first_unknown, *branching_end;
 };
 
 /* Does the text start with this key, quoted or not, and a colon? */
@@ -48,7 +48,7 @@ static uint32_t line_of(const struct reader *reader, struct str source)
 
 static int obstruct_by(struct reader *reader, const struct outline_line *line)
 {
-    if (line->doubt == DOUBT_JOINED)
+    if (line->may_join && line->doubt != DOUBT_OPAQUE)
         return reader_obstruct(reader, line->source_line,
                                "this text may join the line before it, depending on a condition");
     return reader_obstruct(reader, line_of(reader, line->cause),
@@ -112,12 +112,13 @@ static int add_data_line(struct skeleton *skeleton, struct outline_line *line)
          is_certain_mode = reader->mode == READ_CERTAIN_LINES;
     int status = 0;
     skeleton->has_branches |= line->scope != NULL;
-    if (line->doubt == DOUBT_MISSING_VALUE && !ghost && !is_certain_mode)
-        status = refuse_missing(reader, line);
-    else if (line->doubt > DOUBT_MISSING_VALUE && !is_certain_mode)
+    if ((line->doubt == DOUBT_OPAQUE || line->may_join) && !is_certain_mode)
         status = obstruct_by(reader, line);
+    else if (line->doubt && !ghost && !is_certain_mode)
+        status = refuse_missing(reader, line);
 
-    if (line->doubt || ghost || (is_certain_mode && (line->scope || line->from_values)))
+    if (line->doubt || line->may_join || ghost ||
+        (is_certain_mode && (line->scope || line->from_values)))
         drop_line(skeleton, line);
     else
         write_line(skeleton, line->indent_min, distinct_key(skeleton, line));
@@ -168,8 +169,10 @@ static int add_outer_key(struct skeleton *skeleton, struct outline_line *line)
     if (is_varying && skeleton->reader->mode != READ_CERTAIN_LINES &&
         (str_contains(line->text, STR(ANNOTATION_WEIGHT)) || has_key(line->text, "metadata") ||
          (is_identity && line->scope->opaque.len)))
-        return reader_obstruct(skeleton->reader, line->source_line,
-                               "the baseline's place among the layers is not a constant");
+        return line->doubt == DOUBT_OPAQUE
+                   ? obstruct_by(skeleton->reader, line)
+                   : reader_obstruct(skeleton->reader, line->source_line,
+                                     "the baseline's place among the layers is not a constant");
 
     bool is_off = line->indent_min > skeleton->dropped_indent || !scope_is_active(line->scope) ||
                   (line->scope && line->scope->ghost);
@@ -201,22 +204,47 @@ static int add_outer_line(struct skeleton *skeleton, struct outline_line *line)
     return 0;
 }
 
-/* Data runs from its key to the next text that is indented no deeper. */
-static void follow_data(struct skeleton *skeleton, const struct outline_line *line)
+static bool may_follow_data(struct str text)
 {
-    if (is_neutral(line) || (skeleton->in_data && line->indent_max > skeleton->data_indent))
-        return;
+    static const char *const keys[] = {"apiVersion", "binaryData", "data",       "immutable",
+                                       "kind",       "metadata",   "stringData", "type"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (has_key(text, keys[i]))
+            return true;
+    return str_starts(text, STR("-"));
+}
+
+/* Data runs from its key to the next text that is indented no deeper. Where that text is in a
+ * branch, what follows the branch must end the data too. */
+static int follow_data(struct skeleton *skeleton, const struct outline_line *line)
+{
+    const struct outline_line *end = skeleton->branching_end;
+    bool is_deeper = line->indent_max > skeleton->data_indent || line->may_join;
+    bool left_branch = end && !scope_is_within(line->scope, end->scope);
+    if (left_branch && (is_deeper || str_starts(line->text, STR(UNKNOWN_TEXT))) &&
+        !str_starts(line->text, STR("#")))
+        return reader_obstruct(skeleton->reader, end->source_line,
+                               "where the data ends depends on a condition");
+    if (is_neutral(line) ||
+        (skeleton->in_data && (is_deeper || (line->scope && !may_follow_data(line->text)))))
+        return 0;
+    if (skeleton->in_data || left_branch)
+        skeleton->branching_end = line->scope ? line : NULL;
     skeleton->in_data = has_key(line->text, "data");
-    skeleton->saw_data |= skeleton->in_data;
+    if (!skeleton->in_data)
+        return 0;
+    skeleton->saw_data = true;
+    skeleton->branching_end = NULL;
     skeleton->data_indent = line->indent_min;
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
         skeleton->headers[kind].count = 0;
+    return 0;
 }
 
 static int add_line(struct skeleton *skeleton, struct outline_line *line)
 {
-    if (line->text.len)
-        follow_data(skeleton, line);
+    if (line->text.len && follow_data(skeleton, line) < 0)
+        return -1;
     line->in_data = skeleton->in_data;
     if (line->text.len)
         return line->in_data ? add_data_line(skeleton, line) : add_outer_line(skeleton, line);
@@ -232,7 +260,22 @@ static void restore_keys(const struct reader *reader, const configmap_vec *confi
                 member->key.len = str_find(member->key, STR(REPEAT_MARK));
 }
 
-static int parse(configmap_vec *out, struct skeleton *skeleton)
+/* Is the YAML broken under the values given, too? Then those errors say best what to mend. */
+static bool fails_as_given(const struct reader *reader, const struct template_tree *tree)
+{
+    struct reader given = *reader;
+    configmap_vec configmaps = {0};
+    given.mode = READ_ONE_SETTING;
+    return skeleton_read(&configmaps, &given, tree) < 0 && !given.obstacle.what.len;
+}
+
+static bool is_absence(const struct diag *diag)
+{
+    return str_starts(str_of(diag->code), STR("missing-")) ||
+           strcmp(diag->code, "wrong-api-version") == 0;
+}
+
+static int parse(configmap_vec *out, struct skeleton *skeleton, const struct template_tree *tree)
 {
     struct reader *reader = skeleton->reader;
     struct diags found = {reader->arena};
@@ -241,13 +284,17 @@ static int parse(configmap_vec *out, struct skeleton *skeleton)
     if (status == 0 && !out->count && skeleton->first_unknown)
         return obstruct_by(reader, skeleton->first_unknown);
     VEC_EACH (struct diag, diag, &found.list) {
-        if (skeleton->lacks_lines && strcmp(diag->code, "missing-member") == 0)
-            return obstruct_by(reader, skeleton->first_unknown);
         diag->loc = reader_locate(reader, diag->loc);
-        /* Each setting alone may still be sound, which Helm can show. */
-        if (diag->severity == SEVERITY_ERROR && skeleton->has_branches)
-            return reader_obstruct(reader, diag->loc.line, "with every branch in place, %.*s",
-                                   STR_ARG(diag->message));
+        if (diag->severity != SEVERITY_ERROR)
+            continue;
+        if (skeleton->lacks_lines && is_absence(diag))
+            return obstruct_by(reader, skeleton->first_unknown);
+        if (!skeleton->has_branches || reader->mode != READ_EVERY_SETTING)
+            continue;
+        if (fails_as_given(reader, tree))
+            return -1;
+        return reader_obstruct(reader, diag->loc.line, "with every branch in place, %.*s",
+                               STR_ARG(diag->message));
     }
     diags_append(reader->diags, &found);
     restore_keys(reader, out);
@@ -280,5 +327,5 @@ int skeleton_read(configmap_vec *out, struct reader *reader, const struct templa
             status = -1;
     if (!skeleton.saw_data && skeleton.first_unknown) /* which may well print the data */
         return obstruct_by(reader, skeleton.first_unknown);
-    return status < 0 ? -1 : parse(out, &skeleton);
+    return status < 0 ? -1 : parse(out, &skeleton, tree);
 }

@@ -183,6 +183,14 @@ static bool any_spans_lines(const piece_vec *pieces)
     return false;
 }
 
+static bool all_silent(const piece_vec *pieces)
+{
+    VEC_EACH (const struct piece, piece, pieces)
+        if (piece->type != PIECE_SILENT)
+            return false;
+    return true;
+}
+
 static int parse_piece(struct piece *piece, struct parser *parser, struct action action, int depth);
 
 /* Reads what follows an opening action, up to its "end". */
@@ -205,6 +213,8 @@ static int parse_block(struct piece *piece, struct parser *parser, int depth)
     }
     if (!chained && !str_is(last.words, "end"))
         return refuse(parser, at, "this block has no '{{ end }}'", "add one where the block ends");
+    if (piece->type == PIECE_SILENT || (all_silent(&piece->body) && all_silent(&piece->otherwise)))
+        *piece = (struct piece){PIECE_SILENT, piece->source};
     piece->spans_lines = any_spans_lines(&piece->body) || any_spans_lines(&piece->otherwise);
     return 0;
 }
@@ -212,7 +222,8 @@ static int parse_block(struct piece *piece, struct parser *parser, int depth)
 static int parse_piece(struct piece *piece, struct parser *parser, struct action action, int depth)
 {
     struct str words = action.words;
-    *piece = (struct piece){PIECE_SILENT, action.source, .trims_right = action.trims_right};
+    *piece = (struct piece){PIECE_SILENT, action.source, .is_comment = action.is_comment,
+                            .trims_right = action.trims_right};
     if (action.is_comment)
         return 0;
     if (!parser->tree->mutation.len && may_mutate(words))

@@ -20,7 +20,7 @@ struct term {
 enum piece_type {
     PIECE_TEXT,
     PIECE_PRINT,
-    PIECE_SILENT, /* a comment, a definition or a new variable */
+    PIECE_SILENT, /* a comment, a definition, a new variable, or a block with nothing in it */
     PIECE_IF,
     PIECE_RANGE,
     PIECE_WITH, /* or "block": the dot is unknown inside */
@@ -35,7 +35,7 @@ struct piece {
     struct str variable;       /* that a range or a silent piece declares */
     piece_vec body, otherwise; /* an "else if" is an "if" inside otherwise */
     bool spans_lines;          /* text in it holds a line break */
-    bool trims_right;
+    bool is_comment, trims_right;
 };
 
 struct template_tree {
