@@ -3,6 +3,7 @@
 -- In every table, id counts the rows from 0, in the order in which they are read back. Times are
 -- Unix times. Text that is not UTF-8, or holds a NUL, is stored as a BLOB.
 
+PRAGMA page_size = 1024; -- most tables are tiny
 PRAGMA application_id = 0x53594e52; -- "SYNR"
 PRAGMA user_version = 1;
 PRAGMA foreign_keys = ON;

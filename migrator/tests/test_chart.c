@@ -1,0 +1,315 @@
+/* Reading the chart file: the template subset, values, and what is refused. */
+#include "base/buf.h"
+#include "support/charts.h"
+
+#define BLOCK CHART_HEAD SYNC_KEY "|\n"
+#define VALUES \
+    "t: true\nf: false\nns: team\nlist: [/p, /q]\nnone: []\nmaps: [{k: /m}]\nbig: 1000000\n"
+
+static const struct {
+    const char *name, *template, *entries;
+} readable[] = {
+    {"plain", BLOCK "    # heading\n    /a\n\n    /b \n", "9 sync /a\n11 sync /b\n"},
+    {"namespace", BLOCK "    /a/{{ .Release.Namespace }}/{{$.Release.Namespace}}\n",
+     "8 sync /a/cpaas-system/cpaas-system\n"},
+    {"value", BLOCK "    /a/{{ .Values.ns }}/\n", "8 sync /a/team/ values\n"},
+    {"if and else",
+     BLOCK "    {{- if .Values.f }}\n    /a\n    {{- else }}\n    /b\n    {{- end }}\n    /c\n",
+     "9 sync /a if f off\n11 sync /b if !f\n13 sync /c\n"},
+    {"else if",
+     BLOCK "{{- if not .Values.t }}\n    /a\n{{- else if (not .Values.f) }}\n    /b\n{{- else }}\n "
+           "   /c\n{{- end }}\n",
+     "9 sync /a if !t off\n11 sync /b if t,!f\n13 sync /c if t,f off\n"},
+    {"missing is false", BLOCK "    {{ if .Values.no.such }}\n    /a\n    {{ end }}\n",
+     "9 sync /a if no.such off\n"},
+    {"trimming to the right",
+     BLOCK "    {{ if .Values.t -}}\n    /a\n    {{ end -}}\n    /b\n    /c\n",
+     "9 sync /a if t\n11 sync /b uncuttable\n12 sync /c\n"},
+    {"inside a line",
+     BLOCK "    /a/{{ if .Values.t }}x{{ else }}y{{ end }}/\n    {{ if .Values.f }}/b{{ end }}\n",
+     "8 sync /a/x/ if t\n8 sync /a/y/ if !t off\n9 sync /b if f off\n"},
+    {"range",
+     BLOCK "    {{- range .Values.list }}\n    {{ . }}/{{ $.Values.ns }}\n    {{- end }}\n    /z\n",
+     "9 sync /p/team values\n9 sync /q/team values\n11 sync /z\n"},
+    {"after a range", BLOCK "    {{ range .Values.list }}{{ . }}\n    {{ end }}/z\n",
+     "8 sync /p values\n8 sync /q values\n9 sync /z uncuttable\n"},
+    {"before an emptied block", BLOCK "    /a\n    {{- if .Values.t }}\n    {{- end }}\n",
+     "8 sync /a\n"},
+    {"range with a variable",
+     BLOCK "    {{- range $m := .Values.maps }}\n    {{ $m.k }}{{ .k }}\n    {{- end }}\n",
+     "9 sync /m/m values\n"},
+    {"range over nothing",
+     BLOCK "    /a\n{{- range .Values.none }}\n    {{ . }}\n{{- end }}\n{{- range .Values.no }}\n  "
+           "  /b\n{{- end }}\n",
+     "8 sync /a\n"},
+    {"range with else",
+     BLOCK "{{- range .Values.none }}\n    {{ . }}\n{{- else }}\n    /b\n{{- end }}\n",
+     "11 sync /b if !none\n"},
+    {"comments", BLOCK "    {{/* a\n }} b */}}\n    /a {{/* why */}}\n    {{- /* c */}}\n    /b\n",
+     "10 sync /a\n12 sync /b\n"},
+    {"whole data keys",
+     CHART_HEAD "{{- if .Values.f }}\n" SYNC_KEY "|\n    /a\n{{- else }}\n" SYNC_KEY
+                "/b\n{{- end }}\n" IGNORE_KEY "|\n    /c\n",
+     "9 sync /a if f off\n11 sync /b if !f\n14 ignore /c\n"},
+    {"around the file", "{{- if and .Values.f (eq 1 2) }}\n" BLOCK "    /a\n{{- end }}\n",
+     "9 sync /a\n"},
+    {"inside a YAML comment", BLOCK "    # {{ if .Values.f }}\n    /a\n    # {{ end }}\n",
+     "9 sync /a if f off\n"},
+    {"anything outside data",
+     "{{- $x := \"}}\" }}{{ define \"d\" }}data: 1{{ end }}\napiVersion: v1\nkind: "
+     "ConfigMap\nmetadata:\n  name: cm\n"
+     "  namespace: {{ .Release.Namespace | quote }}\n  labels: {{- include \"l\" . | nindent 4 "
+     "}}\n    name: x\n"
+     "  {{- with .Values.notes }}\n  annotations:\n    {{- toYaml . | nindent 4 }}\n  {{- end "
+     "}}\ndata:\n" SYNC_KEY "/a\n",
+     "14 sync /a\n"},
+    {"a check before the file",
+     "{{- if not .Values.ns }}\n{{- fail \"no\" -}}\n{{- end -}}\n" BLOCK "    /a\n",
+     "11 sync /a\n"},
+    {"a condition after data", BLOCK "    /a\n{{- if .Values.t }}\nimmutable: true\n{{- end }}\n",
+     "8 sync /a\n"},
+    {"a value that is missing while its line is off",
+     BLOCK "{{- if .Values.no }}\n    /a/{{ .Values.no }}\n{{- end }}\n", ""},
+    {"an alias", CHART_HEAD SYNC_KEY "&x |\n    /a\n" IGNORE_KEY "*x\n",
+     "8 sync /a uncuttable\n8 ignore /a uncuttable\n"},
+};
+
+static void reads_the_subset(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(readable); i++) {
+        struct chart chart;
+        if (test_chart_read(&chart, str_of(readable[i].template), VALUES, NULL) < 0)
+            test_fail("%s: %s", readable[i].name, test_diags_text().ptr);
+        if (!str_is(test_chart_text(&chart), readable[i].entries))
+            test_fail("%s gave:\n%s", readable[i].name, test_chart_text(&chart).ptr);
+    }
+}
+
+static const struct {
+    const char *template;
+    unsigned line;
+    const char *code;
+} refused[] = {
+    {BLOCK "    /a\n    {{ include \"x\" . }}\n", 9, "unsupported-template"},
+    {BLOCK "    /a\n{{ toYaml .Values.more | indent 2 }}\n", 9, "unsupported-template"},
+    {BLOCK "{{- if and .Values.t .Values.f }}\n    /a\n{{- end }}\n", 8, "unsupported-template"},
+    {BLOCK "{{- with .Values.ns }}\n    /a\n{{- end }}\n", 8, "unsupported-template"},
+    {BLOCK "{{- if .Values.f }}\n    {{ .Values.ns | upper }}\n{{- end }}\n", 9,
+     "unsupported-template"},
+    {BLOCK "{{- range .Values.none }}\n    {{ .Release.Name | upper }}\n{{- end }}\n", 9,
+     "unsupported-template"},
+    {BLOCK "    /a/{{ .Values.big }}\n", 8, "unsupported-template"},
+    {BLOCK "    /a/{{ .Values.list }}\n", 8, "unsupported-template"},
+    {BLOCK "    /a\n    {{- if .Values.t -}}\n    /b\n    /c\n    {{- end }}\n", 10,
+     "unsupported-template"},
+    {BLOCK "    /a\n{{- if .Values.t }}\n" IGNORE_KEY "|\n{{- end }}\n    /b\n", 12,
+     "unsupported-template"},
+    {BLOCK "{{- if .Values.t }}\n    /a\n{{- end }}\n      /b\n    /c\n", 7,
+     "unsupported-template"},
+    {CHART_HEAD SYNC_KEY ">\n    /a\n{{- if .Values.t }}\n    /b\n{{- end }}\n", 10,
+     "unsupported-template"},
+    {"{{ $_ := set .Values \"t\" false }}\n" BLOCK "    /a\n", 1, "unsupported-template"},
+    {"{{ if .Values.f }}\n" BLOCK "    /a\n{{ else }}\n" BLOCK "    /b\n{{ end }}\n", 1,
+     "unsupported-template"},
+    {"{{ include \"everything\" . }}\n", 1, "unsupported-template"},
+    {BLOCK "    /a\n{{ if .Values.f -}}\n    /b\n{{ end }}\n    /c\n", 12, "unsupported-template"},
+    {BLOCK "{{- if .Values.t }}\n    /a\n{{- end }}\n" SYNC_KEY "/b\n", 11, "duplicate-key"},
+    {BLOCK "    /a/{{ .Values.no }}/\n", 8, "missing-value"},
+    {BLOCK "    {{- if .Values.t }}\n    /a\n", 8, "invalid-template"},
+    {BLOCK "    /a\n    {{- end }}\n", 9, "invalid-template"},
+    {BLOCK "    /a/{{ .Values.ns }\n", 8, "invalid-template"},
+    {"{{/* 1\n2 */ -}}\n" CHART_HEAD "  sync-prefix.txt: /a\n", 9, "unknown-data-key"},
+    {CHART_HEAD "  sync-regexp-file.txt: |\n{{- if .Values.f }}\n    (\n{{- end }}\n", 9,
+     "invalid-regexp"},
+    {"{{/* 1\n2 */ -}}\n" BLOCK "    /a\n" SYNC_KEY "/b\n", 11, "duplicate-key"},
+    {BLOCK "    /a\xd6\xd0\n", 8, "invalid-encoding"},
+    {"", 0, "no-baseline"},
+};
+
+static void refuses_with_a_line_and_a_remedy(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        struct chart chart;
+        if (test_chart_read(&chart, str_of(refused[i].template), VALUES, NULL) == 0)
+            test_fail("row %zu was read as:\n%s", i, test_chart_text(&chart).ptr);
+        const struct diag *diag = &test_diags->list.items[0];
+        if (test_diags->list.count != 1 || diag->loc.line != refused[i].line ||
+            strcmp(diag->code, refused[i].code) != 0 || !diag->fix.len)
+            test_fail("row %zu: %s", i, test_diags_text().ptr);
+    }
+}
+
+static bool is_switched_on(const char *values, const char *setting)
+{
+    struct chart chart;
+    struct chart_options options = {0};
+    VEC_PUSH(test_arena, &options.sets, str_of(setting));
+    assert_ok(test_chart_read(&chart, STR(BLOCK "{{- if .Values.a.b }}\n    /a\n{{- end }}\n"),
+                              values, &options));
+    return chart.entries.items[0].active;
+}
+
+static void follows_helms_truth(void **state)
+{
+    (void)state;
+    static const char *const truths[] = {"true",    "yes", "1",   "0.5",   "0x10",
+                                         "'false'", "'0'", "[0]", "{x: ~}"};
+    static const char *const falsehoods[] = {"false", "off", "0",  "0.0", "0o0",
+                                             "''",    "~",   "[]", "{}"};
+    for (size_t i = 0; i < COUNT_OF(truths); i++) {
+        assert_true(is_switched_on(str_printf(test_arena, "a: {b: %s}", truths[i]).ptr, ""));
+        assert_false(is_switched_on(str_printf(test_arena, "a: {b: %s}", falsehoods[i]).ptr, ""));
+    }
+    static const char *const on[] = {"a.b=TRUE", "a.b=no",   "a.b=00",
+                                     "a.b={x}",  "a.b[1]=0", "c=1\\,2,a.b.c=0"};
+    static const char *const off[] = {
+        "a.b=False", "a.b=0", "a.b=", "a.b=null", "a=null", "a.b=1,a.b=0"};
+    for (size_t i = 0; i < COUNT_OF(on); i++) {
+        assert_true(is_switched_on("a: {b: false}", on[i]));
+        assert_false(is_switched_on("a: {b: true}", off[i]));
+    }
+}
+
+static void layers_values_and_keeps_only_those_it_uses(void **state)
+{
+    (void)state;
+    struct chart chart;
+    struct chart_options options = {.release_ns = STR("dr")};
+    assert_ok(chart_merge_values(&options.values, test_arena,
+                                 test_write("1.yaml", STR("a: {y: 1, z: 1, password: hunter2}")),
+                                 test_diags));
+    assert_ok(chart_merge_values(&options.values, test_arena,
+                                 test_write("2.yaml", STR("a: {z: 2}")), test_diags));
+    VEC_PUSH(test_arena, &options.sets, STR("token=hunter2,list={/s,/t\\,u}"));
+    struct str template = STR(
+        BLOCK "    /{{ .Release.Namespace }}/{{ .Values.a.x }}{{ .Values.a.y }}{{ .Values.a.z }}\n"
+              "{{- range .Values.list }}\n    {{ . }}\n{{- end }}\n");
+    const char *defaults = "a: {x: 0, y: 0, z: 0}\nlist: [/old]";
+    const char *expected = "8 sync /dr/012 values\n10 sync /s values\n10 sync /t,u values\n";
+    assert_ok(test_chart_read(&chart, template, defaults, &options));
+    assert_str(test_chart_text(&chart), expected);
+
+    options = chart_used_options(test_arena, &chart);
+    assert_lacks(options.values, "hunter2");
+    assert_lacks(str_join(test_arena, &options.sets, ","), "hunter2");
+    assert_ok(test_chart_read(&chart, template, defaults, &options));
+    assert_str(test_chart_text(&chart), expected);
+}
+
+static void assuming_a_switch_frees_one_branch(void **state)
+{
+    (void)state;
+    struct chart chart;
+    struct chart_options options = {0};
+    struct str template = STR(BLOCK "{{- if .Values.mesh }}\n    /a\n{{- if .Values.t }}\n    "
+                                    "/b\n{{- end }}\n{{- else }}\n    /c\n{{- end }}\n");
+    VEC_PUSH(test_arena, &options.assumptions, STR("mesh=true"));
+    assert_ok(test_chart_read(&chart, template, VALUES, &options));
+    assert_str(test_chart_text(&chart),
+               "9 sync /a if mesh\n11 sync /b if mesh,t\n14 sync /c if !mesh off disabled\n");
+    assert_int_equal(chart.entries.items[0].pin, PIN_NONE);
+    assert_int_equal(chart.entries.items[1].pin, PIN_CONDITION);
+
+    options.assumptions.items[0] = STR("mehs=true");
+    assert_int_equal(test_chart_read(&chart, template, VALUES, &options), -1);
+    assert_contains(test_diags_text(), "did you mean 'mesh'?");
+    options.assumptions.items[0] = STR("mesh=on");
+    assert_int_equal(test_chart_read(&chart, template, VALUES, &options), -1);
+}
+
+static void warns_of_a_guessed_namespace(void **state)
+{
+    (void)state;
+    struct chart chart;
+    struct str template = STR("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: x\n"
+                              "  namespace: {{ include \"ns\" . }}\ndata:\n" SYNC_KEY "/a\n");
+    assert_ok(test_chart_read(&chart, template, "", NULL));
+    assert_str(chart.ns, "cpaas-system");
+    assert_contains(test_diags_text(), "guessed-baseline");
+    assert_ok(test_chart_read(&chart, template, "",
+                              &(struct chart_options){.baseline_id = STR("kube-system/x")}));
+    assert_str(chart.ns, "kube-system");
+    assert_str(test_diags_text(), "");
+}
+
+static void picks_the_baseline_from_a_dump(void **state)
+{
+    (void)state;
+    struct chart chart;
+    const char *dump = test_write(
+        "dump.yaml", STR("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: alerts}\n"
+                         "data: {a: '{{ .Labels.x }}'}\n---\n" BLOCK "    /a\n---\n"
+                         "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: old, namespace: ns}\n"
+                         "data: {sync-prefix-file.txt: /b}\n"));
+    struct chart_options options = {0};
+    assert_ok(chart_read_file(&chart, test_arena, dump, &options, test_diags));
+    assert_str(test_chart_text(&chart), "13 sync /a\n");
+    options.baseline_id = STR("ns/old");
+    assert_ok(chart_read_file(&chart, test_arena, dump, &options, test_diags));
+    assert_str(test_chart_text(&chart), "18 sync /b\n");
+}
+
+static void moves_only_plain_lines_of_a_rendering(void **state)
+{
+    (void)state;
+    struct str template = STR(
+        BLOCK "    # one\n    /a\n    # two\n    /b/{{ .Release.Namespace }}\n    /twice\n"
+              "    {{- include \"more\" . | nindent 4 }}\n{{- if eq 1 1 }}\n    /c\n{{- end }}\n");
+    struct chart_options options = {
+        .rendered = test_write(
+            "out.yaml",
+            STR(BLOCK "    /a\n    /b/cpaas-system\n    /twice\n    /twice\n    /more\n    /c\n"))};
+    struct chart chart, again;
+    assert_ok(test_chart_read(&chart, template, "", &options));
+    assert_true(chart.rendered);
+    assert_str(test_chart_text(&chart),
+               "9 sync /a\n11 sync /b/cpaas-system\n12 sync /twice rendered\n"
+               "13 sync /twice rendered\n13 sync /more rendered\n15 sync /c rendered\n");
+
+    struct str bytes;
+    assert_ok(chart_cut(&bytes, test_arena, &chart, (bool[6]){true, true}, test_diags));
+    assert_ok(chart_reread(&again, test_arena, &chart, bytes, test_diags));
+    assert_str(test_chart_text(&again), "9 sync /twice rendered\n10 sync /twice rendered\n10 sync "
+                                        "/more rendered\n12 sync /c rendered\n");
+    assert_int_equal(chart_reread(&again, test_arena, &chart,
+                                  str_printf(test_arena, "%s    /new\n", bytes.ptr), test_diags),
+                     -1);
+
+    options.release_ns = STR("elsewhere");
+    assert_int_equal(test_chart_read(&chart, template, "", &options), -1);
+    assert_contains(test_diags_text(), "stale-rendering");
+}
+
+static void bounds_nested_ranges(void **state)
+{
+    (void)state;
+    enum { DEPTH = 40 };
+    struct buf template = {test_arena};
+    buf_puts(&template, BLOCK);
+    for (int i = 0; i < 2 * DEPTH; i++)
+        buf_puts(&template, i < DEPTH    ? "{{ range $.Values.list }}"
+                            : i == DEPTH ? "{{ $.Values.long }}{{ end }}"
+                                         : "{{ end }}");
+    struct chart chart;
+    const char *values = str_printf(test_arena, "list: [1, 2]\nlong: '%60000s'", "").ptr;
+    assert_int_equal(test_chart_read(&chart, buf_str(&template), values, NULL), -1);
+    assert_contains(test_diags_text(), "too-large");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(reads_the_subset),
+        TEST(refuses_with_a_line_and_a_remedy),
+        TEST(follows_helms_truth),
+        TEST(layers_values_and_keeps_only_those_it_uses),
+        TEST(assuming_a_switch_frees_one_branch),
+        TEST(warns_of_a_guessed_namespace),
+        TEST(picks_the_baseline_from_a_dump),
+        TEST(moves_only_plain_lines_of_a_rendering),
+        TEST(bounds_nested_ranges),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

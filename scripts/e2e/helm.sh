@@ -1,0 +1,110 @@
+#!/bin/sh
+# Holds our reading of Helm templates, and the charts that migrate cleans, to the real Helm.
+# Needs helm on PATH, and BUILD_DIR.
+set -eu
+
+syncrules=$BUILD_DIR/bin/syncrules
+testdata=$(cd "$(dirname "$0")/../../testdata" && pwd)
+helm=$(command -v helm)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
+export KUBECONFIG=/dev/null
+
+cd "$work"
+cp -r "$testdata/example/chart" example
+cp -r "$testdata/charts/awkward" awkward
+git init -q .
+git add .
+git -c user.name=e2e -c user.email=e2e@example.com commit -qm charts
+
+fail() {
+    echo "helm.sh: $*" >&2
+    exit 1
+}
+
+# ours ARGUMENT... runs syncrules, which finds Helm only through $our_path.
+our_path=/nonexistent
+ours() {
+    PATH=$our_path "$syncrules" "$@" 2>errors || fail "syncrules $*: $(cat errors)"
+}
+
+# The data key and text of each active entry of an inventory, one a line.
+active_entries() {
+    ours inventory "$@" --format json >inventory.json
+    sed 's/{"dataKey":/\n/g' inventory.json | sed -n '/"active":true/s/,"line":.*//p'
+}
+
+# render CHART FILE SETTING
+render() {
+    "$helm" template etcd-sync "$1" --namespace dr --show-only "templates/$2" --set "$3"
+}
+
+# agree CHART FILE SETTING: both of our readings, of all branches at once and of one, are Helm's.
+agree() {
+    render "$@" >helm.yaml
+    active_entries helm.yaml >expected
+    active_entries --path "$1/templates/$2" --namespace dr --set "$3" >actual
+    test -s expected || fail "Helm gave no rules for $*"
+    diff -u expected actual || fail "the inventory differs from Helm's output for $*"
+
+    baseline=dr/etcd-sync-ignore-text
+    ours compile helm.yaml --baseline $baseline -o expected.d >/dev/null
+    ours compile "chart:HEAD:$1/templates/$2" --baseline $baseline --namespace dr --set "$3" \
+        -o actual.d >/dev/null
+    diff -ru expected.d actual.d || fail "chart:REV:PATH differs from Helm's output for $*"
+}
+
+# stays_alike CHART FILE PRODUCTS SETTING...: the cleaned chart, as Helm renders it, and the
+# products' ConfigMaps together act as the original chart does.
+stays_alike() {
+    chart=$1 file=$2 products=$3
+    shift 3
+    rm -rf out cleaned
+    ours migrate --path "$chart/templates/$file" --products "$products" --namespace dr \
+        --set "$1" -o out >/dev/null
+    cp -r "$chart" cleaned
+    cp out/baseline/*.yaml "cleaned/templates/$file"
+    cmp -s "$chart/templates/$file" "cleaned/templates/$file" && fail "nothing left $file"
+    for setting; do
+        render "$chart" "$file" "$setting" >before.yaml
+        render cleaned "$file" "$setting" >after.yaml
+        for manifest in out/products/*/configmap.yaml; do
+            printf '\n---\n' | cat - "$manifest" >>after.yaml
+        done
+        ours diff before.yaml after.yaml --baseline dr/etcd-sync-ignore-text >/dev/null
+    done
+}
+
+# settings SWITCH... prints each combination of true and false, as an argument of --set.
+settings() {
+    if [ $# -eq 1 ]; then
+        printf '%s=true\n%s=false\n' "$1" "$1"
+    else
+        (shift && settings "$@") | sed "h; s/^/$1=true,/p; g; s/^/$1=false,/"
+    fi
+}
+
+example_settings=$(settings devops.enabled devops.keepRuns mesh.enabled virtualization.enabled \
+    monitoring.ha)
+for setting in $example_settings 'extraIgnorePrefixes={/registry/a/,/registry/b\,c/}'; do
+    agree example sync-key-cm.yaml "$setting"
+done
+# shellcheck disable=SC2086 # one word a setting
+stays_alike example sync-key-cm.yaml "$testdata/example/products.yaml" $example_settings
+echo "The example agrees with Helm for all $(echo "$example_settings" | wc -l) settings."
+
+for file in trimming.yaml values.yaml keys.yaml; do
+    for setting in $(settings a b) a=0,b=no a=null,b=00 'none={/x/},sites[0].name=north,port=-7'; do
+        agree awkward $file "$setting"
+    done
+    # shellcheck disable=SC2046 # one word a setting
+    stays_alike awkward $file awkward/products.yaml $(settings a b)
+done
+
+our_path=$(dirname "$helm")
+for setting in $(settings a b); do
+    agree awkward needs-helm.yaml "$setting"
+    stays_alike awkward needs-helm.yaml awkward/products.yaml "$setting"
+done
+echo "The awkward templates agree with Helm."

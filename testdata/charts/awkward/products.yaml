@@ -1,0 +1,4 @@
+products:
+  moves:
+    namespace: moves
+    groups: [moves.io]

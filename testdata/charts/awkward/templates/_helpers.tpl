@@ -1,0 +1,4 @@
+{{- define "awkward.rules" -}}
+/registry/moves.io/included/{{ .Values.team }}/
+/registry/moves.io/twice/
+{{- end }}
