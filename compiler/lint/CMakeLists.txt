@@ -1,1 +1,1 @@
-syncrules_module(lint USES base pattern rules reference)
+syncrules_module(lint USES base pattern rules reference prove)

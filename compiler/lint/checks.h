@@ -37,9 +37,15 @@ bool lint_joined_lines(struct lint *lint, const struct lint_line *line);
 bool lint_odd_character(struct lint *lint, const struct lint_line *line);
 bool lint_wrong_list(struct lint *lint, const struct lint_line *line);
 bool lint_quirks(struct lint *lint, const struct lint_line *line);
+bool lint_pattern_reach(struct lint *lint, const struct lint_line *line);
 bool lint_path(struct lint *lint, const struct lint_line *line);
 bool lint_substring(struct lint *lint, const struct lint_line *line);
 bool lint_open_prefix(struct lint *lint, const struct lint_line *line);
 
 /* Checks of the whole rule set. Each returns -1 if it could not finish. */
 int lint_replicated_sources(struct lint *lint);
+int lint_dead_rules(struct lint *lint);
+int lint_overrides(struct lint *lint);
+int lint_undeleted_keys(struct lint *lint);
+int lint_readings(struct lint *lint);
+int lint_stale_guards(struct lint *lint);

@@ -48,6 +48,32 @@ const struct lint_info lints[LINT_COUNT] = {
                                  "A kvs substring is not written the way Kubernetes stores values"},
     [LINT_REPLICATED_SOURCE] = {"replicated-source", SEVERITY_WARNING,
                                 "The rules replicate one of their own ConfigMaps"},
+    [LINT_DUPLICATE] = {"duplicate-rule", SEVERITY_WARNING,
+                        "A line repeats an earlier one of the same data key"},
+    [LINT_REDUNDANT] =
+        {"redundant-rule", SEVERITY_WARNING,
+         "A rule can never decide, because its own layer decides its keys the same way"},
+    [LINT_COVERED] =
+        {"covered-rule", SEVERITY_NOTE,
+         "A rule can never decide, because earlier layers decide its keys the same way"},
+    [LINT_SHADOWED] = {"shadowed-rule", SEVERITY_WARNING,
+                       "A rule can never decide, and its keys get the opposite of what it says"},
+    [LINT_LAYER_OVERRIDE] = {"layer-override", SEVERITY_WARNING,
+                             "A rule decides a key against another team's layer"},
+    [LINT_BASELINE_OVERRIDE] =
+        {"baseline-override", SEVERITY_NOTE,
+         "A rule overrides the baseline, or is overridden by it for some keys"},
+    [LINT_MATCHES_EVERYTHING] = {"matches-everything", SEVERITY_WARNING,
+                                 "A pattern matches every key"},
+    [LINT_MATCHES_NOTHING] = {"matches-nothing", SEVERITY_WARNING, "A pattern matches no key"},
+    [LINT_NEVER_DELETED] = {"never-deleted", SEVERITY_WARNING,
+                            "A rule syncs keys that no rule deletes"},
+    [LINT_READING_DEPENDENT] = {"reading-dependent", SEVERITY_NOTE,
+                                "A verdict changes if one reading is switched"},
+    [LINT_STALE_GUARD] = {"stale-guard", SEVERITY_WARNING,
+                          "The line that a guard copies has changed or gone"},
+    [LINT_UNFINISHED] = {"lint-unfinished", SEVERITY_WARNING,
+                         "A lint ran out of budget, so it may have missed findings"},
 };
 
 enum lint_id lint_of_code(struct str code)

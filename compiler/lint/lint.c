@@ -12,13 +12,14 @@ static void (*const source_checks[])(struct lint *, const struct source *) = {
 
 /* A line gets one finding, so causes come before their symptoms. */
 static bool (*const line_checks[])(struct lint *, const struct lint_line *) = {
-    lint_stray_syntax,  lint_trailing_remark, lint_joined_lines,
-    lint_odd_character, lint_wrong_list,      lint_quirks,
-    lint_path,          lint_substring,       lint_open_prefix,
+    lint_stray_syntax, lint_trailing_remark, lint_joined_lines,  lint_odd_character,
+    lint_wrong_list,   lint_quirks,          lint_pattern_reach, lint_path,
+    lint_substring,    lint_open_prefix,
 };
 
 static int (*const set_checks[])(struct lint *) = {
-    lint_replicated_sources,
+    lint_replicated_sources, lint_dead_rules, lint_overrides,
+    lint_undeleted_keys,     lint_readings,   lint_stale_guards,
 };
 
 int lint_disable(struct lint_input *input, struct str codes, struct diags *diags)

@@ -68,6 +68,15 @@ static match_vec slice(match_vec matches, size_t start, size_t end)
     return (match_vec){start < end ? matches.items + start : NULL, end - start};
 }
 
+size_t matches_layer_end(match_vec matches, size_t start)
+{
+    size_t end = start;
+    while (end < matches.count &&
+           matches.items[end].placed->home == matches.items[start].placed->home)
+        end++;
+    return end;
+}
+
 match_vec region_side(const struct region *region, enum side side)
 {
     match_vec all = region->matches;
@@ -181,9 +190,7 @@ decision_vec region_decisions_among(struct region *region, match_vec matches, fo
 {
     decision_vec decisions = {0};
     for (size_t start = 0, end; start < matches.count && within != NEVER; start = end) {
-        const struct family_layer *home = matches.items[start].placed->home;
-        for (end = start; end < matches.count && matches.items[end].placed->home == home;)
-            end++;
+        end = matches_layer_end(matches, start);
         within = decide_in_layer(&decisions, region,
                                  split_layer(region, slice(matches, start, end)), within);
     }

@@ -66,5 +66,8 @@ decision_vec region_decisions(struct region *region, enum side side, formula wit
 /* The same among some of the region's matches: a run of whole layers, or a selection in order. */
 decision_vec region_decisions_among(struct region *region, match_vec matches, formula within);
 
+/* Where the layer ends whose matches begin at start. */
+size_t matches_layer_end(match_vec matches, size_t start);
+
 /* The matches of one side. */
 match_vec region_side(const struct region *region, enum side side);

@@ -129,3 +129,9 @@ bool region_witness(struct witness *witness, struct arena *arena, struct region 
     }
     return true;
 }
+
+bool witness_is_contrived(const struct witness *witness)
+{
+    struct str key = witness->event.key;
+    return key.len && str_contains(str_from(key, 1), USUAL_KEY_START);
+}

@@ -18,3 +18,7 @@ bool region_witness(struct witness *witness, struct arena *arena, struct region 
 
 /* The same, when only its existence matters: nothing is replayed. */
 bool region_has_witness(struct region *region, formula wanted);
+
+/* Does the key have a second "/registry/" inside it? That makes an unanchored pattern meet almost
+ * any other rule, which is true but of no use as advice. */
+bool witness_is_contrived(const struct witness *witness);

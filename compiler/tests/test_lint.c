@@ -94,7 +94,7 @@ static void catches_pattern_slips(void **state)
           {GLOB, "/registry/a.io/[[:digit:]]", "not a named one"},
           {GLOB, "/registry/a.io/*/[a-z]?"});
     CHECK(LINT_GLOB_BACKTRACKING, {GLOB, "/a/*[^x]*z", "[^x]"}, {GLOB, "/a/*[^x/]*z"});
-    CHECK(LINT_LITERAL_REPEAT, {REGEXP, "a{,3}", "{,3}"}, {REGEXP, "a{0,3}"});
+    CHECK(LINT_LITERAL_REPEAT, {REGEXP, "a{,3}", "{,3}"}, {REGEXP, "ba{0,3}"});
     CHECK(LINT_GO_VERSION, {REGEXP, "(?<ns>a)", "1.22"}, {REGEXP, "\\p{Letter}", "1.25"},
           {REGEXP, "(?P<ns>\\p{Han})"});
 }

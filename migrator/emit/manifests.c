@@ -7,7 +7,7 @@
 #include "base/intern.h"
 #include "base/utf8.h"
 #include "emit/wording.h"
-#include "rules/configmap.h"
+#include "rules/guard_notes.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -15,6 +15,8 @@
 
 /* Room for the names, the labels and the status annotations. */
 enum { METADATA_ALLOWANCE_LEN = 8192 };
+
+enum { MAX_GUARD_NOTES_LEN = 32768 };
 
 /* Would every YAML version read this, unquoted, as the same string? */
 static bool is_plain_scalar(struct str text)
@@ -74,12 +76,12 @@ static bool fits_literal_block(const str_vec *lines)
     return true;
 }
 
-static void add_data_value(struct buf *out, const str_vec *lines)
+static void add_lines(struct buf *out, const str_vec *lines, int indent)
 {
     bool literal = fits_literal_block(lines);
     buf_puts(out, literal ? "|" : "\"\\");
     VEC_EACH (const struct str, line, lines) {
-        buf_puts(out, "\n    ");
+        buf_printf(out, "\n%*s", indent, "");
         if (literal) {
             buf_add(out, *line);
             continue;
@@ -118,6 +120,34 @@ static void add_guard_comment(struct buf *out, struct arena *scratch,
     add_comment(out, "  without: ", example_text(scratch, &guard->flips));
 }
 
+static struct str final_home(struct arena *arena, const struct migration *migration,
+                             const struct entry *entry)
+{
+    if (!entry->moved)
+        return layer_id(arena, migration->baseline_ns, migration->baseline_name);
+    const struct planned_configmap *home =
+        &migration->products.items[entry->product].configmaps.items[entry->configmap];
+    return layer_id(arena, home->ns, home->name);
+}
+
+/* The notes only serve a lint, so those that would crowd the annotations are left out. */
+static str_vec guard_note_lines(struct arena *arena, const struct migration *migration,
+                                const struct planned_configmap *configmap)
+{
+    struct buf text = {arena};
+    VEC_EACH (const struct guard, guard, &configmap->guards) {
+        const struct entry *original = &migration->entries.items[guard->copies];
+        if (text.len < MAX_GUARD_NOTES_LEN)
+            guard_note_write(&text, &(struct guard_note){guard->kind, guard->text,
+                                                         final_home(arena, migration, original),
+                                                         original->line.rule.text});
+    }
+    str_vec lines = {0};
+    for (struct str line, rest = buf_str(&text); str_next(&line, &rest, '\n');)
+        VEC_PUSH(arena, &lines, line);
+    return lines;
+}
+
 static void add_configmap(struct buf *out, const struct migration *migration,
                           const struct planned_configmap *configmap)
 {
@@ -133,8 +163,14 @@ static void add_configmap(struct buf *out, const struct migration *migration,
     add_member(out, "  namespace", configmap->ns);
     buf_printf(out,
                "  labels:\n    " LABEL_ENABLED ": \"true\"\n"
-               "  annotations:\n    " ANNOTATION_WEIGHT ": \"%" PRId64 "\"\ndata:\n",
+               "  annotations:\n    " ANNOTATION_WEIGHT ": \"%" PRId64 "\"\n",
                configmap->weight);
+    str_vec notes = guard_note_lines(&scratch, migration, configmap);
+    if (notes.count) {
+        buf_puts(out, "    " ANNOTATION_GUARDS ": ");
+        add_lines(out, &notes, 6);
+    }
+    buf_puts(out, "data:\n");
 
     struct intern lines[KIND_COUNT];
     collect_lines(lines, &scratch, migration, configmap);
@@ -142,7 +178,7 @@ static void add_configmap(struct buf *out, const struct migration *migration,
         if (!lines[kind].keys.count)
             continue;
         buf_printf(out, "  %s: ", kinds[kind].data_key);
-        add_data_value(out, &lines[kind].keys);
+        add_lines(out, &lines[kind].keys, 4);
     }
     arena_release(&scratch);
 }
@@ -213,6 +249,10 @@ bool needs_server_side_apply(const struct migration *migration, const struct pro
         for (size_t kind = 0; kind < KIND_COUNT; kind++)
             VEC_EACH (const struct str, line, &lines[kind].keys)
                 len += json_line_len(*line);
+        /* The notes count twice: as an annotation, and inside the copy. */
+        str_vec notes = guard_note_lines(&scratch, migration, configmap);
+        VEC_EACH (const struct str, line, &notes)
+            len += 2 * json_line_len(*line);
         too_large |= len > CONFIGMAP_MAX_ANNOTATIONS_LEN;
         arena_release(&scratch);
     }

@@ -22,6 +22,8 @@ static void try_case(struct finder *finder, struct region *region, size_t produc
     struct witness witness;
     if (test->name.len || when == NEVER || !region_witness(&witness, finder->arena, region, when))
         return;
+    if (test_case == BASELINE_OVERRIDE && witness_is_contrived(&witness))
+        return;
     const struct decision *decision = &witness.decisions[AFTER];
     *test = (struct product_test){str_of(names[test_case]), witness.event, decision->action,
                                   decision->rule->home->layer->id};

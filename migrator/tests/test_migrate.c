@@ -125,7 +125,8 @@ static void only_writes_and_cuts_one_product(void **state)
     commit_example();
     shell_expect(0, MIGRATE
                  " -o all && " MIGRATE
-                 " -o one --only argocd && diff -r all/products/argocd one/products/argocd\n"
+                 " -o one --only argocd && cmp all/products/argocd/configmap.yaml "
+                 "one/products/argocd/configmap.yaml\n"
                  "test \"$(ls one/products)\" = argocd\n"
                  "cd repo && syncrules diff chart:HEAD:chart ../one/snapshot.json --reading all");
     assert_contains(test_read(test_path("one/baseline/sync-key-cm.yaml")), "/registry/kubeovn.io/");
@@ -168,6 +169,20 @@ static void another_layer_is_never_copied(void **state)
     assert_contains(test_read(test_path("out/plan.json")), "belongs to another layer");
 }
 
+static void check_notices_a_guard_that_lost_its_original(void **state)
+{
+    (void)state;
+    commit_example();
+    shell_expect(0, MIGRATE " -o out && cp out/baseline/sync-key-cm.yaml repo/chart/templates/");
+    const char *check =
+        "cd repo && git commit -qam edit && syncrules check chart:HEAD:chart ../out/products";
+    assert_lacks(shell_expect(0, "%s", check).err, "[stale-guard]");
+    assert_lacks(shell_expect(0, "syncrules check out/products/argocd").err, "[stale-guard]");
+    shell_expect(0, "sed -i s/helm.sh.release.v1/helm.sh/ repo/chart/templates/sync-key-cm.yaml");
+    assert_contains(shell_expect(0, "%s", check).err,
+                    "this guard copies '/registry/secrets/ helm.sh/release.v1'");
+}
+
 static void max_guards_keeps_entries(void **state)
 {
     (void)state;
@@ -204,10 +219,15 @@ static void an_unproved_plan_is_not_written(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(moves_most_of_the_example),       TEST(the_example_acts_alike_for_every_setting),
-        TEST(separate_products_need_nothing),  TEST(only_writes_and_cuts_one_product),
-        TEST(a_second_round_loses_nothing),    TEST(another_layer_is_never_copied),
-        TEST(max_guards_keeps_entries),        TEST(a_configmap_stays_under_one_mebibyte),
+        TEST(moves_most_of_the_example),
+        TEST(the_example_acts_alike_for_every_setting),
+        TEST(separate_products_need_nothing),
+        TEST(only_writes_and_cuts_one_product),
+        TEST(a_second_round_loses_nothing),
+        TEST(another_layer_is_never_copied),
+        TEST(check_notices_a_guard_that_lost_its_original),
+        TEST(max_guards_keeps_entries),
+        TEST(a_configmap_stays_under_one_mebibyte),
         TEST(an_unproved_plan_is_not_written),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

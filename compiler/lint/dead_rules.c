@@ -1,0 +1,182 @@
+/* Rules that can never decide: repeats, and rules that others cover, alone or together. */
+#include "lint/proving.h"
+
+enum { MAX_NAMED = 3 };
+
+struct cover {
+    const struct family_rule *rule; /* NULL: no layer concludes */
+    bool opposite;
+};
+
+/* What the walk has learnt of one rule. */
+struct standing {
+    const struct family_rule *placed;
+    bool excused; /* it decides some key, or nothing can be said of it */
+    VEC(struct cover) covers;
+    bool some_same, some_opposite, covered_elsewhere;
+    struct str witness;
+};
+
+struct search {
+    struct lint *lint;
+    struct standing *standings; /* by serial */
+};
+
+static void report_repeats(struct search *search)
+{
+    struct lint *lint = search->lint;
+    const struct ruleset *set = lint->input->set;
+    struct standing *standing = search->standings;
+    for (size_t i = 0; i < set->layers.count; i++) {
+        for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
+            const rule_vec *rules = &set->layers.items[i]->rules[kind];
+            struct intern texts = {lint->scratch};
+            index_vec firsts = {0};
+            for (size_t j = 0; j < rules->count; j++, standing++) {
+                size_t number = intern_add(&texts, rules->items[j].text, NULL);
+                if (number >= firsts.count) {
+                    VEC_PUSH(lint->scratch, &firsts, j);
+                    continue;
+                }
+                standing->excused = true;
+                lint_report(lint, LINT_DUPLICATE, rules->items[j].loc,
+                            "'%.*s' is already in %s, on line %u", STR_ARG(rules->items[j].text),
+                            kinds[kind].data_key, rules->items[firsts.items[number]].loc.line);
+                diag_set_fix(lint->diags, "delete this line");
+            }
+        }
+    }
+}
+
+static struct cover cover_of(const struct family_rule *placed, const struct decision *decision)
+{
+    /* Its own layer's filter would overrule it too, so what counts is who was first. */
+    if (decision->candidate && decision->candidate != placed &&
+        decision->rule->home == placed->home && kinds[placed->rule->kind].role == ROLE_CANDIDATE)
+        return (struct cover){decision->candidate, false};
+    bool ignores = kinds[placed->rule->kind].role != ROLE_CANDIDATE;
+    return (struct cover){decision->rule, ignores != (decision->action == ACTION_IGNORE)};
+}
+
+static bool is_news(const struct standing *standing, struct cover cover)
+{
+    VEC_EACH (const struct cover, known, &standing->covers)
+        if (known->rule == cover.rule)
+            return false;
+    return standing->covers.count <= MAX_NAMED ||
+           !(cover.opposite ? standing->some_opposite : standing->some_same);
+}
+
+static void note_covers(struct search *search, struct region *region, const struct match *match)
+{
+    struct standing *standing = &search->standings[match->placed->serial];
+    decision_vec decisions = region_decisions(region, AFTER, match->when);
+    VEC_EACH (const struct decision, decision, &decisions) {
+        struct cover cover = cover_of(match->placed, decision);
+        struct witness witness;
+        if (!is_news(standing, cover) ||
+            !region_witness(&witness, search->lint->scratch, region, decision->when))
+            continue;
+        if (!standing->covers.count)
+            standing->witness = witness.event.key;
+        standing->placed = match->placed;
+        VEC_PUSH(search->lint->scratch, &standing->covers, cover);
+        *(cover.opposite ? &standing->some_opposite : &standing->some_same) = true;
+        standing->covered_elsewhere |= cover.rule && cover.rule->home != match->placed->home;
+    }
+}
+
+static bool survey_region(struct region *region, void *context)
+{
+    struct search *search = context;
+    bool in_doubt = false;
+    VEC_EACH (const struct match, match, &region->matches)
+        in_doubt |= !search->standings[match->placed->serial].excused;
+    decision_vec decisions = region_decisions(region, AFTER, in_doubt ? ALWAYS : NEVER);
+    VEC_EACH (const struct decision, decision, &decisions)
+        if (decision->rule && !search->standings[decision->rule->serial].excused)
+            search->standings[decision->rule->serial].excused =
+                region_has_witness(region, decision->when);
+    VEC_EACH (const struct match, match, &region->matches)
+        if (!search->standings[match->placed->serial].excused)
+            note_covers(search, region, match);
+    return true;
+}
+
+static void excuse_region(const struct region *region, void *context)
+{
+    struct search *search = context;
+    VEC_EACH (const struct match, match, &region->matches)
+        search->standings[match->placed->serial].excused = true;
+}
+
+static const char *name_cover(struct lint *lint, const struct family_rule *cover,
+                              const struct family_rule *covered)
+{
+    if (!cover || cover->home != covered->home)
+        return cover ? lint_name_rule(lint, cover) : "no rule";
+    return str_printf(lint->scratch, "%s '%.*s' (line %u)", kinds[cover->rule->kind].data_key,
+                      STR_ARG(cover->rule->text), cover->rule->loc.line)
+        .ptr;
+}
+
+static const char *name_covers(struct lint *lint, const struct standing *standing)
+{
+    str_vec names = {0};
+    VEC_EACH (const struct cover, cover, &standing->covers)
+        if (names.count < MAX_NAMED)
+            VEC_PUSH(lint->scratch, &names,
+                     str_of(name_cover(lint, cover->rule, standing->placed)));
+    return str_printf(lint->scratch, "%s%s", str_join(lint->scratch, &names, ", or ").ptr,
+                      standing->covers.count > MAX_NAMED ? ", or others" : "")
+        .ptr;
+}
+
+static void report_dead(struct lint *lint, const struct standing *standing)
+{
+    const struct rule *rule = standing->placed->rule;
+    bool is_filter = kinds[rule->kind].role == ROLE_FILTER, opposite = !standing->some_same;
+    enum lint_id id = opposite || (is_filter && standing->some_opposite) ? LINT_SHADOWED
+                      : standing->covered_elsewhere                      ? LINT_COVERED
+                                                                         : LINT_REDUNDANT;
+    const char *effect = opposite ? "the opposite effect"
+                         : standing->some_opposite
+                             ? "the same effect on some and the opposite on others"
+                             : "the same effect";
+    lint_report(lint, id, rule->loc, "'%.*s' can never decide: its keys go to %s, with %s",
+                STR_ARG(rule->text), name_covers(lint, standing), effect);
+    lint_set_witness(lint, standing->witness);
+    if (id == LINT_SHADOWED && is_filter)
+        diag_set_fix(lint->diags,
+                     "a filter acts only on its own layer's candidates: put a sync rule "
+                     "beside it, in a layer that is asked first");
+    else if (id == LINT_SHADOWED)
+        diag_set_fix(lint->diags, "%s, or delete this line",
+                     standing->covered_elsewhere ? "raise this layer's weight"
+                                                 : "narrow what covers it");
+    else
+        diag_set_fix(lint->diags, "delete this line%s",
+                     id == LINT_COVERED ? ", unless it is to take over from the other layer" : "");
+}
+
+int lint_dead_rules(struct lint *lint)
+{
+    size_t count = ruleset_rule_count(lint->input->set);
+    struct search search = {lint, ARENA_ARRAY(lint->scratch, struct standing, count)};
+    const bool *is_guard = lint_guard_flags(lint), *disabled = lint->input->disabled;
+    for (size_t i = 0; i < count; i++)
+        search.standings[i].excused = is_guard[i];
+    report_repeats(&search);
+    if (disabled[LINT_SHADOWED] && disabled[LINT_COVERED] && disabled[LINT_REDUNDANT])
+        return 0;
+
+    struct family *family = lint_family(lint, lint->input->reading, 0);
+    if (lint_walk(lint, family, &(struct walk){survey_region, excuse_region, &search},
+                  "dead rules") < 0)
+        return -1;
+    /* A pattern that matches nothing has no cover, and a lint of its own. */
+    for (size_t i = 0; i < count; i++)
+        if (!search.standings[i].excused && search.standings[i].covers.count)
+            report_dead(lint, &search.standings[i]);
+    return 0;
+}

@@ -1,0 +1,79 @@
+/* Guards are copies, and copies go stale. */
+#include "lint/proving.h"
+
+#include "rules/guard_notes.h"
+
+static guard_note_vec notes_of(struct lint *lint, const struct layer *layer)
+{
+    const struct source *source = source_find(lint->input->sources, layer->id);
+    return source ? guard_notes_read(lint->scratch, source->configmap) : (guard_note_vec){0};
+}
+
+static const struct guard_note *note_of(const guard_note_vec *notes, const struct rule *rule)
+{
+    VEC_EACH (const struct guard_note, note, notes)
+        if (note->kind == rule->kind && str_eq(note->text, rule->text))
+            return note;
+    return NULL;
+}
+
+const bool *lint_guard_flags(struct lint *lint)
+{
+    const struct ruleset *set = lint->input->set;
+    bool *flags = ARENA_ARRAY(lint->scratch, bool, ruleset_rule_count(set)), *flag = flags;
+    for (size_t i = 0; i < set->layers.count; i++) {
+        guard_note_vec notes = notes_of(lint, set->layers.items[i]);
+        for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
+            VEC_EACH (const struct rule, rule, &set->layers.items[i]->rules[kind])
+                *flag++ = note_of(&notes, rule) != NULL;
+    }
+    return flags;
+}
+
+/* The rules that are not guards themselves: an original may have moved on to any layer. */
+static struct intern *originals_by_kind(struct lint *lint)
+{
+    const struct ruleset *set = lint->input->set;
+    const bool *is_guard = lint_guard_flags(lint);
+    struct intern *originals = ARENA_ARRAY(lint->scratch, struct intern, KIND_COUNT);
+    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
+        originals[kind].arena = lint->scratch;
+    for (size_t i = 0; i < set->layers.count; i++)
+        for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
+            VEC_EACH (const struct rule, rule, &set->layers.items[i]->rules[kind])
+                if (!*is_guard++)
+                    intern_add(&originals[kind], rule->text, NULL);
+    return originals;
+}
+
+static void check_guard(struct lint *lint, const struct intern *originals, const struct rule *rule,
+                        const struct guard_note *note)
+{
+    if (!note || !ruleset_find(lint->input->set, note->home) ||
+        intern_find(&originals[rule->kind], note->original) != INTERN_ABSENT)
+        return;
+    lint_report(lint, LINT_STALE_GUARD, rule->loc,
+                "this guard copies '%.*s', which %.*s no longer has", STR_ARG(note->original),
+                STR_ARG(note->home));
+    diag_set_fix(lint->diags,
+                 "change or delete the guard as its original was, and its two lines in "
+                 "the annotation " ANNOTATION_GUARDS);
+}
+
+int lint_stale_guards(struct lint *lint)
+{
+    const struct ruleset *set = lint->input->set;
+    const struct intern *originals = NULL;
+    for (size_t i = 0; i < set->layers.count; i++) {
+        guard_note_vec notes = notes_of(lint, set->layers.items[i]);
+        /* Until the clean-up every original is in the baseline, so nothing is known without it. */
+        if (!notes.count || !ruleset_baseline(set))
+            continue;
+        if (!originals)
+            originals = originals_by_kind(lint);
+        for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
+            VEC_EACH (const struct rule, rule, &set->layers.items[i]->rules[kind])
+                check_guard(lint, originals, rule, note_of(&notes, rule));
+    }
+    return 0;
+}

@@ -1,0 +1,91 @@
+/* A rule that decides a key against what another team's layer would have said. */
+#include "lint/proving.h"
+
+struct search {
+    struct lint *lint;
+    bool *settled; /* by serial: reported already, or a guard */
+};
+
+/* NAME-rules and NAME-override are one team's. */
+static struct str team_of(const struct layer *layer)
+{
+    const struct str suffixes[] = {STR("-rules"), STR("-override")};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (str_ends(layer->id, suffixes[i]))
+            return str_slice(layer->id, 0, layer->id.len - suffixes[i].len);
+    return layer->id;
+}
+
+static void report(struct search *search, const struct decision *winner,
+                   const struct decision *loser, const struct witness *witness)
+{
+    struct lint *lint = search->lint;
+    const struct rule *rule = winner->rule->rule;
+    bool baseline = winner->rule->home->layer->is_baseline || loser->rule->home->layer->is_baseline;
+    enum lint_id id = baseline ? LINT_BASELINE_OVERRIDE : LINT_LAYER_OVERRIDE;
+    search->settled[winner->rule->serial] = true;
+    lint_report(lint, id, rule->loc, "'%.*s' overrides %s: %s gets %s instead of %s",
+                STR_ARG(rule->text), lint_name_rule(lint, loser->rule),
+                lint_name_event(lint, &witness->event), action_name(winner->action),
+                action_name(loser->action));
+    lint_set_witness(lint, witness->event.key);
+    diag_set_fix(
+        lint->diags,
+        "unless that layer's owners have agreed, narrow this rule or lower its layer's weight");
+}
+
+static void compare_with_layer(struct search *search, struct region *region,
+                               const struct decision *winner, match_vec layer)
+{
+    const struct family_layer *own = winner->rule->home, *other = layer.items[0].placed->home;
+    bool can_differ = winner->action == ACTION_IGNORE;
+    VEC_EACH (const struct match, match, &layer)
+        can_differ |= kinds[match->placed->rule->kind].role != ROLE_CANDIDATE;
+    if (!can_differ || other->rank <= own->rank ||
+        str_eq(team_of(own->layer), team_of(other->layer)))
+        return;
+    decision_vec losers = region_decisions_among(region, layer, winner->when);
+    VEC_EACH (const struct decision, loser, &losers) {
+        struct witness witness;
+        if (loser->rule && loser->action != winner->action &&
+            region_witness(&witness, region->scratch, region, loser->when) &&
+            !witness_is_contrived(&witness)) {
+            report(search, winner, loser, &witness);
+            return;
+        }
+    }
+}
+
+static bool search_region(struct region *region, void *context)
+{
+    struct search *search = context;
+    match_vec all = region->matches;
+    decision_vec winners = region_decisions(region, AFTER, ALWAYS);
+    VEC_EACH (const struct decision, winner, &winners) {
+        for (size_t start = 0, end;
+             winner->rule && start < all.count && !search->settled[winner->rule->serial];
+             start = end) {
+            end = matches_layer_end(all, start);
+            compare_with_layer(search, region, winner, (match_vec){all.items + start, end - start});
+        }
+    }
+    return true;
+}
+
+int lint_overrides(struct lint *lint)
+{
+    const struct lint_input *input = lint->input;
+    if (input->set->layers.count < 2 ||
+        (input->disabled[LINT_LAYER_OVERRIDE] && input->disabled[LINT_BASELINE_OVERRIDE]))
+        return 0;
+    /* Two layers can disagree only where one of them can say "ignore". */
+    unsigned ignoring_kinds = 0;
+    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
+        ignoring_kinds |= (unsigned)(kinds[kind].role != ROLE_CANDIDATE) << kind;
+    struct family *family = lint_family(lint, input->reading, ignoring_kinds);
+    struct search search = {
+        lint, arena_copy(lint->scratch, lint_guard_flags(lint), family->rule_count, sizeof(bool))};
+    return lint_walk(lint, family,
+                     &(struct walk){search_region, NULL, &search, .changed_only = true},
+                     "overrides");
+}

@@ -1,0 +1,31 @@
+/* What the lints that rest on a proof have in common. Private to this folder. */
+#pragma once
+
+#include "lint/checks.h"
+#include "prove/walk.h"
+#include "prove/witness.h"
+
+/* Lints are advice, so they give up sooner than a diff does. */
+#define LINT_BUDGET (DEFAULT_BUDGET / 10)
+
+/* A family with every layer on the side AFTER, so that serials count the rules in layer order.
+ * Rules of the given kinds, a bit for each, are placed as changed. */
+struct family *lint_family(struct lint *lint, unsigned reading, unsigned changed_kinds);
+
+/* Walks all keys, and says so if the budget left some out. -1 after an error. */
+int lint_walk(struct lint *lint, struct family *family, const struct walk *walk,
+              const char *subject);
+
+/* By serial: is the rule one that its ConfigMap lists as a guard? Guards overlap on purpose. */
+const bool *lint_guard_flags(struct lint *lint);
+
+/* "sync-prefix-file.txt '/a/' (ns/name, file:line)". */
+const char *lint_name_rule(struct lint *lint, const struct family_rule *placed);
+
+/* "a PUT with the value 'x'", "a PUT" or "a DELETE". */
+const char *lint_name_event(struct lint *lint, const struct event *event);
+
+static inline void lint_set_witness(struct lint *lint, struct str key)
+{
+    VEC_LAST(&lint->diags->list)->witness = str_copy(lint->diags->arena, key);
+}

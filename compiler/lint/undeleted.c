@@ -1,0 +1,86 @@
+/* Keys that are synced but never deleted: globs, regexps and kvs rules do not apply to DELETE.
+ *
+ * A walk asks about one event at a time, and this question is about both. So the side BEFORE holds
+ * the DELETE rules dressed as PUT rules: a prefix is a kvs rule that fits every value, and the two
+ * kvs kinds stand in the PUT order just where the two delete kinds stand in the DELETE order. */
+#include "lint/proving.h"
+
+struct search {
+    struct lint *lint;
+    bool *reported; /* by serial */
+    size_t unreported_count;
+};
+
+static void place_delete_rules(struct family *family, const struct layer *layer)
+{
+    const struct family_layer *home = family_add_layer(family, layer, BEFORE);
+    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
+        for (size_t i = 0; kinds[kind].applies[EVENT_DELETE] && i < layer->rules[kind].count; i++) {
+            const struct rule *rule = &layer->rules[kind].items[i];
+            if (!kinds[kind].applies[EVENT_PUT]) {
+                struct rule *dressed = arena_copy(family->arena, rule, 1, sizeof *rule);
+                dressed->kind = kind == KIND_DELETE_PREFIX ? KIND_SYNC_KVS : KIND_IGNORE_KVS;
+                rule = dressed;
+            }
+            family_place(family, home, rule, (condition){0}, false);
+        }
+    }
+}
+
+static void report(struct search *search, const struct family_rule *placed, struct str key)
+{
+    struct lint *lint = search->lint;
+    search->reported[placed->serial] = true;
+    search->unreported_count--;
+    lint_report(lint, LINT_NEVER_DELETED, placed->rule->loc,
+                "'%.*s' syncs keys that are never deleted on the standby, since %s does not apply "
+                "to DELETE",
+                STR_ARG(placed->rule->text), kinds[placed->rule->kind].data_key);
+    lint_set_witness(lint, key);
+    diag_set_fix(lint->diags, "add their prefix to %s, and to %s too if they are to stay",
+                 kinds[KIND_DELETE_PREFIX].data_key, kinds[KIND_DELETE_IGNORE].data_key);
+}
+
+static bool search_region(struct region *region, void *context)
+{
+    struct search *search = context;
+    bool in_doubt = false;
+    VEC_EACH (const struct match, match, &region->matches)
+        in_doubt |= match->placed->changed && !search->reported[match->placed->serial];
+    decision_vec deletes = region_decisions(region, BEFORE, in_doubt ? ALWAYS : NEVER);
+    VEC_EACH (const struct decision, fate, &deletes) {
+        /* A key that sync-delete-ignore spares is kept on purpose. */
+        if (fate->rule && kinds[fate->rule->rule->kind].role != ROLE_IGNORE)
+            continue;
+        decision_vec puts = region_decisions(region, AFTER, fate->when);
+        VEC_EACH (const struct decision, put, &puts) {
+            struct witness witness;
+            if (put->rule && put->rule->changed && !search->reported[put->rule->serial] &&
+                region_witness(&witness, region->scratch, region, put->when) &&
+                !witness_is_contrived(&witness))
+                report(search, put->rule, witness.event.key);
+        }
+    }
+    return search->unreported_count > 0;
+}
+
+int lint_undeleted_keys(struct lint *lint)
+{
+    const struct ruleset *set = lint->input->set;
+    struct search search = {lint};
+    for (size_t i = 0; i < set->layers.count; i++)
+        for (enum rule_kind kind = KIND_SYNC_GLOB; kind <= KIND_SYNC_KVS; kind++)
+            search.unreported_count += set->layers.items[i]->rules[kind].count;
+    if (!search.unreported_count || lint->input->disabled[LINT_NEVER_DELETED])
+        return 0;
+
+    struct family *family =
+        lint_family(lint, lint->input->reading,
+                    1U << KIND_SYNC_GLOB | 1U << KIND_SYNC_REGEXP | 1U << KIND_SYNC_KVS);
+    for (size_t i = 0; i < set->layers.count; i++)
+        place_delete_rules(family, set->layers.items[i]);
+    search.reported = ARENA_ARRAY(lint->scratch, bool, family->rule_count);
+    return lint_walk(lint, family,
+                     &(struct walk){search_region, NULL, &search, .changed_only = true},
+                     "keys that are never deleted");
+}
