@@ -48,6 +48,23 @@ static int read_values(struct chart_source *source, struct arena *arena, struct 
                           : file_read(&source->values, arena, path, LIMIT_FILE_LEN, diags);
 }
 
+/* We read a chart as if it were installed alone, which a subchart is not. */
+static int warn_of_parent(const struct chart_source *source, struct arena *arena,
+                          struct diags *diags)
+{
+    struct str charts = parent_of(str_of(source->home.root));
+    if (!(str_is(charts, "charts") || str_ends(charts, STR("/charts"))) ||
+        !str_contains(source->bytes, STR(".Values")))
+        return 0;
+    int found = has_file(&source->home, arena, parent_of(charts), "Chart.yaml", diags);
+    if (found <= 0)
+        return found;
+    diag_warning(diags, (struct location){source->file}, "subchart",
+                 "this chart lies inside another, whose values are not read");
+    diag_set_fix(diags, "give those that it sets for this chart with --values or --set");
+    return 0;
+}
+
 /* A template lies at any depth below the "templates" that stands beside a Chart.yaml. */
 static int find_home(struct chart_source *source, struct arena *arena, const char *path,
                      struct diags *diags)
@@ -65,6 +82,8 @@ static int find_home(struct chart_source *source, struct arena *arena, const cha
             continue;
         source->home.root = str_copy(arena, root).ptr;
         source->home.inside = inside.ptr;
+        if (warn_of_parent(source, arena, diags) < 0)
+            return -1;
         /* A plain manifest must not fail for values that it does not use. */
         return str_contains(source->bytes, STR("{")) ? read_values(source, arena, diags) : 0;
     }

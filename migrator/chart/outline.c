@@ -206,16 +206,23 @@ static void walk_opaque(struct walk *walk, const struct piece *block)
     walk_across_lines(walk, block, scope, scope);
 }
 
-static bool holds_object(const piece_vec *pieces)
+/* Does some text in these pieces have this key at the start of a line, or of that text? */
+static bool holds_top_key(const piece_vec *pieces, struct str key)
 {
     VEC_EACH (const struct piece, piece, pieces) {
-        bool has_kind = str_starts(piece->source, STR("kind:")) ||
-                        str_contains(piece->source, STR("\nkind:")) ||
-                        str_contains(piece->source, STR("\rkind:"));
-        if (has_kind || holds_object(&piece->body) || holds_object(&piece->otherwise))
+        struct str rest = piece->type == PIECE_TEXT ? piece->source : STR(""), line;
+        while (text_next_line(&line, &rest))
+            if (str_starts(line, key))
+                return true;
+        if (holds_top_key(&piece->body, key) || holds_top_key(&piece->otherwise, key))
             return true;
     }
     return false;
+}
+
+static bool holds_object(const piece_vec *pieces)
+{
+    return holds_top_key(pieces, STR("kind:")) && holds_top_key(pieces, STR("metadata:"));
 }
 
 static void walk_block(struct walk *walk, const struct piece *block)

@@ -112,7 +112,7 @@ static bool is_continued(const struct chart *rendered, struct str start)
 static int check_belonging(struct matcher *matcher, const struct chart *rendered)
 {
     VEC_EACH (const struct chart_entry, entry, &matcher->certain.entries) {
-        if (twins_of(matcher, &entry->rule)->rendered_count ||
+        if (entry->pin != PIN_NONE || twins_of(matcher, &entry->rule)->rendered_count ||
             is_continued(rendered, entry->rule.text))
             continue;
         diag_error(matcher->reader->diags, entry->rule.loc, "stale-rendering",

@@ -16,6 +16,7 @@ struct parser {
     struct diags *diags;
     struct str rest;
     struct template_tree *tree;
+    bool values_have_alias; /* a variable or the dot may stand for some of them */
 };
 
 static bool is_space(char byte)
@@ -50,21 +51,24 @@ static int refuse(struct parser *parser, const char *at, const char *what, const
     return diag_fix(parser->diags, "%s", fix);
 }
 
+/* If a string starts at off, the offset of its closing quote, or past the end. Otherwise off. */
+static size_t skip_string(struct str text, size_t off)
+{
+    if (off >= text.len || !text.ptr[off] || !strchr("\"'`", text.ptr[off]))
+        return off;
+    char quote = text.ptr[off++];
+    while (off < text.len && text.ptr[off] != quote)
+        off += text.ptr[off] == '\\' && quote != '`' ? 2 : 1;
+    return off;
+}
+
 /* The offset of the "}}" that ends an action: not one inside a comment or a string. */
 static size_t find_close(struct str inside)
 {
-    size_t i = 0;
-    if (str_starts(inside, STR("/*")) && (i = str_find(inside, STR("*/"))) == STR_NOT_FOUND)
-        return STR_NOT_FOUND;
-    for (char quote = 0; i + 1 < inside.len; i++) {
-        char byte = inside.ptr[i];
-        if (quote && byte == '\\' && quote != '`')
-            i++;
-        else if (quote ? byte == quote : byte == '"' || byte == '\'' || byte == '`')
-            quote = quote ? 0 : byte;
-        else if (!quote && byte == '}' && inside.ptr[i + 1] == '}')
+    size_t i = str_starts(inside, STR("/*")) ? str_find(inside, STR("*/")) : 0;
+    for (; i < inside.len; i = skip_string(inside, i) + 1)
+        if (str_starts(str_from(inside, i), STR("}}")))
             return i;
-    }
     return STR_NOT_FOUND;
 }
 
@@ -157,20 +161,30 @@ static struct str take_declaration(struct str *words)
 }
 
 /* These functions change a map in place, and so could change what later actions see. */
-static bool may_mutate(struct str words)
+static bool calls_mutator(struct str words)
 {
     static const char *const calls[] = {
         "set", "unset", "merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite",
     };
-    for (size_t at = 0; at < words.len; at = name_len(words, at) + 1) {
+    for (size_t at = 0; at < words.len; at = skip_string(words, name_len(words, at)) + 1) {
         for (size_t i = 0; i < COUNT_OF(calls); i++) {
             struct str rest = str_from(words, at);
-            if (take(&rest, calls[i]) && (at == 0 || strchr(" (|=\t\n", words.ptr[at - 1])) &&
+            if (take(&rest, calls[i]) && (at == 0 || !strchr(".$", words.ptr[at - 1])) &&
                 !take(&rest, "(dict") && !take(&rest, "(deepCopy"))
                 return true;
         }
     }
     return false;
+}
+
+static void note_mutation(struct parser *parser, const struct action *action)
+{
+    bool names_values = str_contains(action->words, STR(".Values"));
+    if (!parser->tree->mutation.len && (names_values || parser->values_have_alias) &&
+        calls_mutator(action->words))
+        parser->tree->mutation = action->source;
+    parser->values_have_alias |= names_values && (str_contains(action->words, STR(":=")) ||
+                                                  str_starts(action->words, STR("with")));
 }
 
 static int parse_pieces(piece_vec *out, struct action *last, struct parser *parser, int depth);
@@ -226,8 +240,7 @@ static int parse_piece(struct piece *piece, struct parser *parser, struct action
                             .trims_right = action.trims_right};
     if (action.is_comment)
         return 0;
-    if (!parser->tree->mutation.len && may_mutate(words))
-        parser->tree->mutation = action.source;
+    note_mutation(parser, &action);
 
     if (take(&words, "if")) {
         piece->type = PIECE_IF;

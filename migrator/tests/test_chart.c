@@ -66,6 +66,10 @@ static const struct {
     {"a check before the file",
      "{{- if not .Values.ns }}\n{{- fail \"no\" -}}\n{{- end -}}\n" BLOCK "    /a\n",
      "11 sync /a\n"},
+    {"the word set", "{{- $_ := required \"please set it\" .Values.set }}\n" BLOCK "    /a\n",
+     "9 sync /a\n"},
+    {"kind in a rule", BLOCK "    /a/{{ if .Values.f }}kind:{{ end }}\n",
+     "8 sync /a/kind: if f off\n8 sync /a/ if !f\n"},
     {"a condition after data", BLOCK "    /a\n{{- if .Values.t }}\nimmutable: true\n{{- end }}\n",
      "8 sync /a\n"},
     {"a value that is missing while its line is off",
@@ -234,6 +238,18 @@ static void warns_of_a_guessed_namespace(void **state)
     assert_str(test_diags_text(), "");
 }
 
+static void warns_of_a_parent_chart(void **state)
+{
+    (void)state;
+    struct chart chart;
+    test_write("Chart.yaml", STR(""));
+    test_write("charts/sub/values.yaml", STR("a: /a"));
+    test_write("charts/sub/templates/" CHART_FILE_NAME, STR(BLOCK "    {{ .Values.a }}\n"));
+    assert_ok(chart_read_file(&chart, test_arena, test_path("charts/sub"),
+                              &(struct chart_options){0}, test_diags));
+    assert_contains(test_diags_text(), "[subchart]");
+}
+
 static void picks_the_baseline_from_a_dump(void **state)
 {
     (void)state;
@@ -307,6 +323,7 @@ int main(void)
         TEST(layers_values_and_keeps_only_those_it_uses),
         TEST(assuming_a_switch_frees_one_branch),
         TEST(warns_of_a_guessed_namespace),
+        TEST(warns_of_a_parent_chart),
         TEST(picks_the_baseline_from_a_dump),
         TEST(moves_only_plain_lines_of_a_rendering),
         TEST(bounds_nested_ranges),
