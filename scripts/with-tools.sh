@@ -30,6 +30,7 @@ if [ -n "$missing" ]; then
     echo "Installing from conda-forge into $prefix:$missing"
     if [ -d "$prefix/conda-meta" ]; then verb=install; else verb=create; fi
     # shellcheck disable=SC2086 # one word a package
-    micromamba "$verb" --yes --quiet --prefix "$prefix" --channel conda-forge $missing
+    micromamba "$verb" --yes --quiet --prefix "$prefix" \
+        --override-channels --channel conda-forge $missing
 fi
 exec "$@"

@@ -56,7 +56,7 @@ static ribbon_vec moved_ribbons(struct arena *arena, const struct migration *mig
         for (size_t i = MAX_PRODUCT_RIBBONS; i < ribbons.count; i++)
             rest->count += ribbons.items[i].count;
         rest->label =
-            str_printf(arena, "%zu other products", ribbons.count - MAX_PRODUCT_RIBBONS + 1);
+            str_printf(arena, "to %zu other products", ribbons.count - MAX_PRODUCT_RIBBONS + 1);
         rest->note = STR("");
         ribbons.count = MAX_PRODUCT_RIBBONS;
     }
