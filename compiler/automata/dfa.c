@@ -118,18 +118,6 @@ static void expand(struct builder *builder, size_t number)
         builder->targets[i].count = 0;
 }
 
-static uint32_t intern_start(struct builder *builder, struct str known_start)
-{
-    struct nfa_set set = nfa_start(builder->nfa);
-    enum nfa_context before = CONTEXT_EDGE;
-    while (known_start.len) {
-        uint32_t symbol = utf8_next(&known_start);
-        set = nfa_step(builder->nfa, set, before, symbol);
-        before = nfa_context_of(builder->nfa, symbol);
-    }
-    return intern_state(builder, set, before);
-}
-
 bool dfa_build(struct dfa *dfa, struct arena *arena, struct nfa *nfa, struct str known_start,
                size_t max_states)
 {
@@ -150,7 +138,9 @@ bool dfa_build(struct dfa *dfa, struct arena *arena, struct nfa *nfa, struct str
         builder.context[i] = nfa_context_of(nfa, dfa->alphabet.classes.items[i].example);
 
     intern_state(&builder, (struct nfa_set){0}, CONTEXT_OTHER); /* DFA_DEAD */
-    dfa->start = intern_start(&builder, known_start);
+    enum nfa_context before;
+    struct nfa_set start = nfa_start_after(&before, nfa, known_start);
+    dfa->start = intern_state(&builder, start, before);
     for (size_t number = DFA_DEAD + 1; number < dfa->states.count; number++) {
         if (dfa->states.count > max_states || builder.work > max_states * WORK_PER_STATE)
             return false;

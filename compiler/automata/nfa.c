@@ -165,6 +165,17 @@ struct nfa_set nfa_step(struct nfa *nfa, struct nfa_set set, enum nfa_context be
     return nfa_close(nfa, states, count);
 }
 
+struct nfa_set nfa_start_after(enum nfa_context *before, struct nfa *nfa, struct str start)
+{
+    struct nfa_set set = nfa_start(nfa);
+    for (*before = CONTEXT_EDGE; start.len;) {
+        uint32_t symbol = utf8_next(&start);
+        set = nfa_step(nfa, set, *before, symbol);
+        *before = nfa_context_of(nfa, symbol);
+    }
+    return set;
+}
+
 bool nfa_matches_at_end(struct nfa *nfa, struct nfa_set set, enum nfa_context before)
 {
     struct nfa_set ready = nfa_resolve(nfa, set, before, CONTEXT_EDGE);

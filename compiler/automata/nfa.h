@@ -79,6 +79,9 @@ bool nfa_assertion_holds(enum pattern_assertion assertion, enum nfa_context befo
 
 struct nfa_set nfa_start(struct nfa *nfa);
 
+/* The set and the context after the first bytes of a key. */
+struct nfa_set nfa_start_after(enum nfa_context *before, struct nfa *nfa, struct str start);
+
 /* The set after one more symbol. NFA_MATCH states stay, and once all of them are in the set it
  * holds nothing else. Two symbols act alike if the same states take them and nfa_context_of() is
  * the same. */

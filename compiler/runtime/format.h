@@ -93,6 +93,7 @@ enum {
     MARK_KVS = 28,
     MARK_BYTES = 32,
     MARK_ALIGNMENT = 16,
+    MARK_OVERREAD = 32, /* the file goes on for at least this long after the last mark */
 };
 
 /* The trie is a double array of 64-bit cells: a node's child for a byte is the cell at the node's

@@ -4,6 +4,8 @@
 #include "format.h"
 #include "syncrules.h"
 
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 struct bytes {
     const uint8_t *ptr;
     size_t len;
@@ -58,16 +60,13 @@ int sr_validate(sr_snapshot *snapshot);
 /* validate_group.c: the same for a group whose GROUP_LEN is known to fit. */
 bool sr_group_is_valid(const uint8_t *group, uint32_t rule_count);
 
-/* dfa.c: the first rule of the group that matches the key. With a rule below enough in hand, it
- * may return that one instead. */
-uint32_t sr_dfa_match(const uint8_t *group, struct bytes key, uint32_t enough, bool use_vectors);
+/* patterns.c: the best of an outcome and those of a chain of groups. With any_will_do, the first
+ * that beats it. */
+uint32_t sr_patterns_outcome(const sr_snapshot *snapshot, uint32_t groups, struct bytes key,
+                             uint32_t outcome, bool any_will_do);
 
 /* nfa.c */
 bool sr_nfa_matches(const uint8_t *group, struct bytes key);
-
-/* prefilter.c: an offset before which no match starts; SIZE_MAX if none does. */
-size_t sr_prefilter_find(const uint8_t *prefilter, struct bytes key, bool use_vectors);
-bool sr_has_vectors(void);
 
 /* kvs.c: given a key's chain of kvs lists and the outcome of all its other rules, the outcome for
  * one value; and whether some values are replicated and others are not. */

@@ -10,7 +10,7 @@ static inline struct bytes key_of(const char *key, size_t len)
     return (struct bytes){(const uint8_t *)(key ? key : ""), len};
 }
 
-static inline const uint8_t *find_mark(const sr_snapshot *snapshot, struct bytes key)
+static ALWAYS_INLINE const uint8_t *find_mark(const sr_snapshot *snapshot, struct bytes key)
 {
     return trie_confirm(snapshot, trie_descend(snapshot, key), key);
 }
@@ -21,28 +21,11 @@ static inline uint32_t literal_outcome(const uint8_t *mark, size_t field, struct
     return load32(mark + field + (load32(mark + MARK_LEN) == key.len ? 4 : 0));
 }
 
-/* Lets the mark's patterns improve on an outcome. With any_will_do, the first that does ends the
- * search. */
 static inline uint32_t with_patterns(const sr_snapshot *snapshot, const uint8_t *mark,
                                      struct bytes key, uint32_t outcome, bool any_will_do)
 {
-    for (uint32_t next = load32(mark + MARK_GROUPS); next;) {
-        const uint8_t *group = snapshot->file + next;
-        next = load32(group + GROUP_NEXT);
-        uint32_t to_beat = outcome_rule(outcome), rule = load32(group + GROUP_FIRST_RULE);
-        if (rule >= to_beat)
-            continue;
-        if (load32(group + GROUP_TYPE) != GROUP_NFA)
-            rule = sr_dfa_match(group, key, any_will_do ? to_beat : 0, snapshot->use_vectors);
-        else if (!sr_nfa_matches(group, key))
-            continue;
-        if (rule < to_beat) {
-            outcome = outcome_make(rule, true);
-            if (any_will_do)
-                break;
-        }
-    }
-    return outcome;
+    uint32_t groups = load32(mark + MARK_GROUPS);
+    return groups ? sr_patterns_outcome(snapshot, groups, key, outcome, any_will_do) : outcome;
 }
 
 static sr_action action_of(uint32_t outcome, sr_event_type type)
@@ -105,8 +88,8 @@ static inline sr_action action_at(const sr_snapshot *snapshot, const uint8_t *ma
     return action_with_kvs(snapshot, mark, key, event->type == SR_PUT ? &value : NULL);
 }
 
-static inline sr_verdict verdict_at(const sr_snapshot *snapshot, const uint8_t *mark,
-                                    const sr_event *event)
+static ALWAYS_INLINE sr_verdict verdict_at(const sr_snapshot *snapshot, const uint8_t *mark,
+                                           const sr_event *event)
 {
     struct bytes key = key_of(event->key, event->key_len);
     uint32_t outcome =

@@ -1,5 +1,5 @@
 /* The life of a handle. */
-#include "handle.h"
+#include "vector.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,7 +18,7 @@
 int sr_snapshot_open_memory(sr_snapshot **out, const void *bytes, size_t len)
 {
     *out = NULL;
-    sr_snapshot checked = {.file = bytes, .file_len = len, .use_vectors = sr_has_vectors()};
+    sr_snapshot checked = {.file = bytes, .file_len = len, .use_vectors = sr_vectors_available()};
     int status = sr_validate(&checked);
     if (status != SR_OK)
         return status;

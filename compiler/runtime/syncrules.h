@@ -84,7 +84,8 @@ typedef struct {
     uint32_t layer, rule; /* SR_NONE when no layer concludes, and for SR_ACTION_UNKNOWN */
 } sr_verdict;
 
-/* The action for each of count events. Faster than a call for each, so use it for a full sync. */
+/* The action for each of count events. For a full sync: with a snapshot larger than the
+ * processor's cache, it is faster than a call for each. */
 SR_API void sr_action_batch(const sr_snapshot *snapshot, const sr_event *events, size_t count,
                             sr_action *actions);
 

@@ -4,7 +4,7 @@
  * path that can fit. One comparison with the last mark on it then tells how far it really does. */
 #pragma once
 
-#include "handle.h"
+#include "vector.h"
 
 /* The mark sought is this one or one of its ancestors. */
 static inline const uint8_t *trie_descend(const sr_snapshot *snapshot, struct bytes key)
@@ -37,12 +37,26 @@ static inline size_t common_len(const uint8_t *a, const uint8_t *b, size_t len)
     }
 }
 
-static inline const uint8_t *trie_confirm(const sr_snapshot *snapshot, const uint8_t *mark,
-                                          struct bytes key)
+/* At least the mark's length if the key starts with it; otherwise, where the two part. */
+static ALWAYS_INLINE size_t matched_len(const sr_snapshot *snapshot, const uint8_t *mark,
+                                        struct bytes key)
 {
-    size_t len = load32(mark + MARK_LEN);
-    size_t common = common_len(key.ptr, mark + MARK_BYTES, len < key.len ? len : key.len);
-    while (load32(mark + MARK_LEN) > common)
+    size_t len = load32(mark + MARK_LEN) < key.len ? load32(mark + MARK_LEN) : key.len;
+#ifdef VECTORS_COMPILED
+    /* A short mark is compared along with whatever follows it in the file. */
+    if (snapshot->use_vectors && key.len >= VECTOR_LEN)
+        return sr_vector_common_len(key.ptr, mark + MARK_BYTES,
+                                    len > VECTOR_LEN ? len : VECTOR_LEN);
+#else
+    (void)snapshot;
+#endif
+    return common_len(key.ptr, mark + MARK_BYTES, len);
+}
+
+static ALWAYS_INLINE const uint8_t *trie_confirm(const sr_snapshot *snapshot, const uint8_t *mark,
+                                                 struct bytes key)
+{
+    for (size_t matched = matched_len(snapshot, mark, key); load32(mark + MARK_LEN) > matched;)
         mark = snapshot->file + load32(mark + MARK_PARENT);
     return mark;
 }

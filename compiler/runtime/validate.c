@@ -198,7 +198,9 @@ static bool read_header(sr_snapshot *snapshot)
     snapshot->pre_sync = pre_sync.ptr;
     snapshot->pre_sync_count = (uint32_t)(pre_sync.len / TEXT_SIZE);
     snapshot->reading = load32(header + HEADER_READING);
+    size_t marks_end = (size_t)(snapshot->marks - header) + section_at(snapshot, SECTION_MARKS).len;
     return snapshot->reading < FORMAT_READING_COUNT &&
+           marks_end + MARK_OVERREAD <= snapshot->file_len &&
            text_fits(snapshot, header + HEADER_SEPARATOR);
 }
 

@@ -26,10 +26,10 @@ struct writer {
 };
 
 /* Equal and prefix rules are their marks' strings, so their text is stored only there. */
-static bool text_is_mark(const struct rule *rule)
+static bool text_is_mark(enum rule_kind kind)
 {
-    return rule->kind != KIND_PRE_SYNC &&
-           (kinds[rule->kind].match == MATCH_EQUAL || kinds[rule->kind].match == MATCH_PREFIX);
+    return kind != KIND_PRE_SYNC &&
+           (kinds[kind].match == MATCH_EQUAL || kinds[kind].match == MATCH_PREFIX);
 }
 
 static size_t add_text(struct writer *writer, struct str text)
@@ -46,7 +46,7 @@ static void write_text(struct writer *writer)
     for (size_t i = 0; i < writer->set->layers.count; i++)
         writer->layer_texts[i] = add_text(writer, writer->set->layers.items[i]->id);
     for (size_t i = 0; i < writer->marks.rule_count; i++)
-        if (!text_is_mark(writer->marks.rules[i].rule))
+        if (!text_is_mark(writer->marks.rules[i].rule->kind))
             writer->rule_texts[i] = add_text(writer, writer->marks.rules[i].rule->text);
     for (size_t i = 0; i < writer->pre_sync.count; i++)
         writer->pre_sync_texts[i] = add_text(writer, writer->pre_sync.items[i]);
@@ -57,12 +57,12 @@ static size_t write_kvs_entries(struct writer *writer, const struct mark *mark, 
 {
     size_t count = 0;
     for (size_t i = 0; i < mark->rule_count; i++) {
-        const struct rule *rule = mark->rules[i]->rule;
-        uint32_t number = mark->rules[i]->number;
-        bool wanted = concluding ? kind_concludes(rule->kind, writer->reading)
-                                 : rule->kind == KIND_IGNORE_KVS;
-        if (kinds[rule->kind].match != MATCH_KVS || !wanted)
+        enum rule_kind kind = mark->rules[i].kind;
+        bool wanted = concluding ? kind_concludes(kind, writer->reading) : kind == KIND_IGNORE_KVS;
+        if (kinds[kind].match != MATCH_KVS || !wanted)
             continue;
+        uint32_t number = mark->rules[i].number;
+        const struct rule *rule = writer->marks.rules[number].rule;
         size_t off = image_add(&writer->image, ENTRY_SIZE);
         size_t text_end = writer->rule_texts[number] + rule->text.len;
         image_set32(&writer->image, off + ENTRY_OUTCOME,
@@ -102,11 +102,12 @@ static void write_automata(struct writer *writer)
         mark->groups = mark->parent ? mark->parent->groups : 0;
         patterns.count = 0;
         for (size_t j = 0; j < mark->rule_count; j++) {
-            const struct numbered_rule *own = mark->rules[j];
-            if (own->rule->pattern)
-                VEC_PUSH(
-                    writer->scratch, &patterns,
-                    (struct ranked_pattern){rule_pattern(own->rule, writer->reading), own->number});
+            const struct placement *own = &mark->rules[j];
+            if (kinds[own->kind].match != MATCH_GLOB && kinds[own->kind].match != MATCH_REGEXP)
+                continue;
+            const struct rule *rule = writer->marks.rules[own->number].rule;
+            VEC_PUSH(writer->scratch, &patterns,
+                     (struct ranked_pattern){rule_pattern(rule, writer->reading), own->number});
         }
         if (patterns.count &&
             !groups_write(&mark->groups, &writer->image, mark->key, patterns.items, patterns.count))
@@ -129,8 +130,8 @@ static void write_mark(struct writer *writer, struct mark *mark)
     image_set32(image, off + MARK_GROUPS, mark->groups);
     image_set32(image, off + MARK_KVS, mark->kvs);
     for (size_t i = 0; i < mark->rule_count; i++)
-        if (text_is_mark(mark->rules[i]->rule))
-            writer->rule_texts[mark->rules[i]->number] = off + MARK_BYTES;
+        if (text_is_mark(mark->rules[i].kind))
+            writer->rule_texts[mark->rules[i].number] = off + MARK_BYTES;
 }
 
 static void write_marks(struct writer *writer)

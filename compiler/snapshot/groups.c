@@ -11,6 +11,9 @@
 #define BASE_STATES 1024
 #define STATES_PER_NFA_STATE 4
 
+/* With more than two patterns to a bucket, a prefilter lets too many keys through. */
+#define MAX_SHARED_COUNT 16
+
 /* Lookups try the families from the last to the first: cheap and decisive before the rest. */
 enum family {
     FAMILY_ANYWHERE,
@@ -133,10 +136,31 @@ static enum family classify(struct member *member, struct arena *arena, struct s
     if (start.len || nfa_pattern_is_anchored(member->pattern, NFA_FORWARD))
         return FAMILY_AT_START;
     member->pattern = opening_trim(arena, member->pattern);
+    struct opening opening;
+    if (opening_find(&opening, member->pattern))
+        member->opening = arena_copy(arena, &opening, 1, sizeof opening);
     if (nfa_pattern_is_anchored(member->pattern, NFA_BACKWARD))
         return FAMILY_AT_END;
-    member->opening = ARENA_NEW(arena, struct opening);
-    return opening_find(member->opening, member->pattern) ? FAMILY_PREFILTERED : FAMILY_ANYWHERE;
+    return member->opening ? FAMILY_PREFILTERED : FAMILY_ANYWHERE;
+}
+
+static int compare_members(const void *a, const void *b)
+{
+    return COMPARE(((const struct member *)a)->rule, ((const struct member *)b)->rule);
+}
+
+/* A prefilter that runs anyway can look for the patterns at the end too, and save their scan. */
+static void share_prefilter(struct arena *arena, member_vec *prefiltered, member_vec *at_end)
+{
+    if (!prefiltered->count || prefiltered->count + at_end->count > MAX_SHARED_COUNT)
+        return;
+    VEC_EACH (const struct member, member, at_end)
+        if (!member->opening)
+            return;
+    VEC_EACH (const struct member, member, at_end)
+        VEC_PUSH(arena, prefiltered, *member);
+    VEC_SORT(prefiltered, compare_members);
+    at_end->count = 0;
 }
 
 bool groups_write(size_t *groups, struct buf *image, struct str start,
@@ -149,6 +173,7 @@ bool groups_write(size_t *groups, struct buf *image, struct str start,
         enum family family = classify(&member, &arena, start);
         VEC_PUSH(&arena, &families[family], member);
     }
+    share_prefilter(&arena, &families[FAMILY_PREFILTERED], &families[FAMILY_AT_END]);
     struct writer writer = {image, start, *groups};
     for (enum family family = 0; family < FAMILY_COUNT; family++)
         write_family(&writer, families[family], family);

@@ -21,6 +21,7 @@ static inline void image_align(struct buf *image, size_t alignment)
 static inline void image_set(struct buf *image, size_t off, uint64_t value, size_t width)
 {
     char *at = image->ptr + off;
+#pragma GCC unroll 8
     for (size_t i = 0; i < width; i++)
         at[i] = (char)(value >> 8 * i);
 }

@@ -8,21 +8,27 @@
  * match an event and can conclude a layer, the one with the lowest number therefore wins. */
 struct numbered_rule {
     const struct rule *rule;
-    struct str key; /* its mark's string; for a pattern, its literal start */
-    uint32_t number, layer;
+    uint32_t layer;
     uint32_t delete_filters, delete_filters_end; /* the numbers of its layer's */
+};
+
+/* A rule at a mark. A pattern may be at several, one for each of its literal starts. */
+struct placement {
+    struct str key;
+    uint32_t number;
+    enum rule_kind kind;
 };
 
 enum extent { EXTENT_LONGER, EXTENT_EXACT, EXTENT_COUNT };
 
 struct mark {
     struct str key;
-    struct mark *parent;                      /* NULL for the empty string */
-    const struct numbered_rule *const *rules; /* those at this very string, by number */
+    struct mark *parent;           /* NULL for the empty string */
+    const struct placement *rules; /* those at this very string, by number */
     size_t rule_count;
-    const struct numbered_rule *prefix_winners[EVENT_COUNT]; /* here or above; may be NULL */
-    uint32_t outcomes[EVENT_COUNT][EXTENT_COUNT];            /* of equal and prefix rules */
-    size_t off, groups, kvs;                                 /* left for the writer */
+    const struct placement *prefix_winners[EVENT_COUNT]; /* here or above; may be NULL */
+    uint32_t outcomes[EVENT_COUNT][EXTENT_COUNT];        /* of equal and prefix rules */
+    size_t off, groups, kvs;                             /* left for the writer */
 };
 
 struct marks {

@@ -50,10 +50,9 @@ static void make_room(struct builder *builder, size_t base)
         VEC_PUSH(&builder->arena, &builder->slots, (struct slot){free_cell(builder->slots.count)});
 }
 
-static bool base_fits(struct builder *builder, size_t base, const struct node *children,
+static bool base_fits(const struct builder *builder, size_t base, const struct node *children,
                       size_t count)
 {
-    make_room(builder, base);
     const struct slot *slots = builder->slots.items + base;
     for (size_t i = 0; i < count; i++)
         if (slots[children[i].label].taken)
@@ -63,6 +62,7 @@ static bool base_fits(struct builder *builder, size_t base, const struct node *c
 
 static size_t place_children(struct builder *builder, struct node *children, size_t count)
 {
+    make_room(builder, builder->taken_end + 2); /* the search ends there at the latest */
     size_t behind = SEARCH_WINDOW + (size_t)children[0].label;
     size_t base = builder->taken_end > behind ? builder->taken_end - behind : LEAF_BASE + 1;
     while (!base_fits(builder, base, children, count))
@@ -77,16 +77,28 @@ static size_t place_children(struct builder *builder, struct node *children, siz
     return base;
 }
 
+/* The first mark whose byte at depth is not the same as first's, or else end. */
+static const struct mark *child_end(const struct mark *first, const struct mark *end, size_t depth)
+{
+    for (const struct mark *same = first; end - same > 1;) {
+        const struct mark *middle = same + (end - same) / 2;
+        if (middle->key.ptr[depth] == first->key.ptr[depth])
+            same = middle;
+        else
+            end = middle;
+    }
+    return end;
+}
+
 /* Queues a child for each byte that the node's marks have at depth, and returns their base. */
 static size_t add_children(struct builder *builder, const struct node *node, size_t depth)
 {
     size_t first_child = builder->waiting.count;
-    for (const struct mark *mark = node->first; mark < node->end; mark++) {
-        uint8_t label = (uint8_t)mark->key.ptr[depth];
-        if (mark == node->first || label != VEC_LAST(&builder->waiting)->label)
-            VEC_PUSH(&builder->arena, &builder->waiting,
-                     (struct node){0, label, depth + 1, mark, mark, node->above});
-        VEC_LAST(&builder->waiting)->end++;
+    for (const struct mark *first = node->first, *end; first < node->end; first = end) {
+        end = child_end(first, node->end, depth);
+        VEC_PUSH(
+            &builder->arena, &builder->waiting,
+            (struct node){0, (uint8_t)first->key.ptr[depth], depth + 1, first, end, node->above});
     }
     return place_children(builder, builder->waiting.items + first_child,
                           builder->waiting.count - first_child);

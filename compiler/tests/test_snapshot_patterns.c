@@ -1,4 +1,5 @@
 /* Patterns through each kind of automaton: Go's recorded answers, then the hard cases. */
+#include "automata/starts.h"
 #include "snapshot/automaton.h"
 #include "snapshot/image.h"
 #include "support/compiled.h"
@@ -29,13 +30,8 @@ static bool fallback_matches(const uint8_t *group, struct str key)
 
 static bool nfa_matches(struct nfa *nfa, struct str key)
 {
-    struct nfa_set set = nfa_start(nfa);
-    enum nfa_context before = CONTEXT_EDGE;
-    while (key.len) {
-        uint32_t symbol = utf8_next(&key);
-        set = nfa_step(nfa, set, before, symbol);
-        before = nfa_context_of(nfa, symbol);
-    }
+    enum nfa_context before;
+    struct nfa_set set = nfa_start_after(&before, nfa, key);
     return nfa_matches_at_end(nfa, set, before);
 }
 
@@ -196,6 +192,40 @@ static void the_prefilter_misses_no_match(void **state)
     }
 }
 
+static void patterns_at_the_end_can_share_the_prefilter(void **state)
+{
+    (void)state;
+    struct compiled compiled = compiled_from_text("sync-regexp -token-[a-z]{2}$\n"
+                                                  "sync-regexp -keep\n"
+                                                  "sync-regexp -key-[a-z-]{16}$\n");
+    assert_int_equal(compiled_group_count(&compiled, GROUP_FORWARD_DFA), 1);
+    check_keys(&compiled, "", "-token- -key- -ke ep ab ab abcd - é", 14);
+}
+
+static void a_choice_of_literals_gives_several_starts(void **state)
+{
+    (void)state;
+    const struct {
+        const char *regexp, *starts;
+    } rows[] = {
+        {"^/(pods|jobs)/.*", "/jobs/ /pods/"},
+        {"^/(é|è)x?y", "/èxy /èy /éxy /éy"},
+        {"^/pods?", "/pod"},
+        {"^/(ab|cd)\\b/", "/ab /cd"},
+        {"^/[ab]x", "/"},
+        {"^/a*b", "/aaaaaaa /aaaaaab /aaaaab /aaaab /aaab /aab /ab /b"},
+        {"/(pods|jobs)", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct pattern_error error;
+        const struct pattern *pattern = regexp_parse(&error, test_arena, str_of(rows[i].regexp));
+        require(pattern);
+        str_vec starts = starts_find(test_arena, pattern);
+        VEC_SORT(&starts, str_compare_items);
+        assert_str(str_join(test_arena, &starts, " "), rows[i].starts);
+    }
+}
+
 static void shortcuts_agree_with_the_tables_they_replace(void **state)
 {
     (void)state;
@@ -246,6 +276,8 @@ int main(void)
         TEST(compiles_more_symbols_than_a_dfa_has_classes),
         TEST(compiles_a_pattern_of_ten_thousand_states),
         TEST(the_prefilter_misses_no_match),
+        TEST(patterns_at_the_end_can_share_the_prefilter),
+        TEST(a_choice_of_literals_gives_several_starts),
         TEST(shortcuts_agree_with_the_tables_they_replace),
         TEST(both_directions_decode_bad_bytes_alike),
         TEST(the_fallback_agrees_with_the_reference),

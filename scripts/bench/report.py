@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""report.py SYNCRULES LOOKUPS FOLDER: measure the three workloads and print them beside the targets.
+"""report.py SYNCRULES LOOKUPS FOLDER: measure three workloads, and print figures and targets.
 
 LOOKUPS is the program built from lookups.c, and FOLDER is for scratch files. A wrong verdict or a
 failed command ends the run with an error. A missed target is marked, but is no error: timings on a
@@ -46,8 +46,8 @@ def best_of_runs(command: Sequence[str], folder: Path) -> Cost:
 
 def measure_diff(syncrules: str, folder: Path) -> float:
     """Compare the rules with a copy in which one prefix is a character longer."""
-    before, line, after = (folder / "rules.yaml").read_text().partition("    /registry/limitranges/")
-    (folder / "changed.yaml").write_text(f"{before}{line}x{after}")
+    rules, line = (folder / "rules.yaml").read_text(), " /registry/limitranges/"
+    (folder / "changed.yaml").write_text(rules.replace(f"{line}\n", f"{line}x\n", 1))
     cost = run([syncrules, "diff", "rules.yaml", "changed.yaml", "--format", "json"], folder, 1)
     if json.loads((folder / "stdout").read_text())["result"] != "different":
         sys.exit(f"diff gave no answer on the {folder.name} workload")
@@ -177,10 +177,8 @@ def main() -> None:
     syncrules, lookups, folder = (os.path.abspath(argument) for argument in sys.argv[1:])
     results = {size: measure(syncrules, lookups, Path(folder, size)) for size in SIZES}
     medium = results["medium"]
-    values = {
-        f"{kb} KB": {name: medium[f"value_{name}_{kb}"] for name in ("needless", "needed", "memmem")}
-        for kb in VALUE_SIZES_KB
-    }
+    names = ("needless", "needed", "memmem")
+    values = {f"{kb} KB": {n: medium[f"value_{n}_{kb}"] for n in names} for kb in VALUE_SIZES_KB}
     print_table("Measured, in CPU time", results, MEASURED)
     print_table("Ratios (and targets)", results, RATIOS)
     print_table("With values, on the medium workload", values, VALUES)
