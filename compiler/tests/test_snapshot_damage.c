@@ -198,7 +198,7 @@ static void refuses_a_file_with_any_byte_changed(void **state)
     const struct fenced *room = fenced_create(sample.len), *key_room = fenced_create(100);
     uint8_t *file = fenced_copy(room, sample);
     for (size_t i = 0; i < 2 * sample.len; i++) {
-        uint8_t flip = i % 2 ? 0xFF : (uint8_t)(1U << i / 2 % 8);
+        uint8_t flip = (uint8_t)(i % 2 ? 0xFF : 1U << i / 2 % 8);
         file[i / 2] ^= flip;
         assert_false(open_and_use(file, sample.len, key_room));
         file[i / 2] ^= flip;

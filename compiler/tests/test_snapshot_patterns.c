@@ -12,6 +12,12 @@ static struct str json_str(const json_t *string)
     return (struct str){json_string_value(string), json_string_length(string)};
 }
 
+static enum rule_kind record_kind(const json_t *record)
+{
+    bool glob = str_is(json_str(json_object_get(record, "kind")), "glob");
+    return glob ? KIND_SYNC_GLOB : KIND_SYNC_REGEXP;
+}
+
 /* The pattern as the fallback would store it, whether or not its DFA is too large. */
 static const uint8_t *fallback_group(struct arena *arena, const struct pattern *pattern)
 {
@@ -38,8 +44,7 @@ static bool nfa_matches(struct nfa *nfa, struct str key)
 static void check_record(struct arena *arena, const json_t *record)
 {
     struct str text = json_str(json_object_get(record, "pattern"));
-    bool glob = str_is(json_str(json_object_get(record, "kind")), "glob");
-    enum rule_kind kind = glob ? KIND_SYNC_GLOB : KIND_SYNC_REGEXP;
+    enum rule_kind kind = record_kind(record);
     struct layer *layer = layer_create(arena, STR("ns"), STR("name"), 0);
     struct diags diags = {arena};
     bool valid = layer_add_rule(layer, arena, kind, text, NO_LOCATION, STR(""), &diags) == 0;
@@ -77,6 +82,39 @@ static void gives_gos_recorded_answers(void **state)
         arena_release(&arena);
     }
     assert_int_equal(count, 1255);
+}
+
+/* Adds the next record's pattern to the layer if it is valid, and its keys to keys. */
+static void add_record(struct layer *layer, str_vec *keys, struct arena *arena, struct str line)
+{
+    json_t *record = json_loadb(line.ptr, line.len, JSON_ALLOW_NUL, NULL);
+    require(record);
+    if (json_is_true(json_object_get(record, "valid")))
+        assert_ok(layer_add_rule(layer, arena, record_kind(record),
+                                 str_copy(arena, json_str(json_object_get(record, "pattern"))),
+                                 NO_LOCATION, STR(""), test_diags));
+    const json_t *matches = json_object_get(record, "match");
+    for (size_t i = 0; i < json_array_size(matches); i++)
+        VEC_PUSH(arena, keys, str_copy(arena, json_str(json_array_get(matches, i))));
+    json_decref(record);
+}
+
+static void the_first_of_many_recorded_patterns_decides(void **state)
+{
+    (void)state;
+    for (struct str rest = test_read(TESTDATA "/cases/patterns.jsonl"), line; rest.len;) {
+        struct arena arena = {0};
+        struct layer *layer = layer_create(&arena, STR("ns"), STR("name"), 0);
+        str_vec keys = {0};
+        for (size_t i = 0; i < 8 && str_next(&line, &rest, '\n'); i++)
+            add_record(layer, &keys, &arena, line);
+        struct ruleset set = {0};
+        ruleset_put(&set, &arena, layer);
+        struct compiled compiled = compiled_create(&arena, set, 0);
+        VEC_EACH (const struct str, key, &keys)
+            assert_true(compiled_check_key(&compiled, *key));
+        arena_release(&arena);
+    }
 }
 
 /* Checks random keys made of start and up to max_pieces pieces, some of which must match and some
@@ -270,6 +308,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(gives_gos_recorded_answers),
+        TEST(the_first_of_many_recorded_patterns_decides),
         TEST(splits_a_group_that_explodes),
         TEST(reads_backward_what_explodes_forward),
         TEST(keeps_an_nfa_for_what_explodes_both_ways),
