@@ -253,6 +253,9 @@ int event_json_read(struct event *out, struct event_json *reader)
                 return -1;
             if (reader->token.type == TOKEN_END)
                 return 0;
+            /* The brackets that jq --slurp puts around the lines. */
+            if (reader->token.type == TOKEN_LIST || reader->token.type == TOKEN_CLOSE)
+                continue;
             if (expect_object(reader) < 0)
                 return -1;
             reader->object = (struct event_json_object){reader->token.loc};

@@ -45,8 +45,9 @@ static const char *other_form(struct str line, bool is_first)
         return "the output of 'etcdctl -w fields'";
     if (is_first && (str_is(line, "PUT") || str_is(line, "DELETE")))
         return "the plain output of 'etcdctl watch', in which values can look like keys";
-    if (str_starts(line, STR("k8s\0")) || str_starts(line, STR("k8s:enc:")) ||
-        str_starts(line, STR("{\"")))
+    if (str_is(line, "{") || str_starts(line, STR("{\"")))
+        return "JSON after other text, or the plain output of 'etcdctl get'";
+    if (str_starts(line, STR("k8s\0")) || str_starts(line, STR("k8s:enc:")))
         return "the plain output of 'etcdctl get', in which values can look like keys";
     if (str_starts(line, STR("apiVersion:")) || str_starts(line, STR("kind:")))
         return "a Kubernetes manifest";
@@ -75,7 +76,7 @@ static const char *doubt(const struct key_list *list, struct str key)
 {
     if (is_blank(key.ptr[0]) || is_blank(key.ptr[key.len - 1]))
         return "starts or ends with white space, which is taken as part of the key";
-    if (key.ptr[0] == '#' || key.ptr[0] == '"')
+    if (key.ptr[0] == '#' || key.ptr[0] == '"' || key.ptr[0] == '`')
         return "is taken as a key just as it is: a list has no comments or quotes";
     /* etcdctl puts a blank line after each key, and does not escape a line break inside one. */
     bool double_spaced = list->key_count > 1 && list->last_key_line == 2 * list->key_count - 1;

@@ -1,10 +1,11 @@
 /* Finds the ConfigMaps among a file's documents and Lists. */
 #include "input/manifest.h"
 
+#include "base/suggest.h"
 #include "input/configmap_reader.h"
 #include "input/tree_builder.h"
 
-#include <strings.h>
+#include <ctype.h>
 
 /* Past this, a file is taken for a dump, in which nobody lints strangers' ConfigMaps. */
 enum { HAND_WRITTEN_LEN = 4 << 20 };
@@ -99,6 +100,17 @@ static void check_bare_list(struct manifest_reader *reader, const struct node *l
     }
 }
 
+/* As against the name of another kind, which is ASCII letters and digits. */
+static bool is_misspelt(struct str kind)
+{
+    struct suggestion suggestion = {kind};
+    suggestion_offer(&suggestion, STR("ConfigMap"));
+    for (size_t i = 0; i < kind.len; i++)
+        if (!isalnum((unsigned char)kind.ptr[i]))
+            return true;
+    return suggestion.best.len > 0;
+}
+
 static bool is_configmap(struct manifest_reader *reader, const struct node *object)
 {
     const struct node *kind = node_get(object, "kind"), *version = node_get(object, "apiVersion");
@@ -113,7 +125,7 @@ static bool is_configmap(struct manifest_reader *reader, const struct node *obje
         diag_error(reader->diags, (version ? version : object)->loc, "wrong-api-version",
                    "a ConfigMap's apiVersion must be v1, or kubectl refuses it");
         diag_set_fix(reader->diags, "write 'apiVersion: v1'");
-    } else if (strncasecmp(node_string(kind).ptr, "configmap", strlen("configmap")) == 0) {
+    } else if (is_misspelt(kind->text)) {
         diag_error(reader->diags, kind->loc, "wrong-kind", "Kubernetes has no kind '%s'",
                    kind->text.ptr);
         diag_set_fix(reader->diags, "write 'kind: ConfigMap'");

@@ -51,7 +51,7 @@ static bool is_decimal(const char *text)
 static bool is_number(struct str plain)
 {
     if (plain.len > LONGEST_NUMBER_LEN || !strchr(DIGITS "+-.", plain.ptr[0]) ||
-        memchr(plain.ptr, '\0', plain.len))
+        memchr(plain.ptr, '\0', plain.len) || str_starts(plain, STR("._")))
         return false;
     char text[LONGEST_NUMBER_LEN + 1] = {0};
     for (size_t i = 0, len = 0; i < plain.len; i++)

@@ -103,6 +103,13 @@ static const char *syntax_cure(const char *problem, struct str near, struct str 
         return "remove the byte order mark that joining files left inside this one";
     if (str_contains(near, STR("<<<<<<<")) || str_contains(near, STR("\n=======")))
         return "resolve the merge conflict";
+    if (str_contains(near, STR("```")))
+        return "remove the Markdown fence";
+    if (str_starts(str_trim(near), STR("//")))
+        return "remove the comment: JSON has none, and YAML's start with '#'";
+    if (str_contains(near, STR("\u00A0")) || str_contains(near, STR("\u3000")) ||
+        str_contains(near, STR("\uFF1A")))
+        return "a no-break or full-width space or colon stands here: type the ASCII one";
     if (strstr(problem, "escape"))
         return "use a '|' block or single quotes, in which a backslash is plain text";
     if (strstr(problem, "end of stream"))

@@ -54,6 +54,7 @@ static void trees_are_what_kubectl_reads(void **state)
     assert_contains(test_diags_text(), "f:2:4: warning: kubectl drops this value of 'a'");
 }
 
+/* kubectl 1.34 gives the same. */
 static void plain_scalars_have_go_yamls_types(void **state)
 {
     (void)state;
@@ -62,7 +63,8 @@ static void plain_scalars_have_go_yamls_types(void **state)
         [NODE_BOOL] = "y N yes On OFF true False",
         [NODE_NUMBER] =
             "0 -1 +5 010 089 1_000 0x1F 0o17 -0b11 1e3 1. .5 -.inf .NaN 99999999999999999999",
-        [NODE_STRING] = "tRue yES nul 1:30 2026-01-01 1234e567 1e 0x 0xG . - 1.2.3 inf _1 0x1p3",
+        [NODE_STRING] =
+            "tRue yES nul 1:30 2026-01-01 1234e567 1e 0x 0xG . - 1.2.3 inf _1 ._5 0x1p3",
     };
     for (enum node_type type = NODE_NULL; type <= NODE_STRING; type++) {
         bool truth;
@@ -87,6 +89,9 @@ static void mistakes_have_a_place_and_a_cure(void **state)
         {"a: 1\n{{ if .Values.a }}\nb: 1\n", "f:2:1: error: '{{' starts a template", "helm"},
         {"a: &r {b: *r}", "f:1:11: error: the alias *r", "define"},
         {"a: &x 1\n---\nb: *x", "f:3:4: error: the alias *x", "define"},
+        {"```yaml\na: 1\n```", "f:1:1: error: invalid YAML", "Markdown"},
+        {"// note\n{\"a\": 1}", "invalid YAML", "remove the comment"},
+        {"a:\u00A01\nb: 2", "invalid YAML", "no-break"},
         {"<<: 1", "what '<<' merges must be a mapping", "name: value"},
         {"? [a]\n: 1", "a key must be text", "quotes"},
         {"a: 1\n---\nb: 2", "f:3:1: error: a second document", "join"},

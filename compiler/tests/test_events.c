@@ -35,6 +35,7 @@ static void every_form_is_read_in_every_encoding(void **state)
         {RESPONSE "\"kvs\":[{\"key\":\"L2E=\",\"value\":\"dg==\"},{\"key\":\"L2I=\"}],\"count\":2}",
          "put /a=v;put /b?;"},
         {RESPONSE "\"more\":false}", ""},
+        {"[{\"event\":\"PUT\",\"key\":\"/a\"}]", "put /a?;"},
         {"{\"Header\":{},\"Events\":[{\"kv\":{\"key\":\"L2E=\"},\"prev_kv\":{\"key\":\"eA==\","
          "\"value\":\"eA==\"}},"
          "{\"type\":1,\"kv\":{\"key\":\"L2I=\"}}]}\n{\"Header\":{},\"Events\":null}\n",

@@ -42,6 +42,8 @@ static void what_kubectl_refuses_or_misreads_is_an_error(void **state)
          "in both"},
         {"kind: ConfigMap\n" METADATA, "apiVersion must be v1"},
         {"apiVersion: v1\nkind: Configmap\n" METADATA, "no kind 'Configmap'"},
+        {"apiVersion: v1\nkind: 'ConfigMap '\n" METADATA, "no kind 'ConfigMap '"},
+        {"apiVersion: v1\nkind: configmap\n" METADATA, "no kind 'configmap'"},
         {"apiVersion: v1\n" METADATA, "has no kind"},
         {"items:\n- " METADATA "kind: List", "f:2:3: error: this object has no kind"},
         {"- " METADATA, "bare list"},
