@@ -32,9 +32,23 @@ static bool is_one_of(char byte, const char *set)
     return byte && strchr(set, byte);
 }
 
+/* Moves the printable ASCII that starts *rest to out, up to a quote or a backslash. Nearly all text
+ * is like that, and eval and compile write a lot of it. False once *rest is empty. */
+static bool add_plain_run(struct buf *out, struct str *rest)
+{
+    const char *text = rest->ptr;
+    size_t len = 0;
+    while (len < rest->len && text[len] >= ' ' && text[len] <= '~' && text[len] != '"' &&
+           text[len] != '\\')
+        len++;
+    buf_add(out, str_slice(*rest, 0, len));
+    *rest = str_from(*rest, len);
+    return rest->len > 0;
+}
+
 void escape_terminal(struct buf *out, struct str text)
 {
-    while (text.len)
+    while (add_plain_run(out, &text))
         add_visible(out, &text);
 }
 
@@ -106,7 +120,7 @@ void escape_markdown_cell_code(struct buf *out, struct str text)
 void escape_quoted(struct buf *out, struct str text)
 {
     buf_putc(out, '"');
-    while (text.len) {
+    while (add_plain_run(out, &text)) {
         uint32_t symbol = utf8_next(&text);
         if (symbol == '"' || symbol == '\\' || symbol == '\n')
             buf_printf(out, "\\%c", symbol == '\n' ? 'n' : (char)symbol);

@@ -146,7 +146,8 @@ static void finish_object(struct list_reader *list, const struct node *object, s
     if (node_get(object, "kind") && node_check_repeats(object, reader->diags) < 0)
         return;
     const struct node *items = node_get(object, "items");
-    if (items && items->type == NODE_LIST) {
+    if (items && items->type == NODE_LIST &&
+        !str_is(node_string(node_get(object, "kind")), "ConfigMap")) {
         finish_list(list, object);
         check_list(object, reader->out->count > first_count, reader->diags);
     } else if (object->type == NODE_LIST) {

@@ -24,6 +24,7 @@ static void what_kubectl_refuses_or_misreads_is_an_error(void **state)
         {HEAD METADATA "data: {ignore-equal.txt: 010}", "put it in quotes: \"010\""},
         {HEAD METADATA "data: {ignore-equal.txt: [a]}", "must be a string, but is a list"},
         {HEAD METADATA "data: [a]", "'data' must be a mapping"},
+        {HEAD METADATA "items: []", "no member named 'items'"},
         {HEAD METADATA "date: {}", "did you mean 'data'?"},
         {HEAD METADATA "data: {}\ndata: {}", "f:5:1: error: duplicate key 'data'"},
         {HEAD METADATA "kind: Secret\n", "put a '---' line"},

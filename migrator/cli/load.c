@@ -44,7 +44,8 @@ static void assume(struct invocation *run, const char *name, struct str value)
 
 void load_assume(struct invocation *run, const struct source_options *defaults)
 {
-    assume(run, "baseline", defaults->baseline_id);
+    if (!str_is(defaults->baseline_id, BASELINE_NAMESPACE "/" BASELINE_NAME))
+        assume(run, "baseline", defaults->baseline_id);
     assume(run, "kvs-separator", defaults->kvs_separator);
 }
 

@@ -1,10 +1,11 @@
 #include "cli/status_report.h"
 
 #include "base/timestamp.h"
+#include "cli/json_output.h"
 #include "cli/table.h"
 #include "rollout/observed.h"
 
-#include <jansson.h>
+#include <inttypes.h>
 
 typedef VEC(const struct source *) source_list;
 
@@ -37,7 +38,7 @@ static void add_source_row(struct table *table, size_t position, const struct so
     if (layer)
         table_number(table, position);
     else
-        table_cell(table, COLOUR_DIM, "-");
+        table_cell(table, COLOUR_NONE, "%s", "");
     table_cell(table, COLOUR_NONE, "%s%s", source->id.ptr,
                layer && layer->is_baseline ? " (baseline)" : "");
     if (layer) {
@@ -109,68 +110,70 @@ void status_print_text(struct arena *arena, const struct status_report *report)
                STR_ARG(report->rules_arguments));
 }
 
-/* A path in a command need not be UTF-8; then, like an empty text, it is null. */
-static json_t *text_or_null(struct str text)
+static void put_optional(struct buf *out, const char *name, struct str text)
 {
-    return text.len ? json_stringn(text.ptr, text.len) : NULL;
+    json_put_text(out, name, text.len ? text : (struct str){0});
 }
 
-static json_t *source_json(struct arena *arena, size_t position, const struct source *source)
+static void put_source(struct buf *out, size_t position, const struct source *source)
 {
-    struct observed observed = observed_read(arena, source);
+    struct observed observed = observed_read(out->arena, source);
     const struct layer *layer = source->layer;
-    struct str time =
-        observed.processed_at ? timestamp_text(arena, observed.processed_at) : STR("");
-    return json_pack(
-        "{s:o?, s:o?, s:o?, s:b, s:o?, s:o?, s:s, s:s, s:o?, s:o?, s:{s:s, s:o?, s:o?, s:b}}",
-        "order", layer ? json_integer((json_int_t)position) : NULL, "namespace",
-        text_or_null(source->configmap->ns), "name", text_or_null(source->configmap->name),
-        "baseline", layer && layer->is_baseline, "weight",
-        layer ? json_integer(layer->weight) : NULL, "rules",
-        layer ? json_integer((json_int_t)layer_rule_count(layer)) : NULL, "state",
-        state_of(source, &observed), "status", source_status_name(source->status), "message",
-        text_or_null(source->message), "hash", text_or_null(source->hash), "observed", "status",
-        observed_status_name(observed.status), "message", text_or_null(observed.message),
-        "processedAt", text_or_null(time), "stale", observed.staleness.len > 0);
+    json_put(out, "{");
+    json_put_text(out, "namespace", source->configmap->ns);
+    json_put_text(out, "name", source->configmap->name);
+    if (layer)
+        json_put(out, "\"order\":%zu,\"weight\":%" PRId64 ",\"rules\":%zu", position, layer->weight,
+                 layer_rule_count(layer));
+    else
+        json_put(out, "\"order\":null,\"weight\":null,\"rules\":null");
+    json_put(out, "\"baseline\":%s,\"state\":\"%s\",\"status\":\"%s\"",
+             layer && layer->is_baseline ? "true" : "false", state_of(source, &observed),
+             source_status_name(source->status));
+    json_put_text(out, "message", source->message);
+    json_put_text(out, "hash", source->hash);
+    json_put(out, "\"observed\":{\"status\":\"%s\",\"stale\":%s",
+             observed_status_name(observed.status), observed.staleness.len ? "true" : "false");
+    put_optional(out, "message", observed.message);
+    put_optional(out, "processedAt",
+                 observed.processed_at ? timestamp_text(out->arena, observed.processed_at)
+                                       : STR(""));
+    buf_puts(out, "}}");
 }
 
-static json_t *diagnosis_json(const struct diagnosis *diagnosis)
+static void put_diagnosis(struct buf *out, const struct diagnosis *diagnosis)
 {
-    return json_pack("{s:s, s:s, s:o?, s:o?, s:o?, s:o?}", "code", symptom_name(diagnosis->symptom),
-                     "severity", severity_name(symptom_severity(diagnosis->symptom)), "source",
-                     text_or_null(diagnosis->source), "cause", text_or_null(diagnosis->cause),
-                     "action", text_or_null(diagnosis->action), "command",
-                     text_or_null(diagnosis->command));
+    json_put(out, "{\"code\":\"%s\",\"severity\":\"%s\"", symptom_name(diagnosis->symptom),
+             severity_name(symptom_severity(diagnosis->symptom)));
+    put_optional(out, "source", diagnosis->source);
+    json_put_text(out, "cause", diagnosis->cause);
+    json_put_text(out, "action", diagnosis->action);
+    json_put_text(out, "command", diagnosis->command);
+    buf_putc(out, '}');
 }
 
-static json_t *progress_json(const struct progress *progress)
+static void put_progress(struct buf *out, const struct progress *progress)
 {
-    return json_pack("{s:o?, s:s, s:o?}", "name", text_or_null(progress->product->name), "progress",
-                     progress_name(progress->state), "detail", text_or_null(progress->detail));
-}
-
-static void append(json_t *array, json_t *value)
-{
-    if (json_array_append_new(array, value) < 0)
-        out_of_memory();
+    json_put(out, "{");
+    json_put_text(out, "name", progress->product->name);
+    json_put_text(out, "progress", str_of(progress_name(progress->state)));
+    put_optional(out, "detail", progress->detail);
+    buf_putc(out, '}');
 }
 
 void status_print_json(struct arena *arena, const struct status_report *report)
 {
-    json_t *sources = json_array(), *diagnoses = json_array();
-    json_t *products = report->has_plan ? json_array() : NULL;
-    source_list list = in_layer_order(arena, report->loaded);
-    for (size_t i = 0; i < list.count; i++)
-        append(sources, source_json(arena, i + 1, list.items[i]));
+    struct buf out = {arena};
+    source_list sources = in_layer_order(arena, report->loaded);
+    buf_puts(&out, "{\"sources\":[");
+    for (size_t i = 0; i < sources.count; i++)
+        put_source(&out, i + 1, sources.items[i]);
+    buf_puts(&out, "],\"diagnoses\":[");
     VEC_EACH (const struct diagnosis, diagnosis, &report->diagnoses)
-        append(diagnoses, diagnosis_json(diagnosis));
+        put_diagnosis(&out, diagnosis);
+    buf_puts(&out, report->has_plan ? "],\"products\":[" : "");
     VEC_EACH (const struct progress, progress, &report->products)
-        append(products, progress_json(progress));
-    json_t *root = json_pack("{s:o, s:o, s:o*}", "sources", sources, "diagnoses", diagnoses,
-                             "products", products);
-    if (!root)
-        out_of_memory();
-    json_dumpf(root, stdout, JSON_INDENT(2));
-    putchar('\n');
-    json_decref(root);
+        put_progress(&out, progress);
+    buf_puts(&out, "]}\n");
+    fwrite(out.ptr, 1, out.len, stdout);
 }

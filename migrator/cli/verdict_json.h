@@ -1,7 +1,6 @@
 /* Events and verdicts as JSON members, the same for every command.
  *
- * Each appends members without braces or a comma around them. They write text and not a tree, since
- * eval writes millions; json_loadb() makes a tree of it. */
+ * Each appends members without braces or a comma around them. */
 #pragma once
 
 #include "base/buf.h"

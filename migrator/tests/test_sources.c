@@ -4,6 +4,10 @@
 #include "support/shell.h"
 
 #include <glob.h>
+#include <unistd.h>
+
+/* libgit2 1.5 leaks a few match blocks whenever it looks for a repository's extensions. */
+#define WITH_EXTENSIONS "export ASAN_OPTIONS=\"$ASAN_OPTIONS:detect_leaks=0\"\n"
 
 /* A repository whose first commit syncs /a from rules/, and whose second ignores it. */
 static void make_repository(void)
@@ -127,7 +131,8 @@ static void every_readable_repository_state_works(void **state)
         {"git clone -q r clone; cd clone", "other:rules", "sync"},
         {"git clone -q --depth 1 \"file://$PWD/r\" shallow; cd shallow", "HEAD:rules", "ignore"},
         {"git -C r worktree add -q --detach ../linked old; cd linked", "HEAD:rules", "sync"},
-        {"git clone -q --filter=blob:none --sparse \"file://$PWD/r\" sparse; cd sparse\n"
+        {WITH_EXTENSIONS
+         "git clone -q --filter=blob:none --sparse \"file://$PWD/r\" sparse; cd sparse\n"
          "git sparse-checkout set --sparse-index rules",
          "HEAD:rules", "ignore"},
         {"cd clone; mkdir x; ln -s ../rules x/y; git add x; git commit -qm 3", "HEAD:x/y/a.json",
@@ -150,11 +155,12 @@ static void every_other_repository_state_is_named(void **state)
         {"cd r", "main:nope", "no file or folder 'nope'"},
         {"cd r", "main:../x", "leads out of the repository"},
         {"git init -q empty; cd empty", "HEAD:rules", "the repository is empty"},
-        {"git init -q --object-format=sha256 sha; cd sha; git commit -qm 1 --allow-empty",
+        {WITH_EXTENSIONS
+         "git init -q --object-format=sha256 sha; cd sha; git commit -qm 1 --allow-empty",
          "HEAD:rules", "SHA-256"},
         {"git clone -q --depth 1 \"file://$PWD/r\" shallow; cd shallow", "HEAD~1:rules", "shallow"},
-        {"git clone -q --filter=blob:none \"file://$PWD/r\" blobless; cd blobless", "old:rules",
-         "old:rules/a.json: error: its content was not fetched"},
+        {WITH_EXTENSIONS "git clone -q --filter=blob:none \"file://$PWD/r\" blobless; cd blobless",
+         "old:rules", "old:rules/a.json: error: its content was not fetched"},
         {"cd r; git update-index --add --cacheinfo 160000,$(git rev-parse old^{}),sub; git commit "
          "-qm 3",
          "HEAD:sub/rules", "'sub' is a submodule"},
@@ -173,6 +179,20 @@ static void every_other_repository_state_is_named(void **state)
             rows[i][2]);
 }
 
+static void another_users_repository_needs_the_users_word(void **state)
+{
+    (void)state;
+    if (geteuid() != 0)
+        skip(); /* only root can give a folder away */
+    make_repository();
+    struct outcome got =
+        shell_expect(2, "chown -R 12345 r; cd r/rules; syncrules compile git:HEAD:rules -o out");
+    assert_contains(got.err, "owned by another user");
+    assert_contains(got.err, str_printf(test_arena, "safe.directory %s\n", test_path("r")).ptr);
+    shell_expect(0, "unset GIT_CONFIG_GLOBAL; git config --global safe.directory \"$PWD/r\"\n"
+                    "cd r/rules; syncrules compile git:HEAD:rules -o out");
+}
+
 static void a_chart_is_the_baseline_in_any_namespace(void **state)
 {
     (void)state;
@@ -188,9 +208,13 @@ static void a_chart_is_the_baseline_in_any_namespace(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(every_recorded_case_has_its_outcome),   TEST(a_folder_gives_its_manifests_once_each),
-        TEST(input_that_gives_no_rule_set_says_why), TEST(every_readable_repository_state_works),
-        TEST(every_other_repository_state_is_named), TEST(a_chart_is_the_baseline_in_any_namespace),
+        TEST(every_recorded_case_has_its_outcome),
+        TEST(a_folder_gives_its_manifests_once_each),
+        TEST(input_that_gives_no_rule_set_says_why),
+        TEST(every_readable_repository_state_works),
+        TEST(every_other_repository_state_is_named),
+        TEST(another_users_repository_needs_the_users_word),
+        TEST(a_chart_is_the_baseline_in_any_namespace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,4 +12,5 @@
     "'\"labels\":{\"etcd-sync.cpaas.io/enabled\":\"true\"},'"                    \
     "'\"annotations\":{\"etcd-sync.cpaas.io/weight\":\"'${4:-0}'\"}},'"          \
     "'\"data\":{\"'$2'\":\"'\"$3\"'\"}}'; }\n"                                   \
-    "action() { key=$1; shift; echo $key | syncrules eval \"$@\" | sed -n '1s/\\t.*//p'; }\n"
+    "action() { key=$1; shift; lines=$(echo $key | syncrules eval \"$@\")\n"     \
+    "echo \"$lines\" | head -n 1 | cut -f 1; }\n"
