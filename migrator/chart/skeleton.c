@@ -197,6 +197,11 @@ static int add_outer_line(struct skeleton *skeleton, struct outline_line *line)
 {
     if (line->doubt && !skeleton->first_unknown)
         skeleton->first_unknown = line;
+    /* A comment that trims both ways joins a first "---" to the next line, and Helm splits there.
+     */
+    if (line == skeleton->reader->lines.items && str_starts(line->text, STR("---")) &&
+        line->text.len > 3 && line->text.ptr[3] != ' ')
+        line->text = str_from(line->text, 3);
     if (!is_neutral(line))
         return add_outer_key(skeleton, line);
     skeleton->lacks_lines |= line->doubt != DOUBT_NONE;
@@ -281,14 +286,17 @@ static int parse(configmap_vec *out, struct skeleton *skeleton, const struct tem
     struct diags found = {reader->arena};
     int status =
         manifest_parse(out, reader->arena, buf_str(&skeleton->yaml), reader->text.file, &found);
-    if (status == 0 && !out->count && skeleton->first_unknown)
-        return obstruct_by(reader, skeleton->first_unknown);
+    if (status == 0 && !out->count && skeleton->lacks_lines)
+        return reader_obstruct(
+            reader, 0,
+            "no object here has 'kind: ConfigMap' and a name, unless an action prints it");
     VEC_EACH (struct diag, diag, &found.list) {
         diag->loc = reader_locate(reader, diag->loc);
         if (diag->severity != SEVERITY_ERROR)
             continue;
         if (skeleton->lacks_lines && is_absence(diag))
-            return obstruct_by(reader, skeleton->first_unknown);
+            return reader_obstruct(reader, diag->loc.line, "%.*s, unless an action prints it",
+                                   STR_ARG(diag->message));
         if (!skeleton->has_branches || reader->mode != READ_EVERY_SETTING)
             continue;
         if (fails_as_given(reader, tree))
@@ -325,7 +333,9 @@ int skeleton_read(configmap_vec *out, struct reader *reader, const struct templa
     VEC_EACH (struct outline_line, line, &reader->lines)
         if (add_line(&skeleton, line) < 0)
             status = -1;
-    if (!skeleton.saw_data && skeleton.first_unknown) /* which may well print the data */
-        return obstruct_by(reader, skeleton.first_unknown);
+    if (!skeleton.saw_data && skeleton.first_unknown)
+        return reader_obstruct(reader, line_of(reader, skeleton.first_unknown->cause),
+                               "there is no 'data:', unless an action such as '%.*s' prints it",
+                               STR_ARG(cause_text(reader, skeleton.first_unknown)));
     return status < 0 ? -1 : parse(out, &skeleton, tree);
 }

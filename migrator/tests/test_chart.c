@@ -66,6 +66,8 @@ static const struct {
     {"a check before the file",
      "{{- if not .Values.ns }}\n{{- fail \"no\" -}}\n{{- end -}}\n" BLOCK "    /a\n",
      "11 sync /a\n"},
+    {"a marker joined to the first line", "---\n{{- /* c */ -}}\n" BLOCK "    /a\n",
+     "10 sync /a\n"},
     {"the word set", "{{- $_ := required \"please set it\" .Values.set }}\n" BLOCK "    /a\n",
      "9 sync /a\n"},
     {"kind in a rule", BLOCK "    /a/{{ if .Values.f }}kind:{{ end }}\n",

@@ -101,6 +101,11 @@ static void refuses_to_cut_a_pinned_entry(void **state)
 /* Random templates test the switches a, b and c: bits 0 to 2 of a setting. */
 enum { SWITCH_COUNT = 3, MAX_DEPTH = 3 };
 
+static bool is_on(unsigned setting, char name)
+{
+    return name >= 'a' && name < 'a' + SWITCH_COUNT && (setting >> (name - 'a') & 1);
+}
+
 struct generator {
     struct rng rng;
     struct buf text;
@@ -187,8 +192,8 @@ static struct str render(struct str rest, unsigned setting)
         if (!str_contains(action, STR("else")))
             (++top)->is_settled = false;
         size_t name = str_find(action, STR("s."));
-        bool holds = name == STR_NOT_FOUND || (setting >> (action.ptr[name + 2] - 'a') & 1) !=
-                                                  str_contains(action, STR("not"));
+        bool holds = name == STR_NOT_FOUND ||
+                     is_on(setting, action.ptr[name + 2]) != str_contains(action, STR("not"));
         top->prints = top[-1].prints && !top->is_settled && holds;
         top->is_settled |= holds;
     }
@@ -217,8 +222,8 @@ static struct str predicted_rules(const struct chart *chart, unsigned setting, c
         const struct chart_entry *entry = &chart->entries.items[i];
         bool holds = !removed || !removed[i];
         VEC_EACH (const struct switch_test, test, &entry->tests)
-            holds &= (setting >> (chart->switches.items[test->switch_index].name.ptr[0] - 'a') &
-                      1) == test->wanted;
+            holds &= is_on(setting, chart->switches.items[test->switch_index].name.ptr[0]) ==
+                     test->wanted;
         if (holds)
             buf_printf(&rules, "%s %.*s\n", kinds[entry->rule.kind].data_key,
                        STR_ARG(entry->rule.text));
@@ -279,12 +284,69 @@ static void random_templates_are_read_rightly_or_refused(void **state)
     assert_true(cut_count > SEED_COUNT / 3);
 }
 
+/* Replaces a few bytes, somewhere, with something that means much to YAML or to Go. */
+static struct str mutate(struct rng *rng, struct str text)
+{
+    static const char *const words[] = {"",          "",
+                                        "\n",        " ",
+                                        "\t",        "-",
+                                        "#",         "\"",
+                                        "'",         "\\",
+                                        ": ",        "|",
+                                        ">",         "&x ",
+                                        "*x",        "\r",
+                                        "\xc2\x85",  "\xe2\x80\xa8",
+                                        "{{ end }}", "{{- else -}}",
+                                        "{{/* */}}", "{{ . }}"};
+    size_t start = rng_below(rng, text.len), end = start + rng_below(rng, 2) * rng_below(rng, 6);
+    return str_printf(test_arena, "%.*s%s%.*s", (int)start, text.ptr, RNG_PICK(rng, words),
+                      STR_ARG(str_from(text, end < text.len ? end : text.len)));
+}
+
+static void check_any_cut(struct rng *rng, const struct chart *chart)
+{
+    struct chart again;
+    struct str bytes;
+    bool *remove = ARENA_ARRAY(test_arena, bool, chart->entries.count);
+    for (size_t i = 0; i < chart->entries.count; i++)
+        remove[i] = chart->entries.items[i].pin == PIN_NONE && rng_below(rng, 3);
+    assert_ok(chart_cut(&bytes, test_arena, chart, remove, test_diags));
+    if (chart_reread(&again, test_arena, chart, bytes, test_diags) < 0 ||
+        !str_eq(predicted_rules(chart, 0, remove), predicted_rules(&again, 0, NULL)))
+        test_fail("%s\ncut from:\n%s\n%s", bytes.ptr, chart->bytes.ptr, test_diags_text().ptr);
+}
+
+static void damaged_templates_are_cut_rightly_or_refused(void **state)
+{
+    enum { SEED_COUNT = 600 };
+    static const char *const files[] = {
+        "charts/awkward/templates/keys.yaml", "charts/awkward/templates/trimming.yaml",
+        "charts/awkward/templates/values.yaml", "cases/tool-output/cm-trailing-space.yaml"};
+    int read_count = 0;
+    for (uint64_t seed = 1; seed <= SEED_COUNT; seed++) {
+        struct rng rng = {seed};
+        struct chart chart;
+        struct str text =
+            test_read(str_printf(test_arena, TESTDATA "/%s", RNG_PICK(&rng, files)).ptr);
+        for (size_t count = 1 + rng_below(&rng, 3); count > 0; count--)
+            text = mutate(&rng, text);
+        if (test_chart_read(&chart, text, test_read(TESTDATA "/charts/awkward/values.yaml").ptr,
+                            NULL) >= 0) {
+            check_any_cut(&rng, &chart);
+            read_count++;
+        }
+        test_teardown(state);
+    }
+    assert_true(read_count > SEED_COUNT / 10);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(keeps_every_other_byte),
         TEST(refuses_to_cut_a_pinned_entry),
         TEST(random_templates_are_read_rightly_or_refused),
+        TEST(damaged_templates_are_cut_rightly_or_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -82,6 +82,9 @@ static void reads_any_repository_and_changes_none(void **state)
                     "git clone -q --filter=blob:none \"file://$PWD/repo\" blobless\n"
                     "git clone -q --filter=tree:0 \"file://$PWD/repo\" treeless\n"
                     "echo uncommitted > repo/" FILE_PATH);
+    /* libgit2 1.5 leaks PCRE2's match data when it opens a partial clone. */
+    const char *suppressions = test_write("leaks", STR("leak:libpcre2-8.so\n"));
+    setenv("LSAN_OPTIONS", str_printf(test_arena, "suppressions=%s", suppressions).ptr, 1);
     struct str before = shell_expect(0, "%s", fingerprint).out;
     for (size_t i = 0; i < COUNT_OF(whole); i++)
         check_whole_history(inventory(whole[i]));
@@ -93,6 +96,12 @@ static void reads_any_repository_and_changes_none(void **state)
     assert_contains(shell_expect(0, INVENTORY "--repo shallow").out, "cut");
     assert_str(changes_of(inventory("--repo repo --rev HEAD~4"), "tekton"), "2 adds 2020-01-02");
     assert_str(shell_expect(0, "%s", fingerprint).out, before.ptr);
+}
+
+static int forget_suppressions(void **state)
+{
+    unsetenv("LSAN_OPTIONS");
+    return test_teardown(state);
 }
 
 static void follows_a_rename(void **state)
@@ -242,7 +251,7 @@ static void hands_helm_the_revision_and_the_values(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(reads_any_repository_and_changes_none),
+        cmocka_unit_test_teardown(reads_any_repository_and_changes_none, forget_suppressions),
         TEST(follows_a_rename),
         TEST(credits_authors_and_not_merges),
         TEST(passes_over_broken_versions),
