@@ -1,0 +1,20 @@
+# Any build with tests compiles the targets, so they cannot rot; only run.sh's links libFuzzer.
+if(NOT SYNCRULES_TESTS AND NOT SYNCRULES_SANITIZE MATCHES fuzzer)
+    return()
+endif()
+
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+add_library(fuzz_objects OBJECT ${targets})
+add_library(fuzz_support STATIC pattern_check.c)
+target_link_libraries(fuzz_support PUBLIC reference snapshot input plan)
+target_link_libraries(fuzz_objects PRIVATE fuzz_support)
+target_compile_definitions(fuzz_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+if(SYNCRULES_SANITIZE MATCHES fuzzer)
+    foreach(source ${targets})
+        cmake_path(GET source STEM name)
+        add_executable(${name} ${source})
+        target_link_libraries(${name} PRIVATE fuzz_support)
+        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    endforeach()
+endif()

@@ -1,0 +1,34 @@
+#!/usr/bin/env python3
+"""seed.py FOLDER: writes a starting corpus for each fuzz target, from testdata/."""
+
+import json
+import sys
+from pathlib import Path
+
+TESTDATA = Path(__file__).resolve().parents[2] / "testdata"
+FILES = {
+    "template": ["example/chart/templates/*.yaml", "charts/**/*.yaml", "cases/manifests/*/*.yaml"],
+    "dumps": ["cases/tool-output/*", "cases/manifests/*/*.yaml", "formats/*/snapshot.json"],
+    "snapshot": ["formats/*/snapshot.bin"],
+}
+
+
+def write(folder: Path, number: int, content: bytes) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / f"seed-{number}").write_bytes(content)
+
+
+def main() -> None:
+    corpus = Path(sys.argv[1])
+    lines = (TESTDATA / "cases/patterns.jsonl").read_bytes().splitlines()
+    for number, case in enumerate(map(json.loads, lines)):
+        text = "\n".join([case["pattern"], *case["match"], *case["miss"]])
+        write(corpus / case["kind"], number, text.encode())
+    for target, patterns in FILES.items():
+        paths = sorted(path for pattern in patterns for path in TESTDATA.glob(pattern))
+        for number, path in enumerate(paths):
+            write(corpus / target, number, path.read_bytes())
+
+
+if __name__ == "__main__":
+    main()
