@@ -14,6 +14,7 @@ struct skeleton {
     bool in_data, saw_data, has_branches;
     bool lacks_lines; /* an action outside data prints lines that we do not know */
     bool metadata_starts;
+    bool guessed[2]; /* this metadata's namespace, and its name */
     uint32_t data_indent, metadata_indent;
     uint32_t dropped_indent;       /* lines deeper than this hang from one that was dropped */
     index_vec headers[KIND_COUNT]; /* the lines of this data that name each key */
@@ -108,8 +109,8 @@ static struct str distinct_key(struct skeleton *skeleton, struct outline_line *l
 static int add_data_line(struct skeleton *skeleton, struct outline_line *line)
 {
     struct reader *reader = skeleton->reader;
-    bool ghost = line->scope && line->scope->ghost,
-         is_certain_mode = reader->mode == READ_CERTAIN_LINES;
+    bool ghost = line->scope && line->scope->ghost;
+    bool is_certain_mode = reader->mode == READ_CERTAIN_LINES;
     int status = 0;
     skeleton->has_branches |= line->scope != NULL;
     if ((line->doubt == DOUBT_OPAQUE || line->may_join) && !is_certain_mode)
@@ -134,6 +135,7 @@ static void guess_identity(struct skeleton *skeleton, const struct outline_line 
     bool is_given = str_next(&ns, &name, '/');
     struct str guess = !is_name ? ns : is_given ? name : STR(BASELINE_NAME);
     const char *key = is_name ? "name" : "namespace";
+    skeleton->guessed[is_name] = true;
     write_line(skeleton, line->indent_min,
                str_printf(reader->arena, "%s: \"%.*s\"", key, STR_ARG(guess)));
 
@@ -151,12 +153,24 @@ static void guess_identity(struct skeleton *skeleton, const struct outline_line 
 /* Follows the direct members of metadata, and says whether this line is one. */
 static bool is_in_metadata(struct skeleton *skeleton, const struct outline_line *line)
 {
-    if (skeleton->metadata_starts)
+    if (skeleton->metadata_starts) {
         skeleton->metadata_indent = line->indent_min;
+        skeleton->guessed[0] = skeleton->guessed[1] = false;
+    }
     skeleton->metadata_starts = has_key(line->text, "metadata");
     if (line->indent_min < skeleton->metadata_indent)
         skeleton->metadata_indent = UINT32_MAX;
     return line->indent_min == skeleton->metadata_indent;
+}
+
+static int require_constant(struct reader *reader, const struct outline_line *line)
+{
+    if ((!line->scope && !line->doubt) || reader->mode == READ_CERTAIN_LINES)
+        return 0;
+    if (line->doubt == DOUBT_OPAQUE)
+        return obstruct_by(reader, line);
+    return reader_obstruct(reader, line->source_line,
+                           "the baseline's place among the layers is not a constant");
 }
 
 /* A line outside data that starts with a key of its own. */
@@ -165,25 +179,21 @@ static int add_outer_key(struct skeleton *skeleton, struct outline_line *line)
     bool is_name = has_key(line->text, "name");
     bool is_identity =
         is_in_metadata(skeleton, line) && (is_name || has_key(line->text, "namespace"));
-    bool is_varying = line->scope || (line->doubt && !is_identity);
-    if (is_varying && skeleton->reader->mode != READ_CERTAIN_LINES &&
-        (str_contains(line->text, STR(ANNOTATION_WEIGHT)) || has_key(line->text, "metadata") ||
-         (is_identity && line->scope->opaque.len)))
-        return line->doubt == DOUBT_OPAQUE
-                   ? obstruct_by(skeleton->reader, line)
-                   : reader_obstruct(skeleton->reader, line->source_line,
-                                     "the baseline's place among the layers is not a constant");
+    bool sets_order =
+        str_contains(line->text, STR(ANNOTATION_WEIGHT)) || has_key(line->text, "metadata");
+    if (sets_order && require_constant(skeleton->reader, line) < 0)
+        return -1;
 
     bool is_off = line->indent_min > skeleton->dropped_indent || !scope_is_active(line->scope) ||
                   (line->scope && line->scope->ghost);
     if (!is_off)
-        skeleton->dropped_indent = line->doubt && !is_identity ? line->indent_min : UINT32_MAX;
-    if (is_off || (line->doubt && !is_identity))
-        drop_line(skeleton, line);
-    else if (line->doubt)
+        skeleton->dropped_indent = line->doubt ? line->indent_min : UINT32_MAX;
+    if (!is_off && !line->doubt)
+        write_line(skeleton, line->indent_min, line->text);
+    else if (!is_off && is_identity && !skeleton->guessed[is_name])
         guess_identity(skeleton, line, is_name);
     else
-        write_line(skeleton, line->indent_min, line->text);
+        drop_line(skeleton, line);
     return 0;
 }
 
@@ -197,8 +207,7 @@ static int add_outer_line(struct skeleton *skeleton, struct outline_line *line)
 {
     if (line->doubt && !skeleton->first_unknown)
         skeleton->first_unknown = line;
-    /* A comment that trims both ways joins a first "---" to the next line, and Helm splits there.
-     */
+    /* A trimming comment joins a first "---" to the next line, and Helm still splits there. */
     if (line == skeleton->reader->lines.items && str_starts(line->text, STR("---")) &&
         line->text.len > 3 && line->text.ptr[3] != ' ')
         line->text = str_from(line->text, 3);
@@ -261,7 +270,8 @@ static void restore_keys(const struct reader *reader, const configmap_vec *confi
 {
     VEC_EACH (const struct configmap, configmap, configmaps)
         VEC_EACH (struct member, member, &configmap->data)
-            if (reader_line(reader, member->loc.line).key_repeated)
+            if (reader_line(reader, member->loc.line).key_repeated &&
+                str_contains(member->key, STR(REPEAT_MARK)))
                 member->key.len = str_find(member->key, STR(REPEAT_MARK));
 }
 

@@ -230,7 +230,8 @@ static void warns_of_a_guessed_namespace(void **state)
     (void)state;
     struct chart chart;
     struct str template = STR("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: x\n"
-                              "  namespace: {{ include \"ns\" . }}\ndata:\n" SYNC_KEY "/a\n");
+                              "{{- with .Values.ns }}\n  namespace: {{ . }}\n{{- else }}\n  "
+                              "namespace: x\n{{- end }}\ndata:\n" SYNC_KEY "/a\n");
     assert_ok(test_chart_read(&chart, template, "", NULL));
     assert_str(chart.ns, "cpaas-system");
     assert_contains(test_diags_text(), "guessed-baseline");
