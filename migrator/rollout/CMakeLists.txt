@@ -1,1 +1,1 @@
-syncrules_module(rollout USES base rules runtime snapshot stage)
+syncrules_module(rollout USES base rules runtime snapshot prove chart stage plan)

@@ -1,0 +1,42 @@
+/* A stored plan in the terms of a cluster: layers, and rules that are known by kind and text. */
+#pragma once
+
+#include "rules/rule_table.h"
+#include "stage/migration.h"
+
+struct planned_layer {
+    const struct layer *layer;   /* as the plan writes it */
+    const struct layer *earlier; /* as an earlier round left it; NULL for a new ConfigMap */
+};
+
+typedef VEC(struct planned_layer) planned_layer_vec;
+
+struct planned {
+    const struct migration *migration;
+    planned_layer_vec *layers; /* by product */
+    struct rule_table *moved;  /* the value is the product */
+    struct rule_table *kept;
+    struct ruleset others; /* the layers that were in the cluster when the plan was made */
+};
+
+int planned_create(struct planned *out, struct arena *arena, const struct migration *migration,
+                   struct diags *diags);
+
+/* The product that this rule moves to, or NO_INDEX. */
+static inline size_t planned_product_of(const struct planned *planned, const struct rule *rule)
+{
+    return rule_table_find(planned->moved, rule);
+}
+
+/* Is this the id of one of the product's ConfigMaps? */
+bool planned_owns(const struct planned *planned, size_t product, struct str id);
+
+/* The product's moved entries that are not among these rules, each rule once. */
+rule_vec planned_missing(struct arena *arena, const struct planned *planned, size_t product,
+                         const struct rule_table *present);
+
+/* The chart that the plan was made from: its entries and switches, but nothing to edit. */
+struct chart planned_chart(struct arena *arena, const struct planned *planned);
+
+/* Do they have the same weight and rules, and the same pre-sync order? */
+bool layers_are_alike(struct arena *arena, const struct layer *a, const struct layer *b);

@@ -1,0 +1,56 @@
+#include "rollout/way_commands.h"
+
+#include "base/escape.h"
+#include "rules/configmap.h"
+
+#include <inttypes.h>
+
+/* Linux takes 128 KiB in one argument. */
+enum { MAX_ARGUMENT_LEN = 100000 };
+
+/* A JSON patch, because it replaces the data whole. A merge would keep other keys, and a saved copy
+ * of the object would conflict on its old resourceVersion. */
+static struct str content_patch(struct arena *arena, const struct layer *layer)
+{
+    struct buf patch = {arena};
+    buf_printf(&patch,
+               "[{\"op\":\"add\",\"path\":\"/metadata/annotations/etcd-sync.cpaas.io~1weight\","
+               "\"value\":\"%" PRId64 "\"},{\"op\":\"add\",\"path\":\"/data\",\"value\":{",
+               layer->weight);
+    const char *comma = "";
+    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
+        struct buf value = {arena};
+        VEC_EACH (const struct rule, rule, &layer->rules[kind])
+            buf_printf(&value, "%.*s\n", STR_ARG(rule->text));
+        if (!value.len)
+            continue;
+        buf_printf(&patch, "%s\"%s\":", comma, kinds[kind].data_key);
+        escape_quoted(&patch, buf_str(&value));
+        comma = ",";
+    }
+    buf_puts(&patch, "}}]");
+    return buf_str(&patch);
+}
+
+struct str way_command(struct arena *arena, enum way way, const struct planned_layer *planned)
+{
+    const struct layer *layer = planned->layer;
+    const char *ns = escaped(arena, escape_shell, layer->ns);
+    const char *name = escaped(arena, escape_shell, layer->name);
+    if (way == WAY_DELETE)
+        return str_printf(arena, "kubectl -n %s delete configmap %s --ignore-not-found", ns, name);
+    if (way == WAY_UNLABEL)
+        return str_printf(arena, "kubectl -n %s label configmap %s " LABEL_ENABLED "-", ns, name);
+
+    struct str patch = content_patch(
+        arena, planned->earlier ? planned->earlier
+                                : layer_create(arena, layer->ns, layer->name, layer->weight));
+    const char *quoted = escaped(arena, escape_shell, patch);
+    if (patch.len <= MAX_ARGUMENT_LEN)
+        return str_printf(arena, "kubectl -n %s patch configmap %s --type json -p %s", ns, name,
+                          quoted);
+    return str_printf(
+        arena,
+        "printf %%s %s | kubectl -n %s patch configmap %s --type json --patch-file /dev/stdin",
+        quoted, ns, name);
+}

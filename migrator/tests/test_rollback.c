@@ -1,0 +1,216 @@
+/* The way back: what rollback calls safe, what it holds back, and where the lines return to. */
+#include "support/rollout.h"
+
+#define CLEANED "cp $CHART original; clean zeta --cluster east; upgrade east\n"
+#define RESTORE "rollback zeta --cluster east --format patch >.patch; git -C repo apply <.patch\n"
+#define DELETE "kubectl -n zeta delete configmap zeta-rules --ignore-not-found\n"
+
+/* The kubectl commands that the script would run. */
+static struct str due(struct outcome outcome)
+{
+    test_write("back.sh", outcome.out);
+    return shell_expect(
+               0, "kubectl() { printf \"%%s\\n\" \"kubectl $*\"; }; git() { :; }; . ./back.sh")
+        .out;
+}
+
+static void before_a_clean_up_each_way_is_open(void **state)
+{
+    (void)state;
+    rollout_start();
+    assert_str(due(rollout(0, "rollback zeta --cluster east")), DELETE);
+    assert_str(due(rollout(0, "rollback zeta --cluster east --way unlabel")),
+               "kubectl -n zeta label configmap zeta-rules etcd-sync.cpaas.io/enabled-\n");
+    assert_contains(due(rollout(0, "rollback zeta --cluster east --way restore")),
+                    "\"path\":\"/data\",\"value\":{}}]");
+}
+
+static void after_a_clean_up_the_lines_come_back_first(void **state)
+{
+    (void)state;
+    rollout_start();
+    struct outcome first = rollout(0, CLEANED "cp -R east west; rollback zeta --cluster east");
+    assert_str(due(first), "");
+    assert_contains(first.out, "#   " DELETE);
+    rollout(0, "sh back.sh; commit; cmp $CHART original");
+
+    assert_str(due(rollout(0, "rollback zeta --cluster east")), "");
+    struct outcome half = rollout(0, "upgrade east; rollback zeta --cluster east --cluster west");
+    assert_str(due(half), "");
+    assert_contains(half.out, "NOT YET: the live baseline of west lacks 3 of the rules");
+    assert_str(due(rollout(0, "upgrade west; rollback zeta --cluster east --cluster west")),
+               DELETE);
+}
+
+static void what_is_not_known_is_not_safe(void **state)
+{
+    (void)state;
+    static const char *const scripts[][2] = {
+        {"rollback zeta", "no --cluster was given"},
+        {"syncrules rollback --plan out --product zeta --cluster west", "no chart was given"},
+        {"rm west/baseline.yaml; rollback zeta --cluster west", "shows no accepted baseline"},
+        {"edit west/alpha.yaml s/accepted/rejected/; rollback zeta --cluster west", "is rejected"},
+        {"edit west/baseline.yaml '/^metadata/a\\  annotations: {etcd-sync.cpaas.io/status: "
+         "accepted, etcd-sync.cpaas.io/observed-hash: \"sr1:0\"}'; rollback zeta --cluster west",
+         "has not yet processed the baseline"},
+        {"clean zeta --cluster west; rollback zeta --cluster west", "the chart lacks the rules"},
+    };
+    rollout_start();
+    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
+        struct outcome outcome = rollout(
+            0, str_printf(test_arena, "rm -rf west; cp -R east west\n%s", scripts[i][0]).ptr);
+        assert_contains(outcome.out, scripts[i][1]);
+        assert_str(due(outcome), "");
+    }
+    assert_str(due(rollout(3, "rollback alpha --cluster east --budget 1")), "");
+}
+
+static void a_broken_configmap_can_be_rolled_back(void **state)
+{
+    (void)state;
+    rollout_start();
+    assert_str(due(rollout(0, "edit east/zeta.yaml s/sync-prefix/sync-start/\n"
+                              "rollback zeta --cluster east")),
+               DELETE);
+}
+
+static void a_later_rule_is_not_lost_in_silence(void **state)
+{
+    (void)state;
+    rollout_start();
+    struct outcome outcome = rollout(1, "echo '  sync-equal-file.txt: /new' >>east/zeta.yaml\n"
+                                        "rollback zeta --cluster east");
+    assert_str(due(outcome), "");
+    assert_contains(outcome.out, "NOT SAFE, it changes replication: on east, a put of \"/new\"");
+    assert_contains(outcome.out, "kubectl apply -k out/products/zeta");
+}
+
+static void a_deletion_that_came_too_early_is_named(void **state)
+{
+    (void)state;
+    rollout_start();
+    struct outcome outcome =
+        rollout(0, CLEANED "rm east/zeta.yaml\n" RESTORE "cmp $CHART original");
+    assert_contains(outcome.err, "[rules-lost]");
+}
+
+static void a_site_that_cannot_take_the_chart_stops_it(void **state)
+{
+    (void)state;
+    rollout_start();
+    struct outcome outcome =
+        rollout(1, "cp -R east west; rm west/alpha.yaml; clean alpha --cluster east\n" CLEANED
+                   "rollback zeta --cluster west --format patch");
+    assert_int_equal(outcome.out.len, 0);
+    assert_contains(outcome.err, "restoring the baseline would change replication: on west");
+}
+
+static void an_earlier_round_is_kept(void **state)
+{
+    (void)state;
+    rollout_start();
+    rollout(0, CLEANED "edit $CHART '/events/a\\    /registry/zeta.io/it'\\''s \"new\"/'\n"
+                       "commit; upgrade east\n"
+                       "syncrules migrate --repo repo --products products.yaml --with east -o out");
+    assert_contains(rollout(1, "cleanup zeta --cluster east").err, "as an earlier round left it");
+    rollout(0, "cp east/zeta.yaml earlier.yaml; apply east zeta; cleanup zeta --cluster east");
+
+    assert_str(due(rollout(1, "rollback zeta --cluster east --way delete")), "");
+    struct str command = due(rollout(0, "rollback zeta --cluster east"));
+    json_t *patch = test_json(str_from(command, str_find(command, STR("[{"))));
+    json_t *data = json_object_get(json_array_get(patch, 1), "value");
+    assert_int_equal(json_object_size(data), 3);
+    assert_string_equal(json_string_value(json_object_get(data, "ignore-prefix-file.txt")),
+                        "/registry/zeta.io/runs/\n");
+}
+
+static void lines_return_among_later_edits(void **state)
+{
+    (void)state;
+    static const char *const edits[] = {
+        "1i# A new first line",
+        "/events/a\\    /registry/pods/",
+        "s/# platform/# the platform team/",
+        "s|^    /registry/alpha.io/covered/|    {{- if .Values.mesh }}\\n&\\n    {{- end }}|",
+        "s/$/\\r/",
+    };
+    rollout_start();
+    rollout(0, CLEANED "git -C repo tag cleaned");
+    for (size_t i = 0; i < COUNT_OF(edits); i++)
+        rollout(0,
+                str_printf(test_arena,
+                           "git -C repo reset -q --hard cleaned; edit $CHART '%s'; commit\n" RESTORE
+                           "sed '%s' original | diff - $CHART",
+                           edits[i], edits[i])
+                    .ptr);
+}
+
+static void lines_return_to_a_file_that_was_reshaped(void **state)
+{
+    (void)state;
+    static const char *const edits[] = {
+        "/ignore-equal/d",
+        "s/ignore-equal.txt: |/ignore-equal.txt: \"\"/",
+        "s/^    /      /",
+    };
+    rollout_start();
+    rollout(0, "git -C repo tag original; clean alpha --cluster east; git -C repo tag cleaned");
+    for (size_t i = 0; i < COUNT_OF(edits); i++)
+        rollout(0, str_printf(test_arena,
+                              "git -C repo reset -q --hard cleaned; edit $CHART '%s'; commit\n"
+                              "rollback alpha --format patch >.patch; git -C repo apply <.patch\n"
+                              "commit; cd repo\n"
+                              "syncrules diff chart:original:chart chart:HEAD:chart",
+                              edits[i])
+                       .ptr);
+}
+
+static void a_chart_that_needs_helm_comes_back_too(void **state)
+{
+    (void)state;
+    rollout_start_with("upgrade east; edit $CHART 's|/registry/namespaces/|{{ lower \"&\" }}|'",
+                       "--rendered east/baseline.yaml");
+    rollout(0, "cp $CHART original; cp -R east west\n"
+               "clean zeta --cluster east --rendered east/baseline.yaml\n"
+               "edit east/baseline.yaml /zeta/d\n"
+               "rollback zeta --cluster east --rendered east/baseline.yaml --branch back\n"
+               "git -C repo checkout -q back; cmp $CHART original");
+}
+
+static void json_says_what_is_ready(void **state)
+{
+    (void)state;
+    rollout_start();
+    json_t *report =
+        test_json(rollout(0, CLEANED "rollback zeta --cluster east --format json").out);
+    json_t *restore = json_object_get(report, "restore"), *ways = json_object_get(report, "ways");
+    assert_int_equal(json_array_size(json_object_get(restore, "rules")), 3);
+    assert_int_equal(json_array_size(ways), 3);
+    assert_true(json_is_false(json_object_get(json_array_get(ways, 0), "ready")));
+
+    test_write("back.patch", str_of(json_string_value(json_object_get(restore, "patch"))));
+    report = test_json(rollout(0, "git -C repo apply <back.patch; commit; upgrade east\n"
+                                  "rollback zeta --cluster east --format json")
+                           .out);
+    ways = json_object_get(report, "ways");
+    assert_true(json_is_true(json_object_get(json_array_get(ways, 0), "ready")));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(before_a_clean_up_each_way_is_open),
+        TEST(after_a_clean_up_the_lines_come_back_first),
+        TEST(what_is_not_known_is_not_safe),
+        TEST(a_broken_configmap_can_be_rolled_back),
+        TEST(a_later_rule_is_not_lost_in_silence),
+        TEST(a_deletion_that_came_too_early_is_named),
+        TEST(a_site_that_cannot_take_the_chart_stops_it),
+        TEST(an_earlier_round_is_kept),
+        TEST(lines_return_among_later_edits),
+        TEST(lines_return_to_a_file_that_was_reshaped),
+        TEST(a_chart_that_needs_helm_comes_back_too),
+        TEST(json_says_what_is_ready),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
