@@ -19,16 +19,19 @@ int timestamp_now(int64_t *out, struct diags *diags)
 /* In shape, '0' stands for any digit. */
 static bool starts_with_shape(struct str text, const char *shape)
 {
+    if (text.len < strlen(shape))
+        return false;
     for (size_t i = 0; shape[i]; i++)
-        if (i == text.len ||
-            (shape[i] == '0' ? !isdigit((unsigned char)text.ptr[i]) : text.ptr[i] != shape[i]))
+        if (shape[i] == '0' ? !isdigit((unsigned char)text.ptr[i]) : text.ptr[i] != shape[i])
             return false;
     return true;
 }
 
 static int two_digits(struct str text, size_t off)
 {
-    return (text.ptr[off] - '0') * 10 + (text.ptr[off + 1] - '0');
+    int64_t number = 0;
+    str_to_int64(&number, str_slice(text, off, off + 2));
+    return (int)number;
 }
 
 static bool parse_offset(int *seconds, struct str rest)

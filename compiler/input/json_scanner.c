@@ -72,9 +72,9 @@ static bool take_unit(uint32_t *unit, struct str *rest)
 static bool take_escape(struct buf *out, struct str *rest)
 {
     static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
-    const char *letter = memchr(letters, rest->ptr[1], strlen(letters));
-    if (letter) {
-        buf_putc(out, meanings[letter - letters]);
+    size_t index = str_find_byte(str_of(letters), rest->ptr[1]);
+    if (index != STR_NOT_FOUND) {
+        buf_putc(out, meanings[index]);
         *rest = str_from(*rest, 2);
         return true;
     }
@@ -147,7 +147,7 @@ static int scan_string(struct token *token, struct json_scanner *scanner)
 
 static bool take_one_of(struct str *rest, const char *bytes)
 {
-    bool found = rest->len && memchr(bytes, rest->ptr[0], strlen(bytes));
+    bool found = rest->len && str_find_byte(str_of(bytes), rest->ptr[0]) != STR_NOT_FOUND;
     *rest = str_from(*rest, found);
     return found;
 }

@@ -96,30 +96,30 @@ struct tree_builder *tree_builder_create(struct arena *arena, struct stream *str
     return builder;
 }
 
-/* The pair that has this key, or NULL. */
-static struct node_pair *find_pair(struct map_builder *map, struct str key)
+/* The index of the pair that has this key, or INTERN_ABSENT. */
+static size_t find_pair(struct map_builder *map, struct str key)
 {
     node_pair_vec *pairs = &map->map->pairs;
     if (pairs->count <= SEARCHED_KEY_COUNT) {
-        VEC_EACH (struct node_pair, pair, pairs)
-            if (str_eq(pair->key->text, key))
-                return pair;
-        return NULL;
+        for (size_t i = 0; i < pairs->count; i++)
+            if (str_eq(pairs->items[i].key->text, key))
+                return i;
+        return INTERN_ABSENT;
     }
     while (map->index.keys.count < pairs->count)
         intern_add(&map->index, pairs->items[map->index.keys.count].key->text, NULL);
-    size_t number = intern_find(&map->index, key);
-    return number == INTERN_ABSENT ? NULL : &pairs->items[number];
+    return intern_find(&map->index, key);
 }
 
 /* The last value wins, as in kubectl, even when a merge follows a key that was written out. */
 static void put_pair(struct map_builder *map, struct node_pair pair, struct diags *diags)
 {
-    struct node_pair *old = find_pair(map, pair.key->text);
-    if (!old) {
+    size_t index = find_pair(map, pair.key->text);
+    if (index == INTERN_ABSENT) {
         VEC_PUSH(map->arena, &map->map->pairs, pair);
         return;
     }
+    struct node_pair *old = &map->map->pairs.items[index];
     if (!old->merged && !pair.merged) {
         VEC_PUSH(map->arena, &map->map->repeats, (struct node_pair){pair.key, old->key});
     } else if (!old->merged) {
