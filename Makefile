@@ -41,7 +41,8 @@ docs: all
 
 e2e: all
 	@scripts/setup.sh package e2e
-	@scripts/with-tools.sh kube-apiserver kubectl etcd helm kustomize go -- scripts/e2e.sh $(ONLY)
+	@scripts/with-tools.sh kube-apiserver kubectl etcd etcdctl helm kustomize go -- \
+		scripts/e2e.sh $(ONLY)
 
 bench:
 	@scripts/setup.sh build bench

@@ -3,13 +3,14 @@
 # are missing come from conda-forge, into build/tools.
 set -eu
 prefix=$(cd "$(dirname "$0")/.." && pwd)/build/tools
-PATH=$PATH:$prefix/bin
+PATH=$prefix/bin:$PATH
 
 package_of() {
     case $1 in
     kube-apiserver) echo kubernetes-server ;;
     kubectl) echo kubernetes-client ;;
     helm) echo kubernetes-helm ;;
+    etcdctl) echo etcd ;;
     *) echo "$1" ;;
     esac
 }
