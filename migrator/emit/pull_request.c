@@ -175,11 +175,12 @@ static void add_commands(struct pull_request *pr)
     const struct hole holes[] = {
         {"folder", str_of(product_folder(pr->arena, product))},
         {"source_options", source_options_text(pr->arena, pr->migration)},
-        {"repo_option", in_repo ? STR(" --repo \"$CHART_REPO\"") : STR("")},
+        {"chart", in_repo ? STR("--repo \"$CHART_REPO\"") : STR("\"$CHART_FILE\"")},
+        {"file", origin_text(pr->arena, pr->migration)},
         {0},
     };
     page_add(page, "commands", NULL);
-    page_add(page, in_repo ? "repo_variables" : "file_variables", NULL);
+    page_add(page, in_repo ? "repo_variables" : "file_variables", holes);
     page_add(page, "apply", NULL);
     PAGE_ADD(page, "namespace", {"namespace", product->ns});
     page_add(page, needs_server_side_apply(pr->migration, product) ? "server_side" : "client_side",
@@ -189,6 +190,8 @@ static void add_commands(struct pull_request *pr)
         page_add(page, "test", holes);
     page_add(page, "clean_up", NULL);
     page_add(page, in_repo ? "clean_up_repo" : "clean_up_file", NULL);
+    if (pr->migration->rendered)
+        page_add(page, "rendered", NULL);
     page_add(page, "roll_back", holes);
 }
 

@@ -129,6 +129,17 @@ static void a_plan_from_a_file_needs_the_file(void **state)
             "cmp plain/b.yaml out/baseline/sync-key-cm.yaml; cmp plain/b.yaml repo/chart/b.yaml");
 }
 
+static void the_pull_request_of_such_a_plan_names_the_file(void **state)
+{
+    (void)state;
+    rollout_start();
+    rollout(0, "cp east/baseline.yaml 'my baseline.yaml'\n"
+               "syncrules migrate 'my baseline.yaml' --products products.yaml -o out\n"
+               "kubectl() { for file in east/*; do echo ---; cat $file; done; }\n"
+               "sed -n '/^```sh$/,/^```$/p' out/products/zeta/PR.md | grep -v '^```' >commands\n"
+               ". ./commands >log; git apply cleanup.patch; grep '^kubectl.*delete' log");
+}
+
 static const char *shuffled_products(struct rng *rng)
 {
     const char *names[] = {"argocd",   "auth",       "cert-manager", "cluster-api", "istio",
@@ -176,6 +187,7 @@ int main(void)
         TEST(a_second_run_checks_the_gate_and_prints_nothing),
         TEST(a_branch_leaves_the_work_tree_alone),
         TEST(a_plan_from_a_file_needs_the_file),
+        TEST(the_pull_request_of_such_a_plan_names_the_file),
         TEST(any_order_ends_as_planned_and_comes_back_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -66,15 +66,15 @@ static void the_commands_run_word_for_word(void **state)
     assert_str(commands_run(sample_migration()),
                "<kubectl><create><namespace><argocd>\n"
                "<kubectl><apply><-k><my out/products/argocd>\n"
-               "<kubectl><get><cm><-A><-o><yaml>\n"
+               "<kubectl><get><cm><-A><-o><yaml><--show-managed-fields>\n"
                "<syncrules><status><cluster.yaml><--plan><my out>\n"
                "<syncrules><test><my out/products/argocd/tests.yaml>"
                "<--rules><my out/snapshot.json>\n"
-               "<kubectl><get><cm><-A><-o><yaml>\n"
+               "<kubectl><get><cm><-A><-o><yaml><--show-managed-fields>\n"
                "<syncrules><cleanup><--plan><my out><--product><argocd><--repo><my chart>"
                "<--cluster><cluster.yaml>\n"
                "<git><-C><my chart><apply>\n"
-               "<kubectl><get><cm><-A><-o><yaml>\n"
+               "<kubectl><get><cm><-A><-o><yaml><--show-managed-fields>\n"
                "<syncrules><rollback><--plan><my out><--product><argocd><--repo><my chart>"
                "<--cluster><cluster.yaml>\n");
 }
