@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "emit/branch.h"
 #include "emit/patch.h"
+#include "input/caps.h"
 
 const struct option chart_change_options[] = {
     {"repo", "PATH", "the chart's git repository, a path or a file:// URL (default: .)"},
@@ -78,10 +79,35 @@ static int read_from_file(struct current_chart *out, struct invocation *run,
                    "--repo, --rev, --path and --branch work on git, but a FILE is given too");
         return diag_fix(run->diags, "leave out either them or '%s'", run->operands.items[0]);
     }
-    if (chart_read_file(&out->chart, run->arena, run->operands.items[0], options, run->diags) < 0)
-        return -1;
-    locate_file(out, run->arena);
-    return 0;
+    int status =
+        chart_read_file(&out->chart, run->arena, run->operands.items[0], options, run->diags);
+    if (status == 0)
+        locate_file(out, run->arena);
+    return status;
+}
+
+static struct str without_carriage_returns(struct arena *arena, struct str text)
+{
+    struct buf kept = {arena};
+    for (struct str piece; str_next(&piece, &text, '\r');)
+        buf_add(&kept, piece);
+    return buf_str(&kept);
+}
+
+/* A clean-up that was applied and not committed would otherwise go unseen. git may convert line
+ * ends on checkout, and a bare repository has no such file. */
+static void warn_if_uncommitted(const struct current_chart *current, struct invocation *run)
+{
+    struct arena *arena = run->arena;
+    const char *path = path_join(arena, current->top, current->path);
+    struct str on_disk;
+    if (file_read(&on_disk, arena, path, LIMIT_FILE_LEN, &(struct diags){arena}) < 0 ||
+        str_eq(without_carriage_returns(arena, on_disk),
+               without_carriage_returns(arena, current->chart.bytes)))
+        return;
+    diag_warning(run->diags, (struct location){path}, "uncommitted",
+                 "this file has changes that are not committed, and they are not looked at");
+    diag_set_fix(run->diags, "commit them, or give the file itself as FILE");
 }
 
 static int read_from_git(struct current_chart *out, struct invocation *run,
@@ -97,10 +123,14 @@ static int read_from_git(struct current_chart *out, struct invocation *run,
         return -1;
     if (planned.type == TREE_FILE)
         path = planned.path;
-    if (chart_read_revision(&out->chart, run->arena, &out->revision, path, options, run->diags) < 0)
-        return -1;
+    int status =
+        chart_read_revision(&out->chart, run->arena, &out->revision, path, options, run->diags);
+    if (status < 0)
+        return status;
     out->top = work_tree_top(run->arena, repo_name(run), repo);
     out->path = out->chart.path.ptr;
+    if (!rev)
+        warn_if_uncommitted(out, run);
     return 0;
 }
 

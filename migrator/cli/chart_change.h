@@ -18,7 +18,8 @@ struct current_chart {
 /* Does the command line say where the chart is? */
 bool current_chart_is_named(const struct invocation *run);
 
-/* Reads the first operand, or else the chart in git, as the plan read it. */
+/* Reads the first operand, or else the chart in git, as the plan read it. May also give
+ * CHART_REJECTED. */
 int current_chart_read(struct current_chart *out, struct invocation *run,
                        const struct migration *migration);
 

@@ -85,9 +85,11 @@ static enum exit_status run_cleanup(struct invocation *run)
     struct rollout_input input;
     struct current_chart current;
     struct gate gate = {.chart = &current.chart};
-    if (read_clock(&gate, run) < 0 || rollout_input_read(&input, run) < 0 ||
-        current_chart_read(&current, run, &input.migration) < 0)
+    if (read_clock(&gate, run) < 0 || rollout_input_read(&input, run) < 0)
         return STATUS_BAD_INPUT;
+    int status = current_chart_read(&current, run, &input.migration);
+    if (status < 0)
+        return status == CHART_REJECTED ? STATUS_FINDING : STATUS_BAD_INPUT;
     gate.prover = input.prover;
     gate.product = input.product;
 

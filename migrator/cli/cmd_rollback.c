@@ -4,7 +4,6 @@
 #include "cli/proof_options.h"
 #include "cli/rollback_report.h"
 #include "cli/rollout_input.h"
-#include "emit/manifests.h"
 #include "emit/wording.h"
 
 #include <stdio.h>
@@ -22,12 +21,13 @@ static const struct option options[] = {
 static int read_chart(struct current_chart *current, struct invocation *run,
                       const struct migration *migration)
 {
-    if (current_chart_is_named(run) || option_is(run, "format", "patch"))
-        return current_chart_read(current, run, migration) < 0 ? -1 : 1;
     struct invocation quiet = *run;
     quiet.diags = &(struct diags){run->arena};
-    if (current_chart_read(current, &quiet, migration) == 0)
-        return 1;
+    int status = current_chart_read(current, &quiet, migration);
+    if (status == 0 || current_chart_is_named(run) || option_is(run, "format", "patch")) {
+        diags_append(run->diags, quiet.diags);
+        return status < 0 ? status : 1;
+    }
     diag_warning(run->diags, NO_LOCATION, "no-chart", "today's chart is not known: %.*s",
                  STR_ARG(VEC_LAST(&quiet.diags->list)->message));
     diag_set_fix(run->diags, "name it with --repo, or as FILE");
@@ -43,13 +43,13 @@ static enum way choose_way(const struct invocation *run, const struct rollback *
     return WAY_RESTORE;
 }
 
+/* Not apply, which would keep a data key that someone has patched in. */
 static struct str undo_command(const struct invocation *run, const struct rollout_input *input)
 {
     const struct product *product = &input->migration.products.items[input->product];
     const char *folder =
         path_join(run->arena, option_value(run, "plan"), product_folder(run->arena, product));
-    return str_printf(run->arena, "kubectl apply %s-k %s",
-                      needs_server_side_apply(&input->migration, product) ? "--server-side " : "",
+    return str_printf(run->arena, "kubectl replace -k %s",
                       escaped(run->arena, escape_shell, str_of(folder)));
 }
 
@@ -89,6 +89,8 @@ static enum exit_status run_rollback(struct invocation *run)
     if (rollout_input_read(&input, run) < 0)
         return STATUS_BAD_INPUT;
     int has_chart = read_chart(&current, run, &input.migration);
+    if (has_chart == CHART_REJECTED)
+        return STATUS_FINDING;
     if (has_chart < 0 || rollback_plan(&rollback, &input.prover, input.product,
                                        has_chart ? &current.chart : NULL, &input.sites) < 0)
         return STATUS_BAD_INPUT;
@@ -102,6 +104,10 @@ static enum exit_status run_rollback(struct invocation *run)
         return STATUS_BAD_INPUT;
     if (status == STATUS_OK)
         status = judge(run->diags, &rollback.ways[report.way].proof, "taking the ConfigMaps back");
+
+    if (!rollback.missing.count && (report.branch || option_is(run, "format", "patch")))
+        diag_note(run->diags, NO_LOCATION, "nothing-to-restore", "the chart has every rule of %s",
+                  report.product);
 
     if (option_is(run, "format", "json"))
         print_rollback_json(run->arena, &report);

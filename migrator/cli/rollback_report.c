@@ -77,6 +77,8 @@ static void print_way(const struct rollback_report *report, enum way way)
     print_proof(&rollback->ways[way].proof,
                 rollback->obstacles.count ? "once the baseline has the rules, this changes nothing."
                                           : "this changes nothing.");
+    if (!rollback->ways[way].commands.count)
+        remark("No site has them, so there is nothing to do.");
     VEC_EACH (const struct str, command, &rollback->ways[way].commands)
         print_line(stdout, COLOUR_NONE, "%s%s", is_due ? "" : "#   ", command->ptr);
 }

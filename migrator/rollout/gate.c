@@ -109,11 +109,14 @@ static void check_other_source(struct check *check, const struct source *source)
     const struct site *site = check->site;
     struct location loc = source->configmap->loc;
     if (!source_find(&site->rejected, source->id)) {
-        struct str staleness = observed_read(check->arena, source).staleness;
-        if (staleness.len)
+        struct observed observed = observed_read(check->arena, source);
+        if (observed.status == OBSERVED_NONE && !source->layer->is_baseline)
+            diag_warning(check->diags, loc, "no-status",
+                         "the proof takes %s as in force, but it has no status", source->id.ptr);
+        if (observed.staleness.len)
             diag_warning(check->diags, loc, "stale-status",
                          "the proof takes %s as it is, but its 'accepted' is stale: %s",
-                         source->id.ptr, staleness.ptr);
+                         source->id.ptr, observed.staleness.ptr);
     } else if (site->has_previous) {
         diag_warning(check->diags, loc, "source-rejected",
                      "%s is rejected; the proof takes what --previous has of it", source->id.ptr);
@@ -234,6 +237,24 @@ static bool check_remaining(struct check *check, const struct site_baseline *bas
         "undo the edit that this depends on, or " PLAN_AGAIN);
 }
 
+/* Without a status, etcd-sync may never have loaded a ConfigMap: no clean-up may rest on it. */
+static bool check_upgrade(struct check *check)
+{
+    struct site certain = *check->site;
+    certain.others = (struct ruleset){0};
+    for (size_t i = 0; i < check->site->others.layers.count; i++) {
+        const struct layer *layer = check->site->others.layers.items[i];
+        const struct source *source = source_find(&certain.sources, layer->id);
+        if (source->status == SOURCE_REJECTED ||
+            observed_read(check->arena, source).status != OBSERVED_NONE)
+            VEC_PUSH(check->arena, &certain.others.layers, layer);
+    }
+    return require_proof(check, prove_upgrade(&check->gate->prover, &certain, check->gate->chart),
+                         "site-behind",
+                         STR("this site cannot take the clean-ups that the chart has had already"),
+                         "have that product's ConfigMaps applied and accepted here first");
+}
+
 static void check_proofs(struct check *check)
 {
     const struct gate *gate = check->gate;
@@ -243,10 +264,7 @@ static void check_proofs(struct check *check)
         applied &= !site_awaits(check->arena, site, planned);
         check_edits(check, planned);
     }
-    if (site->baseline &&
-        !require_proof(check, prove_upgrade(&gate->prover, site, gate->chart), "site-behind",
-                       STR("this site cannot take the clean-ups that the chart has had already"),
-                       "apply that product's ConfigMaps here first"))
+    if (site->baseline && !check_upgrade(check))
         return;
     site_baseline_vec baselines = site_baselines(&gate->prover, site, gate->chart);
     VEC_EACH (const struct site_baseline, baseline, &baselines)

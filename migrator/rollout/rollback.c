@@ -112,7 +112,8 @@ static struct ruleset own_layers(const struct job *job, const struct site *site)
     VEC_EACH (const struct planned_layer, planned, job->layers) {
         const struct layer *live = ruleset_find(&site->others, planned->layer->id);
         bool awaited = site_awaits(job->arena, site, planned);
-        job->out->edited |= !awaited && !layers_are_alike(job->arena, live, planned->layer);
+        job->out->edited |= source_find(&site->rejected, planned->layer->id) ||
+                            (!awaited && !layers_are_alike(job->arena, live, planned->layer));
         ruleset_put(&own, job->arena, awaited ? planned->layer : live);
     }
     return own;
@@ -210,6 +211,10 @@ int rollback_plan(struct rollback *out, const struct prover *prover, size_t prod
         bool has_lines = check_baseline(&job, site);
         if (site->baseline && !has_lines)
             warn_of_lost_rules(&job, site);
+        if (site->baseline && out->missing.count) {
+            struct live_baseline live = live_baseline_compare(arena, site, chart);
+            live_baseline_report(arena, &live, prover->planned, prover->diags);
+        }
         check_rejected(&job, site);
         prove_site(&job, site, has_lines);
     }

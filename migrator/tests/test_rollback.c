@@ -82,7 +82,7 @@ static void a_later_rule_is_not_lost_in_silence(void **state)
                                         "rollback zeta --cluster east");
     assert_str(due(outcome), "");
     assert_contains(outcome.out, "NOT SAFE, it changes replication: on east, a put of \"/new\"");
-    assert_contains(outcome.out, "kubectl apply -k out/products/zeta");
+    assert_contains(outcome.out, "kubectl replace -k out/products/zeta");
 }
 
 static void a_deletion_that_came_too_early_is_named(void **state)
@@ -177,6 +177,33 @@ static void a_chart_that_needs_helm_comes_back_too(void **state)
                "git -C repo checkout -q back; cmp $CHART original");
 }
 
+static void a_dump_in_json_comes_back_too(void **state)
+{
+    (void)state;
+    rollout_start();
+    test_write("dump.json",
+               STR("{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":"
+                   "\"etcd-sync-ignore-text\",\"namespace\":\"cpaas-system\"},\"data\":{"
+                   "\"sync-prefix-file.txt\":\"/registry/zeta.io/\\n/registry/secrets/\\n\"}}"));
+    rollout(0, "syncrules migrate dump.json --products products.yaml -o fresh; rm -r out east/*\n"
+               "mv fresh out; cp dump.json east/baseline.json; cp dump.json original.json\n"
+               "apply east zeta; set -- --plan out --product zeta --cluster east dump.json\n"
+               "for change in '' s/secrets/pods/; do\n"
+               "    syncrules cleanup \"$@\" >.patch; git apply .patch\n"
+               "    sed -i \"$change\" dump.json original.json\n"
+               "    syncrules rollback \"$@\" >back.sh; sh back.sh; cmp dump.json original.json\n"
+               "done");
+}
+
+static void a_hot_fix_is_named_before_the_upgrade(void **state)
+{
+    (void)state;
+    rollout_start();
+    struct outcome outcome =
+        rollout(0, CLEANED "edit east/baseline.yaml /events/d; rollback zeta --cluster east");
+    assert_contains(outcome.err, "[hot-fix]");
+}
+
 static void json_says_what_is_ready(void **state)
 {
     (void)state;
@@ -210,6 +237,8 @@ int main(void)
         TEST(lines_return_among_later_edits),
         TEST(lines_return_to_a_file_that_was_reshaped),
         TEST(a_chart_that_needs_helm_comes_back_too),
+        TEST(a_dump_in_json_comes_back_too),
+        TEST(a_hot_fix_is_named_before_the_upgrade),
         TEST(json_says_what_is_ready),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
