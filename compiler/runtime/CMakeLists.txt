@@ -1,6 +1,7 @@
 # libsyncrules. This folder needs only libc, and builds as a project of its own if copied out.
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     cmake_minimum_required(VERSION 3.20)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type")
     project(syncrules VERSION 1.0.0 LANGUAGES C)
     include(GNUInstallDirs)
 endif()

@@ -18,10 +18,16 @@ struct question {
     uint32_t lists, key_outcome;
 };
 
-#define EACH_LIST(list, question)                                              \
-    for (const uint8_t *list = (question)->snapshot->file + (question)->lists; \
-         (list) != (question)->snapshot->file;                                 \
-         (list) = (question)->snapshot->file + load32((list) + KVS_NEXT))
+static const uint8_t *first_list(const struct question *question)
+{
+    return question->snapshot->file + question->lists;
+}
+
+/* NULL after the last. */
+static const uint8_t *next_list(const struct question *question, const uint8_t *list)
+{
+    return load32(list + KVS_NEXT) ? question->snapshot->file + load32(list + KVS_NEXT) : NULL;
+}
 
 static uint32_t entry_outcome(const uint8_t *entry)
 {
@@ -61,8 +67,9 @@ static bool has_entry_below(struct entries entries, uint32_t limit)
 
 static bool contains(struct bytes haystack, struct bytes needle)
 {
-    return !needle.len || (needle.len <= haystack.len &&
-                           memmem(haystack.ptr, haystack.len, needle.ptr, needle.len));
+    if (!needle.len || !haystack.len)
+        return !needle.len;
+    return memmem(haystack.ptr, haystack.len, needle.ptr, needle.len);
 }
 
 /* The first outcome below limit whose substring the value holds, or else limit. */
@@ -81,8 +88,8 @@ static uint32_t first_match(const struct question *question, struct entries entr
 static uint32_t winner_for(const struct question *question, const struct value *value)
 {
     uint32_t winner = question->key_outcome;
-    EACH_LIST(list, question)
-    winner = first_match(question, concluding_entries(list), winner, value);
+    for (const uint8_t *list = first_list(question); list; list = next_list(question, list))
+        winner = first_match(question, concluding_entries(list), winner, value);
     return winner;
 }
 
@@ -101,8 +108,8 @@ static uint32_t filtered(const struct question *question, uint32_t winner,
                          const struct value *value)
 {
     uint32_t limit = filter_limit(question->snapshot, winner), filter = limit;
-    EACH_LIST(list, question)
-    filter = first_match(question, filters_after(list, winner), filter, value);
+    for (const uint8_t *list = first_list(question); list; list = next_list(question, list))
+        filter = first_match(question, filters_after(list, winner), filter, value);
     return filter < limit ? filter : winner;
 }
 
@@ -119,12 +126,21 @@ uint32_t sr_kvs_outcome(const sr_snapshot *snapshot, uint32_t lists, uint32_t ke
     return filtered(&question, winner_for(&question, &whole), &whole);
 }
 
+/* Does the outcome replicate, with no filter that could stop it? */
+static bool always_replicates(const struct question *question, uint32_t outcome)
+{
+    uint32_t limit = filter_limit(question->snapshot, outcome);
+    for (const uint8_t *list = first_list(question); list; list = next_list(question, list))
+        if (has_entry_below(filters_after(list, outcome), limit))
+            return false;
+    return outcome_replicates(outcome);
+}
+
 /* Given a value that the winner replicates, does adding one of its filters' substrings stop it? */
 static bool can_be_filtered(const struct question *question, uint32_t winner, struct value value)
 {
     uint32_t limit = filter_limit(question->snapshot, winner);
-    EACH_LIST(list, question)
-    {
+    for (const uint8_t *list = first_list(question); list; list = next_list(question, list)) {
         struct entries filters = filters_after(list, winner);
         for (; has_entry_below(filters, limit); filters.at += ENTRY_SIZE) {
             value.second = entry_substring(question, filters.at);
@@ -146,13 +162,13 @@ bool sr_kvs_value_matters(const sr_snapshot *snapshot, uint32_t lists, uint32_t 
     if (when_empty && can_be_filtered(&question, winner, value))
         return true;
 
-    EACH_LIST(list, &question)
-    {
+    for (const uint8_t *list = first_list(&question); list; list = next_list(&question, list)) {
         struct entries rivals = concluding_entries(list);
         for (; has_entry_below(rivals, winner); rivals.at += ENTRY_SIZE) {
             uint32_t rival = entry_outcome(rivals.at);
             value.first = entry_substring(&question, rivals.at);
-            if (winner_for(&question, &value) != rival)
+            if ((when_empty && always_replicates(&question, rival)) ||
+                winner_for(&question, &value) != rival)
                 continue;
             if (outcome_replicates(filtered(&question, rival, &value)) != when_empty ||
                 (when_empty && can_be_filtered(&question, rival, value)))

@@ -116,7 +116,8 @@ static void finds_the_longest_mark_in_a_large_trie(void **state)
             key.ptr[rng_below(&rng, key.len)] = (char)rng_below(&rng, 256);
         if (i % 4 == 3)
             key.len = rng_below(&rng, key.len);
-        compiled_check(&compiled, &(struct event){rng_below(&rng, EVENT_COUNT), buf_str(&key)});
+        compiled_check(&compiled, &(struct event){rng_below(&rng, 2) ? EVENT_PUT : EVENT_DELETE,
+                                                  buf_str(&key)});
     }
 }
 

@@ -114,6 +114,7 @@ static const struct fenced *fenced_create(size_t room)
 
 static uint8_t *fenced_copy(const struct fenced *fenced, struct str bytes)
 {
+    require(bytes.ptr);
     return memcpy(fenced->end - bytes.len, bytes.ptr, bytes.len);
 }
 

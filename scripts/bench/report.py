@@ -23,41 +23,41 @@ MS = 1e6
 Figures = dict[str, float]
 
 
-@dataclass(frozen=True)
-class Cost:
-    cpu_ns: float
-    peak_bytes: float
-
-
-def run(command: Sequence[str], folder: Path, status: int = 0) -> Cost:
-    """Run a command in the folder, with its output going to the file "stdout" there."""
-    with (folder / "stdout").open("wb") as output:
-        with subprocess.Popen(command, cwd=folder, stdout=output) as process:
+def run(command: Sequence[str], folder: Path, status: int = 0) -> float:
+    """Run a command in the folder, with its output in files there. Return its CPU time in ns."""
+    with (folder / "stdout").open("wb") as out, (folder / "stderr").open("wb") as err:
+        with subprocess.Popen(command, cwd=folder, stdout=out, stderr=err) as process:
             _, result, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(result) != status:
-        sys.exit(f"failed in {folder.name}: {' '.join(command)}")
-    return Cost((usage.ru_utime + usage.ru_stime) * 1e9, usage.ru_maxrss * 1024)
+        sys.exit(f"failed: {' '.join(command)}\n{(folder / 'stderr').read_text()}")
+    return (usage.ru_utime + usage.ru_stime) * 1e9
 
 
-def best_of_runs(command: Sequence[str], folder: Path) -> Cost:
-    costs = [run(command, folder) for _ in range(RUN_COUNT)]
-    return Cost(min(cost.cpu_ns for cost in costs), max(cost.peak_bytes for cost in costs))
+def best_of_runs(command: Sequence[str], folder: Path) -> float:
+    return min(run(command, folder) for _ in range(RUN_COUNT))
+
+
+def peak_bytes(command: Sequence[str], folder: Path) -> int:
+    """Ask time(1), since the figure for a child of ours would start from Python's own size."""
+    run(["/usr/bin/time", "--format=%M", "--output=peak", *command], folder)
+    return int((folder / "peak").read_text()) * 1024
 
 
 def measure_diff(syncrules: str, folder: Path) -> float:
     """Compare the rules with a copy in which one prefix is a character longer."""
     rules, line = (folder / "rules.yaml").read_text(), " /registry/limitranges/"
     (folder / "changed.yaml").write_text(rules.replace(f"{line}\n", f"{line}x\n", 1))
-    cost = run([syncrules, "diff", "rules.yaml", "changed.yaml", "--format", "json"], folder, 1)
+    cpu_ns = run([syncrules, "diff", "rules.yaml", "changed.yaml", "--format", "json"], folder, 1)
     if json.loads((folder / "stdout").read_text())["result"] != "different":
         sys.exit(f"diff gave no answer on the {folder.name} workload")
-    return cost.cpu_ns
+    return cpu_ns
 
 
 def measure(syncrules: str, lookups: str, folder: Path) -> Figures:
     print(f"Measuring the {folder.name} workload", file=sys.stderr)
     subprocess.run([sys.executable, HERE / "workload.py", folder.name, folder], check=True)
-    compiling = best_of_runs([syncrules, "compile", "rules.yaml", "-o", "out"], folder)
+    compiling = [syncrules, "compile", "rules.yaml", "-o", "out"]
+    run(compiling, folder)
     snapshots = ["out/snapshot.bin"]
     if folder.name == "medium":
         run([syncrules, "compile", "rules.yaml", str(HERE / "values.yaml"), "-o", "values"], folder)
@@ -68,10 +68,10 @@ def measure(syncrules: str, lookups: str, folder: Path) -> Figures:
 
     evaluating = [syncrules, "eval", "keys.txt", "--snapshot", snapshots[0], "--summary"]
     return figures | {
-        "eval": best_of_runs(evaluating, folder).cpu_ns,
+        "eval": best_of_runs(evaluating, folder),
         "diff": measure_diff(syncrules, folder),
-        "compile": compiling.cpu_ns,
-        "compile_bytes": compiling.peak_bytes,
+        "compile": best_of_runs(compiling, folder),
+        "compile_bytes": peak_bytes(compiling, folder),
         "bytes": (folder / snapshots[0]).stat().st_size,
         "hyperscan": min(figures["anchored"], figures["floating"]),
         "hyperscan_compile": min(figures["anchored_compile"], figures["floating_compile"]),

@@ -8,6 +8,9 @@
 #define TURN_NS 2e8
 #define ROUND_COUNT 7
 
+/* A pass this long averages out the noise by itself, and two of them are enough. */
+#define LONG_PASS_NS 2e9
+
 double cpu_ns(void)
 {
     struct timespec now;
@@ -32,7 +35,8 @@ void race(struct contender *contenders, size_t count, size_t operation_count)
 {
     for (int round = 0; round < ROUND_COUNT; round++)
         for (size_t i = 0; i < count; i++)
-            take_turn(&contenders[i]);
+            if (round < 2 || contenders[i].best_ns < LONG_PASS_NS)
+                take_turn(&contenders[i]);
     for (size_t i = 0; i < count; i++)
         printf("%s %.2f\n", contenders[i].name, contenders[i].best_ns / (double)operation_count);
 }

@@ -7,7 +7,7 @@ step "install the library and build the example"
 quietly cmake --install "$BUILD_DIR" --prefix "$WORK/prefix"
 PKG_CONFIG_PATH=$(dirname "$(find "$WORK/prefix" -name syncrules.pc)")
 export PKG_CONFIG_PATH LD_LIBRARY_PATH=$PKG_CONFIG_PATH/..
-export CGO_ENABLED=1 GOCACHE=$WORK/go-cache GOFLAGS=-buildvcs=false GOTOOLCHAIN=local
+export CC=${CC:-cc} CGO_ENABLED=1 GOCACHE=$WORK/go-cache GOFLAGS=-buildvcs=false GOTOOLCHAIN=local
 quietly go -C "$ROOT/docs/examples/cgo" build -o "$WORK/decide"
 
 step "decide events"
