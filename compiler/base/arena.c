@@ -12,6 +12,7 @@
 #else
 #define OWN_BLOCK_LEN 4096
 #endif
+#define FIRST_BLOCK_LEN 4096
 #define SHARED_BLOCK_LEN 32768
 
 struct arena_block {
@@ -54,8 +55,11 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
 
     len = (len + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (!arena->free_start || len > arena->free_len) {
-        arena->free_start = add_block(arena, SHARED_BLOCK_LEN);
-        arena->free_len = SHARED_BLOCK_LEN;
+        /* Most arenas are scratch that holds little, and every block has to be zeroed. */
+        size_t block_len =
+            arena->used_len < SHARED_BLOCK_LEN / 2 ? FIRST_BLOCK_LEN : SHARED_BLOCK_LEN;
+        arena->free_start = add_block(arena, block_len);
+        arena->free_len = block_len;
     }
     char *object = arena->free_start;
     arena->free_start += len;

@@ -11,7 +11,6 @@ struct cover {
 /* What the walk has learnt of one rule. */
 struct standing {
     const struct family_rule *placed;
-    bool excused; /* it decides some key, or nothing can be said of it */
     VEC(struct cover) covers;
     bool some_same, some_opposite, covered_elsewhere;
     struct str witness;
@@ -20,25 +19,26 @@ struct standing {
 struct search {
     struct lint *lint;
     struct standing *standings; /* by serial */
+    bool *excused;              /* likewise: it decides some key, or nothing can be said of it */
 };
 
 static void report_repeats(struct search *search)
 {
     struct lint *lint = search->lint;
     const struct ruleset *set = lint->input->set;
-    struct standing *standing = search->standings;
+    bool *excused = search->excused;
     for (size_t i = 0; i < set->layers.count; i++) {
         for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
             const rule_vec *rules = &set->layers.items[i]->rules[kind];
             struct intern texts = {lint->scratch};
             index_vec firsts = {0};
-            for (size_t j = 0; j < rules->count; j++, standing++) {
+            for (size_t j = 0; j < rules->count; j++, excused++) {
                 size_t number = intern_add(&texts, rules->items[j].text, NULL);
                 if (number >= firsts.count) {
                     VEC_PUSH(lint->scratch, &firsts, j);
                     continue;
                 }
-                standing->excused = true;
+                *excused = true;
                 lint_report(lint, LINT_DUPLICATE, rules->items[j].loc,
                             "'%.*s' is already in %s, on line %u", STR_ARG(rules->items[j].text),
                             kinds[kind].data_key, rules->items[firsts.items[number]].loc.line);
@@ -89,16 +89,12 @@ static void note_covers(struct search *search, struct region *region, const stru
 static bool survey_region(struct region *region, void *context)
 {
     struct search *search = context;
-    bool in_doubt = false;
-    VEC_EACH (const struct match, match, &region->matches)
-        in_doubt |= !search->standings[match->placed->serial].excused;
-    decision_vec decisions = region_decisions(region, AFTER, in_doubt ? ALWAYS : NEVER);
+    decision_vec decisions = region_decisions(region, AFTER, ALWAYS);
     VEC_EACH (const struct decision, decision, &decisions)
-        if (decision->rule && !search->standings[decision->rule->serial].excused)
-            search->standings[decision->rule->serial].excused =
-                region_has_witness(region, decision->when);
+        if (decision->rule && !search->excused[decision->rule->serial])
+            search->excused[decision->rule->serial] = region_has_witness(region, decision->when);
     VEC_EACH (const struct match, match, &region->matches)
-        if (!search->standings[match->placed->serial].excused)
+        if (!search->excused[match->placed->serial] && region_has_witness(region, match->when))
             note_covers(search, region, match);
     return true;
 }
@@ -107,7 +103,7 @@ static void excuse_region(const struct region *region, void *context)
 {
     struct search *search = context;
     VEC_EACH (const struct match, match, &region->matches)
-        search->standings[match->placed->serial].excused = true;
+        search->excused[match->placed->serial] = true;
 }
 
 static const char *name_cover(struct lint *lint, const struct family_rule *cover,
@@ -162,21 +158,21 @@ static void report_dead(struct lint *lint, const struct standing *standing)
 int lint_dead_rules(struct lint *lint)
 {
     size_t count = ruleset_rule_count(lint->input->set);
-    struct search search = {lint, ARENA_ARRAY(lint->scratch, struct standing, count)};
-    const bool *is_guard = lint_guard_flags(lint), *disabled = lint->input->disabled;
-    for (size_t i = 0; i < count; i++)
-        search.standings[i].excused = is_guard[i];
+    struct search search = {lint, ARENA_ARRAY(lint->scratch, struct standing, count),
+                            lint_guard_flags(lint)};
+    const bool *disabled = lint->input->disabled;
     report_repeats(&search);
     if (disabled[LINT_SHADOWED] && disabled[LINT_COVERED] && disabled[LINT_REDUNDANT])
         return 0;
 
-    struct family *family = lint_family(lint, lint->input->reading, 0);
-    if (lint_walk(lint, family, &(struct walk){survey_region, excuse_region, &search},
+    struct family *family = lint_family(lint, lint->input->reading, ~0U);
+    if (lint_walk(lint, family,
+                  &(struct walk){survey_region, excuse_region, &search, true, search.excused},
                   "dead rules") < 0)
         return -1;
     /* A pattern that matches nothing has no cover, and a lint of its own. */
     for (size_t i = 0; i < count; i++)
-        if (!search.standings[i].excused && search.standings[i].covers.count)
+        if (!search.excused[i] && search.standings[i].covers.count)
             report_dead(lint, &search.standings[i]);
     return 0;
 }

@@ -17,7 +17,7 @@ static const struct guard_note *note_of(const guard_note_vec *notes, const struc
     return NULL;
 }
 
-const bool *lint_guard_flags(struct lint *lint)
+bool *lint_guard_flags(struct lint *lint)
 {
     const struct ruleset *set = lint->input->set;
     bool *flags = ARENA_ARRAY(lint->scratch, bool, ruleset_rule_count(set)), *flag = flags;

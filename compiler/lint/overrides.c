@@ -83,8 +83,7 @@ int lint_overrides(struct lint *lint)
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
         ignoring_kinds |= (unsigned)(kinds[kind].role != ROLE_CANDIDATE) << kind;
     struct family *family = lint_family(lint, input->reading, ignoring_kinds);
-    struct search search = {
-        lint, arena_copy(lint->scratch, lint_guard_flags(lint), family->rule_count, sizeof(bool))};
+    struct search search = {lint, lint_guard_flags(lint)};
     return lint_walk(lint, family,
                      &(struct walk){search_region, NULL, &search, .changed_only = true},
                      "overrides");

@@ -17,7 +17,7 @@ int lint_walk(struct lint *lint, struct family *family, const struct walk *walk,
               const char *subject);
 
 /* By serial: is the rule one that its ConfigMap lists as a guard? Guards overlap on purpose. */
-const bool *lint_guard_flags(struct lint *lint);
+bool *lint_guard_flags(struct lint *lint);
 
 /* "sync-prefix-file.txt '/a/' (ns/name, file:line)". */
 const char *lint_name_rule(struct lint *lint, const struct family_rule *placed);

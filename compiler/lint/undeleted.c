@@ -44,10 +44,7 @@ static void report(struct search *search, const struct family_rule *placed, stru
 static bool search_region(struct region *region, void *context)
 {
     struct search *search = context;
-    bool in_doubt = false;
-    VEC_EACH (const struct match, match, &region->matches)
-        in_doubt |= match->placed->changed && !search->reported[match->placed->serial];
-    decision_vec deletes = region_decisions(region, BEFORE, in_doubt ? ALWAYS : NEVER);
+    decision_vec deletes = region_decisions(region, BEFORE, ALWAYS);
     VEC_EACH (const struct decision, fate, &deletes) {
         /* A key that sync-delete-ignore spares is kept on purpose. */
         if (fate->rule && kinds[fate->rule->rule->kind].role != ROLE_IGNORE)
@@ -81,6 +78,6 @@ int lint_undeleted_keys(struct lint *lint)
         place_delete_rules(family, set->layers.items[i]);
     search.reported = ARENA_ARRAY(lint->scratch, bool, family->rule_count);
     return lint_walk(lint, family,
-                     &(struct walk){search_region, NULL, &search, .changed_only = true},
+                     &(struct walk){search_region, NULL, &search, true, search.reported},
                      "keys that are never deleted");
 }

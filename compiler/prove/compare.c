@@ -12,11 +12,20 @@ static formula sides_differ(const struct comparison *comparison, struct region *
     return bdd_or(region->bdd, differ, bdd_differ(region->bdd, before.concludes, after.concludes));
 }
 
+static size_t number_pair(struct comparison *comparison, const struct decision *before,
+                          const struct decision *after, bool add)
+{
+    const struct family_rule *pair[] = {before->rule, after->rule};
+    struct str key = INTERN_KEY(pair, COUNT_OF(pair));
+    return add ? intern_add(&comparison->pairs, key, NULL) : intern_find(&comparison->pairs, key);
+}
+
 static bool add_difference(struct comparison *comparison, struct region *region, formula differ)
 {
     struct witness witness;
     if (differ == NEVER || !region_witness(&witness, comparison->arena, region, differ))
         return false;
+    number_pair(comparison, &witness.decisions[BEFORE], &witness.decisions[AFTER], true);
     VEC_PUSH(comparison->arena, &comparison->differences, witness);
     return true;
 }
@@ -26,13 +35,12 @@ static void add_new_pairs(struct comparison *comparison, struct region *region, 
     decision_vec befores = region_decisions(region, BEFORE, differ);
     VEC_EACH (const struct decision, before, &befores) {
         decision_vec afters = region_decisions(region, AFTER, before->when);
-        VEC_EACH (const struct decision, after, &afters) {
-            const struct family_rule *pair[] = {before->rule, after->rule};
-            struct str key = INTERN_KEY(pair, COUNT_OF(pair));
-            if (intern_find(&comparison->pairs, key) == INTERN_ABSENT &&
-                add_difference(comparison, region, after->when))
-                intern_add(&comparison->pairs, key, NULL);
-        }
+        /* One search can rule out a whole row of pairs. */
+        if (afters.count > 1 && !region_has_witness(region, before->when))
+            continue;
+        VEC_EACH (const struct decision, after, &afters)
+            if (number_pair(comparison, before, after, false) == INTERN_ABSENT)
+                add_difference(comparison, region, after->when);
     }
 }
 
@@ -47,9 +55,10 @@ static bool compare_region(struct region *region, void *context)
     if (is_finished(comparison))
         return false;
     formula differ = sides_differ(comparison, region);
-    if (comparison->first_only)
-        add_difference(comparison, region, differ);
-    else
+    /* Any one difference is cheap to find, and settles the answer even if the list of all is not.
+     */
+    if ((comparison->differences.count || add_difference(comparison, region, differ)) &&
+        !comparison->first_only)
         add_new_pairs(comparison, region, differ);
     return !is_finished(comparison);
 }

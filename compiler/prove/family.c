@@ -167,3 +167,13 @@ void family_begin_question(struct family *family)
         budget->limit = family->allowance;
     logic_reset(family->logic);
 }
+
+void family_refund(struct family *family, uint64_t steps)
+{
+    struct budget *budget = &family->budget;
+    if (budget_exhausted(budget))
+        return;
+    family->allowance += steps < EASY_QUESTION_STEPS ? steps : EASY_QUESTION_STEPS;
+    budget->limit =
+        budget->limit + steps < family->allowance ? budget->limit + steps : family->allowance;
+}

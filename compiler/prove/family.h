@@ -110,3 +110,7 @@ struct matcher *family_matcher(struct family *family, size_t pattern);
 
 /* Gives the next question its budget, and forgets the formulas of the last. */
 void family_begin_question(struct family *family);
+
+/* Gives back to the question the steps of a search that has finished: one region may need hundreds
+ * of searches, each of them easy. */
+void family_refund(struct family *family, uint64_t steps);

@@ -268,15 +268,16 @@ static bool search_until_real(struct str *ending, uint8_t *values, struct search
 bool key_search(struct str *key, uint8_t *values, struct region *region, formula wanted)
 {
     struct str ending = {0};
+    uint64_t spent_before = region->family->budget.spent;
     struct search search = {.region = region, .wanted = wanted, .plausible = true};
-    if (region->node && !search_until_real(&ending, values, &search)) {
-        search.plausible = false;
-        if (!search_until_real(&ending, values, &search))
-            return false;
-    }
+    bool found = !region->node || search_until_real(&ending, values, &search);
+    search.plausible = false;
+    found = found || search_until_real(&ending, values, &search);
+    family_refund(region->family, region->family->budget.spent - spent_before);
+
     struct buf whole = {region->scratch};
     buf_add(&whole, region->key);
     buf_add(&whole, ending);
     *key = buf_str(&whole);
-    return true;
+    return found;
 }

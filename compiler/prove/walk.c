@@ -22,6 +22,11 @@ struct frame {
     bool changed;
 };
 
+static bool is_changed(const struct walker *walker, const struct family_rule *placed)
+{
+    return placed->changed && !(walker->walk->done && walker->walk->done[placed->serial]);
+}
+
 static bool is_equal_rule(const struct family_rule *placed)
 {
     return kinds[placed->rule->kind].match == MATCH_EQUAL;
@@ -43,7 +48,7 @@ static void advance(struct walker *walker, struct frame *frame, struct match mat
         if (match.states[0] == STATE_FAILED && match.states[1] == STATE_FAILED)
             return;
     }
-    frame->changed |= placed->changed;
+    frame->changed |= is_changed(walker, placed);
     VEC_PUSH(&walker->arena, &walker->stack, match);
     frame->end++;
 }
@@ -81,7 +86,7 @@ static void ask(struct walker *walker, struct frame frame, struct str key,
         if (kinds[match->placed->rule->kind].applies[event] &&
             !(node && is_equal_rule(match->placed))) {
             VEC_PUSH(&walker->arena, &walker->matches, *match);
-            changed |= match->placed->changed;
+            changed |= is_changed(walker, match->placed);
         }
     }
     const struct walk *walk = walker->walk;

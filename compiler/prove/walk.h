@@ -11,6 +11,7 @@ struct walk {
     void (*give_up)(const struct region *region, void *context);
     void *context;
     bool changed_only; /* leave out regions where no changed rule can match */
+    const bool *done;  /* if not NULL, by serial: rules that no longer count as changed */
 };
 
 /* Covers every key that starts with prefix, which is valid UTF-8. Returns the number of questions
