@@ -95,7 +95,10 @@ static enum exit_status run_rollback(struct invocation *run)
                                        has_chart ? &current.chart : NULL, &input.sites) < 0)
         return STATUS_BAD_INPUT;
 
-    struct rollback_report report = {&rollback, input.product_name, choose_way(run, &rollback),
+    struct rollback_report report = {&rollback,
+                                     input.product_name,
+                                     choose_way(run, &rollback),
+                                     has_chart > 0,
                                      .branch = option_value(run, "branch"),
                                      .undo_command = undo_command(run, &input)};
     enum exit_status status = judge(run->diags, &rollback.restore, "restoring the baseline");

@@ -34,7 +34,7 @@ static void print_proof(const struct rollout_proof *proof, const char *proved)
         remark("Proved: %s", proved);
     else
         remark("%s %.*s",
-               proof->result == PROOF_DIFFERENT ? "NOT SAFE, it changes replication:"
+               proof->result == PROOF_DIFFERENT ? "NOT SAFE, replication depends on it:"
                                                 : "NOT PROVED:",
                STR_ARG(proof->failure));
 }
@@ -42,12 +42,17 @@ static void print_proof(const struct rollout_proof *proof, const char *proved)
 static void print_restore(const struct rollback_report *report)
 {
     const struct rollback *rollback = report->rollback;
-    size_t count = rollback->missing.count;
-    remark("Step 1. Restore the baseline: put %zu %s back in the chart.", count,
-           plural(count, "rule", "rules"));
-    print_proof(&rollback->restore, "while the ConfigMaps are applied, this changes nothing.");
+    remark("Step 1. Restore the baseline in the chart: after a clean-up, only the ConfigMaps hold "
+           "the rules.");
+    if (!report->has_chart)
+        remark("Name the chart, with --repo or as FILE, to see if it needs a patch.");
+    else if (!rollback->missing.count)
+        remark("Nothing to do: it has them all. Withdraw any clean-up that is not merged yet.");
+    else
+        print_proof(&rollback->restore,
+                    "while the ConfigMaps are applied, putting the lines back changes nothing.");
     if (report->patch.len && report->branch) {
-        remark("They are committed on the branch %s. Merge it.", report->branch);
+        remark("Merge the branch %s, which has them.", report->branch);
     } else if (report->patch.len) {
         printf("%s <<'" PATCH_END "'\n", report->apply_command.ptr);
         fwrite(report->patch.ptr, 1, report->patch.len, stdout);
@@ -59,11 +64,13 @@ static void print_restore(const struct rollback_report *report)
 
 static void print_upgrade(struct arena *arena, const struct rollback *rollback)
 {
-    remark("Step 2. Release the chart that has the rules, and upgrade every site to it.");
-    if (!rollback->missing.count)
-        print_proof(&rollback->restore, "while the ConfigMaps are applied, this changes nothing.");
+    remark("Step 2. Upgrade every site to a chart that has the rules.");
     if (rollback->sites_behind.count)
         remark("Without them now: %s", str_join(arena, &rollback->sites_behind, ", ").ptr);
+    if (rollback->sites_behind.count && !rollback->missing.count)
+        print_proof(&rollback->restore, "while the ConfigMaps are applied, this changes nothing.");
+    if (!rollback->obstacles.count)
+        remark("Nothing to do: each live baseline has them all.");
     putchar('\n');
 }
 
@@ -94,18 +101,14 @@ void print_rollback_script(struct arena *arena, const struct rollback_report *re
         remark("  %s", report->undo_command.ptr);
         putchar('\n');
     }
-    if (rollback->missing.count)
-        print_restore(report);
-    if (rollback->missing.count || rollback->sites_behind.count)
-        print_upgrade(arena, rollback);
+    print_restore(report);
+    print_upgrade(arena, rollback);
 
-    remark("%s On every site, take the ConfigMaps back in one of three ways.",
-           rollback->missing.count || rollback->sites_behind.count ? "Step 3." : "The only step.");
+    remark("Step 3. On every site, take the ConfigMaps back in one of three ways.");
     VEC_EACH (const struct str, obstacle, &rollback->obstacles)
         remark("NOT YET: %s.", obstacle->ptr);
     if (rollback->obstacles.count)
         remark("See to that, then run rollback again with fresh dumps.");
-    remark("Withdraw any clean-up of it that has not been merged yet: git does not show that.");
     for (enum way way = 0; way < WAY_COUNT; way++)
         print_way(report, way);
 }

@@ -203,15 +203,16 @@ static void check_edits(struct check *check, const struct planned_layer *planned
     struct ruleset mended = {0};
     ruleset_put(&mended, check->arena, with_lost_rules(check, live, planned, &first));
     if (first)
-        require_proof(
-            check,
-            prove_layers_needless(&check->gate->prover, check->gate->chart, &mended,
-                                  &check->site->others),
-            "lost-rule",
-            str_printf(check->arena, "%s has lost planned rules that matter, such as '%.*s'",
-                       live->id.ptr, STR_ARG(first->text)),
-            "apply the plan's version again; or, if the change is meant, take the line out of the "
-            "chart by hand, and " PLAN_AGAIN);
+        require_proof(check,
+                      prove_layers_needless(&check->gate->prover, check->gate->chart, &mended,
+                                            &check->site->others),
+                      "lost-rule",
+                      str_printf(check->arena,
+                                 "%s has lost planned rules, such as '%.*s', and putting them back "
+                                 "changes a verdict",
+                                 live->id.ptr, STR_ARG(first->text)),
+                      "apply the plan's version again; or, if it is meant, " PLAN_AGAIN
+                      ", after deleting a dropped line from the chart too");
 }
 
 /* One proof covers all that is ahead. If it fails, a smaller one says whether the cut is at fault.

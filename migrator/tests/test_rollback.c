@@ -81,7 +81,7 @@ static void a_later_rule_is_not_lost_in_silence(void **state)
     struct outcome outcome = rollout(1, "echo '  sync-equal-file.txt: /new' >>east/zeta.yaml\n"
                                         "rollback zeta --cluster east");
     assert_str(due(outcome), "");
-    assert_contains(outcome.out, "NOT SAFE, it changes replication: on east, a put of \"/new\"");
+    assert_contains(outcome.out, "NOT SAFE, replication depends on it: on east, a put of \"/new\"");
     assert_contains(outcome.out, "kubectl replace -k out/products/zeta");
 }
 
