@@ -18,7 +18,7 @@ build                          libsqlite3-dev        has_library sqlite3
 build                          nettle-dev            has_library nettle
 demo,test,bench,e2e,package    git                   has_command git
 test                           libcmocka-dev         has_library cmocka
-test,lint,bench,e2e            python3               has_command python3
+test,lint,bench,fuzz,e2e       python3               has_command python3
 lint                           clang-format          has_command clang-format
 lint                           clang-tidy            has_command clang-tidy
 lint                           shellcheck            has_command shellcheck
@@ -28,7 +28,6 @@ bench,lint                     g++                   has_command c++
 bench,lint                     libhyperscan-dev      has_library libhs
 bench,lint                     libre2-dev            has_library re2
 bench,lint                     libxxhash-dev         has_library libxxhash
-bench                          time                  test -x /usr/bin/time
 fuzz                           clang                 has_command clang
 fuzz                           libclang-rt-dev       has_libfuzzer
 e2e                            chromium              has_command chromium

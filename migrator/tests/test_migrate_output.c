@@ -63,14 +63,35 @@ static void a_commit_needs_no_configured_author(void **state)
     shell_expect(0, "git -C repo fsck --strict");
 }
 
-static void the_test_command_of_each_pull_request_passes(void **state)
+/* Runs every command of tekton's PR.md, against a cluster that accepted its ConfigMaps long ago. */
+static void assert_pull_request_runs(const char *baseline)
+{
+    struct outcome outcome = shell_expect(
+        0,
+        "{ cat %s; echo ---; cat out/products/tekton/configmap.yaml; } |\n"
+        "    sed '/^  annotations:/a\\    etcd-sync.cpaas.io/status: accepted\\n"
+        "    etcd-sync.cpaas.io/processed-at: \"2020-01-01T00:00:00Z\"' > live\n"
+        "kubectl() { [ \"$2\" != cm ] || cat live; }\n"
+        "sed -n '/^```sh$/,/^```$/p' out/products/tekton/PR.md | grep -v '^```' > commands\n"
+        "CHART_REPO=repo; . ./commands",
+        baseline);
+    assert_contains(outcome.out, "delete configmap");
+    assert_contains(test_read(test_path("cleanup.patch")), "\n-    /registry/secrets/tekton/\n");
+}
+
+static void a_pull_request_runs_word_for_word(void **state)
 {
     (void)state;
-    struct outcome outcome =
-        shell_expect(0, MIGRATE " -o out > /dev/null\n"
-                                "grep -h '^syncrules test' out/products/*/PR.md > run\n"
-                                "OUT=out sh -e run >&2; wc -l < run");
-    assert_str(outcome.out, "2\n");
+    shell_expect(0, MIGRATE " -o out");
+    assert_pull_request_runs("repo/chart/templates/sync-key-cm.yaml");
+}
+
+static void so_does_one_for_a_plain_file(void **state)
+{
+    (void)state;
+    shell_expect(0, "cp repo/chart/templates/sync-key-cm.yaml plain.yaml\n"
+                    "syncrules migrate plain.yaml --products products.yaml -o out");
+    assert_pull_request_runs("plain.yaml");
 }
 
 static void the_bytes_do_not_depend_on_where_it_runs(void **state)
@@ -105,7 +126,8 @@ int main(void)
         REPO_TEST(branches_hold_the_manifests_of_out),
         REPO_TEST(a_taken_branch_name_stops_everything),
         REPO_TEST(a_commit_needs_no_configured_author),
-        REPO_TEST(the_test_command_of_each_pull_request_passes),
+        REPO_TEST(a_pull_request_runs_word_for_word),
+        REPO_TEST(so_does_one_for_a_plain_file),
         REPO_TEST(the_bytes_do_not_depend_on_where_it_runs),
         REPO_TEST(a_full_disk_keeps_the_old_output),
         REPO_TEST(a_closed_pipe_fails_with_the_output_whole),
