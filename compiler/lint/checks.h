@@ -42,7 +42,7 @@ bool lint_path(struct lint *lint, const struct lint_line *line);
 bool lint_substring(struct lint *lint, const struct lint_line *line);
 bool lint_open_prefix(struct lint *lint, const struct lint_line *line);
 
-/* Checks of the whole rule set. Each returns -1 if it could not finish. */
+/* Checks of the whole rule set. Each returns a negative number after an error. */
 int lint_replicated_sources(struct lint *lint);
 int lint_dead_rules(struct lint *lint);
 int lint_overrides(struct lint *lint);

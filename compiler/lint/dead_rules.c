@@ -166,10 +166,10 @@ int lint_dead_rules(struct lint *lint)
         return 0;
 
     struct family *family = lint_family(lint, lint->input->reading, ~0U);
-    if (lint_walk(lint, family,
-                  &(struct walk){survey_region, excuse_region, &search, true, search.excused},
-                  "dead rules") < 0)
-        return -1;
+    struct walk walk = {survey_region, excuse_region, &search, true, search.excused};
+    int status = lint_walk(lint, family, &walk, "dead rules");
+    if (status != 0)
+        return status; /* a rule may decide among the keys that were not reached */
     /* A pattern that matches nothing has no cover, and a lint of its own. */
     for (size_t i = 0; i < count; i++)
         if (!search.excused[i] && search.standings[i].covers.count)

@@ -101,10 +101,10 @@ int lint_run(const struct lint_input *input, struct diags *diags)
         check_source(&lint, source);
         arena_release(&scratch);
     }
-    for (size_t i = 0; i < COUNT_OF(set_checks) && !status; i++) {
+    for (size_t i = 0; i < COUNT_OF(set_checks) && status >= 0; i++) {
         status = set_checks[i](&lint);
         arena_release(&scratch);
     }
     keep_enabled(&lint, 0);
-    return status;
+    return status < 0 ? -1 : 0;
 }

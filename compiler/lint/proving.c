@@ -1,5 +1,8 @@
 #include "lint/proving.h"
 
+/* Patterns that can match anywhere make a walk cost more than linear time, so it has an end. */
+enum { MAX_WALK_STEPS = 500000000, MAX_WALK_FINDINGS = 1000 };
+
 struct family *lint_family(struct lint *lint, unsigned reading, unsigned changed_kinds)
 {
     const struct ruleset *set = lint->input->set;
@@ -13,18 +16,49 @@ struct family *lint_family(struct lint *lint, unsigned reading, unsigned changed
     return family;
 }
 
+struct bounded_walk {
+    const struct walk *walk;
+    const struct diags *diags;
+    size_t max_diag_count;
+    bool stopped;
+};
+
+static bool ask_within_bounds(struct region *region, void *context)
+{
+    struct bounded_walk *bounded = context;
+    bounded->stopped = region->family->budget.spent > MAX_WALK_STEPS ||
+                       bounded->diags->list.count >= bounded->max_diag_count;
+    return !bounded->stopped && bounded->walk->ask(region, bounded->walk->context);
+}
+
+static void pass_on_give_up(const struct region *region, void *context)
+{
+    const struct walk *walk = ((struct bounded_walk *)context)->walk;
+    if (walk->give_up)
+        walk->give_up(region, walk->context);
+}
+
 int lint_walk(struct lint *lint, struct family *family, const struct walk *walk,
               const char *subject)
 {
     size_t errors = diag_count(lint->diags, SEVERITY_ERROR);
-    if (walk_keys_under(family, STR(""), walk)) {
+    struct bounded_walk bounded = {walk, lint->diags, lint->diags->list.count + MAX_WALK_FINDINGS};
+    size_t undecided = walk_keys_under(family, STR(""),
+                                       &(struct walk){ask_within_bounds, pass_on_give_up, &bounded,
+                                                      walk->changed_only, walk->done});
+    if (bounded.stopped) {
+        lint_report(lint, LINT_UNFINISHED, NO_LOCATION,
+                    "the search for %s stopped early: there are too many rules or findings",
+                    subject);
+        diag_set_fix(lint->diags, "check a few layers at a time, with the baseline");
+    } else if (undecided) {
         lint_report(lint, LINT_UNFINISHED, NO_LOCATION,
                     "the search for %s ran out of budget on some keys, so it may have missed some",
                     subject);
         diag_set_fix(lint->diags,
                      "simplify the patterns that count many characters, such as .*-.{40}$");
     }
-    return diag_count(lint->diags, SEVERITY_ERROR) > errors ? -1 : 0;
+    return diag_count(lint->diags, SEVERITY_ERROR) > errors ? -1 : bounded.stopped;
 }
 
 const char *lint_name_rule(struct lint *lint, const struct family_rule *placed)

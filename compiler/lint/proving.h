@@ -12,7 +12,8 @@
  * Rules of the given kinds, a bit for each, are placed as changed. */
 struct family *lint_family(struct lint *lint, unsigned reading, unsigned changed_kinds);
 
-/* Walks all keys, and says so if the budget left some out. -1 after an error. */
+/* Walks all keys, and says so if the budget left some out. Returns 1 if it had to stop before
+ * the end, and -1 after an error. */
 int lint_walk(struct lint *lint, struct family *family, const struct walk *walk,
               const char *subject);
 

@@ -29,13 +29,14 @@ static int compare_placed(const void *a, const void *b)
                           *(const struct family_rule *const *)b);
 }
 
-/* One side in the witness's state, as a plain rule set. Rules whose literal start the key lacks
- * are left out, which keeps a replay cheap; the automata and formulas have no say in it. */
+/* One side in the witness's state, as a plain rule set. To keep a replay cheap it leaves out rules
+ * whose literal start the key lacks, and layers after the one that is claimed to conclude. */
 static struct ruleset side_in_state(const struct region *region, const struct witness *witness,
                                     enum side side)
 {
     struct arena *arena = region->scratch;
     struct str key = witness->event.key;
+    const struct family_rule *decider = witness->decisions[side].rule;
     VEC(const struct family_rule *) present = {0};
     for (const struct key_node *node = region->family->root; node && str_starts(key, node->key);
          node = node->key.len < key.len ? key_trie_child(node, symbol_at(key, node->key.len))
@@ -43,6 +44,7 @@ static struct ruleset side_in_state(const struct region *region, const struct wi
         for (size_t i = 0; i < node->rules.count; i++) {
             const struct family_rule *placed = node->rules.items[i];
             if (!placed->absent && placed->home->side == side &&
+                (!decider || placed->home->rank <= decider->home->rank) &&
                 condition_holds(placed->when, &witness->true_variables))
                 VEC_PUSH(arena, &present, placed);
         }

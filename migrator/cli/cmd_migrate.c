@@ -2,6 +2,7 @@
 #include "cli/baseline.h"
 #include "cli/load.h"
 #include "cli/migrate_summary.h"
+#include "cli/other_layers.h"
 #include "cli/product_option.h"
 #include "cli/proof_options.h"
 #include "cli/rounds.h"
@@ -59,22 +60,6 @@ static int read_options(struct job *job)
     return reading && strcmp(reading, "all") != 0
                ? reading_parse(&job->reading, str_of(reading), job->diags)
                : 0;
-}
-
-/* The input is the baseline, so a cluster dump's copy of it is left out, and no other layer is. */
-static enum exit_status load_others(struct job *job)
-{
-    struct loaded with = {0};
-    argument_vec arguments = option_values(job->run, "with");
-    enum exit_status status =
-        arguments.count ? load_sources(&with, job->run, &arguments) : STATUS_OK;
-    for (size_t i = 0; i < with.set.layers.count; i++) {
-        struct layer *layer = arena_copy(job->arena, with.set.layers.items[i], 1, sizeof *layer);
-        layer->is_baseline = false;
-        if (!str_eq(layer->ns, job->chart.ns) || !str_eq(layer->name, job->chart.name))
-            VEC_PUSH(job->arena, &job->plan.others.layers, layer);
-    }
-    return status;
 }
 
 static int stage_inventory(struct job *job, struct migration *inventory)
@@ -210,9 +195,10 @@ static enum exit_status run_migrate(struct invocation *run)
 {
     struct job job = {run, run->arena, run->diags};
     struct migration inventory;
-    if (read_options(&job) < 0 || baseline_take_inventory(&inventory, &job.chart, run) < 0)
-        return STATUS_BAD_INPUT;
-    enum exit_status status = load_others(&job);
+    int read = read_options(&job) < 0 ? -1 : baseline_take_inventory(&inventory, &job.chart, run);
+    if (read < 0)
+        return read == CHART_REJECTED ? STATUS_FINDING : STATUS_BAD_INPUT;
+    enum exit_status status = load_other_layers(&job.plan.others, run, &job.chart);
     if (status != STATUS_OK)
         return status;
     if (outdir_open(&job.outdir, job.arena, option_value(run, "output"), job.diags) < 0 ||

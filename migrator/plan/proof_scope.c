@@ -34,7 +34,7 @@ static void describe_covered(str_vec *out, struct arena *arena, const struct mig
                             str_join(arena, &switches, ", ").ptr));
     if (others)
         VEC_PUSH(arena, out,
-                 str_printf(arena, "The %zu %s given with --with, in place.", others,
+                 str_printf(arena, "The %zu %s already in the cluster, in place.", others,
                             plural(others, "layer", "layers")));
 }
 

@@ -167,6 +167,18 @@ static void another_layer_is_never_copied(void **state)
     shell_expect(0, "syncrules migrate cm.yaml --products products.yaml --with other.yaml -o out");
     assert_int_equal(read_plan("out/plan.json").distinct_moved, 0);
     assert_contains(test_read(test_path("out/plan.json")), "belongs to another layer");
+
+    shell_expect(0, "{ cat cm.yaml; echo ---; cat other.yaml; } | syncrules migrate - --products "
+                    "products.yaml -o dumped");
+    assert_int_equal(read_plan("dumped/plan.json").distinct_moved, 0);
+}
+
+static void a_rejected_source_is_a_finding(void **state)
+{
+    (void)state;
+    write_baseline("cm.yaml", "  sync-regexp-file.txt: (\n");
+    assert_contains(shell_expect(1, "syncrules migrate cm.yaml -o out").err, "cm.yaml:7:");
+    shell_expect(0, "test ! -e out");
 }
 
 static void check_notices_a_guard_that_lost_its_original(void **state)
@@ -226,6 +238,7 @@ int main(void)
         TEST(a_second_round_loses_nothing),
         TEST(another_layer_is_never_copied),
         TEST(check_notices_a_guard_that_lost_its_original),
+        TEST(a_rejected_source_is_a_finding),
         TEST(max_guards_keeps_entries),
         TEST(a_configmap_stays_under_one_mebibyte),
         TEST(an_unproved_plan_is_not_written),

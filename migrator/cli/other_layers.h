@@ -1,0 +1,10 @@
+/* The layers that a migration must live with. */
+#pragma once
+
+#include "chart/chart.h"
+#include "cli/command.h"
+
+/* Those of --with and, when the input is a cluster's dump, its other sources. The input is the
+ * baseline, so no layer here is, and a copy of it is left out. */
+enum exit_status load_other_layers(struct ruleset *out, struct invocation *run,
+                                   const struct chart *chart);
