@@ -60,6 +60,9 @@ struct nfa *nfa_build(struct arena *arena, const struct pattern *pattern);
 struct nfa *nfa_build_union(struct arena *arena, const struct pattern *const *patterns,
                             size_t count, enum nfa_direction direction);
 
+/* The most states that nfa_build() makes, found without making them. */
+uint64_t nfa_state_bound(const struct pattern *pattern);
+
 /* Must every match touch the start of the key (or, backward, its end)? It may miss odd cases. */
 bool nfa_pattern_is_anchored(const struct pattern *pattern, enum nfa_direction direction);
 

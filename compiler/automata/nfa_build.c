@@ -94,6 +94,27 @@ static uint32_t build_node(struct builder *builder, const struct pattern *node, 
     }
 }
 
+static uint64_t count_states(const struct pattern *node)
+{
+    if (node->op == PATTERN_CLASS || node->op == PATTERN_ASSERT)
+        return 1;
+    if (node->op == PATTERN_REPEAT) {
+        uint64_t body = count_states(node->children[0]), min = (uint64_t)node->min;
+        if (node->max == PATTERN_UNBOUNDED)
+            return (min ? min : 1) * body + 1;
+        return (uint64_t)node->max * (body + 1) - min;
+    }
+    uint64_t count = node->op == PATTERN_ALTERNATE ? node->child_count - 1 : 0;
+    for (size_t i = 0; i < node->child_count; i++)
+        count += count_states(node->children[i]);
+    return count;
+}
+
+uint64_t nfa_state_bound(const struct pattern *pattern)
+{
+    return count_states(pattern) + 3; /* the match and the search loop */
+}
+
 bool nfa_pattern_is_anchored(const struct pattern *pattern, enum nfa_direction direction)
 {
     if (pattern->op == PATTERN_ASSERT)

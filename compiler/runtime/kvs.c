@@ -69,6 +69,9 @@ static bool contains(struct bytes haystack, struct bytes needle)
 {
     if (!needle.len || !haystack.len)
         return !needle.len;
+    /* A made-up value is usually the substring itself, and memmem is slow to start. */
+    if (needle.len == haystack.len)
+        return memcmp(haystack.ptr, needle.ptr, needle.len) == 0;
     return memmem(haystack.ptr, haystack.len, needle.ptr, needle.len);
 }
 

@@ -1,6 +1,7 @@
 /* The sections of snapshot.bin, each written after those that it refers to. */
 #include "snapshot/compile.h"
 
+#include "automata/nfa.h"
 #include "snapshot/groups.h"
 #include "snapshot/image.h"
 #include "snapshot/marks.h"
@@ -12,6 +13,10 @@ _Static_assert((int)FORMAT_KIND_COUNT == KIND_COUNT &&
 _Static_assert((int)FORMAT_READING_COUNT == READING_COUNT &&
                    (int)FORMAT_EQUAL_IS_FINAL == READING_EQUAL_IS_FINAL,
                "so are readings");
+
+/* Counted repeats let 3 KB of text stand for 3 million states, so text limits alone would not keep
+ * time and memory in check. */
+#define MAX_TOTAL_STATES (1 << 24)
 
 struct writer {
     struct buf image;
@@ -205,9 +210,32 @@ static void write_file(struct writer *writer)
     image_set64(image, checksum, sr_checksum((const uint8_t *)image->ptr, checksum));
 }
 
+static int check_pattern_sizes(const struct ruleset *set, unsigned reading, struct diags *diags)
+{
+    uint64_t total = 0;
+    VEC_EACH (const struct layer *const, layer, &set->layers) {
+        for (enum rule_kind kind = KIND_SYNC_GLOB; kind <= KIND_SYNC_REGEXP; kind++) {
+            VEC_EACH (const struct rule, rule, &(*layer)->rules[kind]) {
+                uint64_t count = nfa_state_bound(rule_pattern(rule, reading));
+                total += count;
+                if (count <= NODE_MAX_COUNT && total <= MAX_TOTAL_STATES)
+                    continue;
+                diag_error(diags, rule->loc, "snapshot-too-large",
+                           "this pattern of %s is past a snapshot's limit of %d automaton states "
+                           "for one pattern and %d for all",
+                           (*layer)->id.ptr, NODE_MAX_COUNT, MAX_TOTAL_STATES);
+                return diag_fix(diags, "replace long counted repeats, such as {1000}, with +");
+            }
+        }
+    }
+    return 0;
+}
+
 int snapshot_compile(struct str *out, struct arena *arena, const struct ruleset *set,
                      unsigned reading, struct str kvs_separator, struct diags *diags)
 {
+    if (check_pattern_sizes(set, reading, diags) < 0)
+        return -1;
     struct arena scratch = {0};
     struct writer writer = {{arena}, &scratch, set, reading, kvs_separator};
     writer.marks = marks_build(&scratch, set, reading);
@@ -220,10 +248,9 @@ int snapshot_compile(struct str *out, struct arena *arena, const struct ruleset 
 
     if (writer.too_large || writer.image.len > FORMAT_MAX_LEN) {
         diag_error(diags, NO_LOCATION, "snapshot-too-large",
-                   "these rules do not fit in a snapshot, which holds 256 MiB of literal rules, "
-                   "%d states for one pattern, and 1 GiB in all",
-                   NODE_MAX_COUNT);
-        return diag_fix(diags, "replace exact keys with prefixes, and shorten counted repeats");
+                   "these rules do not fit in a snapshot, which holds 256 MiB of literal rules "
+                   "and 1 GiB in all");
+        return diag_fix(diags, "replace lists of exact keys with prefixes");
     }
     *out = buf_str(&writer.image);
     return 0;

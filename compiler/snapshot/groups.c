@@ -1,6 +1,6 @@
 /* Patterns are sorted into families that are searched for in the same way. A family whose DFA is
- * over budget loses the members that are over budget alone, and the rest is halved until it fits.
- * A loner is tried in the other direction, and failing that stays an NFA. */
+ * over budget loses the members that are over budget alone, and the rest is cut into parts that
+ * fit. A loner is tried in the other direction, and failing that stays an NFA. */
 #include "snapshot/groups.h"
 
 #include "snapshot/automaton.h"
@@ -87,23 +87,25 @@ static void write_loner(struct writer *writer, const struct member *member, enum
     struct arena scratch = {0};
     const struct nfa *nfa = nfa_build(&scratch, member->pattern);
     size_t group = writer->image->len;
-    writer->too_large |= nfa->states.count > NODE_MAX_COUNT;
     nfa_write(writer->image, &scratch, nfa);
     finish_group(writer, group, GROUP_NFA, member->rule);
     arena_release(&scratch);
 }
 
-/* For members that are too many for one DFA, though each fits in one. The later half is written
- * first so that it is tried last, when a match in the earlier may have made it needless. */
-static void write_halves(struct writer *writer, const struct member *members, size_t count,
-                         enum family family)
+/* For members that each fit in a DFA alone. The size of a part shrinks fast and grows slowly, since
+ * a failure costs a whole budget. Later rules are written first so that they are tried last, when a
+ * match among the earlier may have made them needless. */
+static void write_parts(struct writer *writer, const struct member *members, size_t count,
+                        size_t part_count, enum family family)
 {
-    const size_t bounds[] = {count, count / 2, 0};
-    for (size_t i = 0; i < 2 && !writer->too_large; i++) {
-        const struct member *half = members + bounds[i + 1];
-        size_t half_count = bounds[i] - bounds[i + 1];
-        if (!try_dfa(writer, half, half_count, family))
-            write_halves(writer, half, half_count, family);
+    while (count && !writer->too_large) {
+        part_count = part_count < count ? part_count : count;
+        if (try_dfa(writer, members + count - part_count, part_count, family)) {
+            count -= part_count;
+            part_count += part_count / 4 + 1;
+        } else {
+            part_count = part_count > 8 ? part_count / 2 : part_count - 1;
+        }
     }
 }
 
@@ -127,8 +129,7 @@ static void write_family(struct writer *writer, member_vec members, enum family 
         else
             write_loner(writer, &members.items[i], family);
     }
-    if (kept == members.count || (kept && !try_dfa(writer, members.items, kept, family)))
-        write_halves(writer, members.items, kept, family);
+    write_parts(writer, members.items, kept, kept < members.count ? kept : kept / 2, family);
 }
 
 static enum family classify(struct member *member, struct arena *arena, struct str start)

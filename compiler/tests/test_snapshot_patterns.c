@@ -1,6 +1,7 @@
 /* Patterns through each kind of automaton: Go's recorded answers, then the hard cases. */
 #include "automata/starts.h"
 #include "snapshot/automaton.h"
+#include "snapshot/compile.h"
 #include "snapshot/image.h"
 #include "support/compiled.h"
 #include "support/random_rules.h"
@@ -57,6 +58,7 @@ static void check_record(struct arena *arena, const json_t *record)
     const sr_snapshot *snapshot = compiled_create(arena, set, 0).snapshot;
     const uint8_t *fallback = fallback_group(arena, layer->rules[kind].items->pattern);
     struct nfa *nfa = nfa_build(arena, layer->rules[kind].items->pattern);
+    assert_in_range(nfa_state_bound(layer->rules[kind].items->pattern) - nfa->states.count, 0, 2);
     for (int expected = 0; expected < 2; expected++) {
         const json_t *keys = json_object_get(record, expected ? "match" : "miss");
         for (size_t i = 0; i < json_array_size(keys); i++) {
@@ -210,6 +212,18 @@ static void compiles_a_pattern_of_ten_thousand_states(void **state)
     assert_false(sr_should_sync_put(snapshot, key, LEN - 1, NULL, 0));
 }
 
+static void refuses_millions_of_states_without_building_them(void **state)
+{
+    (void)state;
+    struct buf text = {test_arena};
+    for (size_t i = 0; i < 6; i++)
+        buf_printf(&text, "sync-regexp (%03000zu){1000}\n", i);
+    struct ruleset set = ruleset_from_text(test_arena, buf_str(&text).ptr);
+    struct str bytes;
+    assert_int_equal(snapshot_compile(&bytes, test_arena, &set, 0, STR(""), test_diags), -1);
+    assert_contains(test_diags_text(), "rules:6:1: error: this pattern of cpaas-system/");
+}
+
 /* Long keys, so that matches fall at every offset of the vector code's blocks. */
 static void the_prefilter_misses_no_match(void **state)
 {
@@ -314,6 +328,7 @@ int main(void)
         TEST(keeps_an_nfa_for_what_explodes_both_ways),
         TEST(compiles_more_symbols_than_a_dfa_has_classes),
         TEST(compiles_a_pattern_of_ten_thousand_states),
+        TEST(refuses_millions_of_states_without_building_them),
         TEST(the_prefilter_misses_no_match),
         TEST(patterns_at_the_end_can_share_the_prefilter),
         TEST(a_choice_of_literals_gives_several_starts),
