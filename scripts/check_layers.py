@@ -58,7 +58,7 @@ def read_layers(problems: list[str]) -> dict[str, Layer]:
 
 def check_file(path: Path, layers: dict[str, Layer]) -> Iterator[str]:
     name = path.parts[1]
-    if path.parts[0] == "scripts" or name == "tests":
+    if path.parts[0] not in ("compiler", "migrator") or name == "tests":
         return
     if name not in layers:
         yield f"{path}: its folder is not listed in CMakeLists.txt"

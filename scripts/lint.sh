@@ -9,7 +9,7 @@ check() {
     pattern=$1
     shift
     echo "== $1 ($pattern)"
-    find compiler migrator scripts -type f -name "$pattern" -print0 | xargs -0 -r "$@" ||
+    find compiler migrator scripts docs -type f -name "$pattern" -print0 | xargs -0 -r "$@" ||
         failed="$failed $1"
 }
 
@@ -17,7 +17,7 @@ tidy() {
     echo "== clang-tidy (*.c)"
     # Even with --quiet it counts the warnings that it hid, so only a failure's output is shown.
     # shellcheck disable=SC2016 # the inner shell expands these
-    find compiler migrator scripts -type f -name '*.c' -print0 |
+    find compiler migrator scripts docs -type f -name '*.c' -print0 |
         xargs -0 -n 1 -P "${JOBS:-2}" sh -c \
             'out=$("$0" "$@" 2>&1) || { printf "%s\n" "$out"; exit 1; }' \
             clang-tidy --quiet -p "${BUILD_DIR:-build/release}" \
