@@ -44,8 +44,8 @@ static void cut_spans(struct builder *builder)
     struct alphabet *alphabet = builder->alphabet;
     VEC_PUSH(builder->arena, &alphabet->spans, (struct span){0});
     VEC_EACH (const struct symbol_set, set, &builder->sets) {
-        for (const struct symbol_range *range = set->ranges; range < set->ranges + set->count;
-             range++) {
+        for (size_t i = 0; i < set->count; i++) {
+            const struct symbol_range *range = &set->ranges[i];
             VEC_PUSH(builder->arena, &alphabet->spans, (struct span){range->first});
             if (range->last < UTF8_BAD_BYTE)
                 VEC_PUSH(builder->arena, &alphabet->spans, (struct span){range->last + 1});
