@@ -7,9 +7,10 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-#define expect(property)  \
-    ((property) ? (void)0 \
-                : (fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #property), abort()))
+#define expect(property)                                                                         \
+    ((property) ? (void)0                                                                        \
+                : (fprintf(stderr, "%s:%d: does not hold: %s\n", __FILE__, __LINE__, #property), \
+                   abort()))
 
 static inline struct str fuzz_input(const uint8_t *data, size_t size)
 {
