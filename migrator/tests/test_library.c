@@ -11,7 +11,7 @@ static void the_header_builds_alone(void **state)
                  SOURCE_DIR);
 }
 
-static void the_folder_builds_alone_and_exports_only_its_own_names(void **state)
+static void the_folder_builds_alone_with_only_its_own_symbols(void **state)
 {
     (void)state;
     shell_expect(0,
@@ -34,6 +34,10 @@ static void the_folder_builds_alone_and_exports_only_its_own_names(void **state)
         shell_expect(0, "nm -gP --defined-only prefix/lib/libsyncrules.a | sed '/:$/d; /^sr_/d'")
             .out,
         "");
+    assert_str(shell_expect(0, "nm -AuP prefix/lib/libsyncrules.a | "
+                               "sed -n 's/.*\\[\\(.*\\)\\.o\\]: [a-z]*alloc .*/\\1/p' | sort -u")
+                   .out,
+               "open.c\nvalidate.c\n"); /* so no lookup allocates */
     shell_expect(0,
                  "export PKG_CONFIG_PATH=prefix/lib/pkgconfig\n"
                  "cc '%s/docs/examples/reload.c' -pthread $(pkg-config --cflags --libs syncrules)",
@@ -50,7 +54,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_header_builds_alone),
-        TEST(the_folder_builds_alone_and_exports_only_its_own_names),
+        TEST(the_folder_builds_alone_with_only_its_own_symbols),
         TEST(the_reload_example_follows_each_new_snapshot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
