@@ -60,19 +60,6 @@ static void cut_spans(struct builder *builder)
     alphabet->spans.count = kept;
 }
 
-size_t alphabet_span_of(const struct alphabet *alphabet, uint32_t symbol)
-{
-    size_t low = 0, high = alphabet->spans.count;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        if (alphabet->spans.items[middle].first <= symbol)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static bool set_holds(const struct symbol_set *set, size_t *range, uint32_t symbol)
 {
     while (*range < set->count && set->ranges[*range].last < symbol)

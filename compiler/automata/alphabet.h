@@ -28,6 +28,3 @@ struct alphabet {
 
 /* False if there would be more than ALPHABET_MAX_CLASSES. */
 bool alphabet_build(struct alphabet *alphabet, struct arena *arena, const struct nfa *nfa);
-
-/* The index of the span that holds the symbol. */
-size_t alphabet_span_of(const struct alphabet *alphabet, uint32_t symbol);

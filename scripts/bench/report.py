@@ -30,7 +30,7 @@ def run(command: Sequence[str], folder: Path, status: int = 0) -> float:
             _, result, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(result) != status:
         sys.exit(f"failed: {' '.join(command)}\n{(folder / 'stderr').read_text()}")
-    return (usage.ru_utime + usage.ru_stime) * 1e9
+    return float(usage.ru_utime + usage.ru_stime) * 1e9
 
 
 def best_of_runs(command: Sequence[str], folder: Path) -> float:
