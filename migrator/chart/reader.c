@@ -118,6 +118,17 @@ static int refuse_choice(struct reader *reader, const configmap_vec *all, struct
                     str_join(reader->arena, &candidates, ", ").ptr);
 }
 
+/* The manifest reader checks the names of only those ConfigMaps that look like sources. */
+static int check_identity(struct reader *reader, const struct configmap *baseline)
+{
+    if (is_namespace_name(baseline->ns) && is_object_name(baseline->name))
+        return 0;
+    diag_error(reader->diags, reader_locate(reader, baseline->loc), "invalid-name",
+               "Kubernetes refuses '%s' as a ConfigMap's namespace and name",
+               id_of(reader->arena, baseline).ptr);
+    return diag_fix(reader->diags, "use lower-case letters, digits and '-' in both");
+}
+
 static int pick(size_t *index, struct reader *reader, configmap_vec *all)
 {
     const struct chart_options *options = &reader->context->options;
@@ -140,7 +151,8 @@ static int pick(size_t *index, struct reader *reader, configmap_vec *all)
         }
         *index = i;
     }
-    return *index < all->count ? 0 : refuse_choice(reader, all, wanted);
+    return *index < all->count ? check_identity(reader, &all->items[*index])
+                               : refuse_choice(reader, all, wanted);
 }
 
 /* In a file of many, other ConfigMaps may hold templates of their own, such as alerts. */

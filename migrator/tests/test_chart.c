@@ -130,6 +130,7 @@ static const struct {
      "invalid-regexp"},
     {"{{/* 1\n2 */ -}}\n" BLOCK "    /a\n" SYNC_KEY "/b\n", 11, "duplicate-key"},
     {BLOCK "    /a\xd6\xd0\n", 8, "invalid-encoding"},
+    {"apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: b/c}\n", 1, "invalid-name"},
     {"", 0, "no-baseline"},
 };
 
