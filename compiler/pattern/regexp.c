@@ -1,5 +1,6 @@
 /* The structure of a Go regexp: sequences, alternatives, groups and repeats. Open groups are kept
  * in a list and not on the call stack, since Go puts no limit on nested "(?:". */
+#include "base/intern.h"
 #include "pattern/fold.h"
 #include "pattern/fragment.h"
 #include "pattern/node.h"
@@ -24,6 +25,9 @@ struct parser {
     VEC(struct group) outer;
     size_t repeat_end; /* where the latest repeat operator ended, or 0 */
     size_t range_count;
+    struct arena scratch;
+    struct intern class_ranges;
+    VEC(const struct pattern *) classes; /* by number in class_ranges */
 };
 
 static int check_limits(struct parser *parser, const struct fragment *fragment, size_t off)
@@ -66,20 +70,42 @@ static int add_assertion(struct parser *parser, enum pattern_assertion assertion
     return add_node(parser, node_assert(assertion), SHAPE_OTHER);
 }
 
+static int read_class(struct symbol_set *set, struct scanner *scanner, unsigned flags)
+{
+    if (scan_peek(scanner, 0) == '[')
+        return regexp_bracket_class(set, scanner, flags & FLAG_FOLD);
+    if (!scan_take(scanner, "."))
+        return regexp_class_escape(set, scanner, flags & FLAG_FOLD);
+    if (!(flags & FLAG_DOT_NEWLINE))
+        symbol_set_add(set, '\n', '\n');
+    symbol_set_negate(set);
+    return 0;
+}
+
+/* The three bytes of \pL stand for 5 KB of ranges, so equal classes share one node. */
+static const struct pattern *share_class(struct parser *parser, struct symbol_set *set)
+{
+    symbol_set_sort(set);
+    bool added;
+    size_t number =
+        intern_add(&parser->class_ranges, INTERN_KEY(set->ranges.items, set->ranges.count), &added);
+    if (added) {
+        struct symbol_set kept = {parser->scanner.arena};
+        symbol_set_add_all(&kept, set);
+        VEC_PUSH(&parser->scratch, &parser->classes, node_class(&kept));
+    }
+    return parser->classes.items[number];
+}
+
 static int parse_class(struct parser *parser)
 {
-    struct scanner *scanner = &parser->scanner;
-    struct symbol_set set = {scanner->arena};
-    bool fold = parser->group.flags & FLAG_FOLD;
-    if (scan_take(scanner, ".")) {
-        if (!(parser->group.flags & FLAG_DOT_NEWLINE))
-            symbol_set_add(&set, '\n', '\n');
-        symbol_set_negate(&set);
-    } else if (scan_peek(scanner, 0) == '[' ? regexp_bracket_class(&set, scanner, fold)
-                                            : regexp_class_escape(&set, scanner, fold)) {
-        return -1;
-    }
-    return add_node(parser, node_class(&set), SHAPE_CLASS);
+    struct arena scratch = {0};
+    struct symbol_set set = {&scratch};
+    int status = read_class(&set, &parser->scanner, parser->group.flags);
+    if (status == 0)
+        status = add_node(parser, share_class(parser, &set), SHAPE_CLASS);
+    arena_release(&scratch);
+    return status;
 }
 
 static int parse_backslash(struct parser *parser)
@@ -250,17 +276,25 @@ static int parse_token(struct parser *parser)
     }
 }
 
-static int parse(struct parser *parser, struct pattern_error *error, struct arena *arena,
-                 struct str text)
+static int parse_tokens(struct parser *parser)
 {
-    if (scan_start(&parser->scanner, error, arena, text))
-        return -1;
     while (parser->scanner.rest.len)
         if (parse_token(parser))
             return -1;
     if (parser->outer.count)
         return scan_fail(&parser->scanner, parser->group.off, "'(' has no closing ')'");
     return end_alternative(parser);
+}
+
+static int parse(struct parser *parser, struct pattern_error *error, struct arena *arena,
+                 struct str text)
+{
+    if (scan_start(&parser->scanner, error, arena, text))
+        return -1;
+    parser->class_ranges.arena = &parser->scratch;
+    int status = parse_tokens(parser);
+    arena_release(&parser->scratch);
+    return status;
 }
 
 const struct pattern *regexp_parse(struct pattern_error *error, struct arena *arena,

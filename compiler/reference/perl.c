@@ -12,6 +12,9 @@
 #define BAD_BYTE_ESCAPE "\\x{d800}"
 #define BAD_BYTE_UTF8 "\xED\xA0\x80"
 
+/* More than PCRE2 can compile. A rule full of \pL would be spelt out in hundreds of MB. */
+#define MAX_TEXT_LEN ((size_t)1 << 20)
+
 struct perl {
     struct arena *arena;
     struct intern addresses;
@@ -67,7 +70,7 @@ static void write_node(struct buf *out, const struct pattern *node)
     if (node->op == PATTERN_REPEAT && node->max == 0)
         return;
     buf_puts(out, "(?:");
-    for (size_t i = 0; i < node->child_count; i++) {
+    for (size_t i = 0; i < node->child_count && out->len <= MAX_TEXT_LEN; i++) {
         if (i && node->op == PATTERN_ALTERNATE)
             buf_putc(out, '|');
         write_node(out, node->children[i]);
@@ -112,11 +115,13 @@ static int find_code(pcre2_code **code, struct perl *perl, const struct pattern 
     perl->text.len = 0;
     write_node(&perl->text, pattern);
     struct str text = buf_str(&perl->text);
-    int error;
+    int error = PCRE2_ERROR_PATTERN_TOO_LARGE;
     PCRE2_SIZE error_off;
-    *code = pcre2_compile((PCRE2_SPTR)text.ptr, text.len,
-                          PCRE2_UTF | PCRE2_NO_AUTO_POSSESS | PCRE2_NO_START_OPTIMIZE, &error,
-                          &error_off, perl->context);
+    *code = NULL;
+    if (text.len <= MAX_TEXT_LEN)
+        *code = pcre2_compile((PCRE2_SPTR)text.ptr, text.len,
+                              PCRE2_UTF | PCRE2_NO_AUTO_POSSESS | PCRE2_NO_START_OPTIMIZE, &error,
+                              &error_off, perl->context);
     if (!*code && error != PCRE2_ERROR_PATTERN_TOO_LARGE &&
         error != PCRE2_ERROR_PARENTHESES_NEST_TOO_DEEP &&
         error != PCRE2_ERROR_PATTERN_TOO_COMPLICATED &&

@@ -196,6 +196,23 @@ static void answers_for_patterns_too_large_for_pcre2(void **state)
     require(!walk_matches(loops, nested("ab", 20, "c", "")));
 }
 
+static void a_repeated_class_is_stored_once(void **state)
+{
+    (void)state;
+    enum { COUNT = 2000 };
+    struct buf text = {test_arena}, key = {test_arena};
+    for (int i = 0; i < COUNT; i++) {
+        buf_puts(&text, "\\pL");
+        buf_puts(&key, "é");
+    }
+    size_t used_len = test_arena->used_len;
+    const struct pattern *pattern = parse_valid(REGEXP, buf_str(&text));
+    assert_int_equal(perl_match(perl_create(test_arena), pattern, STR("")), PERL_TOO_LARGE);
+    assert_true(test_arena->used_len - used_len < (size_t)8 << 20);
+    assert_true(walk_matches(pattern, buf_str(&key)));
+    assert_false(walk_matches(pattern, str_from(buf_str(&key), strlen("é"))));
+}
+
 static void the_two_engines_agree_on_random_rules(void **state)
 {
     (void)state;
@@ -269,6 +286,7 @@ int main(void)
         TEST(errors_name_the_feature_and_the_place),
         TEST(depth_and_size_are_bounded_where_go_bounds_them),
         TEST(answers_for_patterns_too_large_for_pcre2),
+        TEST(a_repeated_class_is_stored_once),
         TEST(the_two_engines_agree_on_random_rules),
         TEST(finds_the_literal_start),
         TEST(reports_quirks_and_only_those),
