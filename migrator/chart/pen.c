@@ -120,15 +120,6 @@ static void break_line(struct pen *pen, const char *source, const char *next)
     start_draft(pen, pen->scope, next);
 }
 
-/* YAML breaks lines at these too, but keeps some of them in the value. */
-static bool has_rare_break(struct str text)
-{
-    for (size_t i = 0; i < text.len; i++)
-        if ((unsigned char)text.ptr[i] >= 0xC2 && text_break_len(str_from(text, i)))
-            return true;
-    return false;
-}
-
 /* Adds text without a line break to every draft. */
 static void append(struct pen *pen, struct str text, struct str source, bool from_values)
 {
@@ -146,8 +137,6 @@ static void append(struct pen *pen, struct str text, struct str source, bool fro
         if (!draft->start)
             draft->start = source.ptr + (is_result ? 0 : spaces);
         draft->end = source.ptr + source.len;
-        if (has_rare_break(text))
-            cast_doubt(&draft->line, DOUBT_OPAQUE, source);
     }
 }
 

@@ -18,6 +18,7 @@ struct skeleton {
     uint32_t data_indent, metadata_indent;
     uint32_t dropped_indent;       /* lines deeper than this hang from one that was dropped */
     index_vec headers[KIND_COUNT]; /* the lines of this data that name each key */
+    const struct scope *data_scope;
     const struct outline_line *first_unknown, *branching_end;
 };
 
@@ -106,6 +107,12 @@ static struct str distinct_key(struct skeleton *skeleton, struct outline_line *l
                       headers->count, STR_ARG(rest));
 }
 
+/* Neither a comment nor an action that stands alone says where in the YAML we are. */
+static bool is_neutral(const struct outline_line *line)
+{
+    return str_starts(line->text, STR("#")) || str_starts(line->text, STR(UNKNOWN_TEXT));
+}
+
 static int add_data_line(struct skeleton *skeleton, struct outline_line *line)
 {
     struct reader *reader = skeleton->reader;
@@ -117,6 +124,10 @@ static int add_data_line(struct skeleton *skeleton, struct outline_line *line)
         status = obstruct_by(reader, line);
     else if (line->doubt && !ghost && !is_certain_mode)
         status = refuse_missing(reader, line);
+    else if (!is_certain_mode && !is_neutral(line) &&
+             !scope_implies(line->scope, skeleton->data_scope))
+        status = reader_obstruct(reader, line->source_line,
+                                 "whether this line is under 'data:' depends on a condition");
 
     if (line->doubt || line->may_join || ghost ||
         (is_certain_mode && (line->scope || line->from_values)))
@@ -197,12 +208,6 @@ static int add_outer_key(struct skeleton *skeleton, struct outline_line *line)
     return 0;
 }
 
-/* Neither a comment nor an action that stands alone says where in the YAML we are. */
-static bool is_neutral(const struct outline_line *line)
-{
-    return str_starts(line->text, STR("#")) || str_starts(line->text, STR(UNKNOWN_TEXT));
-}
-
 static int add_outer_line(struct skeleton *skeleton, struct outline_line *line)
 {
     if (line->doubt && !skeleton->first_unknown)
@@ -250,14 +255,36 @@ static int follow_data(struct skeleton *skeleton, const struct outline_line *lin
     skeleton->saw_data = true;
     skeleton->branching_end = NULL;
     skeleton->data_indent = line->indent_min;
+    skeleton->data_scope = line->scope;
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
         skeleton->headers[kind].count = 0;
     return 0;
 }
 
+/* YAML breaks lines at these too, but keeps some of them in the value. */
+static bool has_rare_break(struct str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if ((unsigned char)text.ptr[i] >= 0xC2 && text_break_len(str_from(text, i)))
+            return true;
+    return false;
+}
+
+/* Text that is not what it seems, wherever it stands. */
+static int check_text(struct reader *reader, const struct outline_line *line)
+{
+    if (has_rare_break(line->text))
+        return reader_obstruct(reader, line->source_line,
+                               "this line holds U+0085, U+2028 or U+2029, a line break to YAML");
+    if (str_contains(line->text, STR("<no value>")))
+        return reader_obstruct(reader, line->source_line, "Helm deletes the text '<no value>'");
+    return 0;
+}
+
 static int add_line(struct skeleton *skeleton, struct outline_line *line)
 {
-    if (line->text.len && follow_data(skeleton, line) < 0)
+    if (line->text.len &&
+        (check_text(skeleton->reader, line) < 0 || follow_data(skeleton, line) < 0))
         return -1;
     line->in_data = skeleton->in_data;
     if (line->text.len)

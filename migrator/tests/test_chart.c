@@ -118,6 +118,12 @@ static const struct {
     {"{{ $_ := set .Values \"t\" false }}\n" BLOCK "    /a\n", 1, "unsupported-template"},
     {"{{ if .Values.f }}\n" BLOCK "    /a\n{{ else }}\n" BLOCK "    /b\n{{ end }}\n", 1,
      "unsupported-template"},
+    {"{{/* */}}" BLOCK "    /a\n\xC2\x85    /b\n    /c\n", 9, "unsupported-template"},
+    {"{{/* */}}" BLOCK "    /a\n\xE2\x80\xA8    /b\n", 9, "unsupported-template"},
+    {"{{/* */}}" BLOCK "    /a/<no value>\n", 8, "unsupported-template"},
+    {"apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n"
+     "{{- if .Values.t }}\ndata:\n{{- end }}\n" SYNC_KEY "/a\n",
+     8, "unsupported-template"},
     {"{{ include \"everything\" . }}\n", 1, "unsupported-template"},
     {BLOCK "    /a\n{{ if .Values.f -}}\n    /b\n{{ end }}\n    /c\n", 12, "unsupported-template"},
     {BLOCK "{{- if .Values.t }}\n    /a\n{{- end }}\n" SYNC_KEY "/b\n", 11, "duplicate-key"},
