@@ -20,13 +20,22 @@ static void cut_some(struct arena *arena, const struct chart *chart, uint64_t ch
     expect(status == 0);
 }
 
+/* The example, with a list to range over and a switch whose lines can move. */
+static void read_example(struct chart *out, struct arena *arena)
+{
+    struct chart_options options = {0};
+    VEC_PUSH(arena, &options.sets, STR("extraIgnorePrefixes={/a,/b}"));
+    VEC_PUSH(arena, &options.assumptions, STR("devops.enabled=true"));
+    expect(chart_read_file(out, arena, SOURCE_DIR "/testdata/example/chart", &options,
+                           &(struct diags){arena}) == 0);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static struct arena lasting;
     static struct chart example;
     if (!example.context)
-        expect(chart_read_file(&example, &lasting, SOURCE_DIR "/testdata/example/chart",
-                               &(struct chart_options){0}, &(struct diags){&lasting}) == 0);
+        read_example(&example, &lasting);
 
     struct arena arena = {0};
     struct diags diags = {&arena};
