@@ -193,8 +193,13 @@ static int lay_out_literal(struct layout_block *block, struct reader *reader, ui
     for (size_t n = key_line + 1; n <= reader_line_count(reader); n++) {
         struct outline_line line = reader_line(reader, n);
         struct layout_line laid_out = literal_line(reader, &line, key.scope);
-        if (!line.in_data || (line.text.len && laid_out.indent_min < block->indent))
+        bool is_shallow = line.text.len && laid_out.indent_min < block->indent;
+        if (!line.in_data || (is_shallow && (!line.absent || reader->mode == READ_CERTAIN_LINES)))
             break;
+        if (is_shallow && line.indent_min <= block->key_indent) { /* a key that is not printed */
+            laid_out.indent_min = UINT32_MAX;
+            laid_out.indent_max = 0;
+        }
         if (line.text.len && !line.absent && !scope_implies(line.scope, key.scope))
             return reader_obstruct(reader, line.source_line,
                                    "which data key this line belongs to depends on a condition");
@@ -230,15 +235,26 @@ static int require_no_branch(struct reader *reader, const struct member *member,
     return 0;
 }
 
+/* Does an action have a part in the value, or could it under other values? One that follows an
+ * unquoted value may continue it. */
+static bool touches_action(const struct reader *reader, const struct member *member, size_t key_off,
+                           size_t end_off)
+{
+    struct str text = reader->text.utf8;
+    size_t next_off = skip(text, end_off, member->style == STYLE_QUOTED ? " \t" : " \t\r\n");
+    return !reader_line(reader, member->loc.line).own_line ||
+           str_contains(str_slice(text, key_off, end_off), STR("{{")) ||
+           str_contains(member->value, STR("{{")) ||
+           str_starts(str_from(text, next_off), STR("{{"));
+}
+
 static void lay_out_rewritten(struct layout_block *block, const struct reader *reader,
                               const struct member *member, size_t key_off)
 {
     struct str text = reader->text.utf8, value = member->value;
     block->end_off = find_end(text, block->start_off, member);
     if (block->end_off == STR_NOT_FOUND ||
-        (reader->is_template &&
-         (str_contains(str_slice(text, key_off, block->end_off), STR("{{")) ||
-          str_contains(value, STR("{{")))))
+        (reader->is_template && touches_action(reader, member, key_off, block->end_off)))
         return;
     block->type = BLOCK_REWRITTEN;
     block->may_be_literal = !reader->is_template && ends_line(text, block->end_off) &&

@@ -76,6 +76,9 @@ static const struct {
      "8 sync /a\n"},
     {"a value that is missing while its line is off",
      BLOCK "{{- if .Values.no }}\n    /a/{{ .Values.no }}\n{{- end }}\n", ""},
+    {"an action that may continue a plain value",
+     CHART_HEAD SYNC_KEY "/a\n    {{ range .Values.none }}{{ . }}{{ end }}\n",
+     "7 sync /a uncuttable\n"},
     {"an alias", CHART_HEAD SYNC_KEY "&x |\n    /a\n" IGNORE_KEY "*x\n",
      "8 sync /a uncuttable\n8 ignore /a uncuttable\n"},
 };
@@ -112,6 +115,8 @@ static const struct {
     {BLOCK "    /a\n{{- if .Values.t }}\n" IGNORE_KEY "|\n{{- end }}\n    /b\n", 12,
      "unsupported-template"},
     {BLOCK "{{- if .Values.t }}\n    /a\n{{- end }}\n      /b\n    /c\n", 7,
+     "unsupported-template"},
+    {BLOCK "      /a\n{{- range .Values.none }}\n    {{ . }}\n{{- end }}\n", 7,
      "unsupported-template"},
     {CHART_HEAD SYNC_KEY ">\n    /a\n{{- if .Values.t }}\n    /b\n{{- end }}\n", 10,
      "unsupported-template"},

@@ -30,6 +30,10 @@ static const struct {
      CHART_HEAD SYNC_KEY "|2\n      /a\n    /b\n"},
     {"the line before a wide blank", BLOCK "    /go\n       \n    /a\n",
      CHART_HEAD SYNC_KEY "|2\n       \n    /a\n"},
+    {"the line before an empty range of keys",
+     BLOCK "    /go\n{{- range .Values.a }}\n  {{ . }}: x\n{{- end }}\n      /a\n    /b\n",
+     CHART_HEAD SYNC_KEY
+     "|2\n{{- range .Values.a }}\n  {{ . }}: x\n{{- end }}\n      /a\n    /b\n"},
     {"the line before a tab", BLOCK "    /go\n    \t/a\n", CHART_HEAD SYNC_KEY "|2\n    \t/a\n"},
     {"kubectl's quoting",
      CHART_HEAD SYNC_KEY "\"/a \\n/go\\n#\n    \\ 中\\n/b\\n\"\n" IGNORE_KEY "/c\n",
