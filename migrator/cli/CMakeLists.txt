@@ -1,16 +1,10 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-file(GLOB command_files CONFIGURE_DEPENDS cmd_*.c)
-set(rows "")
-foreach(file ${command_files})
-    cmake_path(GET file STEM name)
-    string(APPEND rows "COMMAND(${name})\n")
-endforeach()
-file(CONFIGURE OUTPUT commands.inc CONTENT "${rows}")
-
 get_property(modules GLOBAL PROPERTY SYNCRULES_MODULES)
 add_executable(syncrules_cli ${sources})
 set_target_properties(syncrules_cli PROPERTIES OUTPUT_NAME syncrules)
 target_compile_definitions(syncrules_cli PRIVATE SYNCRULES_VERSION="${PROJECT_VERSION}")
-target_include_directories(syncrules_cli PRIVATE .. ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(syncrules_cli PRIVATE ${modules} PkgConfig::jansson)
+target_include_directories(syncrules_cli PRIVATE ..)
+# Whole, so that two folders with a function of one name fail to link instead of sharing it.
+target_link_libraries(syncrules_cli
+    PRIVATE -Wl,--whole-archive ${modules} -Wl,--no-whole-archive PkgConfig::jansson)
 install(TARGETS syncrules_cli)

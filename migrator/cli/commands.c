@@ -1,11 +1,12 @@
 #include "cli/command.h"
 
-#define COMMAND(name) extern const struct command name;
-#include "commands.inc"
-#undef COMMAND
+extern const struct command cmd_inventory, cmd_migrate, cmd_status, cmd_cleanup, cmd_rollback,
+    cmd_check, cmd_diff, cmd_test, cmd_explain, cmd_eval, cmd_compile, cmd_inspect, cmd_help,
+    cmd_completion;
 
-#define COMMAND(name) &(name),
+/* In the order of --help: a migration, then daily work on rules, then snapshots. */
 const struct command *const commands[] = {
-#include "commands.inc" // NOLINT
-    NULL,
+    &cmd_inventory, &cmd_migrate, &cmd_status, &cmd_cleanup,    &cmd_rollback,
+    &cmd_check,     &cmd_diff,    &cmd_test,   &cmd_explain,    &cmd_eval,
+    &cmd_compile,   &cmd_inspect, &cmd_help,   &cmd_completion, NULL,
 };
