@@ -235,6 +235,35 @@ static int require_no_branch(struct reader *reader, const struct member *member,
     return 0;
 }
 
+/* The skeleton tells the data's end by indentation, which YAML ignores between quotes. */
+static bool quotes_outlast_data(const struct reader *reader, const struct member *member,
+                                size_t next_key_line)
+{
+    if (member->style != STYLE_QUOTED || member->aliased)
+        return false;
+    struct buf lines = {reader->arena};
+    for (size_t n = member->loc.line; n <= next_key_line && reader_line(reader, n).in_data; n++)
+        buf_printf(&lines, "%.*s\n", STR_ARG(reader_line(reader, n).text));
+    struct str text = buf_str(&lines);
+    size_t key_off = str_find(text, member->key);
+    if (key_off == STR_NOT_FOUND)
+        return true;
+    size_t off = skip(text, key_off + member->key.len, "\"'");
+    off += strcspn(text.ptr + off, "\"'");
+    return find_closing_quote(text, off) == STR_NOT_FOUND;
+}
+
+int block_check_quotes(struct reader *reader, const member_vec *data)
+{
+    VEC_EACH (const struct member, member, data) {
+        size_t next_key_line = member < VEC_LAST(data) ? member[1].loc.line : SIZE_MAX;
+        if (quotes_outlast_data(reader, member, next_key_line))
+            return reader_obstruct(reader, reader_line(reader, member->loc.line).source_line,
+                                   "this quoted value goes on at the indentation of 'data:'");
+    }
+    return 0;
+}
+
 /* Does an action have a part in the value, or could it under other values? One that follows an
  * unquoted value may continue it. */
 static bool touches_action(const struct reader *reader, const struct member *member, size_t key_off,

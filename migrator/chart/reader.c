@@ -215,5 +215,5 @@ int reader_find_baseline(struct configmap *out, struct reader *reader, bool in_c
         skeleton_read(&all, reader, &tree) < 0 || pick(&index, reader, &all) < 0)
         return -1;
     *out = all.items[index];
-    return 0;
+    return block_check_quotes(reader, &out->data);
 }

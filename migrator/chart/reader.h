@@ -63,6 +63,9 @@ int skeleton_read(configmap_vec *out, struct reader *reader, const struct templa
 /* Adds the entries, switches and layout to *chart. May also give CHART_REJECTED. */
 int entries_collect(struct chart *chart, struct reader *reader, const struct configmap *baseline);
 
+/* Meets an obstacle if a template's quoted value reaches past what was taken for its data. */
+int block_check_quotes(struct reader *reader, const member_vec *data);
+
 /* Finds a data key's lines. All of them are LINE_BLANK, LINE_HEADING or LINE_OTHER so far. */
 int block_lay_out(struct layout_block *out, struct reader *reader, const struct member *member,
                   uint32_t next_key_line);

@@ -118,6 +118,7 @@ static const struct {
      "unsupported-template"},
     {BLOCK "      /a\n{{- range .Values.none }}\n    {{ . }}\n{{- end }}\n", 7,
      "unsupported-template"},
+    {"{{/* */}}" CHART_HEAD SYNC_KEY "\"/a\n/b\n#c\n\"\n", 7, "unsupported-template"},
     {CHART_HEAD SYNC_KEY ">\n    /a\n{{- if .Values.t }}\n    /b\n{{- end }}\n", 10,
      "unsupported-template"},
     {"{{ $_ := set .Values \"t\" false }}\n" BLOCK "    /a\n", 1, "unsupported-template"},
