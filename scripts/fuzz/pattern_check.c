@@ -11,7 +11,7 @@ static void compare_engines(struct arena *arena, const struct layer *layer, cons
     struct diags diags = {arena};
     struct ruleset set = {0};
     struct str bytes;
-    sr_snapshot *snapshot;
+    const sr_snapshot *snapshot;
     ruleset_put(&set, arena, layer);
     expect(snapshot_compile(&bytes, arena, &set, reading, STR(""), &diags) == 0);
     expect(snapshot_open_bytes(&snapshot, arena, bytes, "fuzz", &diags) == 0);
