@@ -1,23 +1,7 @@
 #include "base/escape.h"
-#include "base/file.h"
 #include "cli/baseline.h"
+#include "cli/plan_option.h"
 #include "cli/status_report.h"
-#include "stage/stage.h"
-
-static int read_plan(struct migration *migration, struct invocation *run, const char *folder)
-{
-    const char *path = path_join(run->arena, folder, STAGE_FILE_NAME);
-    if (stage_load(migration, run->arena, path, run->diags) < 0)
-        return -1;
-    if (!migration->planned) {
-        diag_error(run->diags, (struct location){path}, "no-plan", "this holds no plan");
-        return diag_fix(run->diags, "give the folder that 'syncrules migrate -o' wrote");
-    }
-    struct str baseline_id = str_printf(run->arena, "%.*s/%.*s", STR_ARG(migration->baseline_ns),
-                                        STR_ARG(migration->baseline_name));
-    load_assume(run, &(struct source_options){baseline_id, migration->kvs_separator});
-    return 0;
-}
 
 /* The arguments that give explain the same rules. */
 static struct str rules_arguments(const struct invocation *run, bool has_rejection)
@@ -58,7 +42,7 @@ static enum exit_status run_status(struct invocation *run)
 {
     const char *plan = option_value(run, "plan");
     struct migration migration;
-    if (plan && read_plan(&migration, run, plan) < 0)
+    if (plan && option_plan(&migration, run) < 0)
         return STATUS_BAD_INPUT;
     /* That the last source is gone is just what --previous is there to show. */
     struct loaded loaded;

@@ -1,20 +1,15 @@
 #include "rollout/progress.h"
 
-#include "base/intern.h"
 #include "rollout/observed.h"
+#include "rules/rule_table.h"
 
 #include <inttypes.h>
-
-/* Rules by kind, each once, in the order of their first lines. */
-struct rule_texts {
-    struct intern of[KIND_COUNT];
-};
 
 struct survey {
     struct arena *arena;
     const struct migration *migration;
     const source_vec *sources;
-    struct rule_texts *baseline; /* the live one; NULL when it is not known */
+    struct rule_table *baseline; /* the live one; NULL when it is not known */
 };
 
 /* Of one product's moved rules. */
@@ -22,49 +17,32 @@ struct remains {
     size_t moved_count, left_count;
 };
 
-static struct rule_texts *texts_create(struct arena *arena)
+static void add_text(struct rule_table *table, enum rule_kind kind, struct str text)
 {
-    struct rule_texts *texts = ARENA_NEW(arena, struct rule_texts);
-    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
-        texts->of[kind].arena = arena;
-    return texts;
+    rule_table_add(table, &(struct rule){.kind = kind, .text = text}, 0);
 }
 
-static void texts_add(struct rule_texts *texts, enum rule_kind kind, struct str text)
+static bool has_text(const struct rule_table *table, enum rule_kind kind, struct str text)
 {
-    intern_add(&texts->of[kind], text, NULL);
-}
-
-static bool texts_have(const struct rule_texts *texts, enum rule_kind kind, struct str text)
-{
-    return intern_find(&texts->of[kind], text) != INTERN_ABSENT;
-}
-
-static struct rule_texts *texts_of_layer(struct arena *arena, const struct layer *layer)
-{
-    struct rule_texts *texts = texts_create(arena);
-    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
-        VEC_EACH (const struct rule, rule, &layer->rules[kind])
-            texts_add(texts, kind, rule->text);
-    return texts;
+    return rule_table_has(table, &(struct rule){.kind = kind, .text = text});
 }
 
 /* Empty when they mean the same. Only the order of pre-sync lines has a meaning. */
-static struct str difference(struct arena *arena, const struct rule_texts *planned,
-                             const struct rule_texts *live)
+static struct str difference(struct arena *arena, const struct rule_table *planned,
+                             const struct rule_table *live)
 {
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
-        VEC_EACH (const struct str, text, &planned->of[kind].keys)
-            if (!texts_have(live, kind, *text))
+        VEC_EACH (const struct str, text, &planned->texts[kind].keys)
+            if (!has_text(live, kind, *text))
                 return str_printf(arena, "lacks '%s' in %s", text->ptr, kinds[kind].data_key);
-        VEC_EACH (const struct str, text, &live->of[kind].keys)
-            if (!texts_have(planned, kind, *text))
+        VEC_EACH (const struct str, text, &live->texts[kind].keys)
+            if (!has_text(planned, kind, *text))
                 return str_printf(arena, "has '%s' in %s, which the plan has not", text->ptr,
                                   kinds[kind].data_key);
     }
-    const str_vec *order = &planned->of[KIND_PRE_SYNC].keys;
+    const str_vec *order = &planned->texts[KIND_PRE_SYNC].keys;
     for (size_t i = 0; i < order->count; i++)
-        if (intern_find(&live->of[KIND_PRE_SYNC], order->items[i]) != i)
+        if (intern_find(&live->texts[KIND_PRE_SYNC], order->items[i]) != i)
             return STR("has its pre-sync lines in another order");
     return STR("");
 }
@@ -75,16 +53,17 @@ static struct str drift(bool *is_earlier_round, const struct survey *survey,
                         const struct planned_configmap *configmap, const struct layer *layer)
 {
     struct arena *arena = survey->arena;
-    struct rule_texts *live = texts_of_layer(arena, layer), *planned = texts_create(arena);
+    struct rule_table *live = rule_table_of_layer(arena, layer),
+                      *planned = rule_table_create(arena);
     VEC_EACH (const struct carried_rule, rule, &configmap->carried)
-        texts_add(planned, rule->kind, rule->text);
+        add_text(planned, rule->kind, rule->text);
     *is_earlier_round = configmap->existed && !difference(arena, planned, live).len;
     VEC_EACH (const size_t, index, &configmap->entries) {
         const struct rule *rule = &survey->migration->entries.items[*index].line.rule;
-        texts_add(planned, rule->kind, rule->text);
+        rule_table_add(planned, rule, 0);
     }
     VEC_EACH (const struct guard, guard, &configmap->guards)
-        texts_add(planned, guard->kind, guard->text);
+        add_text(planned, guard->kind, guard->text);
     if (layer->weight == configmap->weight)
         return difference(arena, planned, live);
     *is_earlier_round = false;
@@ -133,17 +112,17 @@ static struct remains *count_remains(const struct survey *survey)
 {
     const struct migration *migration = survey->migration;
     struct remains *remains = ARENA_ARRAY(survey->arena, struct remains, migration->products.count);
-    struct rule_texts *passed = texts_create(survey->arena);
+    struct rule_table *passed = rule_table_create(survey->arena);
     VEC_EACH (const struct entry, entry, &migration->entries)
         if (!entry->moved)
-            texts_add(passed, entry->line.rule.kind, entry->line.rule.text);
+            rule_table_add(passed, &entry->line.rule, 0);
     VEC_EACH (const struct entry, entry, &migration->entries) {
         const struct rule *rule = &entry->line.rule;
-        if (!survey->baseline || texts_have(passed, rule->kind, rule->text))
+        if (!survey->baseline || rule_table_has(passed, rule))
             continue;
-        texts_add(passed, rule->kind, rule->text);
+        rule_table_add(passed, rule, 0);
         remains[entry->product].moved_count++;
-        remains[entry->product].left_count += texts_have(survey->baseline, rule->kind, rule->text);
+        remains[entry->product].left_count += rule_table_has(survey->baseline, rule);
     }
     return remains;
 }
@@ -181,7 +160,7 @@ progress_vec progress_of_products(struct arena *arena, const struct migration *m
     struct survey survey = {arena, migration, sources};
     VEC_EACH (const struct source, source, sources)
         if (source->layer && source->layer->is_baseline)
-            survey.baseline = texts_of_layer(arena, source->layer);
+            survey.baseline = rule_table_of_layer(arena, source->layer);
     const struct remains *remains = count_remains(&survey);
     progress_vec all = {0};
     for (size_t i = 0; i < migration->products.count; i++) {
