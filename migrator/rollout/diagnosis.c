@@ -57,6 +57,10 @@ static void examine(const struct doctor *doctor, const struct source *source)
 {
     struct observed observed = observed_read(doctor->arena, source);
     bool selected = source->status != SOURCE_UNSELECTED;
+    /* Most likely the baseline of an older installation, which never had a label to lose. Reading
+     * it has already earned a warning, and advice to delete it would be a disaster. */
+    if (!selected && str_is(source->configmap->name, BASELINE_NAME))
+        return;
     if (source->status == SOURCE_REJECTED ||
         (observed.status == OBSERVED_REJECTED && !observed.staleness.len))
         add_rejection(doctor, source, &observed);

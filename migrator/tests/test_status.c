@@ -116,12 +116,25 @@ static void a_product_goes_through_the_plan(void **state)
                     "absent/staging.db");
 }
 
+static void a_baseline_elsewhere_is_not_taken_for_a_leftover(void **state)
+{
+    (void)state;
+    struct outcome got = shell_expect(
+        0, FUNCTIONS "cm kube-system/etcd-sync-ignore-text sync-prefix-file.txt /a > b\n"
+                     "cm z/a sync-prefix-file.txt /z > s\n"
+                     "{ mark b | sed s/true/no/; mark s; } | syncrules status -");
+    assert_contains(got.err, "--baseline kube-system/etcd-sync-ignore-text");
+    assert_contains(got.out, "[no-baseline]");
+    assert_lacks(got.out, "delete it");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(layers_are_listed_in_order),
         TEST(each_symptom_has_its_cause_and_next_command),
         TEST(a_product_goes_through_the_plan),
+        TEST(a_baseline_elsewhere_is_not_taken_for_a_leftover),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
