@@ -160,7 +160,6 @@ static enum exit_status run_check(struct invocation *run)
 
 static const struct option options[] = {
     {"format", "text|json|junit|sarif|github", "the form of the report (default: text)"},
-    {"strict", NULL, "end with status 1 on warnings too"},
     {"disable", "CODE,...", "switch these lints off", .repeatable = true},
     {"list-codes", NULL, "list the lints, and check nothing"},
     {0},

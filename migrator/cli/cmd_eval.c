@@ -135,6 +135,7 @@ static enum exit_status run_eval(struct invocation *run)
                                   : decider_open(&evaluation.decider, run);
     if (status != STATUS_OK)
         return status;
+    status = heed_strict(run, status);
     print_diags(run->diags);
 
     if (stream_open(&evaluation.stream, run->arena, run->operands.items[0], STREAM_NO_LIMIT,
@@ -153,7 +154,7 @@ static enum exit_status run_eval(struct invocation *run)
         diag_warning(run->diags, (struct location){evaluation.stream->file}, "no-events",
                      "the input holds no keys or events");
     report(&evaluation, run->arena);
-    return STATUS_OK;
+    return status;
 }
 
 static const struct option eval_options[] = {

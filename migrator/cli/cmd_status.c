@@ -35,7 +35,7 @@ static bool has_finding(const struct status_report *report, const struct invocat
     VEC_EACH (const struct progress, progress, &report->products)
         if (progress->state == PROGRESS_DRIFTED)
             return true;
-    return strict && diag_count(run->diags, SEVERITY_WARNING);
+    return false;
 }
 
 static enum exit_status run_status(struct invocation *run)
@@ -68,7 +68,6 @@ static enum exit_status run_status(struct invocation *run)
 static const struct option status_options[] = {
     {"plan", "OUT", "also show each product's progress through the plan that migrate wrote there"},
     {"format", "text|json", "how to print the report (default text)"},
-    {"strict", NULL, "count warnings, such as a missing or stale status, as findings"},
     {0},
 };
 
@@ -83,7 +82,8 @@ const struct command cmd_status = {
         "are asked, each with its state. It then gives the cause and the next command for a "
         "source that is rejected, has no status, has a stale one, or loses to an earlier layer. "
         "With --previous it also finds a deleted source that is still in effect.\n\n"
-        "The status is 1 if a source is rejected, or a product has drifted from the plan.",
+        "The status is 1 if a source is rejected, or a product has drifted from the plan. "
+        "With --strict, a missing or stale status counts too.",
     .examples = "# Is everything accepted? With managed fields, more stale statuses show\n"
                 "kubectl get configmaps -A -o yaml --show-managed-fields | syncrules status -\n"
                 "# How far has the migration come?\n"

@@ -70,5 +70,8 @@ bool option_is(const struct invocation *run, const char *name, const char *value
 /* Reads a non-negative integer, leaving *number alone when the option is absent. */
 int option_number(int64_t *number, const struct invocation *run, const char *name);
 
+/* Turns success into a finding if --strict is given and a warning has yet to be printed. */
+enum exit_status heed_strict(const struct invocation *run, enum exit_status status);
+
 /* Fills in run->operands and run->options for run->command from the words after its name. */
 int options_parse(struct invocation *run, int argc, char **argv);

@@ -13,6 +13,7 @@ const struct option source_options[] = {
     {"previous", "FILE",
      "the last snapshot.json: a rejected source keeps the version that it has there"},
     {"skip-rejected", NULL, "leave a rejected source out, with a warning"},
+    {"strict", NULL, "end with status 1 on warnings too"},
     {0},
 };
 

@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "rules/source.h"
 
-/* --baseline, --kvs-separator, --previous and --skip-rejected. */
+/* --baseline, --kvs-separator, --previous, --skip-rejected and --strict. */
 extern const struct option source_options[];
 
 /* --reading, for a command that works under one reading. */

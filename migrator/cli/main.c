@@ -37,7 +37,7 @@ static enum exit_status dispatch(struct invocation *run, int argc, char **argv)
         return STATUS_BAD_INPUT;
     if (options_parse(run, argc - 2, argv + 2) < 0)
         return help_or_refuse(run, argc - 2, argv + 2);
-    return run->command->run(run);
+    return heed_strict(run, run->command->run(run));
 }
 
 int main(int argc, char **argv)

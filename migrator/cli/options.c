@@ -28,6 +28,12 @@ bool option_is(const struct invocation *run, const char *name, const char *value
     return str_is(str_of(option_value(run, name)), value);
 }
 
+enum exit_status heed_strict(const struct invocation *run, enum exit_status status)
+{
+    bool fails = option_given(run, "strict") && diag_count(run->diags, SEVERITY_WARNING);
+    return status == STATUS_OK && fails ? STATUS_FINDING : status;
+}
+
 static int point_to_help(const struct invocation *run)
 {
     return diag_fix(run->diags, "see 'syncrules %s --help'", run->command->name);

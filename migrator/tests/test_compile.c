@@ -116,6 +116,24 @@ static void a_failed_write_leaves_both_old_files(void **state)
     assert_contains(got.err, "out/snapshot.json: error: cannot write");
 }
 
+static void strict_makes_any_command_fail_on_a_warning(void **state)
+{
+    (void)state;
+    static const char *const commands[] = {
+        "compile good bad -o out",
+        "diff good good --with bad",
+        "eval keys --rules good --rules bad",
+        "explain /a --rules good --rules bad",
+    };
+    shell_expect(0, MANIFEST_FUNCTIONS
+                 "cm ns/a sync-prefix-file.txt /a > good; echo /a > keys\n"
+                 "cm ns/b typo /b > bad; syncrules compile good -o out --strict");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        shell_expect(0, "syncrules %s --skip-rejected", commands[i]);
+        shell_expect(1, "syncrules %s --skip-rejected --strict", commands[i]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +143,7 @@ int main(void)
         TEST(a_patch_is_written_for_any_name_and_warns_without_a_guard),
         TEST(the_bytes_depend_on_the_rules_alone),
         TEST(a_failed_write_leaves_both_old_files),
+        TEST(strict_makes_any_command_fail_on_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
