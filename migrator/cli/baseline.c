@@ -1,6 +1,7 @@
 #include "cli/baseline.h"
 
 #include "base/file.h"
+#include "emit/wording.h"
 #include "input/caps.h"
 #include "owners/owners.h"
 
@@ -65,6 +66,20 @@ static int open_revision(struct revision *out, struct invocation *run, const cha
     return repo_resolve(out, repo, name ? name : "HEAD", run->diags);
 }
 
+/* The input is the baseline whatever its name, but its namespace decides the layer order. */
+static void check_identity(struct invocation *run, const char *file, struct str ns, struct str name)
+{
+    const char *wanted = option_value(run, "baseline");
+    struct str id = layer_id(run->arena, ns, name);
+    if (!wanted || str_is(id, wanted))
+        return;
+    diag_warning(run->diags, (struct location){file}, "baseline-mismatch",
+                 "--baseline names %s, but this is %s, and is ordered among the layers as that",
+                 wanted, id.ptr);
+    diag_set_fix(run->diags,
+                 "give the release's namespace with --namespace, or correct --baseline");
+}
+
 /* Leaves revision->repo NULL for a plain file. */
 static int read_chart(struct chart *chart, struct revision *revision, struct invocation *run)
 {
@@ -117,6 +132,7 @@ int baseline_take_inventory(struct migration *migration, struct chart *chart,
     if (status < 0)
         return status;
 
+    check_identity(run, chart->file, chart->ns, chart->name);
     migration_start(migration, run->arena, chart);
     if (!products_file)
         infer_products(&products, run, migration);
@@ -144,6 +160,9 @@ int baseline_read_source(struct configmap *out, struct invocation *run, const ch
     if (read_options(&options, run) < 0 ||
         open_revision(&revision, run, str_copy(run->arena, name).ptr) < 0)
         return -1;
-    return chart_render_revision(out, run->arena, &revision, path.len ? path.ptr : NULL, &options,
-                                 run->diags);
+    int status = chart_render_revision(out, run->arena, &revision, path.len ? path.ptr : NULL,
+                                       &options, run->diags);
+    if (status == 0)
+        check_identity(run, out->loc.file, out->ns, out->name);
+    return status;
 }

@@ -248,6 +248,22 @@ static void hands_helm_the_revision_and_the_values(void **state)
     shell_expect(0, "rmdir tmp");
 }
 
+static void warns_if_the_baseline_option_names_another(void **state)
+{
+    (void)state;
+    static const char *const commands[] = {"inventory", "compile chart:HEAD:chart -o ../out"};
+    make_repo();
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const char *run =
+            str_printf(test_arena,
+                       "cd repo; syncrules %s --baseline kube-system/etcd-sync-ignore-text",
+                       commands[i])
+                .ptr;
+        assert_contains(shell_expect(0, "%s", run).err, "but this is cpaas-system/");
+        assert_lacks(shell_expect(0, "%s -n kube-system", run).err, "[baseline-mismatch]");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -261,6 +277,7 @@ int main(void)
         TEST(names_what_is_wrong),
         TEST(other_commands_read_the_chart_from_git),
         TEST(hands_helm_the_revision_and_the_values),
+        TEST(warns_if_the_baseline_option_names_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
