@@ -2,8 +2,11 @@
 #include "base/file.h"
 #include "cli/baseline.h"
 #include "cli/inventory.h"
+#include "cli/load.h"
+#include "cli/other_layers.h"
 #include "cli/terminal.h"
 #include "owners/products.h"
+#include "rules/rule_table.h"
 
 #include <sys/stat.h>
 
@@ -32,6 +35,20 @@ static int write_draft(struct invocation *run, const struct migration *migration
     return 0;
 }
 
+static const str_vec *find_copies(struct arena *arena, const struct migration *migration,
+                                  const struct ruleset *others)
+{
+    str_vec *copies = ARENA_ARRAY(arena, str_vec, migration->entries.count);
+    for (size_t i = 0; i < others->layers.count; i++) {
+        const struct layer *layer = others->layers.items[i];
+        const struct rule_table *rules = rule_table_of_layer(arena, layer);
+        for (size_t entry = 0; entry < migration->entries.count; entry++)
+            if (rule_table_has(rules, &migration->entries.items[entry].line.rule))
+                VEC_PUSH(arena, &copies[entry], layer->id);
+    }
+    return copies;
+}
+
 static enum exit_status run_inventory(struct invocation *run)
 {
     const char *draft = option_value(run, "draft");
@@ -48,18 +65,25 @@ static enum exit_status run_inventory(struct invocation *run)
         return status == CHART_REJECTED ? STATUS_FINDING : STATUS_BAD_INPUT;
     if (draft)
         return write_draft(run, &migration, draft) < 0 ? STATUS_BAD_INPUT : STATUS_OK;
+    struct ruleset others = {0};
+    enum exit_status loaded =
+        option_given(run, "with") ? load_other_layers(&others, run, &chart) : STATUS_OK;
+    if (loaded != STATUS_OK)
+        return loaded;
+    const str_vec *copies = find_copies(run->arena, &migration, &others);
     if (option_is(run, "format", "json"))
-        inventory_print_json(run->arena, &migration);
+        inventory_print_json(run->arena, &migration, copies);
     else
-        inventory_print_text(run->arena, &migration);
+        inventory_print_text(run->arena, &migration, copies);
     return STATUS_OK;
 }
 
 static const struct option inventory_options[] = {
     {"format", "text|json", "how to print the inventory (default: text)"},
     {"draft", "FILE", "write a products.yaml of guesses instead, to a new file or to - for stdout"},
-    {"baseline", "NS/NAME", "which ConfigMap is the baseline, in a FILE of many"},
-    {"kvs-separator", "TEXT", "what parts key and value in a kvs rule (default: spaces or tabs)"},
+    {"with", "SOURCE",
+     "layers that are already in the cluster; an entry that one has too is marked",
+     .repeatable = true},
     {0},
 };
 
@@ -82,6 +106,6 @@ const struct command cmd_inventory = {
                 "syncrules inventory --products products.yaml\n"
                 "# What a cluster holds\n"
                 "kubectl get configmaps -A -o yaml | syncrules inventory - --format json\n",
-    .options = {baseline_options, chart_options, inventory_options},
+    .options = {inventory_options, baseline_options, chart_options, source_options},
     .run = run_inventory,
 };

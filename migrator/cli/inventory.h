@@ -3,5 +3,8 @@
 
 #include "stage/migration.h"
 
-void inventory_print_text(struct arena *arena, const struct migration *migration);
-void inventory_print_json(struct arena *arena, const struct migration *migration);
+/* copies holds, for each entry, the other layers that have the same rule. */
+void inventory_print_text(struct arena *arena, const struct migration *migration,
+                          const str_vec *copies);
+void inventory_print_json(struct arena *arena, const struct migration *migration,
+                          const str_vec *copies);

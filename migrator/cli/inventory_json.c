@@ -58,7 +58,8 @@ static void put_product(struct buf *out, const struct product *product, bool wit
     buf_putc(out, '}');
 }
 
-static void put_entry(struct buf *out, const struct migration *migration, const struct entry *entry)
+static void put_entry(struct buf *out, const struct migration *migration, const struct entry *entry,
+                      const str_vec *copies)
 {
     const struct chart_entry *line = &entry->line;
     json_put(out, "{\"dataKey\":\"%s\"", kinds[line->rule.kind].data_key);
@@ -70,6 +71,13 @@ static void put_entry(struct buf *out, const struct migration *migration, const 
     json_put_text(out, "claim", or_null(entry->claim));
     put_flag(out, "active", line->active);
     json_put_text(out, "pin", str_of(line->pin == PIN_NONE ? NULL : pin_name(line->pin)));
+    json_put(out, "\"alsoIn\":[");
+    VEC_EACH (const struct str, id, copies) {
+        json_put(out, "{");
+        json_put_text(out, "source", *id);
+        buf_putc(out, '}');
+    }
+    buf_putc(out, ']');
     json_put(out, "\"conditions\":[");
     VEC_EACH (const struct switch_test, test, &line->tests) {
         json_put(out, "{");
@@ -80,7 +88,8 @@ static void put_entry(struct buf *out, const struct migration *migration, const 
     buf_puts(out, "]}");
 }
 
-void inventory_print_json(struct arena *arena, const struct migration *migration)
+void inventory_print_json(struct arena *arena, const struct migration *migration,
+                          const str_vec *copies)
 {
     struct buf out = {arena};
     buf_puts(&out, "{");
@@ -97,8 +106,8 @@ void inventory_print_json(struct arena *arena, const struct migration *migration
     VEC_EACH (const struct product, product, &migration->products)
         put_product(&out, product, migration->history != HISTORY_NONE);
     buf_puts(&out, "],\"entries\":[");
-    VEC_EACH (const struct entry, entry, &migration->entries)
-        put_entry(&out, migration, entry);
+    for (size_t i = 0; i < migration->entries.count; i++)
+        put_entry(&out, migration, &migration->entries.items[i], &copies[i]);
     buf_puts(&out, "]}\n");
     fwrite(out.ptr, 1, out.len, stdout);
 }

@@ -23,7 +23,7 @@ static int compare_entries(const void *left, const void *right)
 
 /* "if devops.enabled and not devops.keepRuns (off)", and whatever else holds the entry back. */
 static struct str remark_on(struct arena *arena, const struct migration *migration,
-                            const struct entry *entry)
+                            const struct entry *entry, const str_vec *copies)
 {
     static const char *const pins[PIN_UNCUTTABLE + 1] = {
         [PIN_VALUES] = "from .Values",
@@ -43,10 +43,13 @@ static struct str remark_on(struct arena *arena, const struct migration *migrati
         VEC_PUSH(arena, &parts, str_of(pins[entry->line.pin]));
     if (entry->owner == OWNER_CONTESTED)
         VEC_PUSH(arena, &parts, entry->claim);
+    if (copies->count)
+        VEC_PUSH(arena, &parts, str_printf(arena, "also in %s", str_join(arena, copies, ", ").ptr));
     return str_join(arena, &parts, "; ");
 }
 
-static void print_entries(struct arena *arena, const struct migration *migration)
+static void print_entries(struct arena *arena, const struct migration *migration,
+                          const str_vec *copies)
 {
     VEC(const struct entry *) sorted = {0};
     VEC_EACH (const struct entry, entry, &migration->entries)
@@ -62,7 +65,8 @@ static void print_entries(struct arena *arena, const struct migration *migration
             print_line(stdout, COLOUR_BOLD, "%.*s", STR_ARG(owner_text(migration, entry)));
         if (is_new_owner || previous->line.rule.kind != rule->kind)
             print_line(stdout, COLOUR_NONE, "  %s", kinds[rule->kind].data_key);
-        struct str remark = remark_on(arena, migration, entry);
+        struct str remark =
+            remark_on(arena, migration, entry, &copies[entry - migration->entries.items]);
         print_text(stdout, COLOUR_DIM, "  %6u  ", rule->loc.line);
         print_text(stdout, COLOUR_NONE, "%.*s", STR_ARG(rule->text));
         print_line(stdout, COLOUR_DIM, remark.len ? "  [%.*s]" : "%.*s", STR_ARG(remark));
@@ -125,9 +129,10 @@ static void print_switches(struct arena *arena, const struct migration *migratio
         print_line(stdout, COLOUR_NONE, "Switches: %s.", str_join(arena, &switches, ", ").ptr);
 }
 
-void inventory_print_text(struct arena *arena, const struct migration *migration)
+void inventory_print_text(struct arena *arena, const struct migration *migration,
+                          const str_vec *copies)
 {
-    print_entries(arena, migration);
+    print_entries(arena, migration, copies);
     if (migration->entries.count)
         putchar('\n');
     print_owners(arena, migration);

@@ -1,5 +1,6 @@
 /* The inventory command on real repositories, with their history. */
 #include "base/intern.h"
+#include "support/manifests.h"
 #include "support/shell.h"
 
 #define FILE_PATH "chart/templates/sync-key-cm.yaml"
@@ -264,6 +265,21 @@ static void warns_if_the_baseline_option_names_another(void **state)
     }
 }
 
+static void marks_entries_that_another_layer_has_too(void **state)
+{
+    (void)state;
+    shell_expect(0, MANIFEST_FUNCTIONS
+                 "cm ns/base sync-prefix-file.txt /a > base\n"
+                 "{ cm x/same sync-prefix-file.txt /a; cm x/other ignore-equal.txt /a; } > live\n"
+                 "cm x/bad typo /a > bad");
+    assert_contains(shell_expect(0, INVENTORY "base --with live").out, "/a  [also in x/same]\n");
+    json_t *entry = json_array_get(json_object_get(inventory("base --with live"), "entries"), 0);
+    json_t *copies = json_object_get(entry, "alsoIn");
+    assert_int_equal(json_array_size(copies), 1);
+    assert_string_equal(text_at(json_array_get(copies, 0), "source"), "x/same");
+    shell_expect(1, INVENTORY "base --with bad");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -278,6 +294,7 @@ int main(void)
         TEST(other_commands_read_the_chart_from_git),
         TEST(hands_helm_the_revision_and_the_values),
         TEST(warns_if_the_baseline_option_names_another),
+        TEST(marks_entries_that_another_layer_has_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
