@@ -4,6 +4,7 @@
 #include "cli/plan_option.h"
 #include "cli/product_option.h"
 #include "cli/proof_options.h"
+#include "emit/wording.h"
 
 const struct option rollout_options[] = {
     {"plan", "OUT", "the folder that migrate wrote", .required = true},
@@ -12,8 +13,33 @@ const struct option rollout_options[] = {
      "a site's last snapshot.json, for the version in force of a rejected source; one for all "
      "sites, or one for each --cluster, in the same order",
      .repeatable = true},
+    {"baseline", "NS/NAME", "the baseline, which must be the plan's (default: the plan's)"},
+    {"kvs-separator", "TEXT", "the kvs separator, likewise"},
+    {"namespace", "NS", "the Helm release's namespace, likewise", 'n'},
     {0},
 };
+
+static int expect_option(struct invocation *run, const char *name, struct str planned)
+{
+    const char *given = option_value(run, name);
+    if (!given || str_is(planned, given))
+        return 0;
+    diag_error(run->diags, NO_LOCATION, "plan-mismatch", "--%s is '%s', but the plan was made %s",
+               name, given,
+               planned.len ? str_printf(run->arena, "with '%.*s'", STR_ARG(planned)).ptr
+                           : "without it");
+    return diag_fix(run->diags, "leave it out, or run 'syncrules migrate' with it");
+}
+
+/* A script may hand every command the same options, but a plan holds only for its own. */
+static int check_settings(struct invocation *run, const struct migration *migration)
+{
+    int status = expect_option(
+        run, "baseline", layer_id(run->arena, migration->baseline_ns, migration->baseline_name));
+    status |= expect_option(run, "kvs-separator", migration->kvs_separator);
+    status |= expect_option(run, "namespace", migration->release_ns);
+    return status;
+}
 
 /* The same run without --previous, and with its diagnostics kept aside: the gate words a rejection
  * itself, once it knows whose it is. */
@@ -64,6 +90,7 @@ int rollout_input_read(struct rollout_input *out, struct invocation *run)
     *out = (struct rollout_input){.prover = {run->arena, &out->planned, .diags = run->diags},
                                   .product_name = option_value(run, "product")};
     if (load_budget(&out->prover.budget, run) < 0 || option_plan(&out->migration, run) < 0 ||
+        check_settings(run, &out->migration) < 0 ||
         option_product(&out->product, run, "product", &out->migration) < 0 ||
         planned_create(&out->planned, run->arena, &out->migration, run->diags) < 0)
         return -1;

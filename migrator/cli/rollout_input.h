@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "rollout/rollback.h"
 
-/* --plan, --product and --previous. Each command adds its own --cluster. */
+/* --plan, --product, --previous and the plan's settings. Each command adds its own --cluster. */
 extern const struct option rollout_options[];
 
 struct rollout_input {

@@ -28,6 +28,11 @@ struct row {
 
 static const struct row statuses[] = {
     {"as planned", ZETA " --strict", 0, "3 lines of zeta can leave", "warning"},
+    {"the plan's settings, repeated",
+     ZETA " -n cpaas-system --baseline cpaas-system/etcd-sync-ignore-text", 0},
+    {"another baseline", ZETA " --baseline kube-system/etcd-sync-ignore-text", 2,
+     "[plan-mismatch]"},
+    {"another separator", ZETA " --kvs-separator =", 2, "the plan was made without it"},
     {"not applied", "rm east/zeta.yaml\n" ZETA, 1, "zeta/zeta-rules is not in this cluster"},
     {"unlabelled", "edit east/zeta.yaml '/enabled/s/true/false/'\n" ZETA, 1, "lacks the label"},
     {"no status", "cp out/products/zeta/configmap.yaml east/zeta.yaml\n" ZETA, 1, "has no status"},
