@@ -41,6 +41,8 @@ static bool meets(struct str expected, struct str actual)
 static bool passes(const struct expectation *test, const struct verdict *verdict)
 {
     struct expectation actual = in_words(verdict);
+    if (test->no_layer && verdict->rule)
+        return false;
     return test->action == actual.action && meets(test->source, actual.source) &&
            meets(test->data_key, actual.data_key) && meets(test->rule, actual.rule);
 }
@@ -55,6 +57,8 @@ static struct str describe(struct arena *arena, const struct expectation *words)
         buf_printf(&text, " in %.*s", STR_ARG(words->data_key));
     if (words->source.len)
         buf_printf(&text, " from %.*s", STR_ARG(words->source));
+    if (words->no_layer)
+        buf_puts(&text, ", with no layer concluding");
     return buf_str(&text);
 }
 

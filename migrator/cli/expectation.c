@@ -21,6 +21,12 @@ static struct str read_text(const struct reader *reader, const char *name)
     return node ? node->text : (struct str){0};
 }
 
+static bool is_null(const struct reader *reader, const char *name)
+{
+    const struct node *node = node_get(reader->map, name);
+    return node && node->type == NODE_NULL;
+}
+
 static struct str read_bytes(const struct reader *reader, const char *name, const char *base64_name)
 {
     struct str text = read_text(reader, name), encoded = read_text(reader, base64_name);
@@ -124,6 +130,8 @@ static void read_case(expectation_vec *out, const struct reader *reader)
     test.source = read_text(reader, "source");
     test.data_key = read_data_key(reader);
     test.rule = read_text(reader, "rule");
+    test.no_layer =
+        is_null(reader, "source") || is_null(reader, "dataKey") || is_null(reader, "rule");
     if (reader->diags->list.count == diags_before)
         check_whole(&test, reader->diags);
     if (!test.name.len)

@@ -9,6 +9,7 @@ struct expectation {
     struct event event;
     enum action action;
     struct str source, data_key, rule; /* ptr is NULL for one that is left open */
+    bool no_layer; /* one of the three is null, as eval prints them when no layer concludes */
 };
 
 typedef VEC(struct expectation) expectation_vec;

@@ -40,10 +40,12 @@ static void every_expected_member_is_compared(void **state)
         {"action: sync, source: tekton/other", 1},
         {"action: sync, dataKey: sync-glob-file.txt", 1},
         {"action: sync, rule: /registry/", 1},
+        {"action: sync, source: null", 1},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         run_one(rows[i].status,
                 str_printf(test_arena, "key: /registry/tekton.dev/a, %s", rows[i].members).ptr, "");
+    run_one(0, "key: /a, action: ignore, source: null, dataKey: null, rule: null", "");
     assert_contains(run_one(1, "key: /a, action: ignore, source: tekton/rules", "").out,
                     "FAIL cases.yaml:2: put /a\n  expected: ignore from tekton/rules\n  got:      "
                     "ignore, since no layer concludes\n");
