@@ -97,6 +97,10 @@ void print_migrate_summary(struct arena *arena, const struct migration *migratio
                            const struct product *only, const char *out)
 {
     print_totals(arena, migration, print_products(arena, migration));
+    if (only)
+        print_line(stdout, COLOUR_YELLOW,
+                   "That is the whole plan. Only %.*s is written, and cut from the baseline.",
+                   STR_ARG(only->name));
     putchar('\n');
     print_sentences(COLOUR_GREEN, "Proved: replication does not change.", &migration->covered);
     print_sentences(COLOUR_BOLD, "Assumed:", &migration->assumed);

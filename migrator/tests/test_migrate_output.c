@@ -120,6 +120,12 @@ static void a_closed_pipe_fails_with_the_output_whole(void **state)
     assert_str(shell_expect(0, CHECKSUMS).out, whole.ptr);
 }
 
+static void the_summary_says_when_one_product_is_written(void **state)
+{
+    (void)state;
+    assert_contains(shell_expect(0, MIGRATE " -o out --only argo").out, "Only argo is written");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -131,6 +137,7 @@ int main(void)
         REPO_TEST(the_bytes_do_not_depend_on_where_it_runs),
         REPO_TEST(a_full_disk_keeps_the_old_output),
         REPO_TEST(a_closed_pipe_fails_with_the_output_whole),
+        REPO_TEST(the_summary_says_when_one_product_is_written),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
