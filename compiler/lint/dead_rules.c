@@ -20,6 +20,7 @@ struct search {
     struct lint *lint;
     struct standing *standings; /* by serial */
     bool *excused;              /* likewise: it decides some key, or nothing can be said of it */
+    const bool *is_guard;       /* likewise */
 };
 
 static void report_repeats(struct search *search)
@@ -74,6 +75,12 @@ static void note_covers(struct search *search, struct region *region, const stru
     VEC_EACH (const struct decision, decision, &decisions) {
         struct cover cover = cover_of(match->placed, decision);
         struct witness witness;
+        /* A guard leaves with its product, so the rule that it stands in for is still needed. */
+        if (cover.rule && !cover.opposite && search->is_guard[cover.rule->serial] &&
+            region_has_witness(region, decision->when)) {
+            search->excused[match->placed->serial] = true;
+            return;
+        }
         if (!is_news(standing, cover) ||
             !region_witness(&witness, search->lint->scratch, region, decision->when))
             continue;
@@ -159,7 +166,7 @@ int lint_dead_rules(struct lint *lint)
 {
     size_t count = ruleset_rule_count(lint->input->set);
     struct search search = {lint, ARENA_ARRAY(lint->scratch, struct standing, count),
-                            lint_guard_flags(lint)};
+                            lint_guard_flags(lint), lint_guard_flags(lint)};
     const bool *disabled = lint->input->disabled;
     report_repeats(&search);
     if (disabled[LINT_SHADOWED] && disabled[LINT_COVERED] && disabled[LINT_REDUNDANT])

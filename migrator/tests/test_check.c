@@ -182,6 +182,24 @@ static void unreadable_input_still_gives_a_whole_report(void **state)
     assert_contains(shell_expect(2, "%s github", command).out, "::error ");
 }
 
+static void the_original_of_a_guard_is_not_dead(void **state)
+{
+    (void)state;
+    test_write("base.yaml", STR("apiVersion: v1\nkind: ConfigMap\n"
+                                "metadata: {name: etcd-sync-ignore-text, namespace: cpaas-system}\n"
+                                "data:\n  sync-prefix-file.txt: /registry/a.io/\n"
+                                "  ignore-prefix-file.txt: /registry/a.io/keys/\n"));
+    test_write("products.yaml", STR("products: {a: {namespace: a, groups: [a.io]}}\n"
+                                    "platform: {prefixes: [/registry/a.io/keys/]}\n"));
+    shell_expect(0, "syncrules migrate base.yaml --products products.yaml -o out");
+    assert_str(shell_expect(0, "syncrules check out out/baseline").err, "");
+    assert_contains(shell_expect(0,
+                                 "sed -i s,syncrules/guards,other, out/products/a/configmap.yaml\n"
+                                 "syncrules check out out/baseline")
+                        .err,
+                    "[covered-rule]");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +212,7 @@ int main(void)
         TEST(json_has_every_member),
         TEST(awkward_text_stays_text_in_every_format),
         TEST(unreadable_input_still_gives_a_whole_report),
+        TEST(the_original_of_a_guard_is_not_dead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
