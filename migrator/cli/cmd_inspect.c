@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/decider.h"
 #include "cli/table.h"
 #include "rules/reading.h"
 #include "snapshot/open.h"
@@ -95,9 +95,10 @@ static void print_pre_sync(const sr_snapshot *snapshot)
 static enum exit_status run_inspect(struct invocation *run)
 {
     const char *path = run->operands.items[0];
-    const sr_snapshot *snapshot;
-    if (snapshot_open(&snapshot, run->arena, path, run->diags) < 0)
+    struct decider decider;
+    if (decider_open_file(&decider, run, path) != STATUS_OK)
         return STATUS_BAD_INPUT;
+    const sr_snapshot *snapshot = decider.snapshot;
     sr_info info = sr_snapshot_info(snapshot);
     print_header(run->arena, path, &info);
     print_sections(run->arena, snapshot, info.len);
@@ -114,10 +115,12 @@ const struct command cmd_inspect = {
     .operands = "SNAPSHOT",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "verify a snapshot.bin and print it as text",
-    .description = "Runs the checks that libsyncrules runs when it opens the file, then prints the "
-                   "size of each section, the layers in the order they are asked, every rule, and "
-                   "the pre-sync prefixes. A file that the library would refuse gives status 2.",
+    .summary = "verify a snapshot and print it as text",
+    .description =
+        "Runs the checks that libsyncrules runs when it opens the file, then prints the "
+        "size of each section, the layers in the order they are asked, every rule, and "
+        "the pre-sync prefixes. A file that the library would refuse gives status 2.\n\n"
+        "A snapshot.json is shown as the snapshot.bin that it compiles to, checksum included.",
     .examples = "syncrules inspect out/snapshot.bin\n"
                 "# Is the copy on the standby whole, and the same as ours?\n"
                 "ssh standby cat /etc/etcd-sync/snapshot.bin | syncrules inspect --summary -\n",

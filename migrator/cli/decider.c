@@ -108,20 +108,14 @@ static bool is_json(const char *path)
     return json;
 }
 
-static enum exit_status open_decider(struct decider *decider, struct invocation *run,
-                                     bool with_rules)
+/* From the snapshot at path, or without one from --rules. */
+static enum exit_status open_rules(struct decider *decider, struct invocation *run,
+                                   const char *path, bool with_rules)
 {
     *decider = (struct decider){0};
-    argument_vec sources = option_values(run, "rules");
-    const char *path = option_value(run, "snapshot");
-    if (!path == !sources.count) {
-        diag_error(run->diags, NO_LOCATION, "usage", "%s needs either --rules or --snapshot",
-                   run->command->name);
-        diag_set_fix(run->diags, "see 'syncrules %s --help'", run->command->name);
-        return STATUS_BAD_INPUT;
-    }
     if (path && !is_json(path))
         return open_binary(decider, run, path, with_rules) < 0 ? STATUS_BAD_INPUT : STATUS_OK;
+    argument_vec sources = option_values(run, "rules");
     struct loaded loaded;
     enum exit_status status =
         path ? load_snapshot_json(&loaded, run, path) : load_sources(&loaded, run, &sources);
@@ -130,6 +124,19 @@ static enum exit_status open_decider(struct decider *decider, struct invocation 
     decider->set = loaded.set;
     decider->reading = loaded.reading;
     return compile(decider, run, loaded.kvs_separator) < 0 ? STATUS_BAD_INPUT : STATUS_OK;
+}
+
+static enum exit_status open_decider(struct decider *decider, struct invocation *run,
+                                     bool with_rules)
+{
+    const char *path = option_value(run, "snapshot");
+    if (!path == !option_given(run, "rules")) {
+        diag_error(run->diags, NO_LOCATION, "usage", "%s needs either --rules or --snapshot",
+                   run->command->name);
+        diag_set_fix(run->diags, "see 'syncrules %s --help'", run->command->name);
+        return STATUS_BAD_INPUT;
+    }
+    return open_rules(decider, run, path, with_rules);
 }
 
 enum exit_status decider_open(struct decider *decider, struct invocation *run)
@@ -143,6 +150,12 @@ enum exit_status decider_open(struct decider *decider, struct invocation *run)
 enum exit_status decider_open_snapshot_only(struct decider *decider, struct invocation *run)
 {
     return open_decider(decider, run, false);
+}
+
+enum exit_status decider_open_file(struct decider *decider, struct invocation *run,
+                                   const char *path)
+{
+    return open_rules(decider, run, path, false);
 }
 
 int decider_compile(struct decider *decider, struct invocation *run, const struct ruleset *set,

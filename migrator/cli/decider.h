@@ -31,6 +31,10 @@ enum exit_status decider_open(struct decider *decider, struct invocation *run);
 /* The same for a caller that uses only decider->snapshot: a snapshot.bin's rules are not parsed. */
 enum exit_status decider_open_snapshot_only(struct decider *decider, struct invocation *run);
 
+/* The same for a snapshot.bin or snapshot.json that no option names. */
+enum exit_status decider_open_file(struct decider *decider, struct invocation *run,
+                                   const char *path);
+
 /* A decider for rules that are at hand already. */
 int decider_compile(struct decider *decider, struct invocation *run, const struct ruleset *set,
                     unsigned reading, struct str kvs_separator);

@@ -57,13 +57,20 @@ static void names_what_is_wrong_with_a_file(void **state)
     }
 }
 
+static void shows_a_snapshot_json_as_its_twin(void **state)
+{
+    (void)state;
+    shell_expect(0, "syncrules compile \"$TESTDATA/team\" -o twins\n"
+                    "syncrules inspect twins/snapshot.bin > bin\n"
+                    "syncrules inspect twins/snapshot.json | sed 1s/json/bin/ | cmp - bin");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(prints_sections_layers_and_rules),
-        TEST(summarises_a_pipe),
-        TEST(shows_the_options_and_escapes_the_rules),
-        TEST(names_what_is_wrong_with_a_file),
+        TEST(prints_sections_layers_and_rules),        TEST(summarises_a_pipe),
+        TEST(shows_the_options_and_escapes_the_rules), TEST(names_what_is_wrong_with_a_file),
+        TEST(shows_a_snapshot_json_as_its_twin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
