@@ -30,10 +30,17 @@ static bool add_difference(struct comparison *comparison, struct region *region,
     return true;
 }
 
+static bool has_enough_pairs(const struct comparison *comparison)
+{
+    return comparison->enough_pairs && comparison->differences.count >= comparison->enough_pairs;
+}
+
 static void add_new_pairs(struct comparison *comparison, struct region *region, formula differ)
 {
     decision_vec befores = region_decisions(region, BEFORE, differ);
     VEC_EACH (const struct decision, before, &befores) {
+        if (has_enough_pairs(comparison))
+            return;
         decision_vec afters = region_decisions(region, AFTER, before->when);
         /* One search can rule out a whole row of pairs. */
         if (afters.count > 1 && !region_has_witness(region, before->when))
@@ -55,10 +62,12 @@ static bool compare_region(struct region *region, void *context)
     if (is_finished(comparison))
         return false;
     formula differ = sides_differ(comparison, region);
-    /* Any one difference is cheap to find, and settles the answer even if the list of all is not.
-     */
-    if ((comparison->differences.count || add_difference(comparison, region, differ)) &&
-        !comparison->first_only)
+    if (differ == NEVER)
+        return true;
+    /* Any one difference is cheap to find, and settles the answer even if a full list is not. */
+    if (comparison->first_only || has_enough_pairs(comparison))
+        add_difference(comparison, region, differ);
+    else if (comparison->differences.count || add_difference(comparison, region, differ))
         add_new_pairs(comparison, region, differ);
     return !is_finished(comparison);
 }

@@ -16,6 +16,7 @@ struct comparison {
     /* What to ask. */
     bool silence_differs; /* tell "ignore" from "no layer concludes" */
     bool first_only;      /* stop at the first difference or open question */
+    size_t enough_pairs;  /* if not 0: past this many differences, take any one from each region */
 
     /* The answers, which add up over several calls. */
     VEC(struct witness) differences; /* one for each pair of rules that disagree */

@@ -31,6 +31,7 @@ struct family *family_create(struct arena *arena, unsigned reading, uint64_t que
         .likely_starts = {arena},
         .substrings = {arena},
         .pattern_texts = {arena},
+        .pattern_pairs = {arena},
         .reference = reference_create(arena, diags),
     };
     family->logic = logic_create(family);

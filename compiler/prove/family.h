@@ -68,6 +68,8 @@ struct family {
     VEC(struct family_rule *) pre_sync;
     struct intern substrings, pattern_texts;
     VEC(struct pattern_operand) patterns;
+    struct intern pattern_pairs; /* that pattern_pair_fact() has looked into */
+    VEC(uint8_t) pair_results;   /* for each of those */
 
     struct budget budget;
     uint64_t allowance; /* what budget.spent may reach, over all questions */

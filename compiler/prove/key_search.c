@@ -1,6 +1,7 @@
 #include "prove/key_search.h"
 
 #include "prove/logic.h"
+#include "prove/pattern_pairs.h"
 #include "prove/symbol_choices.h"
 
 #include <ctype.h>
@@ -207,6 +208,8 @@ static void begin(struct search *search)
 /* Looks for what to append to the region's key, following the given patterns. */
 static bool search_ending(struct str *ending, struct search search)
 {
+    if (search.wanted == NEVER)
+        return false;
     struct family *family = search.region->family;
     bool found = false;
     begin(&search);
@@ -245,16 +248,34 @@ static void follow_one_more(struct search *search, const uint8_t *results, size_
         if (need != TRUTH_OPEN && need != results[pattern->level] && !pick.wanted)
             pick = (struct followed){pattern, need == TRUTH_TRUE};
     }
-    if (pick.pattern)
-        VEC_PUSH(region->scratch, &search->followed, pick);
-    else
+    if (!pick.pattern) {
         budget_forfeit(&region->family->budget);
+        return;
+    }
+    VEC_EACH (const struct followed, earlier, &search->followed)
+        search->wanted = bdd_and(region->bdd, search->wanted,
+                                 pattern_pair_fact(region, earlier->pattern, pick.pattern));
+    VEC_PUSH(region->scratch, &search->followed, pick);
+}
+
+/* Left to itself, a search for "any of these patterns" would pin its hopes on those that it does
+ * not follow, until it followed them all. So the short search first insists on the last pick. */
+static bool search_as_picked(struct str *ending, struct search search)
+{
+    if (!search.plausible || !search.followed.count)
+        return false;
+    struct bdd *bdd = search.region->bdd;
+    const struct followed *pick = VEC_LAST(&search.followed);
+    formula matches = bdd_variable(bdd, (uint32_t)pick->pattern->level);
+    formula wanted = search.wanted;
+    search.wanted = (pick->wanted ? bdd_and : bdd_and_not)(bdd, wanted, matches);
+    return search.wanted != wanted && search_ending(ending, search);
 }
 
 static bool search_until_real(struct str *ending, uint8_t *values, struct search *search)
 {
     struct region *region = search->region;
-    while (search_ending(ending, *search)) {
+    while (search_as_picked(ending, *search) || search_ending(ending, *search)) {
         VEC_EACH (const struct open_pattern, pattern, &region->open_patterns)
             values[pattern->level] = matcher_accepts(
                 pattern->matcher, matcher_run(pattern->matcher, pattern->state, *ending));

@@ -92,15 +92,25 @@ struct layer_matches {
     formula filtered; /* some filter matches */
 };
 
+/* Here and below, long lists are joined by halves. Joining one item at a time is quadratic unless
+ * the items happen to come in the order of their levels. */
+static formula any_match(struct bdd *bdd, match_vec matches)
+{
+    if (matches.count <= 1)
+        return matches.count ? matches.items[0].when : NEVER;
+    size_t half = matches.count / 2;
+    formula early = any_match(bdd, slice(matches, 0, half));
+    return bdd_or(bdd, early, any_match(bdd, slice(matches, half, matches.count)));
+}
+
 static struct layer_matches split_layer(struct region *region, match_vec layer)
 {
     size_t border = layer.count;
-    formula filtered = NEVER;
-    for (; border && layer.items[border - 1].placed->rule->kind == kind_filter(region->event);
-         border--)
-        filtered = bdd_or(region->bdd, layer.items[border - 1].when, filtered);
-    return (struct layer_matches){slice(layer, 0, border), slice(layer, border, layer.count),
-                                  filtered};
+    while (border && layer.items[border - 1].placed->rule->kind == kind_filter(region->event))
+        border--;
+    match_vec filters = slice(layer, border, layer.count);
+    return (struct layer_matches){slice(layer, 0, border), filters,
+                                  any_match(region->bdd, filters)};
 }
 
 /* When does this ignore or candidate, being its layer's first match, lead to replication? */
@@ -119,28 +129,48 @@ static formula filter_concludes(struct region *region, formula filtered)
                    filtered);
 }
 
-struct outcome_formulas region_outcome(struct region *region, enum side side)
+static struct outcome_formulas layer_outcome(struct region *region, match_vec matches)
 {
     struct bdd *bdd = region->bdd;
-    struct outcome_formulas outcome = {NEVER, NEVER};
-    match_vec matches = region_side(region, side);
-    /* From the last rule to the first, each laid over what follows it. */
-    for (size_t end = matches.count, start; end > 0; end = start) {
-        const struct family_layer *home = matches.items[end - 1].placed->home;
-        for (start = end; start > 0 && matches.items[start - 1].placed->home == home;)
+    struct layer_matches layer = split_layer(region, matches);
+    struct outcome_formulas outcome = {NEVER, filter_concludes(region, layer.filtered)};
+    /* From the last kind to the first, each laid over what follows it. */
+    for (size_t end = layer.rules.count, start; end > 0; end = start) {
+        const struct match *last = &layer.rules.items[end - 1];
+        for (start = end; start > 0 && layer.rules.items[start - 1].placed->rule->kind ==
+                                           last->placed->rule->kind;)
             start--;
-        struct layer_matches layer = split_layer(region, slice(matches, start, end));
-        formula concludes = filter_concludes(region, layer.filtered), replicates = NEVER;
-        for (size_t i = layer.rules.count; i-- > 0;) {
-            const struct match *match = &layer.rules.items[i];
-            replicates =
-                bdd_if(bdd, match->when, passes(region, match, layer.filtered), replicates);
-            concludes = bdd_or(bdd, match->when, concludes);
-        }
-        outcome.replicates = bdd_if(bdd, concludes, replicates, outcome.replicates);
-        outcome.concludes = bdd_or(bdd, concludes, outcome.concludes);
+        formula any = any_match(bdd, slice(layer.rules, start, end));
+        outcome.replicates =
+            bdd_if(bdd, any, passes(region, last, layer.filtered), outcome.replicates);
+        outcome.concludes = bdd_or(bdd, any, outcome.concludes);
     }
     return outcome;
+}
+
+static struct outcome_formulas
+first_to_conclude(struct bdd *bdd, const struct outcome_formulas *layers, size_t count)
+{
+    if (count <= 1)
+        return count ? layers[0] : (struct outcome_formulas){NEVER, NEVER};
+    size_t half = count / 2;
+    struct outcome_formulas early = first_to_conclude(bdd, layers, half);
+    struct outcome_formulas late = first_to_conclude(bdd, layers + half, count - half);
+    formula replicates = bdd_if(bdd, early.concludes, early.replicates, late.replicates);
+    return (struct outcome_formulas){replicates, bdd_or(bdd, early.concludes, late.concludes)};
+}
+
+struct outcome_formulas region_outcome(struct region *region, enum side side)
+{
+    match_vec matches = region_side(region, side);
+    VEC(struct outcome_formulas) layers = {0};
+    for (size_t start = 0, end; start < matches.count; start = end) {
+        end = matches_layer_end(matches, start);
+        VEC_PUSH(region->scratch, &layers, layer_outcome(region, slice(matches, start, end)));
+        if (VEC_LAST(&layers)->concludes == ALWAYS)
+            break;
+    }
+    return first_to_conclude(region->bdd, layers.items, layers.count);
 }
 
 static void add_decision(decision_vec *decisions, struct region *region, struct decision decision)

@@ -75,6 +75,18 @@ static struct frame enter(struct walker *walker, struct frame parent, struct str
     return frame;
 }
 
+/* Can the rule match the key alone, or else the longer keys? */
+static bool can_match(struct walker *walker, const struct match *match, bool alone)
+{
+    const struct family_rule *placed = match->placed;
+    if (!alone || !placed->rule->pattern)
+        return alone || !is_equal_rule(placed);
+    for (size_t i = 0; i < 2; i++)
+        if (matcher_accepts(family_matcher(walker->family, placed->operands[i]), match->states[i]))
+            return true;
+    return false;
+}
+
 /* Asks about the key alone if node is NULL, and otherwise about the longer keys. */
 static void ask(struct walker *walker, struct frame frame, struct str key,
                 const struct key_node *node, enum event_type event)
@@ -83,8 +95,7 @@ static void ask(struct walker *walker, struct frame frame, struct str key,
     walker->matches.count = 0;
     for (size_t i = frame.start; i < frame.end; i++) {
         const struct match *match = &walker->stack.items[i];
-        if (kinds[match->placed->rule->kind].applies[event] &&
-            !(node && is_equal_rule(match->placed))) {
+        if (kinds[match->placed->rule->kind].applies[event] && can_match(walker, match, !node)) {
             VEC_PUSH(&walker->arena, &walker->matches, *match);
             changed |= is_changed(walker, match->placed);
         }

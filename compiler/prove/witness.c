@@ -12,15 +12,14 @@ static uint8_t *open_values(const struct region *region)
     return memset(arena_alloc(region->scratch, count, 1), TRUTH_OPEN, count);
 }
 
-/* The formula that holds for this assignment alone. */
-static formula single_point(struct region *region, const uint8_t *values)
+/* The matches of one side that hold under a whole assignment, as certainties. */
+static match_vec matches_that_hold(struct region *region, enum side side, const uint8_t *values)
 {
-    formula point = ALWAYS;
-    for (size_t level = region->family->logic->unknowns.count; level-- > 0;) {
-        formula unknown = bdd_variable(region->bdd, (uint32_t)level);
-        point = (values[level] == TRUTH_TRUE ? bdd_and : bdd_and_not)(region->bdd, point, unknown);
-    }
-    return point;
+    match_vec all = region_side(region, side), holding = {0};
+    VEC_EACH (const struct match, match, &all)
+        if (bdd_holds(region->bdd, match->when, values))
+            VEC_PUSH(region->scratch, &holding, (struct match){match->placed, .when = ALWAYS});
+    return holding;
 }
 
 static int compare_placed(const void *a, const void *b)
@@ -119,9 +118,12 @@ bool region_witness(struct witness *witness, struct arena *arena, struct region 
         .reading = logic_read_reading(logic, values),
         .true_variables = logic_read_variables(arena, logic, values),
     };
-    formula point = single_point(region, values);
+    formula reading = region->family->reading == EVERY_READING
+                          ? logic_reading_is(logic, witness->reading)
+                          : ALWAYS;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        decision_vec decisions = region_decisions(region, side, point);
+        decision_vec decisions =
+            region_decisions_among(region, matches_that_hold(region, side, values), reading);
         if (decisions.count == 1)
             witness->decisions[side] = decisions.items[0];
         if (budget_exhausted(budget) || decisions.count != 1 || replay(region, witness, side) < 0) {

@@ -125,6 +125,19 @@ static void sixteen_word_globs_do_not_multiply(void **state)
     assert_int_equal(diff_of(buf_str(&fifteen).ptr, covered).result, PROOF_SAME);
 }
 
+static void any_of_many_patterns_is_found_at_once(void **state)
+{
+    (void)state;
+    struct buf patterns = {test_arena};
+    for (int i = 0; i < 60; i++)
+        buf_printf(&patterns, "sync-regexp /team%d/.*-backup\n", i);
+    const char *before = buf_str(&patterns).ptr;
+    struct diff diff =
+        diff_within(before, str_printf(test_arena, "%signore-prefix /a/", before).ptr, 0, 300000);
+    assert_int_equal(diff.changes.count, 60);
+    assert_int_equal(diff.open_prefixes.count, 0);
+}
+
 static void exploding_patterns_end_within_the_budget(void **state)
 {
     (void)state;
@@ -170,6 +183,7 @@ int main(void)
         TEST(pre_sync_order_counts_but_repeats_do_not),
         TEST(thirty_filters_are_proved),
         TEST(sixteen_word_globs_do_not_multiply),
+        TEST(any_of_many_patterns_is_found_at_once),
         TEST(exploding_patterns_end_within_the_budget),
         TEST(no_budget_gives_a_wrong_answer),
     };
