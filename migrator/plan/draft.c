@@ -1,6 +1,6 @@
 #include "plan/draft.h"
 
-enum { OVERRIDE_STEP = 10 };
+enum { OVERRIDE_STEP = 10, MIN_PAIRS = 500 };
 
 static struct family_rule *place_rule(struct draft *draft, const struct family_layer *home,
                                       const struct rule *rule, condition when, struct origin origin)
@@ -251,6 +251,8 @@ void draft_undo(struct draft *draft, size_t mark)
 
 void draft_compare_since(struct comparison *comparison, struct draft *draft, size_t mark)
 {
+    /* Wide rules can disagree in a number of pairs that is quadratic, and few repairs mend them. */
+    comparison->enough_pairs = MIN_PAIRS + draft->units.count / 4;
     str_vec prefixes = {0};
     for (size_t i = mark; i < draft->journal.count; i++)
         VEC_PUSH(comparison->arena, &prefixes, draft->journal.items[i].prefix);

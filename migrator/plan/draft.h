@@ -104,14 +104,18 @@ void draft_compare_since(struct comparison *comparison, struct draft *draft, siz
 
 /* The stages of planning, each in its own file. */
 
-/* Mends every fault that the changes since the mark have caused. */
-void draft_repair(struct draft *draft, size_t mark);
+/* Mends every fault that the changes since the mark have caused. *found, which must be empty but
+ * for its arena, gets the faults as they were before any repair. */
+void draft_repair(struct comparison *found, struct draft *draft, size_t mark);
 
 /* Keeps a unit in the baseline because it needs too many guards. */
 void draft_keep_for_guards(struct draft *draft, struct unit *unit);
 
+/* The same because the proof could not finish on keys under prefix. */
+void draft_keep_for_budget(struct draft *draft, struct unit *unit, struct str prefix);
+
 /* Takes overrides and guards out of a safe draft for as long as it stays safe, and gives each
- * guard that remains its example. */
+ * guard that remains its example, unless the budget runs out. */
 void draft_trim(struct draft *draft);
 
 /* Moves the pre-sync lines that can go without changing the list. */

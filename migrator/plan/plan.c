@@ -68,14 +68,27 @@ static void keep_overflow(struct draft *draft, const struct slot *slot)
     }
 }
 
+/* A guard that could be shown neither needless nor needed has no example to explain it. */
+static void keep_unexplained(struct draft *draft, const struct slot *slot)
+{
+    for (size_t i = 0; i < slot->guards.count; i++) {
+        const struct draft_guard *guard = slot->guards.items[i];
+        if (guard->unit && !guard->flips.state.len)
+            draft_keep_for_budget(draft, guard->unit, guard->placed->start);
+    }
+}
+
 static void enforce_limits(struct draft *draft)
 {
     for (size_t i = 0; i < draft->units.count; i++)
         if (draft->units.items[i]->guard_count > draft->options->max_guards)
             draft_keep_for_guards(draft, draft->units.items[i]);
-    for (size_t i = 0; i < draft->migration->products.count; i++)
-        for (size_t place = 0; place < SLOT_COUNT; place++)
+    for (size_t i = 0; i < draft->migration->products.count; i++) {
+        for (size_t place = 0; place < SLOT_COUNT; place++) {
+            keep_unexplained(draft, &draft->products[i].slots[place]);
             keep_overflow(draft, &draft->products[i].slots[place]);
+        }
+    }
 }
 
 void plan_migration(struct migration *migration, struct arena *arena,
@@ -90,13 +103,15 @@ void plan_migration(struct migration *migration, struct arena *arena,
     size_t mark = draft.journal.count;
     split_plainly(&draft);
     struct comparison plain_split = {.arena = &scratch};
-    draft_compare_since(&plain_split, &draft, mark);
-    do {
-        draft_repair(&draft, mark);
+    draft_repair(&plain_split, &draft, mark);
+    for (;;) {
         draft_trim(&draft);
         mark = draft.journal.count;
         enforce_limits(&draft);
-    } while (mark < draft.journal.count);
+        if (mark == draft.journal.count)
+            break;
+        draft_repair(&(struct comparison){.arena = &scratch}, &draft, mark);
+    }
 
     draft_record(migration, arena, &draft, &plain_split);
     arena_release(&scratch);

@@ -4,17 +4,29 @@
 
 #include "prove/pre_sync.h"
 
-static bool try_move(struct draft *draft, struct unit *unit)
+/* Moves all of the units, or none. */
+static bool try_move(struct draft *draft, struct unit *const *units, size_t count)
 {
-    if (unit->place != PLACE_BASELINE)
-        return true;
     size_t mark = draft->journal.count;
-    draft_move(draft, unit, PLACE_RULES);
+    for (size_t i = 0; i < count; i++)
+        if (units[i]->place == PLACE_BASELINE)
+            draft_move(draft, units[i], PLACE_RULES);
     struct pre_sync_difference difference;
-    bool safe = compare_pre_sync(&difference, draft->arena, draft->family) == PROOF_SAME;
+    bool safe = mark == draft->journal.count ||
+                compare_pre_sync(&difference, draft->arena, draft->family) == PROOF_SAME;
     if (!safe)
         draft_undo(draft, mark);
     return safe;
+}
+
+/* Moves units from one end until one cannot go. By halves, as each try proves the whole list. */
+static bool move_run(struct draft *draft, struct unit *const *units, size_t count, bool from_tail)
+{
+    if (try_move(draft, units, count))
+        return true;
+    size_t near = count / 2, far = count - near;
+    return near && move_run(draft, from_tail ? units + far : units, near, from_tail) &&
+           move_run(draft, from_tail ? units : units + near, far, from_tail);
 }
 
 static bool listed_elsewhere(const struct draft *draft, const struct unit *unit)
@@ -37,11 +49,15 @@ void draft_move_pre_sync(struct draft *draft)
         unit->reason = STR("Moving it would reorder the pre-sync list, in which owners must come "
                            "before what they own; leave it, or reorder the list first.");
     }
+    /* A unit's first move fixes its turn in the product's layer, which must be as it is emitted. */
+    size_t mark = draft->journal.count;
+    for (size_t i = 0; i < units.count; i++)
+        draft_move(draft, units.items[i], PLACE_RULES);
+    draft_undo(draft, mark);
+
     for (size_t i = 0; i < units.count; i++)
         if (listed_elsewhere(draft, units.items[i]))
-            try_move(draft, units.items[i]);
-    for (size_t i = units.count; i > 0 && try_move(draft, units.items[i - 1]);)
-        i--;
-    for (size_t i = 0; i < units.count && try_move(draft, units.items[i]);)
-        i++;
+            try_move(draft, &units.items[i], 1);
+    if (!move_run(draft, units.items, units.count, true))
+        move_run(draft, units.items, units.count, false);
 }

@@ -174,6 +174,15 @@ static void repair_key(struct draft *draft, struct str key)
     }
 }
 
+void draft_keep_for_budget(struct draft *draft, struct unit *unit, struct str prefix)
+{
+    draft_keep(draft, unit,
+               str_printf(draft->arena,
+                          "The proof ran out of budget on keys under '%.*s'; simplify the rules "
+                          "there, or raise --budget.",
+                          STR_ARG(prefix)));
+}
+
 static bool keep_undecided(struct draft *draft, const struct open_question *question,
                            bool patterns_only)
 {
@@ -182,11 +191,7 @@ static bool keep_undecided(struct draft *draft, const struct open_question *ques
         const struct family_rule *placed = question->rules.items[i];
         struct unit *unit = responsible_unit(draft_origin(draft, placed));
         if (is_moved(unit) && (placed->rule->pattern || !patterns_only)) {
-            draft_keep(draft, unit,
-                       str_printf(draft->arena,
-                                  "The proof ran out of budget on keys under '%.*s'; simplify the "
-                                  "rules there, or raise --budget.",
-                                  STR_ARG(question->prefix)));
+            draft_keep_for_budget(draft, unit, question->prefix);
             kept = true;
         }
     }
@@ -204,18 +209,29 @@ static void settle_open_questions(struct draft *draft, const struct comparison *
             keep_undecided(draft, question, false);
 }
 
-void draft_repair(struct draft *draft, size_t mark)
+/* True if it changed the draft. */
+static bool repair_pass(struct comparison *comparison, struct draft *draft, size_t mark)
+{
+    size_t journal_len = draft->journal.count;
+    draft_compare_since(comparison, draft, mark);
+    struct intern keys = {comparison->arena};
+    VEC_EACH (const struct witness, witness, &comparison->differences) {
+        bool added;
+        intern_add(&keys, witness->event.key, &added);
+        if (added)
+            repair_key(draft, witness->event.key);
+    }
+    settle_open_questions(draft, comparison);
+    return draft->journal.count > journal_len;
+}
+
+void draft_repair(struct comparison *found, struct draft *draft, size_t mark)
 {
     /* A pair of rules is reported once, however many keys it spoils, and a repair may mend only
      * some of them. So each pass covers everything since the mark, until one changes nothing. */
-    for (size_t seen = mark; seen < draft->journal.count;) {
-        seen = draft->journal.count;
+    for (bool changed = repair_pass(found, draft, mark); changed;) {
         struct arena scratch = {0};
-        struct comparison comparison = {.arena = &scratch};
-        draft_compare_since(&comparison, draft, mark);
-        VEC_EACH (const struct witness, witness, &comparison.differences)
-            repair_key(draft, witness->event.key);
-        settle_open_questions(draft, &comparison);
+        changed = repair_pass(&(struct comparison){.arena = &scratch}, draft, mark);
         arena_release(&scratch);
     }
 }

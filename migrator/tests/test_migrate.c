@@ -228,6 +228,29 @@ static void an_unproved_plan_is_not_written(void **state)
     shell_expect(0, "test ! -e out");
 }
 
+static void runs_of_pre_sync_lines_leave_from_both_ends(void **state)
+{
+    (void)state;
+    write_two_products();
+    write_baseline("b.yaml", "  pre-sync-prefix-file.txt: |\n    /a2\n    /a1\n    /z9\n    /m\n"
+                             "    /a9\n    /z2\n    /z3\n    /z1\n");
+    shell_expect(0, "syncrules migrate b.yaml --products products.yaml -o out");
+    assert_int_equal(read_plan("out/plan.json").distinct_moved, 5);
+    assert_contains(test_read(test_path("out/baseline/sync-key-cm.yaml")),
+                    "|\n    /z9\n    /m\n    /a9\n");
+}
+
+static void a_dead_branch_is_called_dead(void **state)
+{
+    (void)state;
+    write_two_products();
+    write_baseline("b.yaml",
+                   "  sync-prefix-file.txt: |\n    /m\n    {{- if .Values.mesh }}\n"
+                   "    {{- if not .Values.mesh }}\n    /a\n    {{- end }}\n    {{- end }}\n");
+    shell_expect(0, "syncrules migrate b.yaml --products products.yaml -o out");
+    assert_contains(test_read(test_path("out/plan.json")), "needs mesh both on and off");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -242,6 +265,8 @@ int main(void)
         TEST(max_guards_keeps_entries),
         TEST(a_configmap_stays_under_one_mebibyte),
         TEST(an_unproved_plan_is_not_written),
+        TEST(runs_of_pre_sync_lines_leave_from_both_ends),
+        TEST(a_dead_branch_is_called_dead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

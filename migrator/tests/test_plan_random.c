@@ -54,14 +54,16 @@ static void draw_migration(struct trial *trial)
     static const char *const namespaces[PRODUCT_COUNT] = {"argocd", "cpaas-system", "tekton"};
     struct arena *arena = &trial->arena;
     trial->chart = (struct chart){STR(BASELINE_NAMESPACE), STR(BASELINE_NAME), .file = "chart"};
+    trial->chart.weight = trial->seed % 5 ? 0 : 5;
     if (trial->seed % 3 == 0)
         VEC_PUSH(arena, &trial->chart.switches, (struct chart_switch){STR("on"), true});
     for (size_t left = 8 + rng_below(&trial->rng, 12); left > 0; left--)
         add_line(trial);
 
     struct migration *migration = &trial->migration;
-    *migration =
-        (struct migration){.baseline_ns = trial->chart.ns, .baseline_name = trial->chart.name};
+    *migration = (struct migration){.baseline_ns = trial->chart.ns,
+                                    .baseline_name = trial->chart.name,
+                                    .baseline_weight = trial->chart.weight};
     VEC_EACH (const struct chart_switch, each, &trial->chart.switches)
         VEC_PUSH(arena, &migration->switches, *each);
     for (size_t i = 0; i < PRODUCT_COUNT; i++)
@@ -115,7 +117,8 @@ static bool build_state(struct ruleset *set, struct trial *trial, size_t number,
         VEC_EACH (const size_t, entry, &product->entries)
             removed[*entry] = state == cleaned;
     }
-    struct layer *baseline = layer_create(arena, trial->chart.ns, trial->chart.name, 0);
+    struct layer *baseline =
+        layer_create(arena, trial->chart.ns, trial->chart.name, trial->chart.weight);
     for (size_t i = 0; i < trial->chart.entries.count; i++) {
         const struct chart_entry *line = &trial->chart.entries.items[i];
         if (!removed[i] && (!line->tests.count || line->tests.items[0].wanted == switch_on))
@@ -227,11 +230,30 @@ static void plans_are_proved_and_every_guard_is_needed(void **state)
     assert_true(guards > 400 && moved > free_lines / 2);
 }
 
+static void a_small_budget_leaves_no_guard_unexplained(void **state)
+{
+    (void)state;
+    size_t guards = 0;
+    for (uint64_t seed = 2000; seed < 2300; seed++) {
+        struct trial trial = {.seed = seed, .rng = {seed}};
+        draw_migration(&trial);
+        trial.options.budget = 100 + 10 * (seed % 150);
+        plan_migration(&trial.migration, &trial.arena, &trial.options, test_diags);
+        VEC_EACH (const struct product, product, &trial.migration.products)
+            VEC_EACH (struct planned_configmap, configmap, &product->configmaps)
+                guards += check_guards_are_needed(&trial, configmap);
+        assert_int_equal(emit_and_prove(&trial).result, PROOF_SAME);
+        arena_release(&trial.arena);
+    }
+    assert_true(guards > 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(plans_hold_in_every_state),
         TEST(plans_are_proved_and_every_guard_is_needed),
+        TEST(a_small_budget_leaves_no_guard_unexplained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
