@@ -50,10 +50,6 @@ int option_number(int64_t *number, const struct invocation *run, const char *nam
     return 0;
 }
 
-#define EACH_OPTION(each, command)                                                     \
-    for (size_t list = 0; list < MAX_OPTION_LISTS && (command)->options[list]; list++) \
-        for (const struct option *each = (command)->options[list]; (each)->name; (each)++)
-
 /* Finds the option that a word starts with, and any value that is attached to it. */
 static const struct option *find_option(const char **value, const struct invocation *run,
                                         const char *word)
@@ -62,8 +58,8 @@ static const struct option *find_option(const char **value, const struct invocat
     const char *start = word + 1 + is_long;
     struct str name = {start, strcspn(start, "=")};
     struct suggestion suggestion = {name};
-    EACH_OPTION(option, run->command)
-    {
+    option_vec options = command_options(run->arena, run->command);
+    VEC_EACH (const struct option, option, &options) {
         if (is_long && str_is(name, option->name)) {
             *value = start[name.len] ? start + name.len + 1 : NULL;
             return option;
@@ -72,8 +68,7 @@ static const struct option *find_option(const char **value, const struct invocat
     }
     /* "-output" is a slip for "--output", not "-o utput". */
     bool lacks_dash = suggestion.best.len && suggestion.distance == 0;
-    EACH_OPTION(option, run->command)
-    {
+    VEC_EACH (const struct option, option, &options) {
         if (!is_long && !lacks_dash && option->letter == *start) {
             *value = start[1] ? start + 1 + (start[1] == '=') : NULL;
             return option;
@@ -109,8 +104,8 @@ static int check_complete(const struct invocation *run)
     if (run->operands.count > command->max_operands)
         return usage_error(run, "unexpected argument '%s'",
                            run->operands.items[command->max_operands]);
-    EACH_OPTION(option, command)
-    {
+    option_vec options = command_options(run->arena, command);
+    VEC_EACH (const struct option, option, &options) {
         if (option->required && !option_given(run, option->name))
             return usage_error(run, "%s needs --%s %s", command->name, option->name,
                                option->value_name);
