@@ -113,7 +113,7 @@ static void a_product_goes_through_the_plan(void **state)
     assert_contains(shell_expect(0, "syncrules status cleaned marked --plan out").out,
                     "p        cleaned up\n");
     assert_contains(shell_expect(2, "syncrules status base --plan absent").err,
-                    "absent/staging.db");
+                    "give the whole folder");
 }
 
 static void a_baseline_elsewhere_is_not_taken_for_a_leftover(void **state)
