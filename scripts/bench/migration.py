@@ -26,7 +26,7 @@ PLATFORM = {
 }
 
 
-@dataclass
+@dataclass(order=True)
 class Cost:
     seconds: float
     kilobytes: int
@@ -45,7 +45,7 @@ def run(command: list[str]) -> Cost:
 def best_costs(commands: list[list[str]]) -> list[Cost]:
     """Runs the commands in turn, several times, and keeps the quickest run of each."""
     rounds = [[run(command) for command in commands] for _ in range(ROUNDS)]
-    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds)]
+    return [min(costs) for costs in zip(*rounds)]
 
 
 def commit(repo: Path) -> None:

@@ -12,8 +12,9 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from report import HERE, Cost, run
+from report import HERE, peak_bytes, run
 
 RUN_COUNT = 3
 DUMP_MB_PER_STEP = 20
@@ -74,11 +75,16 @@ def etcd_dump(_: Path, steps: int) -> Iterator[str]:
     yield "]}\n"
 
 
+class Cost(NamedTuple):
+    cpu_ns: float
+    peak_bytes: int
+
+
 def measure(command: list[str], folder: Path, generate: Generator, steps: int) -> tuple[int, Cost]:
     with (folder / "input").open("w") as file:
         file.writelines(generate(folder, steps))
-    costs = [run(command, folder) for _ in range(RUN_COUNT)]
-    return (folder / "input").stat().st_size, min(costs, key=lambda cost: cost.cpu_ns)
+    cpu_ns = min(run(command, folder) for _ in range(RUN_COUNT))
+    return (folder / "input").stat().st_size, Cost(cpu_ns, peak_bytes(command, folder))
 
 
 def main() -> None:
