@@ -111,13 +111,20 @@ static bool is_misspelt(struct str kind)
     return suggestion.best.len > 0;
 }
 
+/* Such as compile --status-dir writes: our annotations, but no object. */
+static bool is_merge_patch(const struct node *object)
+{
+    const struct node *metadata = node_get(object, "metadata");
+    return object->pairs.count == 1 && metadata && !node_get(metadata, "name");
+}
+
 static bool is_configmap(struct manifest_reader *reader, const struct node *object)
 {
     const struct node *kind = node_get(object, "kind"), *version = node_get(object, "apiVersion");
     bool is_named_so = str_is(node_string(kind), "ConfigMap");
     if (is_named_so && str_is(node_string(version), "v1"))
         return true;
-    if (!configmap_is_related(&reader->configmaps, object))
+    if (!configmap_is_related(&reader->configmaps, object) || is_merge_patch(object))
         return false;
     if (node_is_absent(kind)) {
         refuse_kindless(reader->diags, object->loc);

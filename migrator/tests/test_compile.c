@@ -134,9 +134,18 @@ static void strict_makes_any_command_fail_on_a_warning(void **state)
     }
 }
 
+static void a_folder_search_passes_over_status_patches(void **state)
+{
+    (void)state;
+    shell_expect(0, "cp -r \"$TESTDATA/team/rules\" . && cd rules\n"
+                    "syncrules compile . -o out --status-dir patches && ls patches/*.json\n"
+                    "syncrules compile . -o again && cmp out/snapshot.bin again/snapshot.bin");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(a_folder_search_passes_over_status_patches),
         TEST(the_life_cycle_runs_over_many_compiles),
         TEST(a_kept_version_is_never_read_with_another_separator),
         TEST(a_rejection_writes_patches_but_no_snapshot),
