@@ -18,6 +18,12 @@ static enum exit_status worse(enum exit_status a, enum exit_status b)
     return a > b ? a : b;
 }
 
+static bool same_separator(const struct loaded *a, const struct loaded *b)
+{
+    return !a->set.layers.count || !b->set.layers.count ||
+           str_eq(a->kvs_separator, b->kvs_separator);
+}
+
 /* Reads all three inputs even after an error, so that one run reports everything. */
 static enum exit_status load_sides(struct loaded sides[SIDE_COUNT], struct invocation *run)
 {
@@ -31,6 +37,14 @@ static enum exit_status load_sides(struct loaded sides[SIDE_COUNT], struct invoc
     if (status != STATUS_OK)
         return status;
 
+    if (!same_separator(&sides[BEFORE], &sides[AFTER]) ||
+        !same_separator(&shared, &sides[BEFORE]) || !same_separator(&shared, &sides[AFTER])) {
+        diag_error(
+            run->diags, NO_LOCATION, "separator-mismatch",
+            "a snapshot.json has another kvs separator than the other sources are read with");
+        diag_fix(run->diags, "name the snapshot's with --kvs-separator");
+        return STATUS_BAD_INPUT;
+    }
     if (!sides[BEFORE].set.layers.count && !sides[AFTER].set.layers.count) {
         diag_error(run->diags, NO_LOCATION, "no-sources", "neither %s nor %s holds a source",
                    run->operands.items[BEFORE], run->operands.items[AFTER]);

@@ -35,7 +35,7 @@ static struct str headline(struct arena *arena, const struct diff_report *report
 
 static const char *action_text(const struct diff *diff, const struct verdict *verdict)
 {
-    return !verdict->rule && diff->silence_differs ? "undecided" : action_name(verdict->action);
+    return !verdict->rule && diff->silence_differs ? "silent" : action_name(verdict->action);
 }
 
 static const char *event_title(const struct change *change)

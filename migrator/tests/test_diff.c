@@ -115,11 +115,22 @@ static void never_says_same_without_a_proof(void **state)
     assert_str(shell_expect(2, "mkdir a b && syncrules diff a b").out, "");
 }
 
+static void both_sides_share_one_kvs_separator(void **state)
+{
+    (void)state;
+    write_layer("rules/a.yaml", "a/b", 0, "  sync-kvs-file.txt: /a/=>two words\n");
+    shell_expect(0, "syncrules compile rules -o out --kvs-separator '=>'");
+    assert_contains(shell_expect(2, "syncrules diff rules out/snapshot.json").err,
+                    "[separator-mismatch]");
+    shell_expect(0, "syncrules diff rules out/snapshot.json --kvs-separator '=>'");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(checks_a_pull_request),
         TEST(counts_real_keys),
+        TEST(both_sides_share_one_kvs_separator),
         TEST(reports_pre_sync_order_and_odd_bytes),
         TEST(awkward_rules_stay_text),
         TEST(never_says_same_without_a_proof),
