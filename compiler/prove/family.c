@@ -6,8 +6,8 @@
 #include "reference/reference.h"
 
 /* Many hard questions must end too, so all share an allowance: this many whole budgets, and a
- * little more for each question, which lets a large but easy input through. */
-enum { HARD_QUESTIONS = 20, EASY_QUESTION_STEPS = 20000 };
+ * little more for each question and each rule in it, which lets a large but easy input through. */
+enum { HARD_QUESTIONS = 20, EASY_QUESTION_STEPS = 20000, EASY_RULE_STEPS = 200 };
 
 static void release_arena(void *arena)
 {
@@ -157,12 +157,12 @@ struct matcher *family_matcher(struct family *family, size_t pattern)
     return operand->matcher;
 }
 
-void family_begin_question(struct family *family)
+void family_begin_question(struct family *family, size_t rules_in_play)
 {
     struct budget *budget = &family->budget;
     if (family->allowance < budget->spent)
         family->allowance = budget->spent;
-    family->allowance += EASY_QUESTION_STEPS;
+    family->allowance += EASY_QUESTION_STEPS + EASY_RULE_STEPS * rules_in_play;
     budget->limit = budget->spent + family->question_budget;
     if (budget->limit > family->allowance)
         budget->limit = family->allowance;

@@ -111,7 +111,7 @@ void family_rank(struct family *family);
 struct matcher *family_matcher(struct family *family, size_t pattern);
 
 /* Gives the next question its budget, and forgets the formulas of the last. */
-void family_begin_question(struct family *family);
+void family_begin_question(struct family *family, size_t rules_in_play);
 
 /* Gives back to the question the steps of a search that has finished: one region may need hundreds
  * of searches, each of them easy. */

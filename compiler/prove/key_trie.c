@@ -17,9 +17,9 @@ static size_t child_position(const struct key_node *node, uint32_t symbol)
 struct key_node *key_trie_child(const struct key_node *node, uint32_t symbol)
 {
     size_t position = child_position(node, symbol);
-    if (position == node->children.count || node->children.items[position]->symbol != symbol)
-        return NULL;
-    return node->children.items[position];
+    struct key_node *child =
+        position < node->children.count ? node->children.items[position] : NULL;
+    return child && child->symbol == symbol ? child : NULL;
 }
 
 static struct key_node *add_leaf(struct key_node *parent, struct arena *arena, struct str key)

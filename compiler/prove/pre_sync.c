@@ -64,7 +64,7 @@ static enum proof_result check(struct pre_sync_difference *difference, struct ar
 {
     struct family *family = lists->family;
     struct logic *logic = family->logic;
-    family_begin_question(family);
+    family_begin_question(family, lists->lines_of[first].count);
     formula before = comes_first(lists, BEFORE, first, second);
     formula differ = bdd_differ(logic->bdd, before, comes_first(lists, AFTER, first, second));
     if (budget_exhausted(&family->budget))

@@ -65,7 +65,7 @@ void region_prepare(struct region *region)
 
 static match_vec slice(match_vec matches, size_t start, size_t end)
 {
-    return (match_vec){start < end ? matches.items + start : NULL, end - start};
+    return start < end ? (match_vec){matches.items + start, end - start} : (match_vec){0};
 }
 
 size_t matches_layer_end(match_vec matches, size_t start)

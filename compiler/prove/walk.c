@@ -106,7 +106,7 @@ static void ask(struct walker *walker, struct frame frame, struct str key,
 
     struct family *family = walker->family;
     struct arena scratch = {0};
-    family_begin_question(family);
+    family_begin_question(family, walker->matches.count);
     struct region region = {family,
                             family->logic->bdd,
                             &scratch,

@@ -75,8 +75,11 @@ static void supply(struct draft *draft, struct slot *slot, const struct family_r
 
 void draft_keep_for_guards(struct draft *draft, struct unit *unit)
 {
+    size_t first = 0;
+    while (unit->guards.items[first]->unit != unit)
+        first++;
     const struct rule *copied =
-        &draft->migration->entries.items[(*VEC_LAST(&unit->guards))->copies].line.rule;
+        &draft->migration->entries.items[unit->guards.items[first]->copies].line.rule;
     size_t limit = draft->options->max_guards;
     draft_keep(
         draft, unit,
