@@ -1,25 +1,24 @@
 /* Copies a finished draft into the migration, in words that a person can act on. */
 #include "plan/draft.h"
 
-/* A switch that the line needs both on and off, or NULL. */
-static const struct chart_switch *contradicted_switch(const struct migration *migration,
-                                                      const struct chart_entry *line)
+/* A switch that the line needs both on and off, or NO_INDEX. */
+static size_t contradicted_switch(const struct chart_entry *line)
 {
     VEC_EACH (const struct switch_test, a, &line->tests)
         VEC_EACH (const struct switch_test, b, &line->tests)
             if (a->switch_index == b->switch_index && a->wanted != b->wanted)
-                return &migration->switches.items[a->switch_index];
-    return NULL;
+                return a->switch_index;
+    return NO_INDEX;
 }
 
 static struct str switch_reason(struct arena *arena, const struct migration *migration,
                                 const struct chart_entry *line)
 {
-    const struct chart_switch *contradicted = contradicted_switch(migration, line);
-    if (contradicted)
+    size_t contradicted = contradicted_switch(line);
+    if (contradicted != NO_INDEX)
         return str_printf(arena,
                           "It is never rendered, as it needs %.*s both on and off; delete it.",
-                          STR_ARG(contradicted->name));
+                          STR_ARG(migration->switches.items[contradicted].name));
     str_vec names = {0}, settings = {0};
     VEC_EACH (const struct switch_test, test, &line->tests) {
         const struct chart_switch *tested = &migration->switches.items[test->switch_index];
