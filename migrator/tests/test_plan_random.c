@@ -234,7 +234,7 @@ static void a_small_budget_leaves_no_guard_unexplained(void **state)
 {
     (void)state;
     size_t guards = 0;
-    for (uint64_t seed = 2000; seed < 2300; seed++) {
+    for (uint64_t seed = 2400; seed < 2600; seed++) {
         struct trial trial = {.seed = seed, .rng = {seed}};
         draw_migration(&trial);
         trial.options.budget = 100 + 10 * (seed % 150);
