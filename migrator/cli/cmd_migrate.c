@@ -77,22 +77,23 @@ static int stage_inventory(struct job *job, struct migration *inventory)
 static int read_back_manifests(struct job *job)
 {
     const struct migration *migration = &job->migration;
-    job->rollout = (struct rollout){&job->chart, .others = job->plan.others};
-    VEC_EACH (const struct product, product, &migration->products) {
-        struct rollout_product emitted = {product->name};
+    size_t count = migration->products.count;
+    struct rollout_product *emitted = ARENA_ARRAY(job->arena, struct rollout_product, count);
+    job->rollout = (struct rollout){&job->chart, {emitted, count, count}, job->plan.others};
+    for (size_t i = 0; i < count; i++) {
+        const struct product *product = &migration->products.items[i];
         const char *file =
             path_join(job->arena, product_folder(job->arena, product), "configmap.yaml");
+        emitted[i].name = product->name;
         if (product->configmaps.count &&
-            verify_read_manifest(&emitted.configmaps, job->arena,
+            verify_read_manifest(&emitted[i].configmaps, job->arena,
                                  emit_configmaps(job->arena, migration, product), file,
                                  migration->kvs_separator, job->diags) < 0)
             return -1;
-        VEC_PUSH(job->arena, &job->rollout.products, emitted);
     }
     for (size_t i = 0; i < migration->entries.count; i++)
         if (migration->entries.items[i].moved)
-            VEC_PUSH(job->arena,
-                     &job->rollout.products.items[migration->entries.items[i].product].entries, i);
+            VEC_PUSH(job->arena, &emitted[migration->entries.items[i].product].entries, i);
     return 0;
 }
 
