@@ -9,7 +9,7 @@ enum proof_result { PROOF_UNDECIDED, PROOF_SAME, PROOF_DIFFERENT };
 /* Keys about which the budget allowed no answer. */
 struct open_question {
     struct str prefix;
-    VEC(const struct family_rule *) rules; /* that can match there */
+    placed_vec rules; /* that can match there */
 };
 
 struct comparison {

@@ -2,7 +2,7 @@
 
 #include "prove/key_trie.h"
 #include "prove/logic.h"
-#include "prove/matcher.h"
+#include "prove/pattern_group.h"
 #include "reference/reference.h"
 
 /* Many hard questions must end too, so all share an allowance: this many whole budgets, and a
@@ -35,6 +35,7 @@ struct family *family_create(struct arena *arena, unsigned reading, uint64_t que
         .reference = reference_create(arena, diags),
     };
     family->logic = logic_create(family);
+    family->groups = pattern_groups_create(family);
     arena_defer(arena, release_arena, &family->automata);
     return family;
 }
@@ -57,20 +58,6 @@ struct family_layer *family_add_layer(struct family *family, const struct layer 
     return placed;
 }
 
-/* The same text is the same pattern wherever it stands, and so the same variable. */
-static size_t add_pattern(struct family *family, const struct rule *rule, bool crossing)
-{
-    struct buf identity = {family->arena};
-    buf_putc(&identity, (char)(2 * rule->kind + crossing));
-    buf_add(&identity, rule->text);
-    bool added;
-    size_t number = intern_add(&family->pattern_texts, buf_str(&identity), &added);
-    if (added)
-        VEC_PUSH(family->arena, &family->patterns,
-                 (struct pattern_operand){crossing ? rule->crossing_pattern : rule->pattern});
-    return number;
-}
-
 /* People leave out the ^ of "/registry/a/.*", though they mean it. */
 static void note_likely_start(struct family *family, const struct pattern *pattern)
 {
@@ -82,29 +69,48 @@ static void note_likely_start(struct family *family, const struct pattern *patte
         intern_add(&family->likely_starts, start, NULL);
 }
 
+static struct str pattern_start(struct family *family, const struct rule *rule)
+{
+    struct str plain = pattern_literal_start(family->arena, rule->pattern);
+    struct str crossing = pattern_literal_start(family->arena, rule->crossing_pattern);
+    return crossing.len < plain.len ? crossing : plain;
+}
+
+static void place_pattern(struct family *family, struct family_rule *placed)
+{
+    const struct rule *rule = placed->rule;
+    struct buf identity = {family->arena};
+    buf_putc(&identity, (char)rule->kind);
+    buf_add(&identity, rule->text);
+    bool added;
+    placed->operand = intern_add(&family->pattern_texts, buf_str(&identity), &added);
+    placed->start = pattern_start(family, rule);
+    struct key_node *node = key_trie_add(family->root, family->arena, placed);
+    if (added) {
+        VEC_PUSH(family->arena, &family->patterns, (struct family_pattern){0});
+        VEC_PUSH(family->arena, &node->patterns, placed->operand);
+        if (!placed->start.len)
+            note_likely_start(family, rule->pattern);
+    }
+    VEC_PUSH(family->arena, &family->patterns.items[placed->operand].rules, placed);
+}
+
 struct family_rule *family_place(struct family *family, const struct family_layer *home,
                                  const struct rule *rule, condition when, bool changed)
 {
     struct family_rule *placed = ARENA_NEW(family->arena, struct family_rule);
     *placed =
         (struct family_rule){rule, home, rule->key, family->rule_count++, when, .changed = changed};
-    if (rule->pattern) {
-        placed->start = pattern_literal_start(family->arena, rule->pattern);
-        struct str crossing_start = pattern_literal_start(family->arena, rule->crossing_pattern);
-        if (crossing_start.len < placed->start.len)
-            placed->start = crossing_start;
-        if (!placed->start.len)
-            note_likely_start(family, rule->pattern);
-        placed->operands[0] = add_pattern(family, rule, false);
-        placed->operands[1] = add_pattern(family, rule, rule->kind == KIND_SYNC_GLOB);
-    } else if (rule->substring.len) {
-        placed->operands[0] = intern_add(&family->substrings, rule->substring, NULL);
-    }
-
-    if (rule->kind == KIND_PRE_SYNC)
+    if (rule->kind == KIND_PRE_SYNC) {
         VEC_PUSH(family->arena, &family->pre_sync, placed);
-    else
-        key_trie_add(family->root, family->arena, placed);
+    } else if (rule->pattern) {
+        place_pattern(family, placed);
+    } else {
+        if (rule->substring.len)
+            placed->operand = intern_add(&family->substrings, rule->substring, NULL);
+        struct key_node *node = key_trie_add(family->root, family->arena, placed);
+        VEC_PUSH(family->arena, &node->literals, placed);
+    }
     return placed;
 }
 
@@ -149,12 +155,19 @@ int placed_compare(const struct family_rule *a, const struct family_rule *b)
     return COMPARE(a->serial, b->serial);
 }
 
-struct matcher *family_matcher(struct family *family, size_t pattern)
+struct matcher *family_matcher(struct family *family, size_t pattern, enum glob_sense sense)
 {
-    struct pattern_operand *operand = &family->patterns.items[pattern];
-    if (!operand->matcher)
-        operand->matcher = matcher_create(&family->automata, operand->pattern, &family->budget);
-    return operand->matcher;
+    struct family_pattern *known = &family->patterns.items[pattern];
+    if (!known->matchers[sense]) {
+        const struct rule *rule = known->rules.items[0]->rule;
+        struct matcher *plain = matcher_create(&family->automata, rule->pattern, &family->budget);
+        known->matchers[SENSE_PLAIN] = plain;
+        known->matchers[SENSE_CROSSING] =
+            rule->kind == KIND_SYNC_GLOB
+                ? matcher_create(&family->automata, rule->crossing_pattern, &family->budget)
+                : plain;
+    }
+    return known->matchers[sense];
 }
 
 void family_begin_question(struct family *family, size_t rules_in_play)

@@ -40,17 +40,23 @@ struct family_rule {
 
     /* The prover's. */
     bool changed;
-    size_t operands[2]; /* the substring; or the pattern, and the same under glob-crosses-slash */
+    size_t operand; /* the number of its pattern or its substring, if it has one */
 };
+
+typedef VEC(const struct family_rule *) placed_vec;
 
 struct variable {
     size_t leader;    /* itself, or the variable that implies it */
     size_t followers; /* of a leader: how many of the next variables it implies */
 };
 
-struct pattern_operand {
-    const struct pattern *pattern;
-    struct matcher *matcher; /* NULL until it is needed */
+/* What a pattern means without the reading glob-crosses-slash, and with it. */
+enum glob_sense { SENSE_PLAIN, SENSE_CROSSING, GLOB_SENSE_COUNT };
+
+/* The same text is the same pattern wherever it stands. */
+struct family_pattern {
+    placed_vec rules;
+    struct matcher *matchers[GLOB_SENSE_COUNT]; /* NULL until needed; a regexp's are the same */
 };
 
 struct family {
@@ -65,9 +71,10 @@ struct family {
     size_t rule_count;
     struct key_node *root;
     struct intern likely_starts; /* of keys that unanchored patterns were written for */
-    VEC(struct family_rule *) pre_sync;
+    placed_vec pre_sync;
     struct intern substrings, pattern_texts;
-    VEC(struct pattern_operand) patterns;
+    VEC(struct family_pattern) patterns;
+    struct pattern_groups *groups;
     struct intern pattern_pairs; /* that pattern_pair_fact() has looked into */
     VEC(uint8_t) pair_results;   /* for each of those */
 
@@ -108,7 +115,7 @@ size_t family_rules_under(struct family *family, struct str prefix);
 int placed_compare(const struct family_rule *a, const struct family_rule *b);
 void family_rank(struct family *family);
 
-struct matcher *family_matcher(struct family *family, size_t pattern);
+struct matcher *family_matcher(struct family *family, size_t pattern, enum glob_sense sense);
 
 /* Gives the next question its budget, and forgets the formulas of the last. */
 void family_begin_question(struct family *family, size_t rules_in_play);

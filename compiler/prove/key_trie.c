@@ -73,14 +73,13 @@ struct key_node *key_trie_create(struct arena *arena)
     return root;
 }
 
-void key_trie_add(struct key_node *root, struct arena *arena, struct family_rule *placed)
+struct key_node *key_trie_add(struct key_node *root, struct arena *arena,
+                              const struct family_rule *placed)
 {
     for (struct key_node *node = root;; node = step_towards(node, arena, placed->start)) {
         node->rules_below++;
         node->changed_below |= placed->changed;
-        if (node->key.len == placed->start.len) {
-            VEC_PUSH(arena, &node->rules, placed);
-            return;
-        }
+        if (node->key.len == placed->start.len)
+            return node;
     }
 }

@@ -12,13 +12,17 @@ struct key_node {
     struct str key;
     uint32_t symbol;                 /* the first after its parent's key */
     VEC(struct key_node *) children; /* by symbol */
-    VEC(struct family_rule *) rules; /* those whose start is key */
+    placed_vec literals;             /* the rules without a pattern whose start is key */
+    index_vec patterns;              /* the family's patterns whose start is key */
     size_t rules_below;              /* here or further down */
     bool changed_below;
 };
 
 struct key_node *key_trie_create(struct arena *arena);
-void key_trie_add(struct key_node *root, struct arena *arena, struct family_rule *placed);
+
+/* Counts a rule on the way to the node of its start, and returns that node. */
+struct key_node *key_trie_add(struct key_node *root, struct arena *arena,
+                              const struct family_rule *placed);
 
 /* The node of a key, which must be valid UTF-8; it is made if need be. */
 struct key_node *key_trie_node(struct key_node *root, struct arena *arena, struct str key);

@@ -8,15 +8,18 @@ static int compare_matches(const void *a, const void *b)
     return placed_compare(((const struct match *)a)->placed, ((const struct match *)b)->placed);
 }
 
-static formula pattern_formula(struct region *region, size_t pattern, match_state state)
+static formula pattern_formula(struct region *region, const struct match *match,
+                               enum glob_sense sense)
 {
+    match_state state = match->states[sense];
     if (state_is_settled(state))
         return state == STATE_MATCHED ? ALWAYS : NEVER;
-    struct matcher *matcher = family_matcher(region->family, pattern);
+    struct matcher *matcher = family_matcher(region->family, match->placed->operand, sense);
     if (!region->node)
         return matcher_accepts(matcher, state) ? ALWAYS : NEVER;
 
     struct logic *logic = region->family->logic;
+    size_t pattern = GLOB_SENSE_COUNT * match->placed->operand + sense;
     if (logic_level(logic, UNKNOWN_PATTERN, pattern) == NO_LEVEL)
         VEC_PUSH(region->scratch, &region->open_patterns,
                  (struct open_pattern){matcher, state, logic->unknowns.count});
@@ -28,13 +31,15 @@ static formula match_formula(struct region *region, const struct match *match)
     struct logic *logic = region->family->logic;
     const struct family_rule *placed = match->placed;
     formula present = logic_condition(logic, placed->when), fits = ALWAYS;
-    if (placed->rule->pattern) {
-        formula plain = pattern_formula(region, placed->operands[0], match->states[0]);
-        formula crossing = pattern_formula(region, placed->operands[1], match->states[1]);
+    if (placed->rule->kind == KIND_SYNC_REGEXP) {
+        fits = pattern_formula(region, match, SENSE_PLAIN);
+    } else if (placed->rule->kind == KIND_SYNC_GLOB) {
+        formula plain = pattern_formula(region, match, SENSE_PLAIN);
+        formula crossing = pattern_formula(region, match, SENSE_CROSSING);
         fits =
             bdd_if(region->bdd, logic_reading(logic, READING_GLOB_CROSSES_SLASH), crossing, plain);
     } else if (placed->rule->substring.len) {
-        fits = substrings_formula(region->substrings, logic, placed->operands[0]);
+        fits = substrings_formula(region->substrings, logic, placed->operand);
     }
     return bdd_and(region->bdd, present, fits);
 }
@@ -54,7 +59,7 @@ void region_prepare(struct region *region)
     substrings_begin(region->substrings);
     VEC_EACH (const struct match, match, &region->matches)
         if (match->placed->rule->substring.len)
-            substrings_add(region->substrings, match->placed->operands[0]);
+            substrings_add(region->substrings, match->placed->operand);
     substrings_relate(region->substrings);
 
     for (int first = 1; first >= 0; first--)

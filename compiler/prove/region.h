@@ -15,8 +15,8 @@
 /* A rule that can match in the region. */
 struct match {
     const struct family_rule *placed;
-    match_state states[2]; /* of its two pattern operands, after the region's key */
-    formula when;          /* it is present and matches */
+    match_state states[GLOB_SENSE_COUNT]; /* of its pattern, after the region's key */
+    formula when;                         /* it is present and matches */
 };
 
 typedef VEC(struct match) match_vec;

@@ -1,25 +1,26 @@
 #include "prove/walk.h"
 
-#include "prove/key_trie.h"
 #include "prove/logic.h"
+#include "prove/pattern_group.h"
 #include "prove/substrings.h"
 
 struct walker {
     struct family *family;
     const struct walk *walk;
     struct arena arena;
-    match_vec stack; /* a frame for each node on the path */
+    VEC(const struct key_node *) path; /* the nodes passed that have literal rules */
+    group_state_vec groups;            /* some for each frame */
     match_vec matches;
     struct substrings *substrings;
     size_t undecided_count;
     bool stopped;
 };
 
-/* The rules that can match at or below a node: stack items start to end. */
+/* The rules that can match at or below a key: the literals on the path so far, and the patterns of
+ * the groups from start to end. */
 struct frame {
-    size_t start, end;
+    size_t path_len, start, end;
     bool patterns_open; /* some pattern still depends on the rest of the key */
-    bool changed;
 };
 
 static bool is_changed(const struct walker *walker, const struct family_rule *placed)
@@ -32,74 +33,110 @@ static bool is_equal_rule(const struct family_rule *placed)
     return kinds[placed->rule->kind].match == MATCH_EQUAL;
 }
 
-/* Feeds text to a rule's patterns, and adds the rule to the frame unless they have failed. */
-static void advance(struct walker *walker, struct frame *frame, struct match match, struct str text)
+/* Adds a group to the frame as it stands after text, unless all of its patterns have failed. */
+static void carry(struct walker *walker, struct frame *frame, group_state state, struct str text)
 {
-    const struct family_rule *placed = match.placed;
-    if (placed->rule->pattern) {
-        for (size_t i = 0; i < 2; i++) {
-            if (i && placed->operands[1] == placed->operands[0])
-                match.states[1] = match.states[0];
-            else
-                match.states[i] = matcher_run(family_matcher(walker->family, placed->operands[i]),
-                                              match.states[i], text);
-            frame->patterns_open |= !state_is_settled(match.states[i]);
-        }
-        if (match.states[0] == STATE_FAILED && match.states[1] == STATE_FAILED)
-            return;
-    }
-    frame->changed |= is_changed(walker, placed);
-    VEC_PUSH(&walker->arena, &walker->stack, match);
-    frame->end++;
+    struct pattern_groups *groups = walker->family->groups;
+    walker->groups.count = frame->end;
+    VEC_PUSH(&walker->arena, &walker->groups, state);
+    group_advance(groups, &walker->groups, text);
+    state = *VEC_LAST(&walker->groups);
+    frame->patterns_open |= group_is_open(groups, state);
+    frame->end += group_members(groups, state).count > 0;
 }
 
 /* The frame after `edge`. Node is where the edge ends, or NULL if that is off the trie. */
 static struct frame enter(struct walker *walker, struct frame parent, struct str edge,
                           const struct key_node *node)
 {
-    struct frame frame = {parent.end, parent.end};
-    walker->stack.count = parent.end;
+    struct frame frame = {parent.path_len, parent.end, parent.end};
     for (size_t i = parent.start; i < parent.end; i++)
-        if (!is_equal_rule(walker->stack.items[i].placed))
-            advance(walker, &frame, walker->stack.items[i], edge);
-
-    for (size_t i = 0; node && i < node->rules.count; i++) {
-        struct match match = {node->rules.items[i]};
-        if (match.placed->absent)
-            continue;
-        for (size_t j = 0; j < 2 && match.placed->rule->pattern; j++)
-            match.states[j] =
-                matcher_start(family_matcher(walker->family, match.placed->operands[j]));
-        advance(walker, &frame, match, node->key);
+        carry(walker, &frame, walker->groups.items[i], edge);
+    if (node && node->patterns.count)
+        carry(walker, &frame, group_start(walker->family->groups, node), STR(""));
+    if (node && node->literals.count) {
+        walker->path.count = frame.path_len++;
+        VEC_PUSH(&walker->arena, &walker->path, node);
     }
     return frame;
 }
 
-/* Can the rule match the key alone, or else the longer keys? */
-static bool can_match(struct walker *walker, const struct match *match, bool alone)
+static bool any_is_changed(const struct walker *walker, const placed_vec *rules)
 {
-    const struct family_rule *placed = match->placed;
-    if (!alone || !placed->rule->pattern)
-        return alone || !is_equal_rule(placed);
-    for (size_t i = 0; i < 2; i++)
-        if (matcher_accepts(family_matcher(walker->family, placed->operands[i]), match->states[i]))
+    for (size_t i = 0; i < rules->count; i++) {
+        const struct family_rule *placed = rules->items[i];
+        if (!placed->absent && !is_equal_rule(placed) && is_changed(walker, placed))
+            return true;
+    }
+    return false;
+}
+
+/* Can one of the frame's changed rules match a longer key? */
+static bool carries_change(const struct walker *walker, struct frame frame)
+{
+    const struct family *family = walker->family;
+    for (size_t i = frame.path_len; i-- > 0;)
+        if (any_is_changed(walker, &walker->path.items[i]->literals))
+            return true;
+    for (size_t i = frame.start; i < frame.end; i++) {
+        live_patterns members = group_members(family->groups, walker->groups.items[i]);
+        VEC_EACH (const struct live_pattern, member, &members)
+            if (any_is_changed(walker, &family->patterns.items[member->pattern].rules))
+                return true;
+    }
+    return false;
+}
+
+static void gather_literals(struct walker *walker, const placed_vec *rules, enum event_type event,
+                            bool with_equals)
+{
+    for (size_t i = 0; i < rules->count; i++) {
+        const struct family_rule *placed = rules->items[i];
+        if (!placed->absent && kinds[placed->rule->kind].applies[event] &&
+            (with_equals || !is_equal_rule(placed)))
+            VEC_PUSH(&walker->arena, &walker->matches, (struct match){placed});
+    }
+}
+
+static bool accepts(struct family *family, const struct live_pattern *member)
+{
+    for (enum glob_sense sense = 0; sense < GLOB_SENSE_COUNT; sense++)
+        if (matcher_accepts(family_matcher(family, member->pattern, sense), member->states[sense]))
             return true;
     return false;
+}
+
+static void gather_patterns(struct walker *walker, group_state group, bool alone)
+{
+    struct family *family = walker->family;
+    live_patterns members = group_members(family->groups, group);
+    VEC_EACH (const struct live_pattern, member, &members) {
+        if (alone && !accepts(family, member))
+            continue;
+        const placed_vec *rules = &family->patterns.items[member->pattern].rules;
+        for (size_t i = 0; i < rules->count; i++)
+            if (!rules->items[i]->absent)
+                VEC_PUSH(
+                    &walker->arena, &walker->matches,
+                    (struct match){rules->items[i],
+                                   {member->states[SENSE_PLAIN], member->states[SENSE_CROSSING]}});
+    }
 }
 
 /* Asks about the key alone if node is NULL, and otherwise about the longer keys. */
 static void ask(struct walker *walker, struct frame frame, struct str key,
                 const struct key_node *node, enum event_type event)
 {
-    bool changed = false;
     walker->matches.count = 0;
-    for (size_t i = frame.start; i < frame.end; i++) {
-        const struct match *match = &walker->stack.items[i];
-        if (kinds[match->placed->rule->kind].applies[event] && can_match(walker, match, !node)) {
-            VEC_PUSH(&walker->arena, &walker->matches, *match);
-            changed |= is_changed(walker, match->placed);
-        }
+    for (size_t i = 0; i < frame.path_len; i++) {
+        const struct key_node *passed = walker->path.items[i];
+        gather_literals(walker, &passed->literals, event, !node && passed->key.len == key.len);
     }
+    for (size_t i = frame.start; i < frame.end && event == EVENT_PUT; i++)
+        gather_patterns(walker, walker->groups.items[i], !node);
+    bool changed = false;
+    for (size_t i = 0; i < walker->matches.count && !changed; i++)
+        changed = is_changed(walker, walker->matches.items[i].placed);
     const struct walk *walk = walker->walk;
     if (walker->stopped || (walk->changed_only && !changed))
         return;
@@ -127,8 +164,10 @@ static void ask(struct walker *walker, struct frame frame, struct str key,
 
 static bool adds_rule(const struct key_node *node, enum event_type event, bool equal)
 {
-    for (size_t i = 0; i < node->rules.count; i++) {
-        const struct family_rule *placed = node->rules.items[i];
+    if (node->patterns.count && event == EVENT_PUT && !equal)
+        return true;
+    for (size_t i = 0; i < node->literals.count; i++) {
+        const struct family_rule *placed = node->literals.items[i];
         if (!placed->absent && kinds[placed->rule->kind].applies[event] &&
             is_equal_rule(placed) == equal)
             return true;
@@ -156,9 +195,11 @@ static void visit(struct walker *walker, const struct key_node *node, struct fra
         node->key.len < USUAL_KEY_START.len && str_starts(USUAL_KEY_START, node->key);
     if (!children_first)
         ask_at_node(walker, node, frame, parent);
+    bool every_child =
+        node->children.count && (!walker->walk->changed_only || carries_change(walker, frame));
     for (size_t i = 0; i < node->children.count && !walker->stopped; i++) {
         const struct key_node *child = node->children.items[i];
-        if (!walker->walk->changed_only || frame.changed || child->changed_below)
+        if (every_child || child->changed_below)
             visit(walker, child, enter(walker, frame, str_from(child->key, node->key.len), child),
                   &frame);
     }

@@ -28,6 +28,19 @@ static int compare_placed(const void *a, const void *b)
                           *(const struct family_rule *const *)b);
 }
 
+static void add_present(placed_vec *present, struct arena *arena, const placed_vec *rules,
+                        const struct witness *witness, enum side side)
+{
+    const struct family_rule *decider = witness->decisions[side].rule;
+    for (size_t i = 0; i < rules->count; i++) {
+        const struct family_rule *placed = rules->items[i];
+        if (!placed->absent && placed->home->side == side &&
+            (!decider || placed->home->rank <= decider->home->rank) &&
+            condition_holds(placed->when, &witness->true_variables))
+            VEC_PUSH(arena, present, placed);
+    }
+}
+
 /* One side in the witness's state, as a plain rule set. To keep a replay cheap it leaves out rules
  * whose literal start the key lacks, and layers after the one that is claimed to conclude. */
 static struct ruleset side_in_state(const struct region *region, const struct witness *witness,
@@ -35,18 +48,14 @@ static struct ruleset side_in_state(const struct region *region, const struct wi
 {
     struct arena *arena = region->scratch;
     struct str key = witness->event.key;
-    const struct family_rule *decider = witness->decisions[side].rule;
-    VEC(const struct family_rule *) present = {0};
+    placed_vec present = {0};
     for (const struct key_node *node = region->family->root; node && str_starts(key, node->key);
          node = node->key.len < key.len ? key_trie_child(node, symbol_at(key, node->key.len))
                                         : NULL) {
-        for (size_t i = 0; i < node->rules.count; i++) {
-            const struct family_rule *placed = node->rules.items[i];
-            if (!placed->absent && placed->home->side == side &&
-                (!decider || placed->home->rank <= decider->home->rank) &&
-                condition_holds(placed->when, &witness->true_variables))
-                VEC_PUSH(arena, &present, placed);
-        }
+        add_present(&present, arena, &node->literals, witness, side);
+        VEC_EACH (const size_t, pattern, &node->patterns)
+            add_present(&present, arena, &region->family->patterns.items[*pattern].rules, witness,
+                        side);
     }
     VEC_SORT(&present, compare_placed);
 

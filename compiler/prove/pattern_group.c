@@ -1,0 +1,146 @@
+#include "prove/pattern_group.h"
+
+enum { MAX_MEMORY_LEN = 32 << 20 };
+
+/* All that has been worked out. None of it is needed for a right answer. */
+struct memory {
+    struct arena *arena;
+    struct intern states;    /* arrays of struct live_pattern */
+    VEC(bool) open;          /* for each of states */
+    struct intern moves;     /* a state and a symbol; or a node and how many patterns it has */
+    group_state_vec targets; /* for each of moves */
+};
+
+struct pattern_groups {
+    struct family *family;
+    struct arena arenas[2]; /* the memory's, and an empty one for it to move to */
+    struct memory memory;
+    size_t kept_len; /* of the memory, when it last moved */
+    VEC(struct live_pattern) next;
+};
+
+static struct memory empty_memory(struct arena *arena)
+{
+    return (struct memory){arena, .states = {arena}, .moves = {arena}};
+}
+
+static void release_memory(void *groups)
+{
+    arena_release(((struct pattern_groups *)groups)->memory.arena);
+}
+
+struct pattern_groups *pattern_groups_create(struct family *family)
+{
+    struct pattern_groups *groups = ARENA_NEW(family->arena, struct pattern_groups);
+    *groups = (struct pattern_groups){family, .memory = empty_memory(groups->arenas)};
+    arena_defer(family->arena, release_memory, groups);
+    return groups;
+}
+
+static live_patterns members_in(const struct memory *memory, group_state state)
+{
+    struct str key = memory->states.keys.items[state];
+    return (live_patterns){(const void *)key.ptr, key.len / sizeof(struct live_pattern)};
+}
+
+live_patterns group_members(const struct pattern_groups *groups, group_state state)
+{
+    return members_in(&groups->memory, state);
+}
+
+bool group_is_open(const struct pattern_groups *groups, group_state state)
+{
+    return groups->memory.open.items[state];
+}
+
+static group_state state_of(struct memory *memory, live_patterns members)
+{
+    bool added, open = false;
+    size_t state = intern_add(&memory->states, INTERN_KEY(members.items, members.count), &added);
+    if (added) {
+        VEC_EACH (const struct live_pattern, member, &members)
+            for (enum glob_sense sense = 0; sense < GLOB_SENSE_COUNT; sense++)
+                open |= !state_is_settled(member->states[sense]);
+        VEC_PUSH(memory->arena, &memory->open, open);
+    }
+    return (group_state)state;
+}
+
+/* Feeds text to a pattern, and adds it to the next state unless it has failed. */
+static void add_after(struct pattern_groups *groups, struct live_pattern member, struct str text)
+{
+    bool alive = false;
+    for (enum glob_sense sense = 0; sense < GLOB_SENSE_COUNT; sense++) {
+        struct matcher *matcher = family_matcher(groups->family, member.pattern, sense);
+        member.states[sense] = matcher_run(matcher, member.states[sense], text);
+        alive |= member.states[sense] != STATE_FAILED;
+    }
+    if (alive)
+        VEC_PUSH(groups->family->arena, &groups->next, member);
+}
+
+/* Makes the next state the target of the move that was added last. */
+static void finish_move(struct pattern_groups *groups)
+{
+    struct memory *memory = &groups->memory;
+    group_state target = state_of(memory, (live_patterns){groups->next.items, groups->next.count});
+    VEC_PUSH(memory->arena, &memory->targets, target);
+    groups->next.count = 0;
+}
+
+group_state group_start(struct pattern_groups *groups, const struct key_node *node)
+{
+    const uint64_t identity[] = {(uintptr_t)node, node->patterns.count};
+    bool added;
+    size_t move =
+        intern_add(&groups->memory.moves, INTERN_KEY(identity, COUNT_OF(identity)), &added);
+    if (added) {
+        VEC_EACH (const size_t, pattern, &node->patterns) {
+            struct live_pattern member = {(uint32_t)*pattern};
+            for (enum glob_sense sense = 0; sense < GLOB_SENSE_COUNT; sense++)
+                member.states[sense] =
+                    matcher_start(family_matcher(groups->family, *pattern, sense));
+            add_after(groups, member, node->key);
+        }
+        finish_move(groups);
+    }
+    return groups->memory.targets.items[move];
+}
+
+/* Takes one symbol off the text. */
+static group_state step(struct pattern_groups *groups, group_state state, struct str *text)
+{
+    struct str symbol = *text;
+    const uint32_t identity[] = {state, utf8_next(text)};
+    symbol.len -= text->len;
+    bool added;
+    size_t move =
+        intern_add(&groups->memory.moves, INTERN_KEY(identity, COUNT_OF(identity)), &added);
+    if (added) {
+        live_patterns members = group_members(groups, state);
+        VEC_EACH (const struct live_pattern, member, &members)
+            add_after(groups, *member, symbol);
+        finish_move(groups);
+    }
+    return groups->memory.targets.items[move];
+}
+
+static void forget_all_but(struct pattern_groups *groups, const group_state_vec *in_use)
+{
+    struct memory old = groups->memory;
+    groups->memory = empty_memory(&groups->arenas[old.arena == groups->arenas]);
+    VEC_EACH (group_state, state, in_use)
+        *state = state_of(&groups->memory, members_in(&old, *state));
+    groups->kept_len = groups->memory.arena->used_len;
+    arena_release(old.arena);
+}
+
+void group_advance(struct pattern_groups *groups, group_state_vec *in_use, struct str text)
+{
+    group_state *state = VEC_LAST(in_use);
+    while (text.len && group_is_open(groups, *state)) {
+        if (groups->memory.arena->used_len > groups->kept_len + MAX_MEMORY_LEN)
+            forget_all_but(groups, in_use);
+        *state = step(groups, *state, &text);
+    }
+}
