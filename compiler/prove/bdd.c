@@ -147,15 +147,6 @@ formula bdd_if(struct bdd *bdd, formula condition, formula then, formula otherwi
     return result;
 }
 
-bool bdd_holds(const struct bdd *bdd, formula f, const uint8_t *values)
-{
-    while (f != NEVER && f != ALWAYS) {
-        const struct node *node = &bdd->nodes.items[f];
-        f = values[node->level] == TRUTH_TRUE ? node->high : node->low;
-    }
-    return f == ALWAYS;
-}
-
 /* Looks for a path to ALWAYS, and writes it to chosen unless that is NULL. */
 static bool find_path(struct bdd *bdd, formula f, const uint8_t *values, const uint8_t *preferred,
                       uint8_t *chosen)

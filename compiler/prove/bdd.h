@@ -52,10 +52,7 @@ static inline formula bdd_differ(struct bdd *bdd, formula f, formula g)
 /* f with one variable fixed. No variable of a lower level may occur in f. */
 formula bdd_fix_first(const struct bdd *bdd, formula f, uint32_t level, bool value);
 
-/* Does f hold for values (an enum truth for each level), with the open variables false? */
-bool bdd_holds(const struct bdd *bdd, formula f, const uint8_t *values);
-
-/* Can the open variables be set so that f holds? */
+/* Can the open variables of values (an enum truth for each level) be set so that f holds? */
 bool bdd_possible(struct bdd *bdd, formula f, const uint8_t *values);
 
 /* The same, and sets those that matter: each as preferred[level] where there is a choice, or to

@@ -1,6 +1,10 @@
 #include "prove/compare.h"
 
+#include "prove/sample.h"
 #include "prove/walk.h"
+
+/* Fewer matches than this are quicker to prove than to sample. */
+enum { CROWD = 32 };
 
 static formula sides_differ(const struct comparison *comparison, struct region *region)
 {
@@ -20,19 +24,39 @@ static size_t number_pair(struct comparison *comparison, const struct decision *
     return add ? intern_add(&comparison->pairs, key, NULL) : intern_find(&comparison->pairs, key);
 }
 
-static bool add_difference(struct comparison *comparison, struct region *region, formula differ)
+static bool shows_difference(const struct comparison *comparison, const struct witness *witness)
+{
+    const struct decision *before = &witness->decisions[BEFORE],
+                          *after = &witness->decisions[AFTER];
+    return before->action != after->action ||
+           (comparison->silence_differs && !before->rule != !after->rule);
+}
+
+/* Differ is a formula of `searched`, which is the region or its sample. */
+static bool add_difference(struct comparison *comparison, struct region *region,
+                           struct region *searched, formula differ)
 {
     struct witness witness;
-    if (differ == NEVER || !region_witness(&witness, comparison->arena, region, differ))
+    if (differ == NEVER || !witness_find(&witness, comparison->arena, searched, differ) ||
+        !witness_decide(&witness, region))
+        return false;
+    /* A match that the sample left out may spoil its witness. Nothing else can, short of a bug. */
+    if (!shows_difference(comparison, &witness)) {
+        if (searched == region)
+            budget_forfeit(&region->family->budget);
+        return false;
+    }
+    if (!comparison->unseen && !witness_replay(&witness, region))
         return false;
     number_pair(comparison, &witness.decisions[BEFORE], &witness.decisions[AFTER], true);
     VEC_PUSH(comparison->arena, &comparison->differences, witness);
+    comparison->listing_effort += 1 + region->matches.count / CROWD;
     return true;
 }
 
 static bool has_enough_pairs(const struct comparison *comparison)
 {
-    return comparison->enough_pairs && comparison->differences.count >= comparison->enough_pairs;
+    return comparison->enough_pairs && comparison->listing_effort >= comparison->enough_pairs;
 }
 
 static void add_new_pairs(struct comparison *comparison, struct region *region, formula differ)
@@ -47,7 +71,7 @@ static void add_new_pairs(struct comparison *comparison, struct region *region, 
             continue;
         VEC_EACH (const struct decision, after, &afters)
             if (number_pair(comparison, before, after, false) == INTERN_ABSENT)
-                add_difference(comparison, region, after->when);
+                add_difference(comparison, region, region, after->when);
     }
 }
 
@@ -56,19 +80,44 @@ static bool is_finished(const struct comparison *comparison)
     return comparison->first_only && comparison_result(comparison) != PROOF_SAME;
 }
 
+static bool one_difference_will_do(const struct comparison *comparison)
+{
+    return comparison->first_only || has_enough_pairs(comparison);
+}
+
+/* True if that settles the region. That the sample has no witness says nothing of the keys that
+ * the other strands match. */
+static bool compare_sample(struct comparison *comparison, struct region *region)
+{
+    struct region sample = region_sample(region);
+    if (2 * sample.matches.count > region->matches.count)
+        return false;
+    region_prepare(&sample);
+    formula differ = sides_differ(comparison, &sample);
+    return differ == NEVER || (one_difference_will_do(comparison) &&
+                               add_difference(comparison, region, &sample, differ));
+}
+
+static void compare_whole(struct comparison *comparison, struct region *region)
+{
+    region_prepare(region);
+    formula differ = sides_differ(comparison, region);
+    if (differ == NEVER)
+        return;
+    /* Any one difference is cheap to find, and settles the answer even if a full list is not. */
+    if (one_difference_will_do(comparison))
+        add_difference(comparison, region, region, differ);
+    else if (comparison->differences.count || add_difference(comparison, region, region, differ))
+        add_new_pairs(comparison, region, differ);
+}
+
 static bool compare_region(struct region *region, void *context)
 {
     struct comparison *comparison = context;
     if (is_finished(comparison))
         return false;
-    formula differ = sides_differ(comparison, region);
-    if (differ == NEVER)
-        return true;
-    /* Any one difference is cheap to find, and settles the answer even if a full list is not. */
-    if (comparison->first_only || has_enough_pairs(comparison))
-        add_difference(comparison, region, differ);
-    else if (comparison->differences.count || add_difference(comparison, region, differ))
-        add_new_pairs(comparison, region, differ);
+    if (region->matches.count < CROWD || !compare_sample(comparison, region))
+        compare_whole(comparison, region);
     return !is_finished(comparison);
 }
 
@@ -84,7 +133,8 @@ static void record_open_question(const struct region *region, void *context)
 static struct walk comparing_walk(struct comparison *comparison)
 {
     comparison->pairs.arena = comparison->arena;
-    return (struct walk){compare_region, record_open_question, comparison, .changed_only = true};
+    return (struct walk){compare_region, record_open_question, comparison, .changed_only = true,
+                         .unprepared = true};
 }
 
 void compare_keys_under(struct comparison *comparison, struct family *family, struct str prefix)

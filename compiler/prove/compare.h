@@ -16,6 +16,7 @@ struct comparison {
     /* What to ask. */
     bool silence_differs; /* tell "ignore" from "no layer concludes" */
     bool first_only;      /* stop at the first difference or open question */
+    bool unseen;          /* nobody will be shown the witnesses, so they need no replay */
     size_t enough_pairs;  /* if not 0: past this many differences, take any one from each region */
 
     /* The answers, which add up over several calls. */
@@ -24,6 +25,7 @@ struct comparison {
 
     struct arena *arena; /* for the answers */
     struct intern pairs;
+    size_t listing_effort;
 };
 
 void compare_keys_under(struct comparison *comparison, struct family *family, struct str prefix);

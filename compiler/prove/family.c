@@ -87,7 +87,9 @@ static void place_pattern(struct family *family, struct family_rule *placed)
     placed->start = pattern_start(family, rule);
     struct key_node *node = key_trie_add(family->root, family->arena, placed);
     if (added) {
-        VEC_PUSH(family->arena, &family->patterns, (struct family_pattern){0});
+        VEC_PUSH(family->arena, &family->patterns,
+                 (struct family_pattern){.literal_parts = pattern_literal_parts(
+                                             family->arena, rule->crossing_pattern)});
         VEC_PUSH(family->arena, &node->patterns, placed->operand);
         if (!placed->start.len)
             note_likely_start(family, rule->pattern);

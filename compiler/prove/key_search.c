@@ -9,7 +9,7 @@
 enum {
     MAX_SEARCH_LEN = 96 << 20, /* bytes */
     MAX_AUTOMATA_LEN = 160 << 20,
-    MAX_PLAUSIBLE_PLACES = 2000,
+    MAX_SHORT_SEARCH_PLACES = 2000,
     VISIT_STEPS = 8,
     FAR = 1 << 20,
 };
@@ -21,7 +21,7 @@ enum { AT_NODE = 0, OFF_TRIE = 1, FIRST_EDGE = 2 };
 enum { PLACE_EDGE, PLACE_LEN, PLACE_AFTER_WORD, PLACE_STATES };
 
 struct followed {
-    const struct open_pattern *pattern;
+    struct open_pattern *pattern;
     bool wanted; /* the formula seemed to need a match, so the search heads for one */
 };
 
@@ -36,7 +36,8 @@ struct search {
     struct region *region;
     formula wanted;
     followed_vec followed;
-    bool plausible; /* only keys that look like Kubernetes' own; this may miss some */
+    bool plausible;    /* only keys that look like Kubernetes' own; this may miss some */
+    size_t max_places; /* 0 for no limit */
     symbol_choices classes;
     uint8_t *values;
     uint32_t *next;
@@ -186,11 +187,22 @@ static struct str spell(const struct search *search, uint32_t place)
     return buf_str(&ending);
 }
 
+/* Every unknown is open, but for patterns that are known not to match in the region. */
+static uint8_t *known_values(struct arena *arena, const struct region *region)
+{
+    size_t count = region->family->logic->unknowns.count;
+    uint8_t *values = memset(arena_alloc(arena, count, 1), TRUTH_OPEN, count);
+    VEC_EACH (const struct open_pattern, pattern, &region->open_patterns)
+        if (pattern->hopeless)
+            values[pattern->level] = TRUTH_FALSE;
+    return values;
+}
+
 static void begin(struct search *search)
 {
     struct arena *arena = &search->arena;
     const struct region *region = search->region;
-    size_t count = search->followed.count, level_count = region->family->logic->unknowns.count;
+    size_t count = search->followed.count;
     struct matcher **matchers = ARENA_ARRAY(arena, struct matcher *, count);
     search->next = ARENA_ARRAY(arena, uint32_t, PLACE_STATES + count);
     for (size_t i = 0; i < count; i++) {
@@ -200,58 +212,86 @@ static void begin(struct search *search)
     search->next[PLACE_AFTER_WORD] =
         !region->key.len || is_word_symbol((unsigned char)region->key.ptr[region->key.len - 1]);
     search->classes = symbol_choices_build(arena, matchers, count, region->node);
-    search->values = memset(arena_alloc(arena, level_count, 1), TRUTH_OPEN, level_count);
+    search->values = known_values(arena, region);
     search->places.arena = arena;
     arrive(search, (struct arrival){0});
 }
 
+enum search_result { NOT_THERE, FOUND, GAVE_UP };
+
 /* Looks for what to append to the region's key, following the given patterns. */
-static bool search_ending(struct str *ending, struct search search)
+static enum search_result search_ending(struct str *ending, struct search search)
 {
     if (search.wanted == NEVER)
-        return false;
+        return NOT_THERE;
     struct family *family = search.region->family;
-    bool found = false;
+    enum search_result result = NOT_THERE;
     begin(&search);
-    while (search.queue.count && !found && !budget_exhausted(&family->budget)) {
-        if (search.plausible && search.arrivals.count > MAX_PLAUSIBLE_PLACES)
-            break;
+    while (search.queue.count && result == NOT_THERE) {
+        if (search.arena.used_len > MAX_SEARCH_LEN || family->automata.used_len > MAX_AUTOMATA_LEN)
+            budget_forfeit(&family->budget);
         uint32_t place = dequeue(&search);
         const uint32_t *words = place_at(&search, place);
-        found = words[PLACE_EDGE] != AT_NODE && words[PLACE_AFTER_WORD] &&
-                can_hold(&search, words, true);
-        if (found)
+        if (budget_exhausted(&family->budget) ||
+            (search.max_places && search.arrivals.count > search.max_places)) {
+            result = GAVE_UP;
+        } else if (words[PLACE_EDGE] != AT_NODE && words[PLACE_AFTER_WORD] &&
+                   can_hold(&search, words, true)) {
             *ending = spell(&search, place);
-        else if (search.arena.used_len > MAX_SEARCH_LEN ||
-                 family->automata.used_len > MAX_AUTOMATA_LEN)
-            budget_forfeit(&family->budget);
-        else
+            result = FOUND;
+        } else {
             expand(&search, place);
+        }
     }
     arena_release(&search.arena);
-    return found;
+    return result;
+}
+
+/* All of a pattern's keys may lie in the regions below. Following hundreds of such patterns
+ * together, only to learn that of each, would take far longer than trying each alone. */
+static bool is_hopeless(struct region *region, struct open_pattern *pattern)
+{
+    if (!pattern->tried_alone) {
+        struct followed alone = {pattern, true};
+        struct search search = {.region = region,
+                                .wanted = bdd_variable(region->bdd, (uint32_t)pattern->level),
+                                .followed = {&alone, 1},
+                                .max_places = MAX_SHORT_SEARCH_PLACES};
+        pattern->hopeless = search_ending(&(struct str){0}, search) == NOT_THERE;
+        pattern->tried_alone = true;
+    }
+    return pattern->hopeless;
 }
 
 /* The key failed because of some pattern that was not followed. Picks one, by finding a way for
  * the formula to hold that is close to what really happened; a missing match goes first. */
-static void follow_one_more(struct search *search, const uint8_t *results, size_t level_count)
+static struct followed pick_pattern(struct search *search, const uint8_t *results)
 {
     struct region *region = search->region;
-    uint8_t *needed = memset(arena_alloc(region->scratch, level_count, 1), TRUTH_OPEN, level_count);
+    uint8_t *needed = known_values(region->scratch, region);
     VEC_EACH (const struct followed, followed, &search->followed)
         needed[followed->pattern->level] = results[followed->pattern->level];
     bdd_satisfy(region->bdd, search->wanted, needed, results);
 
     struct followed pick = {0};
-    VEC_EACH (const struct open_pattern, pattern, &region->open_patterns) {
+    VEC_EACH (struct open_pattern, pattern, &region->open_patterns) {
         uint8_t need = needed[pattern->level];
         if (need != TRUTH_OPEN && need != results[pattern->level] && !pick.wanted)
             pick = (struct followed){pattern, need == TRUTH_TRUE};
     }
+    return pick;
+}
+
+static void follow_one_more(struct search *search, const uint8_t *results)
+{
+    struct region *region = search->region;
+    struct followed pick = pick_pattern(search, results);
     if (!pick.pattern) {
         budget_forfeit(&region->family->budget);
         return;
     }
+    if (pick.wanted && search->followed.count && is_hopeless(region, pick.pattern))
+        return;
     VEC_EACH (const struct followed, earlier, &search->followed)
         search->wanted = bdd_and(region->bdd, search->wanted,
                                  pattern_pair_fact(region, earlier->pattern, pick.pattern));
@@ -269,19 +309,19 @@ static bool search_as_picked(struct str *ending, struct search search)
     formula matches = bdd_variable(bdd, (uint32_t)pick->pattern->level);
     formula wanted = search.wanted;
     search.wanted = (pick->wanted ? bdd_and : bdd_and_not)(bdd, wanted, matches);
-    return search.wanted != wanted && search_ending(ending, search);
+    return search.wanted != wanted && search_ending(ending, search) == FOUND;
 }
 
 static bool search_until_real(struct str *ending, uint8_t *values, struct search *search)
 {
     struct region *region = search->region;
-    while (search_as_picked(ending, *search) || search_ending(ending, *search)) {
+    while (search_as_picked(ending, *search) || search_ending(ending, *search) == FOUND) {
         VEC_EACH (const struct open_pattern, pattern, &region->open_patterns)
             values[pattern->level] = matcher_accepts(
                 pattern->matcher, matcher_run(pattern->matcher, pattern->state, *ending));
         if (bdd_possible(region->bdd, search->wanted, values))
             return true;
-        follow_one_more(search, values, region->family->logic->unknowns.count);
+        follow_one_more(search, values);
     }
     return false;
 }
@@ -290,9 +330,13 @@ bool key_search(struct str *key, uint8_t *values, struct region *region, formula
 {
     struct str ending = {0};
     uint64_t spent_before = region->family->budget.spent;
-    struct search search = {.region = region, .wanted = wanted, .plausible = true};
+    struct search search = {.region = region,
+                            .wanted = wanted,
+                            .plausible = true,
+                            .max_places = MAX_SHORT_SEARCH_PLACES};
     bool found = !region->node || search_until_real(&ending, values, &search);
     search.plausible = false;
+    search.max_places = 0;
     found = found || search_until_real(&ending, values, &search);
     family_refund(region->family, region->family->budget.spent - spent_before);
 

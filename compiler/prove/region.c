@@ -8,6 +8,11 @@ static int compare_matches(const void *a, const void *b)
     return placed_compare(((const struct match *)a)->placed, ((const struct match *)b)->placed);
 }
 
+void matches_sort(match_vec *matches)
+{
+    VEC_SORT(matches, compare_matches);
+}
+
 static formula pattern_formula(struct region *region, const struct match *match,
                                enum glob_sense sense)
 {
@@ -39,7 +44,8 @@ static formula match_formula(struct region *region, const struct match *match)
         fits =
             bdd_if(region->bdd, logic_reading(logic, READING_GLOB_CROSSES_SLASH), crossing, plain);
     } else if (placed->rule->substring.len) {
-        fits = substrings_formula(region->substrings, logic, placed->operand);
+        fits = region->loose ? logic_unknown(logic, UNKNOWN_SUBSTRING, placed->operand)
+                             : substrings_formula(region->substrings, logic, placed->operand);
     }
     return bdd_and(region->bdd, present, fits);
 }
@@ -51,17 +57,22 @@ static bool chooses_levels_first(const struct family_rule *placed)
     return placed->when.count && placed->home->layer->is_baseline;
 }
 
-void region_prepare(struct region *region)
+static void relate_substrings(struct region *region)
 {
-    VEC_SORT(&region->matches, compare_matches);
-    region->family->budget.spent += region->matches.count;
-
     substrings_begin(region->substrings);
     VEC_EACH (const struct match, match, &region->matches)
         if (match->placed->rule->substring.len)
             substrings_add(region->substrings, match->placed->operand);
     substrings_relate(region->substrings);
+}
 
+void region_prepare(struct region *region)
+{
+    logic_reset(region->family->logic);
+    matches_sort(&region->matches);
+    region->family->budget.spent += region->matches.count;
+    if (!region->loose)
+        relate_substrings(region);
     for (int first = 1; first >= 0; first--)
         VEC_EACH (struct match, match, &region->matches)
             if (chooses_levels_first(match->placed) == first)

@@ -26,6 +26,7 @@ struct open_pattern {
     struct matcher *matcher;
     match_state state;
     size_t level;
+    bool tried_alone, hopeless; /* for key_search.c: no key of the region matches it */
 };
 
 struct region {
@@ -38,10 +39,14 @@ struct region {
     match_vec matches;           /* by side, layer, kind and line */
     VEC(struct open_pattern) open_patterns;
     struct substrings *substrings;
+    bool loose; /* the formulas take even substrings as independent */
 };
 
-/* Sorts the matches and works out their formulas. For walk.c, which fills in the rest. */
+/* Sorts the matches and works out their formulas, forgetting those of any other region. */
 void region_prepare(struct region *region);
+
+/* Puts matches in the order of a prepared region's. */
+void matches_sort(match_vec *matches);
 
 /* When does a side replicate, and when does any of its layers conclude at all? */
 struct outcome_formulas {

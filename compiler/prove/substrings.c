@@ -2,6 +2,11 @@
 
 #include "base/buf.h"
 
+/* The substrings that hold one, and those that it holds; each list has it too. */
+struct relatives {
+    index_vec outer, inner;
+};
+
 struct substrings {
     struct arena *arena;
     struct family *family;
@@ -9,7 +14,7 @@ struct substrings {
 
     /* Neighbouring regions mostly share their substrings, so the last relation is kept. */
     index_vec related;
-    VEC(index_vec) containers; /* for each of related: the substrings that hold it, itself too */
+    VEC(struct relatives) relatives; /* for each of related */
 };
 
 struct substrings *substrings_create(struct arena *arena, struct family *family)
@@ -40,16 +45,20 @@ void substrings_relate(struct substrings *set)
     const struct str *texts = set->family->substrings.keys.items;
     set->related.count = 0;
     for (size_t i = 0; i < count; i++) {
-        size_t inner = set->in_play.items[i];
-        VEC_PUSH(set->arena, &set->related, inner);
-        if (i == set->containers.count)
-            VEC_PUSH(set->arena, &set->containers, (index_vec){0});
-        index_vec *containers = &set->containers.items[i];
-        containers->count = 0;
-        VEC_EACH (const size_t, outer, &set->in_play)
-            if (*outer == inner ||
-                (texts[*outer].len > texts[inner].len && str_contains(texts[*outer], texts[inner])))
-                VEC_PUSH(set->arena, containers, *outer);
+        VEC_PUSH(set->arena, &set->related, set->in_play.items[i]);
+        if (i == set->relatives.count)
+            VEC_PUSH(set->arena, &set->relatives, (struct relatives){0});
+        set->relatives.items[i].outer.count = set->relatives.items[i].inner.count = 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < count; j++) {
+            size_t inner = set->related.items[i], outer = set->related.items[j];
+            if (i == j ||
+                (texts[outer].len > texts[inner].len && str_contains(texts[outer], texts[inner]))) {
+                VEC_PUSH(set->arena, &set->relatives.items[i].outer, outer);
+                VEC_PUSH(set->arena, &set->relatives.items[j].inner, inner);
+            }
+        }
     }
     set->family->budget.spent += count * count / 4;
 }
@@ -58,16 +67,15 @@ formula substrings_formula(struct substrings *set, struct logic *logic, size_t s
 {
     const size_t *found = bsearch(&substring, set->related.items, set->related.count,
                                   sizeof substring, compare_indexes);
+    const struct relatives *relatives = &set->relatives.items[found - set->related.items];
     /* A substring and those inside it belong on adjacent levels, whichever is asked for first. */
     if (logic_level(logic, UNKNOWN_SUBSTRING, substring) == NO_LEVEL) {
         logic_unknown(logic, UNKNOWN_SUBSTRING, substring);
-        for (size_t i = 0; i < set->related.count; i++)
-            VEC_EACH (const size_t, outer, &set->containers.items[i])
-                if (*outer == substring)
-                    logic_unknown(logic, UNKNOWN_SUBSTRING, set->related.items[i]);
+        VEC_EACH (const size_t, inner, &relatives->inner)
+            logic_unknown(logic, UNKNOWN_SUBSTRING, *inner);
     }
     formula held = NEVER;
-    VEC_EACH (const size_t, outer, &set->containers.items[found - set->related.items])
+    VEC_EACH (const size_t, outer, &relatives->outer)
         held = bdd_or(logic->bdd, logic_unknown(logic, UNKNOWN_SUBSTRING, *outer), held);
     return held;
 }

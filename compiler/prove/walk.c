@@ -152,7 +152,8 @@ static void ask(struct walker *walker, struct frame frame, struct str key,
                             node,
                             walker->matches,
                             .substrings = walker->substrings};
-    region_prepare(&region);
+    if (!walk->unprepared)
+        region_prepare(&region);
     walker->stopped = !budget_exhausted(&family->budget) && !walk->ask(&region, walk->context);
     if (budget_exhausted(&family->budget)) {
         walker->undecided_count++;

@@ -12,6 +12,7 @@ struct walk {
     void *context;
     bool changed_only; /* leave out regions where no changed rule can match */
     const bool *done;  /* if not NULL, by serial: rules that no longer count as changed */
+    bool unprepared;   /* ask() calls region_prepare() itself, if it needs to */
 };
 
 /* Covers every key that starts with prefix, which is valid UTF-8. Returns the number of questions

@@ -12,13 +12,31 @@ static uint8_t *open_values(const struct region *region)
     return memset(arena_alloc(region->scratch, count, 1), TRUTH_OPEN, count);
 }
 
-/* The matches of one side that hold under a whole assignment, as certainties. */
-static match_vec matches_that_hold(struct region *region, enum side side, const uint8_t *values)
+static bool fits_witness(struct region *region, const struct match *match,
+                         const struct witness *witness)
 {
-    match_vec all = region_side(region, side), holding = {0};
-    VEC_EACH (const struct match, match, &all)
-        if (bdd_holds(region->bdd, match->when, values))
-            VEC_PUSH(region->scratch, &holding, (struct match){match->placed, .when = ALWAYS});
+    const struct rule *rule = match->placed->rule;
+    if (!rule->pattern)
+        return !rule->substring.len || str_contains(witness->event.value, rule->substring);
+    enum glob_sense sense =
+        witness->reading & READING_GLOB_CROSSES_SLASH ? SENSE_CROSSING : SENSE_PLAIN;
+    struct matcher *matcher = family_matcher(region->family, match->placed->operand, sense);
+    struct str ending = str_from(witness->event.key, region->key.len);
+    return matcher_accepts(matcher, matcher_run(matcher, match->states[sense], ending));
+}
+
+/* The matches of one side that hold for the witness, as certainties. */
+static match_vec matches_that_hold(struct region *region, enum side side,
+                                   const struct witness *witness)
+{
+    match_vec holding = {0};
+    VEC_EACH (const struct match, match, &region->matches) {
+        const struct family_rule *placed = match->placed;
+        if (placed->home->side == side && condition_holds(placed->when, &witness->true_variables) &&
+            fits_witness(region, match, witness))
+            VEC_PUSH(region->scratch, &holding, (struct match){placed, .when = ALWAYS});
+    }
+    matches_sort(&holding);
     return holding;
 }
 
@@ -41,8 +59,16 @@ static void add_present(placed_vec *present, struct arena *arena, const placed_v
     }
 }
 
+static bool holds_all(struct str key, const str_vec *parts)
+{
+    for (size_t i = parts->count; i-- > 0;)
+        if (!str_contains(key, parts->items[i]))
+            return false;
+    return true;
+}
+
 /* One side in the witness's state, as a plain rule set. To keep a replay cheap it leaves out rules
- * whose literal start the key lacks, and layers after the one that is claimed to conclude. */
+ * whose literal text the key lacks, and layers after the one that is claimed to conclude. */
 static struct ruleset side_in_state(const struct region *region, const struct witness *witness,
                                     enum side side)
 {
@@ -53,9 +79,11 @@ static struct ruleset side_in_state(const struct region *region, const struct wi
          node = node->key.len < key.len ? key_trie_child(node, symbol_at(key, node->key.len))
                                         : NULL) {
         add_present(&present, arena, &node->literals, witness, side);
-        VEC_EACH (const size_t, pattern, &node->patterns)
-            add_present(&present, arena, &region->family->patterns.items[*pattern].rules, witness,
-                        side);
+        VEC_EACH (const size_t, number, &node->patterns) {
+            const struct family_pattern *pattern = &region->family->patterns.items[*number];
+            if (holds_all(key, &pattern->literal_parts))
+                add_present(&present, arena, &pattern->rules, witness, side);
+        }
     }
     VEC_SORT(&present, compare_placed);
 
@@ -83,7 +111,7 @@ static bool agree(const struct verdict *verdict, const struct decision *decision
                               str_eq(verdict->rule->text, decision->rule->rule->text));
 }
 
-static int replay(const struct region *region, const struct witness *witness, enum side side)
+static int replay_side(const struct witness *witness, const struct region *region, enum side side)
 {
     struct family *family = region->family;
     struct ruleset set = side_in_state(region, witness, side);
@@ -98,6 +126,14 @@ static int replay(const struct region *region, const struct witness *witness, en
     return diag_fix(family->diags, "this is a bug in syncrules; please report it with the rules");
 }
 
+bool witness_replay(const struct witness *witness, const struct region *region)
+{
+    if (replay_side(witness, region, BEFORE) == 0 && replay_side(witness, region, AFTER) == 0)
+        return true;
+    budget_forfeit(&region->family->budget);
+    return false;
+}
+
 bool region_has_witness(struct region *region, formula wanted)
 {
     struct str key;
@@ -108,11 +144,10 @@ bool region_has_witness(struct region *region, formula wanted)
            !budget_exhausted(&region->family->budget);
 }
 
-bool region_witness(struct witness *witness, struct arena *arena, struct region *region,
-                    formula wanted)
+bool witness_find(struct witness *witness, struct arena *arena, struct region *region,
+                  formula wanted)
 {
     struct logic *logic = region->family->logic;
-    struct budget *budget = &region->family->budget;
     struct str key = {0};
     uint8_t *values = open_values(region);
     formula by_default = bdd_and_not(region->bdd, wanted, logic_reading(logic, READING_COUNT - 1));
@@ -127,20 +162,31 @@ bool region_witness(struct witness *witness, struct arena *arena, struct region 
         .reading = logic_read_reading(logic, values),
         .true_variables = logic_read_variables(arena, logic, values),
     };
-    formula reading = region->family->reading == EVERY_READING
-                          ? logic_reading_is(logic, witness->reading)
+    return !budget_exhausted(&region->family->budget);
+}
+
+bool witness_decide(struct witness *witness, struct region *region)
+{
+    struct family *family = region->family;
+    formula reading = family->reading == EVERY_READING
+                          ? logic_reading_is(family->logic, witness->reading)
                           : ALWAYS;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         decision_vec decisions =
-            region_decisions_among(region, matches_that_hold(region, side, values), reading);
+            region_decisions_among(region, matches_that_hold(region, side, witness), reading);
         if (decisions.count == 1)
             witness->decisions[side] = decisions.items[0];
-        if (budget_exhausted(budget) || decisions.count != 1 || replay(region, witness, side) < 0) {
-            budget_forfeit(budget);
-            return false;
-        }
+        else
+            budget_forfeit(&family->budget);
     }
-    return true;
+    return !budget_exhausted(&family->budget);
+}
+
+bool region_witness(struct witness *witness, struct arena *arena, struct region *region,
+                    formula wanted)
+{
+    return witness_find(witness, arena, region, wanted) && witness_decide(witness, region) &&
+           witness_replay(witness, region);
 }
 
 bool witness_is_contrived(const struct witness *witness)

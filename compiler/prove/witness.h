@@ -7,7 +7,7 @@ struct witness {
     struct event event;
     unsigned reading;
     index_vec true_variables;
-    struct decision decisions[SIDE_COUNT]; /* as the reference interpreter has confirmed them */
+    struct decision decisions[SIDE_COUNT];
 };
 
 /* Prefers a short, plausible key, the default reading, an empty value and false variables. The
@@ -16,7 +16,15 @@ struct witness {
 bool region_witness(struct witness *witness, struct arena *arena, struct region *region,
                     formula wanted);
 
-/* The same, when only its existence matters: nothing is replayed. */
+/* Its three steps. The first fills in all but the decisions. The second works those out from the
+ * region's matches alone, so that region need not be the one searched, nor be prepared. The third
+ * has the reference interpreter confirm them. */
+bool witness_find(struct witness *witness, struct arena *arena, struct region *region,
+                  formula wanted);
+bool witness_decide(struct witness *witness, struct region *region);
+bool witness_replay(const struct witness *witness, const struct region *region);
+
+/* When only its existence matters: nothing is replayed. */
 bool region_has_witness(struct region *region, formula wanted);
 
 /* Does the key have a second "/registry/" inside it? That makes an unanchored pattern meet almost

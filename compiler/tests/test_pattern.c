@@ -35,6 +35,10 @@ static void check_key(struct perl *perl, const struct pattern *pattern, struct s
                   expected, result);
     if (expected && !str_starts(key, pattern_literal_start(test_arena, pattern)))
         test_fail("'%.*s' has a wrong literal start", STR_ARG(text));
+    str_vec parts = expected ? pattern_literal_parts(test_arena, pattern) : (str_vec){0};
+    VEC_EACH (const struct str, part, &parts)
+        if (!str_contains(key, *part))
+            test_fail("'%.*s' has a wrong literal part", STR_ARG(text));
 }
 
 static struct str json_str(const json_t *string)
@@ -247,6 +251,27 @@ static void finds_the_literal_start(void **state)
     assert_str(pattern_literal_start(test_arena, parse_valid(GLOB, STR("/a\\*/*/b"))), "/a*/");
 }
 
+static void finds_the_literal_parts(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *text, *parts;
+    } rows[] = {
+        {"^/a/[^/]+/b/", "/a/ /b/"},
+        {"-x-[0-9]{5}$", "-x-"},
+        {"a(bc)+d?e", "abc e"},
+        {"a(bc|bd)e", "ab e"},
+        {"ab|cd", ""},
+        {"(?i)a-b", "-"},
+        {"a\\bc", "ac"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        str_vec parts =
+            pattern_literal_parts(test_arena, parse_valid(REGEXP, str_of(rows[i].text)));
+        assert_str(str_join(test_arena, &parts, " "), rows[i].parts);
+    }
+}
+
 static void reports_quirks_and_only_those(void **state)
 {
     (void)state;
@@ -289,6 +314,7 @@ int main(void)
         TEST(a_repeated_class_is_stored_once),
         TEST(the_two_engines_agree_on_random_rules),
         TEST(finds_the_literal_start),
+        TEST(finds_the_literal_parts),
         TEST(reports_quirks_and_only_those),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -110,7 +110,7 @@ void plan_migration(struct migration *migration, struct arena *arena,
         enforce_limits(&draft);
         if (mark == draft.journal.count)
             break;
-        draft_repair(&(struct comparison){.arena = &scratch}, &draft, mark);
+        draft_repair(&(struct comparison){.unseen = true, .arena = &scratch}, &draft, mark);
     }
 
     draft_record(migration, arena, &draft, &plain_split);

@@ -8,9 +8,9 @@ enum test_case { SYNC_HIT, IGNORE_HIT, BASELINE_OVERRIDE, CASE_COUNT };
 /* The side BEFORE is the cleaned baseline alone; AFTER is the whole end state. */
 struct finder {
     struct arena *arena;
-    struct intern layer_ids;
-    index_vec owners;           /* the product of each of those layers */
-    struct product_test *found; /* CASE_COUNT for each product */
+    const struct family_layer *baseline; /* on the side AFTER */
+    index_vec owners;                    /* by serial: the rule's product, or NO_INDEX */
+    struct product_test *found;          /* CASE_COUNT for each product */
     enum event_type event;
 };
 
@@ -29,20 +29,45 @@ static void try_case(struct finder *finder, struct region *region, size_t produc
                                   decision->rule->home->layer->id};
 }
 
+static bool is_candidate(const struct family_rule *placed)
+{
+    return kinds[placed->rule->kind].role == ROLE_CANDIDATE;
+}
+
+/* Might some rule here give its product a case that is still missing? */
+static bool is_promising(const struct finder *finder, const struct region *region)
+{
+    bool baseline_has[2] = {0}; /* by is_candidate() */
+    VEC_EACH (const struct match, match, &region->matches)
+        if (match->placed->home == finder->baseline)
+            baseline_has[is_candidate(match->placed)] = true;
+    VEC_EACH (const struct match, match, &region->matches) {
+        const struct family_rule *placed = match->placed;
+        size_t product = finder->owners.items[placed->serial];
+        if (product == NO_INDEX)
+            continue;
+        const struct product_test *found = &finder->found[product * CASE_COUNT];
+        bool can_override =
+            baseline_has[!is_candidate(placed)] && placed->home->rank < finder->baseline->rank;
+        if (!found[is_candidate(placed) ? SYNC_HIT : IGNORE_HIT].name.len ||
+            (can_override && !found[BASELINE_OVERRIDE].name.len))
+            return true;
+    }
+    return false;
+}
+
 static bool find_in_region(struct region *region, void *context)
 {
     struct finder *finder = context;
-    if (region->event != finder->event)
+    if (region->event != finder->event || !is_promising(finder, region))
         return true;
+    region_prepare(region);
     struct outcome_formulas baseline = region_outcome(region, BEFORE);
     decision_vec decisions = region_decisions(region, AFTER, ALWAYS);
     VEC_EACH (const struct decision, decision, &decisions) {
-        size_t layer = decision->rule
-                           ? intern_find(&finder->layer_ids, decision->rule->home->layer->id)
-                           : INTERN_ABSENT;
-        if (layer >= finder->owners.count)
+        size_t product = decision->rule ? finder->owners.items[decision->rule->serial] : NO_INDEX;
+        if (product == NO_INDEX)
             continue;
-        size_t product = finder->owners.items[layer];
         bool ignores = decision->action == ACTION_IGNORE;
         formula opposite = ignores
                                ? baseline.replicates
@@ -54,37 +79,50 @@ static bool find_in_region(struct region *region, void *context)
     return true;
 }
 
+static void place_end_state(struct finder *finder, struct family *family,
+                            const struct migration *migration, const struct ruleset *end_state)
+{
+    struct arena *arena = family->arena;
+    struct intern layer_ids = {arena};
+    index_vec products = {0}; /* of those layers */
+    for (size_t i = 0; i < migration->products.count; i++) {
+        VEC_EACH (const struct planned_configmap, configmap,
+                  &migration->products.items[i].configmaps) {
+            intern_add(
+                &layer_ids,
+                str_printf(arena, "%.*s/%.*s", STR_ARG(configmap->ns), STR_ARG(configmap->name)),
+                NULL);
+            VEC_PUSH(arena, &products, i);
+        }
+    }
+    for (size_t i = 0; i < end_state->layers.count; i++) {
+        const struct layer *layer = end_state->layers.items[i];
+        size_t number = intern_find(&layer_ids, layer->id);
+        size_t product = number < products.count ? products.items[number] : NO_INDEX;
+        family_place_layer(family, layer, AFTER, (condition){0}, product != NO_INDEX);
+        if (layer->is_baseline) {
+            finder->baseline = *VEC_LAST(&family->layers);
+            family_place_layer(family, layer, BEFORE, (condition){0}, false);
+        }
+        while (finder->owners.count < family->rule_count)
+            VEC_PUSH(arena, &finder->owners, product);
+    }
+}
+
 void find_product_tests(struct migration *migration, struct arena *arena,
                         const struct ruleset *end_state, uint64_t budget, struct diags *diags)
 {
     struct arena scratch = {0};
     size_t product_count = migration->products.count;
     struct finder finder = {
-        arena,
-        {&scratch},
-        .found = ARENA_ARRAY(&scratch, struct product_test, product_count * CASE_COUNT)};
-    for (size_t i = 0; i < product_count; i++) {
-        VEC_EACH (const struct planned_configmap, configmap,
-                  &migration->products.items[i].configmaps) {
-            intern_add(
-                &finder.layer_ids,
-                str_printf(&scratch, "%.*s/%.*s", STR_ARG(configmap->ns), STR_ARG(configmap->name)),
-                NULL);
-            VEC_PUSH(&scratch, &finder.owners, i);
-        }
-    }
-
+        arena, .found = ARENA_ARRAY(&scratch, struct product_test, product_count * CASE_COUNT)};
     struct family *family = family_create(&scratch, 0, budget, diags);
-    for (size_t i = 0; i < end_state->layers.count; i++) {
-        const struct layer *layer = end_state->layers.items[i];
-        family_place_layer(family, layer, AFTER, (condition){0}, !layer->is_baseline);
-        if (layer->is_baseline)
-            family_place_layer(family, layer, BEFORE, (condition){0}, false);
-    }
+    place_end_state(&finder, family, migration, end_state);
     /* A PUT is the easier one to try on a cluster, so a DELETE only fills a gap. */
     for (finder.event = 0; finder.event < EVENT_COUNT; finder.event++)
         walk_keys_under(family, STR(""),
-                        &(struct walk){find_in_region, NULL, &finder, .changed_only = true});
+                        &(struct walk){find_in_region, NULL, &finder, .changed_only = true,
+                                       .unprepared = true});
 
     for (size_t i = 0; i < product_count * CASE_COUNT; i++)
         if (finder.found[i].name.len)

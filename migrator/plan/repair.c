@@ -170,7 +170,7 @@ static void repair_key(struct draft *draft, struct str key)
 {
     for (bool mended = true; mended;) {
         struct arena scratch = {0};
-        struct comparison comparison = {.first_only = true, .arena = &scratch};
+        struct comparison comparison = {.first_only = true, .unseen = true, .arena = &scratch};
         compare_one_key(&comparison, draft->family, key);
         mended = comparison.differences.count && repair(draft, comparison.differences.items);
         arena_release(&scratch);
@@ -234,7 +234,7 @@ void draft_repair(struct comparison *found, struct draft *draft, size_t mark)
      * some of them. So each pass covers everything since the mark, until one changes nothing. */
     for (bool changed = repair_pass(found, draft, mark); changed;) {
         struct arena scratch = {0};
-        changed = repair_pass(&(struct comparison){.arena = &scratch}, draft, mark);
+        changed = repair_pass(&(struct comparison){.unseen = true, .arena = &scratch}, draft, mark);
         arena_release(&scratch);
     }
 }

@@ -10,7 +10,7 @@ enum { MAX_RULES_UNDER_MERGED = 400 };
 static bool accept_if_safe(struct draft *draft, size_t mark, struct example *why)
 {
     struct arena scratch = {0};
-    struct comparison comparison = {.first_only = true, .arena = &scratch};
+    struct comparison comparison = {.first_only = true, .unseen = !why, .arena = &scratch};
     draft_compare_since(&comparison, draft, mark);
     bool safe = comparison_result(&comparison) == PROOF_SAME;
     if (!safe)

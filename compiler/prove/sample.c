@@ -1,0 +1,166 @@
+#include "prove/sample.h"
+
+enum { STRANDS_NEEDED = 3 };
+
+#define NONE UINT32_MAX
+
+struct strand {
+    uint32_t last_match; /* the others follow through sampler.earlier */
+    uint32_t leader;     /* of the variables that it tests, or NONE */
+    bool kept;
+};
+
+/* The leaders of the strands that are kept of one shape. */
+struct shape {
+    uint32_t leaders[STRANDS_NEEDED];
+    size_t count;
+};
+
+struct sampler {
+    const struct region *region;
+    const struct variable *variables;
+    VEC(struct strand) strands;
+    uint32_t *strand_of; /* by operand, patterns first: the strand's number plus one */
+    uint32_t *earlier;   /* by match: the one before it in its strand, or NONE */
+    bool *pinned;        /* by leader: its variables cannot be swapped for others */
+    uint8_t *roles;      /* by layer rank: a bit for each role that the layer has here */
+    uint32_t *runs;      /* by layer rank: the first of the neighbours that act as one */
+    VEC(uint32_t) words;
+};
+
+/* Where the number of the match's strand is kept; NULL if nothing can switch the match off. */
+static uint32_t *strand_cell(const struct sampler *sampler, const struct match *match)
+{
+    const struct family_rule *placed = match->placed;
+    if (placed->rule->substring.len)
+        return &sampler->strand_of[sampler->region->family->patterns.count + placed->operand];
+    bool open = placed->rule->pattern && sampler->region->node &&
+                match->states[SENSE_PLAIN] != STATE_MATCHED &&
+                match->states[SENSE_CROSSING] != STATE_MATCHED;
+    return open ? &sampler->strand_of[placed->operand] : NULL;
+}
+
+static void add_match(struct sampler *sampler, uint32_t index)
+{
+    const struct match *match = &sampler->region->matches.items[index];
+    const struct family_rule *placed = match->placed;
+    sampler->roles[placed->home->rank] |= 1U << kinds[placed->rule->kind].role;
+
+    uint32_t *cell = strand_cell(sampler, match);
+    if (!cell) {
+        VEC_EACH (const struct variable_test, test, &placed->when)
+            sampler->pinned[sampler->variables[test->variable].leader] = true;
+        return;
+    }
+    if (!*cell) {
+        VEC_PUSH(sampler->region->scratch, &sampler->strands, (struct strand){NONE, NONE});
+        *cell = (uint32_t)sampler->strands.count;
+    }
+    struct strand *strand = &sampler->strands.items[*cell - 1];
+    sampler->earlier[index] = strand->last_match;
+    strand->last_match = index;
+    VEC_EACH (const struct variable_test, test, &placed->when) {
+        uint32_t leader = (uint32_t)sampler->variables[test->variable].leader;
+        /* The argument above swaps one leader a strand. */
+        if (strand->leader != NONE && strand->leader != leader)
+            sampler->pinned[strand->leader] = sampler->pinned[leader] = true;
+        strand->leader = leader;
+    }
+}
+
+static void find_runs(struct sampler *sampler)
+{
+    const struct family *family = sampler->region->family;
+    uint32_t run = NONE;
+    for (uint32_t rank = 0; rank < family->layers.count; rank++) {
+        uint8_t roles = sampler->roles[rank];
+        if (!roles)
+            continue;
+        bool uniform = roles == 1U << ROLE_CANDIDATE || roles == 1U << ROLE_FILTER;
+        if (run == NONE || !uniform || roles != sampler->roles[run] ||
+            family->layers.items[rank]->side != family->layers.items[run]->side)
+            run = rank;
+        sampler->runs[rank] = run;
+    }
+}
+
+static void add_word(struct sampler *sampler, size_t word)
+{
+    VEC_PUSH(sampler->region->scratch, &sampler->words, (uint32_t)word);
+}
+
+/* Variables of the strand's leader go by their distance from it. Valid until the next call. */
+static struct str shape_of(struct sampler *sampler, const struct strand *strand)
+{
+    bool swappable = strand->leader != NONE;
+    sampler->words.count = 0;
+    add_word(sampler, swappable);
+    for (uint32_t i = strand->last_match; i != NONE; i = sampler->earlier[i]) {
+        const struct match *match = &sampler->region->matches.items[i];
+        const struct family_rule *placed = match->placed;
+        add_word(sampler, sampler->runs[placed->home->rank]);
+        add_word(sampler, placed->when.count << 8 | placed->rule->kind << 2 |
+                              (match->states[SENSE_PLAIN] == STATE_FAILED) << 1 |
+                              (match->states[SENSE_CROSSING] == STATE_FAILED));
+        VEC_EACH (const struct variable_test, test, &placed->when)
+            add_word(sampler,
+                     (test->variable - (swappable ? strand->leader : 0)) << 1 | test->wanted);
+    }
+    return INTERN_KEY(sampler->words.items, sampler->words.count);
+}
+
+static bool add_to_shape(struct shape *shape, uint32_t leader)
+{
+    for (size_t i = 0; i < shape->count; i++)
+        if (shape->leaders[i] == leader)
+            return false;
+    if (shape->count == STRANDS_NEEDED)
+        return false;
+    shape->leaders[shape->count++] = leader;
+    return true;
+}
+
+static void choose_strands(struct sampler *sampler)
+{
+    struct arena *arena = sampler->region->scratch;
+    struct intern seen = {arena};
+    VEC(struct shape) shapes = {0};
+    VEC_EACH (struct strand, strand, &sampler->strands) {
+        if (strand->leader != NONE && sampler->pinned[strand->leader])
+            strand->leader = NONE;
+        size_t number = intern_add(&seen, shape_of(sampler, strand), NULL);
+        if (number >= shapes.count)
+            VEC_PUSH(arena, &shapes, (struct shape){0});
+        strand->kept = add_to_shape(&shapes.items[number], strand->leader);
+    }
+}
+
+struct region region_sample(const struct region *region)
+{
+    struct family *family = region->family;
+    struct arena *arena = region->scratch;
+    struct sampler sampler = {
+        region,
+        family->variables.items,
+        .strand_of =
+            ARENA_ARRAY(arena, uint32_t, family->patterns.count + family->substrings.keys.count),
+        .earlier = ARENA_ARRAY(arena, uint32_t, region->matches.count),
+        .pinned = ARENA_ARRAY(arena, bool, family->variables.count),
+        .roles = ARENA_ARRAY(arena, uint8_t, family->layers.count),
+        .runs = ARENA_ARRAY(arena, uint32_t, family->layers.count),
+    };
+    for (uint32_t i = 0; i < region->matches.count; i++)
+        add_match(&sampler, i);
+    find_runs(&sampler);
+    choose_strands(&sampler);
+    family->budget.spent += region->matches.count;
+
+    struct region sample = {family,      region->bdd,  arena,        region->event,
+                            region->key, region->node, .loose = true};
+    VEC_EACH (const struct match, match, &region->matches) {
+        const uint32_t *cell = strand_cell(&sampler, match);
+        if (!cell || sampler.strands.items[*cell - 1].kept)
+            VEC_PUSH(arena, &sample.matches, *match);
+    }
+    return sample;
+}
