@@ -24,11 +24,25 @@ size_t str_common_len(struct str a, struct str b)
     return len;
 }
 
+/* In text as short as a key, the table that memmem builds costs more than the search. */
+static size_t find_in_short(struct str s, struct str needle)
+{
+    size_t last = needle.len - 1, middle = needle.len / 2;
+    for (size_t i = 0; i + last < s.len; i++)
+        if (s.ptr[i + middle] == needle.ptr[middle] && s.ptr[i + last] == needle.ptr[last] &&
+            memcmp(s.ptr + i, needle.ptr, needle.len) == 0)
+            return i;
+    return STR_NOT_FOUND;
+}
+
 size_t str_find(struct str s, struct str needle)
 {
+    enum { SHORT_LEN = 128 };
     if (needle.len == 0)
         return 0;
-    const char *hit = s.len ? memmem(s.ptr, s.len, needle.ptr, needle.len) : NULL;
+    if (s.len <= SHORT_LEN)
+        return find_in_short(s, needle);
+    const char *hit = memmem(s.ptr, s.len, needle.ptr, needle.len);
     return hit ? (size_t)(hit - s.ptr) : STR_NOT_FOUND;
 }
 

@@ -1,6 +1,6 @@
 #include "prove/bdd.h"
 
-enum { MAX_NODES = 1 << 20, FIRST_TABLE_LEN = 256 };
+enum { MAX_NODES = 1 << 20, FIRST_TABLE_LEN = 2048 };
 
 #define CONSTANT_LEVEL UINT32_MAX
 
@@ -27,13 +27,19 @@ struct bdd {
     VEC(struct node) nodes;
     struct node_slot *unique;    /* open addressing */
     struct result_slot *results; /* a cache: a collision overwrites */
-    size_t table_len;
+    size_t table_len, table_capacity;
     uint32_t generation, search;
 };
 
-static void allocate_tables(struct bdd *bdd, size_t len)
+/* A small question after a large one uses only the start of the tables, which stays in the cache.
+ */
+static void empty_tables(struct bdd *bdd, size_t len)
 {
     bdd->table_len = len;
+    if (++bdd->generation != 0 && len <= bdd->table_capacity)
+        return;
+    bdd->table_capacity = len;
+    bdd->generation = 1;
     bdd->unique = ARENA_ARRAY(bdd->arena, struct node_slot, len);
     bdd->results = ARENA_ARRAY(bdd->arena, struct result_slot, len / 2);
 }
@@ -41,10 +47,10 @@ static void allocate_tables(struct bdd *bdd, size_t len)
 struct bdd *bdd_create(struct arena *arena, struct budget *budget)
 {
     struct bdd *bdd = ARENA_NEW(arena, struct bdd);
-    *bdd = (struct bdd){.arena = arena, .budget = budget, .generation = 1};
+    *bdd = (struct bdd){.arena = arena, .budget = budget};
     VEC_PUSH(arena, &bdd->nodes, (struct node){CONSTANT_LEVEL, NEVER, NEVER});
     VEC_PUSH(arena, &bdd->nodes, (struct node){CONSTANT_LEVEL, ALWAYS, ALWAYS});
-    allocate_tables(bdd, FIRST_TABLE_LEN);
+    bdd_reset(bdd);
     return bdd;
 }
 
@@ -52,10 +58,7 @@ void bdd_reset(struct bdd *bdd)
 {
     bdd->nodes.count = 2;
     bdd->search = 0;
-    if (++bdd->generation == 0) {
-        allocate_tables(bdd, bdd->table_len);
-        bdd->generation = 1;
-    }
+    empty_tables(bdd, FIRST_TABLE_LEN);
 }
 
 static size_t hash(uint64_t a, uint64_t b, uint64_t c)
@@ -85,7 +88,7 @@ static formula make_node(struct bdd *bdd, uint32_t level, formula low, formula h
         return NEVER;
     }
     if (2 * bdd->nodes.count > bdd->table_len) {
-        allocate_tables(bdd, 2 * bdd->table_len);
+        empty_tables(bdd, 4 * bdd->table_len);
         for (formula f = 2; f < bdd->nodes.count; f++)
             *find_slot(bdd, &bdd->nodes.items[f]) = (struct node_slot){bdd->generation, f};
     }
