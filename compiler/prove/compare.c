@@ -54,7 +54,7 @@ static bool add_difference(struct comparison *comparison, struct region *region,
     return true;
 }
 
-static bool has_enough_pairs(const struct comparison *comparison)
+bool comparison_is_cut(const struct comparison *comparison)
 {
     return comparison->enough_pairs && comparison->listing_effort >= comparison->enough_pairs;
 }
@@ -63,7 +63,7 @@ static void add_new_pairs(struct comparison *comparison, struct region *region, 
 {
     decision_vec befores = region_decisions(region, BEFORE, differ);
     VEC_EACH (const struct decision, before, &befores) {
-        if (has_enough_pairs(comparison))
+        if (comparison_is_cut(comparison))
             return;
         decision_vec afters = region_decisions(region, AFTER, before->when);
         /* One search can rule out a whole row of pairs. */
@@ -82,7 +82,7 @@ static bool is_finished(const struct comparison *comparison)
 
 static bool one_difference_will_do(const struct comparison *comparison)
 {
-    return comparison->first_only || has_enough_pairs(comparison);
+    return comparison->first_only || comparison_is_cut(comparison);
 }
 
 /* True if that settles the region. That the sample has no witness says nothing of the keys that
@@ -94,6 +94,7 @@ static bool compare_sample(struct comparison *comparison, struct region *region)
         return false;
     region_prepare(&sample);
     formula differ = sides_differ(comparison, &sample);
+    region->covers_below = differ == NEVER;
     return differ == NEVER || (one_difference_will_do(comparison) &&
                                add_difference(comparison, region, &sample, differ));
 }
@@ -102,6 +103,7 @@ static void compare_whole(struct comparison *comparison, struct region *region)
 {
     region_prepare(region);
     formula differ = sides_differ(comparison, region);
+    region->covers_below = differ == NEVER;
     if (differ == NEVER)
         return;
     /* Any one difference is cheap to find, and settles the answer even if a full list is not. */
@@ -147,6 +149,12 @@ void compare_one_key(struct comparison *comparison, struct family *family, struc
 {
     struct walk walk = comparing_walk(comparison);
     walk_one_key(family, key, &walk);
+}
+
+void compare_near_key(struct comparison *comparison, struct family *family, struct str key)
+{
+    struct walk walk = comparing_walk(comparison);
+    walk_near_key(family, key, &walk);
 }
 
 enum proof_result comparison_result(const struct comparison *comparison)

@@ -17,7 +17,7 @@ struct comparison {
     bool silence_differs; /* tell "ignore" from "no layer concludes" */
     bool first_only;      /* stop at the first difference or open question */
     bool unseen;          /* nobody will be shown the witnesses, so they need no replay */
-    size_t enough_pairs;  /* if not 0: past this many differences, take any one from each region */
+    size_t enough_pairs;  /* if not 0: past so many, take any one difference from each region */
 
     /* The answers, which add up over several calls. */
     VEC(struct witness) differences; /* one for each pair of rules that disagree */
@@ -25,11 +25,16 @@ struct comparison {
 
     struct arena *arena; /* for the answers */
     struct intern pairs;
-    size_t listing_effort;
+    size_t listing_effort; /* the differences, each counted more often in a crowded region */
 };
 
+/* Each covers the keys of the like-named walk. */
 void compare_keys_under(struct comparison *comparison, struct family *family, struct str prefix);
 void compare_one_key(struct comparison *comparison, struct family *family, struct str key);
+void compare_near_key(struct comparison *comparison, struct family *family, struct str key);
+
+/* Has it reached enough_pairs, so that some pairs may be missing? */
+bool comparison_is_cut(const struct comparison *comparison);
 
 /* One real difference is an answer even if other questions are open. */
 enum proof_result comparison_result(const struct comparison *comparison);

@@ -22,6 +22,13 @@ struct key_node *key_trie_child(const struct key_node *node, uint32_t symbol)
     return child && child->symbol == symbol ? child : NULL;
 }
 
+struct key_node *key_trie_next(const struct key_node *node, struct str key)
+{
+    struct key_node *child =
+        node->key.len < key.len ? key_trie_child(node, symbol_at(key, node->key.len)) : NULL;
+    return child && str_starts(key, child->key) ? child : NULL;
+}
+
 static struct key_node *add_leaf(struct key_node *parent, struct arena *arena, struct str key)
 {
     struct key_node *leaf = ARENA_NEW(arena, struct key_node);

@@ -30,6 +30,9 @@ struct key_node *key_trie_node(struct key_node *root, struct arena *arena, struc
 /* NULL when no edge starts with the symbol. */
 struct key_node *key_trie_child(const struct key_node *node, uint32_t symbol);
 
+/* The child whose key starts the given key, as node's own must; NULL if there is none. */
+struct key_node *key_trie_next(const struct key_node *node, struct str key);
+
 /* The symbol of text that starts at off. */
 static inline uint32_t symbol_at(struct str text, size_t off)
 {

@@ -39,7 +39,8 @@ struct region {
     match_vec matches;           /* by side, layer, kind and line */
     VEC(struct open_pattern) open_patterns;
     struct substrings *substrings;
-    bool loose; /* the formulas take even substrings as independent */
+    bool covers_below; /* set by a walk's ask(): its answer holds whatever the patterns do */
+    bool loose;        /* the formulas take even substrings as independent */
 };
 
 /* Sorts the matches and works out their formulas, forgetting those of any other region. */

@@ -5,9 +5,14 @@ enum { STRANDS_NEEDED = 3 };
 #define NONE UINT32_MAX
 
 struct strand {
-    uint32_t last_match; /* the others follow through sampler.earlier */
+    uint32_t last_match; /* the others follow through the links */
     uint32_t leader;     /* of the variables that it tests, or NONE */
     bool kept;
+};
+
+struct link {
+    uint32_t strand;  /* of a match, or NONE */
+    uint32_t earlier; /* the match before it in its strand, or NONE */
 };
 
 /* The leaders of the strands that are kept of one shape. */
@@ -20,11 +25,11 @@ struct sampler {
     const struct region *region;
     const struct variable *variables;
     VEC(struct strand) strands;
-    uint32_t *strand_of; /* by operand, patterns first: the strand's number plus one */
-    uint32_t *earlier;   /* by match: the one before it in its strand, or NONE */
-    bool *pinned;        /* by leader: its variables cannot be swapped for others */
-    uint8_t *roles;      /* by layer rank: a bit for each role that the layer has here */
-    uint32_t *runs;      /* by layer rank: the first of the neighbours that act as one */
+    uint32_t *by_operand; /* patterns first: the strand's number plus one */
+    struct link *links;   /* by match */
+    bool *pinned;         /* by leader: its variables cannot be swapped for others */
+    uint8_t *roles;       /* by layer rank: a bit for each role that the layer has here */
+    uint32_t *runs;       /* by layer rank: the first of the neighbours that act as one */
     VEC(uint32_t) words;
 };
 
@@ -33,11 +38,11 @@ static uint32_t *strand_cell(const struct sampler *sampler, const struct match *
 {
     const struct family_rule *placed = match->placed;
     if (placed->rule->substring.len)
-        return &sampler->strand_of[sampler->region->family->patterns.count + placed->operand];
+        return &sampler->by_operand[sampler->region->family->patterns.count + placed->operand];
     bool open = placed->rule->pattern && sampler->region->node &&
                 match->states[SENSE_PLAIN] != STATE_MATCHED &&
                 match->states[SENSE_CROSSING] != STATE_MATCHED;
-    return open ? &sampler->strand_of[placed->operand] : NULL;
+    return open ? &sampler->by_operand[placed->operand] : NULL;
 }
 
 static void add_match(struct sampler *sampler, uint32_t index)
@@ -48,6 +53,7 @@ static void add_match(struct sampler *sampler, uint32_t index)
 
     uint32_t *cell = strand_cell(sampler, match);
     if (!cell) {
+        sampler->links[index] = (struct link){NONE, NONE};
         VEC_EACH (const struct variable_test, test, &placed->when)
             sampler->pinned[sampler->variables[test->variable].leader] = true;
         return;
@@ -57,7 +63,7 @@ static void add_match(struct sampler *sampler, uint32_t index)
         *cell = (uint32_t)sampler->strands.count;
     }
     struct strand *strand = &sampler->strands.items[*cell - 1];
-    sampler->earlier[index] = strand->last_match;
+    sampler->links[index] = (struct link){*cell - 1, strand->last_match};
     strand->last_match = index;
     VEC_EACH (const struct variable_test, test, &placed->when) {
         uint32_t leader = (uint32_t)sampler->variables[test->variable].leader;
@@ -95,7 +101,7 @@ static struct str shape_of(struct sampler *sampler, const struct strand *strand)
     bool swappable = strand->leader != NONE;
     sampler->words.count = 0;
     add_word(sampler, swappable);
-    for (uint32_t i = strand->last_match; i != NONE; i = sampler->earlier[i]) {
+    for (uint32_t i = strand->last_match; i != NONE; i = sampler->links[i].earlier) {
         const struct match *match = &sampler->region->matches.items[i];
         const struct family_rule *placed = match->placed;
         add_word(sampler, sampler->runs[placed->home->rank]);
@@ -142,9 +148,9 @@ struct region region_sample(const struct region *region)
     struct sampler sampler = {
         region,
         family->variables.items,
-        .strand_of =
+        .by_operand =
             ARENA_ARRAY(arena, uint32_t, family->patterns.count + family->substrings.keys.count),
-        .earlier = ARENA_ARRAY(arena, uint32_t, region->matches.count),
+        .links = ARENA_ARRAY(arena, struct link, region->matches.count),
         .pinned = ARENA_ARRAY(arena, bool, family->variables.count),
         .roles = ARENA_ARRAY(arena, uint8_t, family->layers.count),
         .runs = ARENA_ARRAY(arena, uint32_t, family->layers.count),
@@ -157,10 +163,10 @@ struct region region_sample(const struct region *region)
 
     struct region sample = {family,      region->bdd,  arena,        region->event,
                             region->key, region->node, .loose = true};
-    VEC_EACH (const struct match, match, &region->matches) {
-        const uint32_t *cell = strand_cell(&sampler, match);
-        if (!cell || sampler.strands.items[*cell - 1].kept)
-            VEC_PUSH(arena, &sample.matches, *match);
+    for (size_t i = 0; i < region->matches.count; i++) {
+        uint32_t strand = sampler.links[i].strand;
+        if (strand == NONE || sampler.strands.items[strand].kept)
+            VEC_PUSH(arena, &sample.matches, region->matches.items[i]);
     }
     return sample;
 }

@@ -21,6 +21,7 @@ struct walker {
 struct frame {
     size_t path_len, start, end;
     bool patterns_open; /* some pattern still depends on the rest of the key */
+    bool covered;       /* an answer so far holds whatever the patterns do */
 };
 
 static bool is_changed(const struct walker *walker, const struct family_rule *placed)
@@ -123,8 +124,9 @@ static void gather_patterns(struct walker *walker, group_state group, bool alone
     }
 }
 
-/* Asks about the key alone if node is NULL, and otherwise about the longer keys. */
-static void ask(struct walker *walker, struct frame frame, struct str key,
+/* Asks about the key alone if node is NULL, and otherwise about the longer keys. Returns
+ * the region's covers_below. */
+static bool ask(struct walker *walker, struct frame frame, struct str key,
                 const struct key_node *node, enum event_type event)
 {
     walker->matches.count = 0;
@@ -139,7 +141,7 @@ static void ask(struct walker *walker, struct frame frame, struct str key,
         changed = is_changed(walker, walker->matches.items[i].placed);
     const struct walk *walk = walker->walk;
     if (walker->stopped || (walk->changed_only && !changed))
-        return;
+        return false;
 
     struct family *family = walker->family;
     struct arena scratch = {0};
@@ -161,6 +163,7 @@ static void ask(struct walker *walker, struct frame frame, struct str key,
             walk->give_up(&region, walk->context);
     }
     arena_release(&scratch);
+    return region.covers_below && !budget_exhausted(&family->budget);
 }
 
 static bool adds_rule(const struct key_node *node, enum event_type event, bool equal)
@@ -176,16 +179,21 @@ static bool adds_rule(const struct key_node *node, enum event_type event, bool e
     return false;
 }
 
-/* Without a rule of its own or a pattern in play, a region repeats the one above it. */
-static void ask_at_node(struct walker *walker, const struct key_node *node, struct frame frame,
+/* Without a rule of its own or a pattern that matters, a region repeats the one above it. */
+static void ask_at_node(struct walker *walker, const struct key_node *node, struct frame *frame,
                         const struct frame *parent)
 {
+    frame->covered = parent && parent->covered;
     for (enum event_type event = 0; event < EVENT_COUNT; event++) {
-        bool patterns_apply = event == EVENT_PUT;
-        if (!parent || (patterns_apply && parent->patterns_open) || adds_rule(node, event, false))
-            ask(walker, frame, node->key, node, event);
-        if ((patterns_apply && frame.patterns_open) || adds_rule(node, event, true))
-            ask(walker, frame, node->key, NULL, event);
+        bool patterns_matter = event == EVENT_PUT && !frame->covered;
+        if (!parent || (patterns_matter && parent->patterns_open) ||
+            adds_rule(node, event, false)) {
+            bool covered = ask(walker, *frame, node->key, node, event);
+            frame->covered = event == EVENT_PUT ? covered : frame->covered;
+        }
+        patterns_matter = event == EVENT_PUT && !frame->covered;
+        if ((patterns_matter && frame->patterns_open) || adds_rule(node, event, true))
+            ask(walker, *frame, node->key, NULL, event);
     }
 }
 
@@ -195,7 +203,7 @@ static void visit(struct walker *walker, const struct key_node *node, struct fra
     bool children_first =
         node->key.len < USUAL_KEY_START.len && str_starts(USUAL_KEY_START, node->key);
     if (!children_first)
-        ask_at_node(walker, node, frame, parent);
+        ask_at_node(walker, node, &frame, parent);
     bool every_child =
         node->children.count && (!walker->walk->changed_only || carries_change(walker, frame));
     for (size_t i = 0; i < node->children.count && !walker->stopped; i++) {
@@ -205,7 +213,7 @@ static void visit(struct walker *walker, const struct key_node *node, struct fra
                   &frame);
     }
     if (children_first)
-        ask_at_node(walker, node, frame, parent);
+        ask_at_node(walker, node, &frame, parent);
 }
 
 static void start(struct walker *walker, struct family *family, const struct walk *walk)
@@ -221,8 +229,8 @@ static struct frame descend(struct walker *walker, struct str key)
     const struct key_node *node = walker->family->root;
     struct frame frame = enter(walker, (struct frame){0}, STR(""), node);
     while (node->key.len < key.len) {
-        const struct key_node *child = key_trie_child(node, symbol_at(key, node->key.len));
-        if (!child || !str_starts(key, child->key))
+        const struct key_node *child = key_trie_next(node, key);
+        if (!child)
             return enter(walker, frame, str_from(key, node->key.len), NULL);
         frame = enter(walker, frame, str_from(child->key, node->key.len), child);
         node = child;
@@ -253,6 +261,18 @@ size_t walk_one_key(struct family *family, struct str key, const struct walk *wa
     struct frame frame = descend(&walker, key);
     for (enum event_type event = 0; event < EVENT_COUNT; event++)
         ask(&walker, frame, key, NULL, event);
+    arena_release(&walker.arena);
+    return walker.undecided_count;
+}
+
+size_t walk_near_key(struct family *family, struct str key, const struct walk *walk)
+{
+    const struct key_node *node = family->root;
+    for (const struct key_node *next = node; next; next = key_trie_next(node, key))
+        node = next;
+    struct walker walker;
+    start(&walker, family, walk);
+    ask(&walker, descend(&walker, node->key), node->key, node, EVENT_PUT);
     arena_release(&walker.arena);
     return walker.undecided_count;
 }

@@ -21,3 +21,7 @@ size_t walk_keys_under(struct family *family, struct str prefix, const struct wa
 
 /* The same for one key, of any bytes. */
 size_t walk_one_key(struct family *family, struct str key, const struct walk *walk);
+
+/* Covers a PUT of the longer keys of the last node on the way to key: most often, its own region.
+ */
+size_t walk_near_key(struct family *family, struct str key, const struct walk *walk);

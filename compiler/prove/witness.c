@@ -75,9 +75,8 @@ static struct ruleset side_in_state(const struct region *region, const struct wi
     struct arena *arena = region->scratch;
     struct str key = witness->event.key;
     placed_vec present = {0};
-    for (const struct key_node *node = region->family->root; node && str_starts(key, node->key);
-         node = node->key.len < key.len ? key_trie_child(node, symbol_at(key, node->key.len))
-                                        : NULL) {
+    for (const struct key_node *node = region->family->root; node;
+         node = key_trie_next(node, key)) {
         add_present(&present, arena, &node->literals, witness, side);
         VEC_EACH (const size_t, number, &node->patterns) {
             const struct family_pattern *pattern = &region->family->patterns.items[*number];

@@ -71,7 +71,8 @@ static void print_totals(struct arena *arena, const struct migration *migration,
         total.kept, owned[OWNER_PLATFORM], owned[OWNER_UNOWNED], owned[OWNER_CONTESTED]);
     if (migration->hazards.count)
         print_line(stdout, COLOUR_NONE,
-                   "A plain split at weight 0 would have changed replication in %s.",
+                   "A plain split at weight 0 would have changed replication in %s%s.",
+                   migration->hazards_cut ? "at least " : "",
                    count_text(arena, migration->hazards.count, "way", "ways").ptr);
     if (migration->history == HISTORY_CUT)
         print_line(stdout, COLOUR_YELLOW,

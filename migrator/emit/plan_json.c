@@ -207,10 +207,10 @@ struct str emit_plan_json(struct arena *arena, const struct migration *migration
     json_t *proof = PACK("{ss so so}", "result", migration->proved ? "proved" : "unknown",
                          "covered", texts_json(&scratch, &migration->covered), "assumed",
                          texts_json(&scratch, &migration->assumed));
-    json_t *plan =
-        PACK("{si so so so so so so}", "version", PLAN_JSON_VERSION, "proof", proof, "source",
-             source_json(&scratch, migration), "history", history_json(&scratch, migration),
-             "entries", entries, "products", products, "hazards", hazards);
+    json_t *plan = PACK("{si so so so so so so sb}", "version", PLAN_JSON_VERSION, "proof", proof,
+                        "source", source_json(&scratch, migration), "history",
+                        history_json(&scratch, migration), "entries", entries, "products", products,
+                        "hazards", hazards, "hazardsCut", migration->hazards_cut);
 
     struct buf out = {arena};
     if (json_dump_callback(plan, add_chunk, &out, JSON_INDENT(2)) < 0)

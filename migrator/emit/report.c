@@ -35,7 +35,8 @@ static void add_header(struct page *page, const struct migration *migration)
              {"products", count_text(arena, products, "product", "products")},
              {"guards", page_number(page, guards)},
              {"guards_word", str_of(plural(guards, "guard", "guards"))},
-             {"hazards", page_number(page, hazards)},
+             {"hazards", str_printf(arena, "%s%s", page_number(page, hazards).ptr,
+                                    migration->hazards_cut ? "+" : "")},
              {"hazards_word", str_of(plural(hazards, "hazard", "hazards"))});
 }
 

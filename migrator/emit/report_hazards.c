@@ -80,6 +80,9 @@ void report_add_hazards(struct page *page, const struct migration *migration)
     qsort(groups, count, sizeof *groups, compare_groups);
 
     page_add(page, migration->hazards.count ? "hazards" : "no_hazards", NULL);
+    if (migration->hazards_cut)
+        page_add(page, "hazards_cut", NULL);
+    page_add(page, "hazard_rows", NULL);
     for (size_t i = 0; i < count && groups[i].product; i++)
         add_group(page, &groups[i], i == 0, migration->proved);
     page_add(page, "section_end", NULL);

@@ -175,6 +175,7 @@ static void record_hazards(struct migration *migration, struct arena *arena,
                            const struct draft *draft, const struct comparison *plain_split)
 {
     struct intern seen = {draft->arena};
+    migration->hazards_cut = comparison_is_cut(plain_split) || plain_split->open_questions.count;
     VEC_EACH (const struct witness, witness, &plain_split->differences) {
         const struct family_rule *right = witness->decisions[BEFORE].rule;
         const struct unit *unit = culprit(draft, witness);

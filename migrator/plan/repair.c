@@ -166,12 +166,13 @@ static bool repair(struct draft *draft, const struct witness *witness)
 }
 
 /* Earlier repairs may have changed the fault, so it is found afresh each time. */
-static void repair_key(struct draft *draft, struct str key)
+static void repair_key(struct draft *draft, struct str key,
+                       void (*compare)(struct comparison *, struct family *, struct str))
 {
     for (bool mended = true; mended;) {
         struct arena scratch = {0};
         struct comparison comparison = {.first_only = true, .unseen = true, .arena = &scratch};
-        compare_one_key(&comparison, draft->family, key);
+        compare(&comparison, draft->family, key);
         mended = comparison.differences.count && repair(draft, comparison.differences.items);
         arena_release(&scratch);
     }
@@ -221,8 +222,12 @@ static bool repair_pass(struct comparison *comparison, struct draft *draft, size
     VEC_EACH (const struct witness, witness, &comparison->differences) {
         bool added;
         intern_add(&keys, witness->event.key, &added);
-        if (added)
-            repair_key(draft, witness->event.key);
+        if (!added)
+            continue;
+        repair_key(draft, witness->event.key, compare_one_key);
+        /* The faults of a hundred patterns in one region must not take a hundred passes. */
+        if (comparison_is_cut(comparison))
+            repair_key(draft, witness->event.key, compare_near_key);
     }
     settle_open_questions(draft, comparison);
     return draft->journal.count > journal_len;

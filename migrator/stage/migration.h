@@ -122,6 +122,7 @@ struct migration {
     bool planned; /* false for an inventory, which has nothing below */
     VEC(struct other_layer) others;
     VEC(struct hazard) hazards;
+    bool hazards_cut; /* a plain split may have more */
     bool proved;
     str_vec covered, assumed; /* sentences */
 };

@@ -119,6 +119,36 @@ static void separate_products_need_nothing(void **state)
     assert_lacks(test_read(test_path("out/baseline/sync-key-cm.yaml")), "/a/tmp");
 }
 
+/* Each regexp reaches over all Secrets, but matches only those that its own product ignores. */
+static void a_wide_rule_in_each_of_many_products_moves(void **state)
+{
+    (void)state;
+    enum { PRODUCT_COUNT = 200 };
+    struct buf ignores = {test_arena}, regexps = {test_arena}, products = {test_arena};
+    for (int i = 0; i < PRODUCT_COUNT; i++) {
+        buf_printf(&ignores, "    /registry/secrets/app%d/\n", i);
+        buf_printf(&regexps, "    ^/registry/[^/]+/app%d/\n", i);
+        buf_printf(&products, "  app%d: {namespace: app%d, match: [/app%d/]}\n", i, i, i);
+    }
+    write_baseline("cm.yaml", str_printf(test_arena,
+                                         "  sync-prefix-file.txt: /registry/secrets/\n"
+                                         "  ignore-kvs-file.txt: /registry/secrets/ token\n"
+                                         "  ignore-prefix-file.txt: |\n    /registry/events/\n%s"
+                                         "  sync-regexp-file.txt: |\n%s",
+                                         buf_str(&ignores).ptr, buf_str(&regexps).ptr)
+                                  .ptr);
+    test_write("products.yaml", str_printf(test_arena, "products:\n%s", buf_str(&products).ptr));
+    struct outcome result =
+        shell_expect(0, "syncrules migrate cm.yaml --products products.yaml -o out");
+    struct plan_figures figures = read_plan("out/plan.json");
+    assert_int_equal(figures.distinct_moved, 2 * PRODUCT_COUNT);
+    assert_int_equal(figures.guards, PRODUCT_COUNT);
+
+    assert_contains(result.out, "replication in at least ");
+    assert_contains(test_read(test_path("out/plan.json")), "\"hazardsCut\": true");
+    assert_contains(test_read(test_path("out/report.html")), "there may be more");
+}
+
 static void only_writes_and_cuts_one_product(void **state)
 {
     (void)state;
@@ -257,6 +287,7 @@ int main(void)
         TEST(moves_most_of_the_example),
         TEST(the_example_acts_alike_for_every_setting),
         TEST(separate_products_need_nothing),
+        TEST(a_wide_rule_in_each_of_many_products_moves),
         TEST(only_writes_and_cuts_one_product),
         TEST(a_second_round_loses_nothing),
         TEST(another_layer_is_never_copied),

@@ -88,7 +88,7 @@ static void add_sample_plan(struct migration *migration)
     migration->entries.items[0].reason = STR("it is off");
     migration->entries.items[1].moved = true;
     migration->entries.items[1].configmap = 1;
-    migration->planned = migration->proved = true;
+    migration->planned = migration->proved = migration->hazards_cut = true;
 }
 
 static struct str image_of(const struct migration *migration)
@@ -112,8 +112,8 @@ static struct str sample_image(void)
 
 static void check_sample(const struct migration *migration)
 {
-    require(migration->planned && migration->proved && migration->entries.count == 2 &&
-            migration->products.count == 2);
+    require(migration->planned && migration->proved && migration->hazards_cut &&
+            migration->entries.count == 2 && migration->products.count == 2);
     assert_str(migration->entries.items[0].line.rule.substring, AWKWARD);
     assert_non_null(migration->entries.items[1].line.rule.pattern);
     assert_string_equal(migration->entries.items[1].line.rule.loc.file, "HEAD:cm.yaml");

@@ -1,6 +1,6 @@
 -- One row, once there is a plan.
-INSERT INTO plan (id, proved)
-VALUES (:id, :proved);
+INSERT INTO plan (id, proved, hazards_cut)
+VALUES (:id, :proved, :hazards_cut);
 
-SELECT id, proved
+SELECT id, proved, hazards_cut
 FROM plan ORDER BY id;

@@ -99,7 +99,8 @@ CREATE TABLE condition (
 
 CREATE TABLE plan (
     id INTEGER PRIMARY KEY CHECK (id = 0),
-    proved INTEGER NOT NULL CHECK (proved IN (0, 1))
+    proved INTEGER NOT NULL CHECK (proved IN (0, 1)),
+    hazards_cut INTEGER NOT NULL CHECK (hazards_cut IN (0, 1))
 );
 
 CREATE TABLE proof_note (
