@@ -112,6 +112,17 @@ size_t family_rules_under(struct family *family, struct str prefix);
 
 /* For the other files of this folder. */
 
+static inline bool placed_is_equal(const struct family_rule *placed)
+{
+    return kinds[placed->rule->kind].match == MATCH_EQUAL;
+}
+
+/* Done may be NULL; by serial, it marks rules that no longer count as changed. */
+static inline bool placed_is_changed(const struct family_rule *placed, const bool *done)
+{
+    return placed->changed && !(done && done[placed->serial]);
+}
+
 /* Orders placed rules by side, layer, kind and line; family_rank() must have run. */
 int placed_compare(const struct family_rule *a, const struct family_rule *b);
 void family_rank(struct family *family);

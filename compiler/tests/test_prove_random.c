@@ -42,6 +42,25 @@ static struct ruleset edited(struct arena *arena, struct rng *rng, const struct 
     return copy;
 }
 
+/* So many alike rules in one layer that regions are sampled. Few keys meet each. */
+static void add_crowd(struct ruleset *set, struct arena *arena, struct rng *rng)
+{
+    static const enum rule_kind wide[] = {KIND_SYNC_GLOB, KIND_SYNC_REGEXP};
+    static const char *const pieces[] = {"a", "b", "/", "é"};
+    const struct layer *old = set->layers.items[rng_below(rng, set->layers.count)];
+    struct layer *layer = arena_copy(arena, old, 1, sizeof *layer);
+    enum rule_kind kind = RNG_PICK(rng, wide);
+    for (uint32_t line = 100; line < 130; line++) {
+        struct buf text = {arena};
+        buf_puts(&text, kind == KIND_SYNC_GLOB ? "/*" : "");
+        for (size_t left = 2 + rng_below(rng, 4); left; left--)
+            buf_puts(&text, RNG_PICK(rng, pieces));
+        assert_ok(layer_add_rule(layer, arena, kind, buf_str(&text),
+                                 (struct location){"rules", line}, STR(""), test_diags));
+    }
+    ruleset_put(set, arena, layer);
+}
+
 static void forget_baseline(struct ruleset *set, struct arena *arena)
 {
     struct layer *plain = arena_copy(arena, ruleset_baseline(set), 1, sizeof *plain);
@@ -111,7 +130,7 @@ static void check_all_keys(struct trial *trial, const str_vec *keys, const str_v
     }
 }
 
-static void run_trials(uint64_t first_seed, size_t count, bool every_reading)
+static void run_trials(uint64_t first_seed, size_t count, bool every_reading, bool crowded)
 {
     str_vec keys = all_short_keys(test_arena, 3);
     size_t results[PROOF_DIFFERENT + 1] = {0};
@@ -120,6 +139,8 @@ static void run_trials(uint64_t first_seed, size_t count, bool every_reading)
         struct trial trial = {.seed = seed};
         trial.reference = reference_create(&trial.arena, test_diags);
         trial.sets[BEFORE] = random_ruleset(&trial.arena, &rng, 3, 7);
+        if (crowded)
+            add_crowd(&trial.sets[BEFORE], &trial.arena, &rng);
         trial.sets[AFTER] = seed % 8 ? edited(&trial.arena, &rng, &trial.sets[BEFORE])
                                      : random_ruleset(&trial.arena, &rng, 3, 7);
         for (enum side side = 0; side < SIDE_COUNT && seed % 5 == 0; side++)
@@ -147,13 +168,19 @@ static void run_trials(uint64_t first_seed, size_t count, bool every_reading)
 static void agrees_with_brute_force_under_one_reading(void **state)
 {
     (void)state;
-    run_trials(1, 2500, false);
+    run_trials(1, 2500, false, false);
 }
 
 static void agrees_with_brute_force_under_every_reading(void **state)
 {
     (void)state;
-    run_trials(100000, 100, true);
+    run_trials(100000, 100, true, false);
+}
+
+static void agrees_with_brute_force_in_crowded_regions(void **state)
+{
+    (void)state;
+    run_trials(200000, 200, false, true);
 }
 
 int main(void)
@@ -161,6 +188,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(agrees_with_brute_force_under_one_reading),
         TEST(agrees_with_brute_force_under_every_reading),
+        TEST(agrees_with_brute_force_in_crowded_regions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

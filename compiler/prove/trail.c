@@ -1,0 +1,115 @@
+#include "prove/trail.h"
+
+/* Adds a group to the frame as it stands after text, unless all of its patterns have failed. */
+static void carry(struct trail *trail, struct frame *frame, group_state state, struct str text)
+{
+    struct pattern_groups *groups = trail->family->groups;
+    trail->groups.count = frame->end;
+    VEC_PUSH(trail->arena, &trail->groups, state);
+    group_advance(groups, &trail->groups, text);
+    state = *VEC_LAST(&trail->groups);
+    frame->patterns_open |= group_is_open(groups, state);
+    frame->end += group_members(groups, state).count > 0;
+}
+
+/* The frame after `edge`. Node is where the edge ends, or NULL if that is off the trie. */
+static struct frame enter(struct trail *trail, struct frame parent, struct str edge,
+                          const struct key_node *node)
+{
+    struct frame frame = {parent.path_len, parent.end, parent.end};
+    for (size_t i = parent.start; i < parent.end; i++)
+        carry(trail, &frame, trail->groups.items[i], edge);
+    if (node && node->patterns.count)
+        carry(trail, &frame, group_start(trail->family->groups, node), STR(""));
+    if (node && node->literals.count) {
+        trail->path.count = frame.path_len++;
+        VEC_PUSH(trail->arena, &trail->path, node);
+    }
+    return frame;
+}
+
+struct frame trail_enter(struct trail *trail, struct frame frame, const struct key_node *node,
+                         const struct key_node *child)
+{
+    return enter(trail, frame, str_from(child->key, node->key.len), child);
+}
+
+struct frame trail_descend(struct trail *trail, struct str key)
+{
+    const struct key_node *node = trail->family->root;
+    struct frame frame = enter(trail, (struct frame){0}, STR(""), node);
+    for (const struct key_node *child; (child = key_trie_next(node, key)); node = child)
+        frame = trail_enter(trail, frame, node, child);
+    return node->key.len < key.len ? enter(trail, frame, str_from(key, node->key.len), NULL)
+                                   : frame;
+}
+
+static bool accepts(struct family *family, const struct live_pattern *member)
+{
+    for (enum glob_sense sense = 0; sense < GLOB_SENSE_COUNT; sense++)
+        if (matcher_accepts(family_matcher(family, member->pattern, sense), member->states[sense]))
+            return true;
+    return false;
+}
+
+static void add_patterns(match_vec *matches, const struct trail *trail, group_state group,
+                         bool alone)
+{
+    struct family *family = trail->family;
+    live_patterns members = group_members(family->groups, group);
+    VEC_EACH (const struct live_pattern, member, &members) {
+        if (alone && !accepts(family, member))
+            continue;
+        struct match match = {
+            .states = {member->states[SENSE_PLAIN], member->states[SENSE_CROSSING]}};
+        const placed_vec *rules = &family->patterns.items[member->pattern].rules;
+        for (size_t i = 0; i < rules->count; i++) {
+            match.placed = rules->items[i];
+            if (!match.placed->absent)
+                VEC_PUSH(trail->arena, matches, match);
+        }
+    }
+}
+
+void trail_matches(match_vec *matches, const struct trail *trail, struct frame frame,
+                   struct str key, bool alone, enum event_type event)
+{
+    matches->count = 0;
+    for (size_t i = 0; i < frame.path_len; i++) {
+        const struct key_node *node = trail->path.items[i];
+        bool with_equals = alone && node->key.len == key.len;
+        for (size_t j = 0; j < node->literals.count; j++) {
+            const struct family_rule *placed = node->literals.items[j];
+            if (!placed->absent && kinds[placed->rule->kind].applies[event] &&
+                (with_equals || !placed_is_equal(placed)))
+                VEC_PUSH(trail->arena, matches, (struct match){placed});
+        }
+    }
+    for (size_t i = frame.start; i < frame.end && event == EVENT_PUT; i++)
+        add_patterns(matches, trail, trail->groups.items[i], alone);
+}
+
+static bool any_is_changed(const placed_vec *rules, const bool *done)
+{
+    for (size_t i = 0; i < rules->count; i++) {
+        const struct family_rule *placed = rules->items[i];
+        if (!placed->absent && !placed_is_equal(placed) && placed_is_changed(placed, done))
+            return true;
+    }
+    return false;
+}
+
+bool trail_carries_change(const struct trail *trail, struct frame frame, const bool *done)
+{
+    const struct family *family = trail->family;
+    for (size_t i = frame.path_len; i-- > 0;)
+        if (any_is_changed(&trail->path.items[i]->literals, done))
+            return true;
+    for (size_t i = frame.start; i < frame.end; i++) {
+        live_patterns members = group_members(family->groups, trail->groups.items[i]);
+        VEC_EACH (const struct live_pattern, member, &members)
+            if (any_is_changed(&family->patterns.items[member->pattern].rules, done))
+                return true;
+    }
+    return false;
+}
