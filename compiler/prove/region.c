@@ -50,11 +50,34 @@ static formula match_formula(struct region *region, const struct match *match)
     return bdd_and(region->bdd, present, fits);
 }
 
-/* A baseline in mid-rollout is an OR of "not cleaned up, and fits" over many products. That is
- * linear if each pair of unknowns is adjacent and exponential if not, so these choose first. */
-static bool chooses_levels_first(const struct family_rule *placed)
+static int compare_owners(const void *left, const void *right)
+{
+    const struct match *a = *(struct match *const *)left, *b = *(struct match *const *)right;
+    size_t a_owner = VEC_LAST(&a->placed->when)->variable,
+           b_owner = VEC_LAST(&b->placed->when)->variable;
+    return a_owner != b_owner ? COMPARE(a_owner, b_owner) : COMPARE(a, b);
+}
+
+static bool is_conditional_line(const struct family_rule *placed)
 {
     return placed->when.count && placed->home->layer->is_baseline;
+}
+
+/* A baseline in mid-rollout is an OR of "not cleaned up, and fits" over many products. That is
+ * linear if each product's unknowns are adjacent and exponential if not, so those lines choose
+ * their levels first, product by product. */
+static void build_formulas(struct region *region)
+{
+    VEC(struct match *) lines = {0};
+    VEC_EACH (struct match, match, &region->matches)
+        if (is_conditional_line(match->placed))
+            VEC_PUSH(region->scratch, &lines, match);
+    VEC_SORT(&lines, compare_owners);
+    for (size_t i = 0; i < lines.count; i++)
+        lines.items[i]->when = match_formula(region, lines.items[i]);
+    VEC_EACH (struct match, match, &region->matches)
+        if (!is_conditional_line(match->placed))
+            match->when = match_formula(region, match);
 }
 
 static void relate_substrings(struct region *region)
@@ -73,10 +96,7 @@ void region_prepare(struct region *region)
     region->family->budget.spent += region->matches.count;
     if (!region->loose)
         relate_substrings(region);
-    for (int first = 1; first >= 0; first--)
-        VEC_EACH (struct match, match, &region->matches)
-            if (chooses_levels_first(match->placed) == first)
-                match->when = match_formula(region, match);
+    build_formulas(region);
 }
 
 static match_vec slice(match_vec matches, size_t start, size_t end)
