@@ -166,14 +166,29 @@ static bool repair(struct draft *draft, const struct witness *witness)
 }
 
 /* Earlier repairs may have changed the fault, so it is found afresh each time. */
-static void repair_key(struct draft *draft, struct str key,
-                       void (*compare)(struct comparison *, struct family *, struct str))
+static void repair_key(struct draft *draft, struct str key)
 {
     for (bool mended = true; mended;) {
         struct arena scratch = {0};
         struct comparison comparison = {.first_only = true, .unseen = true, .arena = &scratch};
-        compare(&comparison, draft->family, key);
+        compare_one_key(&comparison, draft->family, key);
         mended = comparison.differences.count && repair(draft, comparison.differences.items);
+        arena_release(&scratch);
+    }
+}
+
+/* A cut comparison shows one fault of a region that may have hundreds, one for each wide rule. They
+ * must not take hundreds of passes over all keys. */
+static void repair_near_key(struct draft *draft, struct str key, size_t enough_pairs)
+{
+    for (size_t journal_len = SIZE_MAX; journal_len != draft->journal.count;) {
+        journal_len = draft->journal.count;
+        struct arena scratch = {0};
+        struct comparison comparison = {
+            .unseen = true, .enough_pairs = enough_pairs, .arena = &scratch};
+        compare_near_key(&comparison, draft->family, key);
+        VEC_EACH (const struct witness, witness, &comparison.differences)
+            repair_key(draft, witness->event.key);
         arena_release(&scratch);
     }
 }
@@ -224,10 +239,9 @@ static bool repair_pass(struct comparison *comparison, struct draft *draft, size
         intern_add(&keys, witness->event.key, &added);
         if (!added)
             continue;
-        repair_key(draft, witness->event.key, compare_one_key);
-        /* The faults of a hundred patterns in one region must not take a hundred passes. */
+        repair_key(draft, witness->event.key);
         if (comparison_is_cut(comparison))
-            repair_key(draft, witness->event.key, compare_near_key);
+            repair_near_key(draft, witness->event.key, comparison->enough_pairs);
     }
     settle_open_questions(draft, comparison);
     return draft->journal.count > journal_len;

@@ -149,6 +149,33 @@ static void a_wide_rule_in_each_of_many_products_moves(void **state)
     assert_contains(test_read(test_path("out/report.html")), "there may be more");
 }
 
+/* Each candidate would need all 20 filters as guards, and that is the reason to give. */
+static void several_wide_rules_in_each_product_fit_the_budget(void **state)
+{
+    (void)state;
+    struct buf regexps = {test_arena}, kvs = {test_arena}, filters = {test_arena},
+               products = {test_arena};
+    for (int i = 0; i < 20; i++) {
+        buf_printf(&regexps, "    ^/registry/[^/]+/app%d/\n", i);
+        buf_printf(&kvs, "    /registry/ app%d/keep\n", i);
+        buf_printf(&filters, "    /registry/secrets/ app%d/skip\n", i);
+        buf_printf(&products, "  app%d: {namespace: %s, match: [app%d/]}\n", i, i % 2 ? "a" : "z",
+                   i);
+    }
+    write_baseline(
+        "cm.yaml",
+        str_printf(
+            test_arena,
+            "  sync-regexp-file.txt: |\n%s  sync-kvs-file.txt: |\n%s  ignore-kvs-file.txt: |\n%s",
+            buf_str(&regexps).ptr, buf_str(&kvs).ptr, buf_str(&filters).ptr)
+            .ptr);
+    test_write("products.yaml", str_printf(test_arena, "products:\n%s", buf_str(&products).ptr));
+    shell_expect(0, "syncrules migrate cm.yaml --products products.yaml -o out");
+    struct str plan = test_read(test_path("out/plan.json"));
+    assert_contains(plan, "more than 8 guards");
+    assert_false(str_contains(plan, STR("out of budget")));
+}
+
 static void only_writes_and_cuts_one_product(void **state)
 {
     (void)state;
@@ -288,6 +315,7 @@ int main(void)
         TEST(the_example_acts_alike_for_every_setting),
         TEST(separate_products_need_nothing),
         TEST(a_wide_rule_in_each_of_many_products_moves),
+        TEST(several_wide_rules_in_each_product_fit_the_budget),
         TEST(only_writes_and_cuts_one_product),
         TEST(a_second_round_loses_nothing),
         TEST(another_layer_is_never_copied),
