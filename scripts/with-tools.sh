@@ -17,7 +17,11 @@ package_of() {
 
 missing=
 while [ "$1" != -- ]; do
-    command -v "$1" >/dev/null || missing="$missing $(package_of "$1")"
+    package=$(package_of "$1")
+    case "$missing " in
+    *" $package "*) ;;
+    *) command -v "$1" >/dev/null || missing="$missing $package" ;;
+    esac
     shift
 done
 shift
