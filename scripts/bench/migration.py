@@ -24,6 +24,14 @@ PLATFORM = {
         "/registry/secrets/ helm.sh/release.v1",
     ],
 }
+# One more rule for each product, which reaches over the other products' keys.
+WIDE_RULES = {
+    "a regexp over all kinds": ("sync-regexp-file.txt", "^/registry/[^/]+/NAME/"),
+    "a filter on all Secrets": ("ignore-kvs-file.txt", "/registry/secrets/ NAME.example.com/skip"),
+    "an unanchored regexp": ("sync-regexp-file.txt", "-NAME-[a-z0-9]{5}$"),
+    "a glob over all kinds": ("sync-glob-file.txt", "/registry/*/NAME/*"),
+    "a kvs rule on all keys": ("sync-kvs-file.txt", "/registry/ NAME.example.com/keep"),
+}
 
 
 @dataclass(order=True)
@@ -79,7 +87,7 @@ def product_rules(rng: random.Random, name: str) -> list[tuple[str, str]]:
     return rules
 
 
-def write_chart(repo: Path, product_count: int) -> None:
+def write_chart(repo: Path, product_count: int, wide_rule: tuple[str, str] | None) -> None:
     rng = random.Random(product_count)
     data = {data_key: list(rules) for data_key, rules in PLATFORM.items()}
     owners = ["products:"]
@@ -88,7 +96,11 @@ def write_chart(repo: Path, product_count: int) -> None:
         name = f"{rng.choice('abmt')}prod{number:03}"
         owners += [f"  {name}:", f"    namespace: {name}", f"    namespaces: [{name}]"]
         owners += [f"    groups: [{name}.example.com]"]
-        for data_key, rule in product_rules(rng, name):
+        rules = product_rules(rng, name)
+        if wide_rule:
+            rules[-1] = (wide_rule[0], wide_rule[1].replace("NAME", name))
+            owners += [f"    match: [{name}]"]
+        for data_key, rule in rules:
             data.setdefault(data_key, []).append(rule)
     lines = ["apiVersion: v1", "kind: ConfigMap", "metadata:", "  name: etcd-sync-ignore-text"]
     lines += ["  namespace: {{ .Release.Namespace }}", "data:"]
@@ -110,25 +122,32 @@ def report(what: str, ratio: float, limit: int, detail: str) -> None:
     print(f"{what}: {ratio:.2f} (at most {limit}: {verdict}; {detail})")
 
 
+def report_growth(binary: str, folder: Path, shape: str) -> None:
+    small, large = folder / "small", folder / "large"
+    write_chart(small, 20, WIDE_RULES.get(shape))
+    write_chart(large, 200, WIDE_RULES.get(shape))
+    few, many = best_costs([migrate(binary, small), migrate(binary, large)])
+    print(f"10,000 entries over 1,000, with {shape} in each product")
+    detail = f"{many.seconds * 1e3:.0f} ms and {few.seconds * 1e3:.0f} ms"
+    report("  time", many.seconds / few.seconds, 15, detail)
+    detail = f"{many.kilobytes // 1024} MB and {few.kilobytes // 1024} MB"
+    report("  memory", many.kilobytes / few.kilobytes, 15, detail)
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     binary = sys.argv[1]
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
-        example, small, large = (Path(folder) / name for name in ("example", "small", "large"))
+        example = Path(folder) / "example"
         shutil.copytree(EXAMPLE, example)
         helm = ["helm", "template", "-n", "cpaas-system", str(example / "chart")]
         ours, theirs = best_costs([migrate(binary, example), helm])
         detail = f"{ours.seconds * 1e3:.0f} ms and {theirs.seconds * 1e3:.0f} ms"
         report("migrate over helm template", ours.seconds / theirs.seconds, 3, detail)
-
-        write_chart(small, 20)
-        write_chart(large, 200)
-        few, many = best_costs([migrate(binary, small), migrate(binary, large)])
-        detail = f"{many.seconds * 1e3:.0f} ms and {few.seconds * 1e3:.0f} ms"
-        report("time, 10,000 entries over 1,000", many.seconds / few.seconds, 15, detail)
-        detail = f"{many.kilobytes // 1024} MB and {few.kilobytes // 1024} MB"
-        report("memory, 10,000 entries over 1,000", many.kilobytes / few.kilobytes, 15, detail)
+    for shape in ("no wide rule", *WIDE_RULES):
+        with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+            report_growth(binary, Path(folder), shape)
 
 
 if __name__ == "__main__":

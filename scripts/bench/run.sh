@@ -17,7 +17,5 @@ cc -O2 -D_GNU_SOURCE "$here"/*.c "$work/re2_set.o" "${flags[@]}" -lstdc++ \
 syncrules=$work/prefix/bin/syncrules
 status=0
 "$here/report.py" "$syncrules" "$work/lookups" "$work" || status=$?
-if [ -e "$here/migration.py" ]; then
-    python3 "$here/migration.py" "$syncrules" || status=$?
-fi
+python3 "$here/migration.py" "$syncrules" || status=$?
 exit "$status"
