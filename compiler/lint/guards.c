@@ -3,29 +3,15 @@
 
 #include "rules/guard_notes.h"
 
-static guard_note_vec notes_of(struct lint *lint, const struct layer *layer)
-{
-    const struct source *source = source_find(lint->input->sources, layer->id);
-    return source ? guard_notes_read(lint->scratch, source->configmap) : (guard_note_vec){0};
-}
-
-static const struct guard_note *note_of(const guard_note_vec *notes, const struct rule *rule)
-{
-    VEC_EACH (const struct guard_note, note, notes)
-        if (note->kind == rule->kind && str_eq(note->text, rule->text))
-            return note;
-    return NULL;
-}
-
 bool *lint_guard_flags(struct lint *lint)
 {
     const struct ruleset *set = lint->input->set;
     bool *flags = ARENA_ARRAY(lint->scratch, bool, ruleset_rule_count(set)), *flag = flags;
     for (size_t i = 0; i < set->layers.count; i++) {
-        guard_note_vec notes = notes_of(lint, set->layers.items[i]);
+        guard_note_vec notes = guard_notes_read(lint->scratch, set->layers.items[i]->guard_notes);
         for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
             VEC_EACH (const struct rule, rule, &set->layers.items[i]->rules[kind])
-                *flag++ = note_of(&notes, rule) != NULL;
+                *flag++ = guard_note_find(&notes, kind, rule->text) != NULL;
     }
     return flags;
 }
@@ -65,7 +51,7 @@ int lint_stale_guards(struct lint *lint)
     const struct ruleset *set = lint->input->set;
     const struct intern *originals = NULL;
     for (size_t i = 0; i < set->layers.count; i++) {
-        guard_note_vec notes = notes_of(lint, set->layers.items[i]);
+        guard_note_vec notes = guard_notes_read(lint->scratch, set->layers.items[i]->guard_notes);
         /* Until the clean-up every original is in the baseline, so nothing is known without it. */
         if (!notes.count || !ruleset_baseline(set))
             continue;
@@ -73,7 +59,7 @@ int lint_stale_guards(struct lint *lint)
             originals = originals_by_kind(lint);
         for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
             VEC_EACH (const struct rule, rule, &set->layers.items[i]->rules[kind])
-                check_guard(lint, originals, rule, note_of(&notes, rule));
+                check_guard(lint, originals, rule, guard_note_find(&notes, kind, rule->text));
     }
     return 0;
 }

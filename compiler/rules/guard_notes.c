@@ -11,13 +11,11 @@ void guard_note_write(struct buf *out, const struct guard_note *note)
     buf_putc(out, '\n');
 }
 
-guard_note_vec guard_notes_read(struct arena *arena, const struct configmap *configmap)
+guard_note_vec guard_notes_read(struct arena *arena, struct str text)
 {
     guard_note_vec notes = {0};
-    const struct member *annotation = member_find(&configmap->annotations, STR(ANNOTATION_GUARDS));
     struct guard_note note = {KIND_COUNT};
-    for (struct str line, rest = annotation ? annotation->value : STR("");
-         str_next(&line, &rest, '\n');) {
+    for (struct str line, rest = text; str_next(&line, &rest, '\n');) {
         struct str word = {0};
         line = str_trim(line);
         str_next(&word, &line, ' ');
@@ -28,4 +26,13 @@ guard_note_vec guard_notes_read(struct arena *arena, const struct configmap *con
         note = (struct guard_note){kind_of_data_key(word), line};
     }
     return notes;
+}
+
+const struct guard_note *guard_note_find(const guard_note_vec *notes, enum rule_kind kind,
+                                         struct str text)
+{
+    VEC_EACH (const struct guard_note, note, notes)
+        if (note->kind == kind && str_eq(note->text, text))
+            return note;
+    return NULL;
 }

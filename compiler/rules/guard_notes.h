@@ -6,7 +6,6 @@
 #pragma once
 
 #include "base/buf.h"
-#include "rules/configmap.h"
 #include "rules/kind.h"
 
 #define ANNOTATION_GUARDS "syncrules/guards"
@@ -22,5 +21,9 @@ typedef VEC(struct guard_note) guard_note_vec;
 
 void guard_note_write(struct buf *out, const struct guard_note *note);
 
-/* The notes borrow from the ConfigMap. Lines that make no note are skipped. */
-guard_note_vec guard_notes_read(struct arena *arena, const struct configmap *configmap);
+/* The notes borrow from the text. Lines that make no note are skipped. */
+guard_note_vec guard_notes_read(struct arena *arena, struct str text);
+
+/* NULL if the rule is no guard. */
+const struct guard_note *guard_note_find(const guard_note_vec *notes, enum rule_kind kind,
+                                         struct str text);

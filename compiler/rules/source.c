@@ -2,6 +2,7 @@
 
 #include "base/buf.h"
 #include "base/suggest.h"
+#include "rules/guard_notes.h"
 
 #include <nettle/sha2.h>
 
@@ -126,6 +127,8 @@ void source_judge(struct source *source, struct arena *arena, const struct confi
     struct layer *layer = layer_create(arena, configmap->ns, configmap->name, source->weight);
     layer->is_baseline = is_baseline(configmap, options);
     layer->loc = configmap->loc;
+    const struct member *notes = member_find(&configmap->annotations, STR(ANNOTATION_GUARDS));
+    layer->guard_notes = notes ? notes->value : STR("");
     VEC_EACH (const struct member, member, &configmap->data)
         read_rules(layer, arena, member, options->kvs_separator, diags);
 

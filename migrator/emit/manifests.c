@@ -6,8 +6,8 @@
 #include "base/escape.h"
 #include "base/intern.h"
 #include "base/utf8.h"
+#include "emit/guard_list.h"
 #include "emit/wording.h"
-#include "rules/guard_notes.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -15,8 +15,6 @@
 
 /* Room for the names, the labels and the status annotations. */
 enum { METADATA_ALLOWANCE_LEN = 8192 };
-
-enum { MAX_GUARD_NOTES_LEN = 32768 };
 
 /* Would every YAML version read this, unquoted, as the same string? */
 static bool is_plain_scalar(struct str text)
@@ -120,41 +118,19 @@ static void add_guard_comment(struct buf *out, struct arena *scratch,
     add_comment(out, "  without: ", example_text(scratch, &guard->flips));
 }
 
-static struct str final_home(struct arena *arena, const struct migration *migration,
-                             const struct entry *entry)
-{
-    if (!entry->moved)
-        return layer_id(arena, migration->baseline_ns, migration->baseline_name);
-    const struct planned_configmap *home =
-        &migration->products.items[entry->product].configmaps.items[entry->configmap];
-    return layer_id(arena, home->ns, home->name);
-}
-
-/* The notes only serve a lint, so those that would crowd the annotations are left out. */
-static str_vec guard_note_lines(struct arena *arena, const struct migration *migration,
-                                const struct planned_configmap *configmap)
-{
-    struct buf text = {arena};
-    VEC_EACH (const struct guard, guard, &configmap->guards) {
-        const struct entry *original = &migration->entries.items[guard->copies];
-        if (text.len < MAX_GUARD_NOTES_LEN)
-            guard_note_write(&text, &(struct guard_note){guard->kind, guard->text,
-                                                         final_home(arena, migration, original),
-                                                         original->line.rule.text});
-    }
-    str_vec lines = {0};
-    for (struct str line, rest = buf_str(&text); str_next(&line, &rest, '\n');)
-        VEC_PUSH(arena, &lines, line);
-    return lines;
-}
-
 static void add_configmap(struct buf *out, const struct migration *migration,
                           const struct planned_configmap *configmap)
 {
     struct arena scratch = {0};
-    if (configmap->guards.count)
+    guard_note_vec carried = carried_guards(&scratch, migration, configmap);
+    if (configmap->guards.count || carried.count)
         buf_puts(out, "# A guard makes this layer conclude as the baseline did. "
                       "Removing one changes what is replicated.\n");
+    VEC_EACH (const struct guard_note, note, &carried) {
+        buf_printf(out, "#\n# Guard in %s, from an earlier round\n", kinds[note->kind].data_key);
+        add_comment(out, "  rule:    ", note->text);
+        add_comment(out, "  copies:  ", note->original);
+    }
     VEC_EACH (const struct guard, guard, &configmap->guards)
         add_guard_comment(out, &scratch, migration, guard);
 

@@ -94,6 +94,8 @@ static void record_slot(struct migration *migration, struct arena *arena, const 
     struct planned_configmap configmap = {product->ns, str_copy(arena, slot->layer->name),
                                           slot->layer->weight, slot->existing != NULL};
     carry_rules(&configmap.carried, arena, slot->existing);
+    if (slot->existing)
+        configmap.carried_notes = str_copy(arena, slot->existing->guard_notes);
     for (size_t i = 0; i < slot->product->units.count; i++) {
         const struct unit *unit = slot->product->units.items[i];
         if (unit->place != slot->place)

@@ -52,7 +52,8 @@ struct planned_configmap {
     int64_t weight;
     bool existed; /* an earlier round's version is in the cluster */
     carried_rule_vec carried;
-    index_vec entries; /* moved here, in line order, without repeated rules */
+    struct str carried_notes; /* which of those are guards, as in rules/guard_notes.h */
+    index_vec entries;        /* moved here, in line order, without repeated rules */
     VEC(struct guard) guards;
 };
 

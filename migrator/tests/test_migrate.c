@@ -173,7 +173,7 @@ static void several_wide_rules_in_each_product_fit_the_budget(void **state)
     shell_expect(0, "syncrules migrate cm.yaml --products products.yaml -o out");
     struct str plan = test_read(test_path("out/plan.json"));
     assert_contains(plan, "more than 8 guards");
-    assert_false(str_contains(plan, STR("out of budget")));
+    assert_lacks(plan, "out of budget");
 }
 
 static void only_writes_and_cuts_one_product(void **state)
@@ -210,6 +210,30 @@ static void a_second_round_loses_nothing(void **state)
            "syncrules compile out/products out/baseline/sync-key-cm.yaml -o end\n"
            "syncrules diff cm.yaml end/snapshot.json --reading all");
     assert_contains(test_read(test_path("out/products/a/configmap.yaml")), "    /a/1\n    /a/2\n");
+}
+
+static void a_second_round_still_knows_the_guards_of_the_first(void **state)
+{
+    (void)state;
+    test_write("first.yaml", STR("products:\n  a: {namespace: aaa, match: [^/a/$]}\n"));
+    test_write("second.yaml", STR("products:\n  a: {namespace: aaa, match: [^/a/$, own]}\n"
+                                  "  b: {namespace: aab, match: [other]}\n"));
+    write_baseline("cm.yaml",
+                   "  sync-prefix-file.txt: /a/\n"
+                   "  ignore-prefix-file.txt: |\n    /a/stays\n    /a/own\n    /a/other\n");
+    shell_expect(
+        0, "syncrules migrate cm.yaml --products first.yaml -o out\n"
+           "cp out/baseline/sync-key-cm.yaml cleaned.yaml\n"
+           "syncrules migrate cleaned.yaml --products second.yaml -o out --with out/products");
+    struct str manifest = test_read(test_path("out/products/a/configmap.yaml"));
+    assert_contains(manifest, "from an earlier round\n#   rule:    /a/stays\n");
+    assert_contains(manifest, "copies aab/b-rules /a/other\n");
+    assert_lacks(manifest, "ignore-prefix-file.txt /a/own");
+
+    const char *check = "syncrules check out/baseline out/products";
+    assert_lacks(shell_expect(0, "%s", check).err, "[stale-guard]");
+    shell_expect(0, "sed -i s/stays/goes/ out/baseline/sync-key-cm.yaml");
+    assert_contains(shell_expect(0, "%s", check).err, "this guard copies '/a/stays'");
 }
 
 static void another_layer_is_never_copied(void **state)
@@ -318,6 +342,7 @@ int main(void)
         TEST(several_wide_rules_in_each_product_fit_the_budget),
         TEST(only_writes_and_cuts_one_product),
         TEST(a_second_round_loses_nothing),
+        TEST(a_second_round_still_knows_the_guards_of_the_first),
         TEST(another_layer_is_never_copied),
         TEST(check_notices_a_guard_that_lost_its_original),
         TEST(a_rejected_source_is_a_finding),

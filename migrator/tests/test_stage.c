@@ -68,6 +68,7 @@ static void add_sample_plan(struct migration *migration)
     struct planned_configmap override = {STR("ci"), STR("tekton-override"), 10};
     struct other_layer other = {STR("x"), STR("y"), 7};
     struct product *product = &migration->products.items[1];
+    rules.carried_notes = STR("notes");
     VEC_PUSH(test_arena, &rules.carried, (struct carried_rule){KIND_PRE_SYNC, STR("/old")});
     VEC_PUSH(test_arena, &override.entries, 1);
     VEC_PUSH(test_arena, &override.guards,

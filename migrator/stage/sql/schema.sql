@@ -125,6 +125,7 @@ CREATE TABLE configmap (
     name TEXT NOT NULL,
     weight INTEGER NOT NULL CHECK (weight >= 0),
     existed INTEGER NOT NULL CHECK (existed IN (0, 1)),
+    carried_notes TEXT,
     UNIQUE (product_id, position),
     UNIQUE (namespace, name)
 );

@@ -1,0 +1,65 @@
+#include "emit/guard_list.h"
+
+#include "emit/wording.h"
+
+enum { MAX_GUARD_NOTES_LEN = 32768 };
+
+static struct str final_home(struct arena *arena, const struct migration *migration,
+                             const struct entry *entry)
+{
+    if (!entry->moved)
+        return layer_id(arena, migration->baseline_ns, migration->baseline_name);
+    const struct planned_configmap *home =
+        &migration->products.items[entry->product].configmaps.items[entry->configmap];
+    return layer_id(arena, home->ns, home->name);
+}
+
+static const struct entry *find_entry(const struct migration *migration, enum rule_kind kind,
+                                      struct str text)
+{
+    VEC_EACH (const struct entry, entry, &migration->entries)
+        if (entry->line.rule.kind == kind && str_eq(entry->line.rule.text, text))
+            return entry;
+    return NULL;
+}
+
+guard_note_vec carried_guards(struct arena *arena, const struct migration *migration,
+                              const struct planned_configmap *configmap)
+{
+    guard_note_vec earlier = guard_notes_read(arena, configmap->carried_notes), guards = {0};
+    struct str own_id = layer_id(arena, configmap->ns, configmap->name);
+    VEC_EACH (const struct carried_rule, rule, &configmap->carried) {
+        const struct guard_note *found = guard_note_find(&earlier, rule->kind, rule->text);
+        if (!found)
+            continue;
+        /* This round may move the original, even into the place of its guard. */
+        struct guard_note note = *found;
+        const struct entry *original = find_entry(migration, note.kind, note.original);
+        if (original)
+            note.home = final_home(arena, migration, original);
+        if (!str_eq(note.home, own_id) || !str_eq(note.text, note.original))
+            VEC_PUSH(arena, &guards, note);
+    }
+    return guards;
+}
+
+str_vec guard_note_lines(struct arena *arena, const struct migration *migration,
+                         const struct planned_configmap *configmap)
+{
+    guard_note_vec notes = carried_guards(arena, migration, configmap);
+    VEC_EACH (const struct guard, guard, &configmap->guards) {
+        const struct entry *original = &migration->entries.items[guard->copies];
+        VEC_PUSH(arena, &notes,
+                 (struct guard_note){guard->kind, guard->text,
+                                     final_home(arena, migration, original),
+                                     original->line.rule.text});
+    }
+    struct buf text = {arena};
+    VEC_EACH (const struct guard_note, note, &notes)
+        if (text.len < MAX_GUARD_NOTES_LEN)
+            guard_note_write(&text, note);
+    str_vec lines = {0};
+    for (struct str line, rest = buf_str(&text); str_next(&line, &rest, '\n');)
+        VEC_PUSH(arena, &lines, line);
+    return lines;
+}
