@@ -31,8 +31,8 @@ struct bdd {
     uint32_t generation, search;
 };
 
-/* A small question after a large one uses only the start of the tables, which stays in the cache.
- */
+/* Empties both tables and sets their length. After a large question a small one uses only their
+ * start, which fits the processor's cache. */
 static void empty_tables(struct bdd *bdd, size_t len)
 {
     bdd->table_len = len;

@@ -43,20 +43,20 @@ static bool add_difference(struct comparison *comparison, struct region *region,
     /* A match that the sample left out may spoil its witness. Nothing else can, short of a bug. */
     if (!shows_difference(comparison, &witness)) {
         if (searched == region)
-            budget_forfeit(&region->family->budget);
+            witness_dispute(&witness, region, "itself");
         return false;
     }
     if (!comparison->unseen && !witness_replay(&witness, region))
         return false;
     number_pair(comparison, &witness.decisions[BEFORE], &witness.decisions[AFTER], true);
     VEC_PUSH(comparison->arena, &comparison->differences, witness);
-    comparison->listing_effort += 1 + region->matches.count / CROWD;
+    comparison->effort += 1 + region->matches.count / CROWD;
     return true;
 }
 
 bool comparison_is_cut(const struct comparison *comparison)
 {
-    return comparison->enough_pairs && comparison->listing_effort >= comparison->enough_pairs;
+    return comparison->max_effort && comparison->effort >= comparison->max_effort;
 }
 
 static void add_new_pairs(struct comparison *comparison, struct region *region, formula differ)

@@ -17,7 +17,7 @@ struct comparison {
     bool silence_differs; /* tell "ignore" from "no layer concludes" */
     bool first_only;      /* stop at the first difference or open question */
     bool unseen;          /* nobody will be shown the witnesses, so they need no replay */
-    size_t enough_pairs;  /* if not 0: past so many, take any one difference from each region */
+    size_t max_effort;    /* if not 0: past it, take any one difference from each region */
 
     /* The answers, which add up over several calls. */
     VEC(struct witness) differences; /* one for each pair of rules that disagree */
@@ -25,7 +25,7 @@ struct comparison {
 
     struct arena *arena; /* for the answers */
     struct intern pairs;
-    size_t listing_effort; /* the differences, each counted more often in a crowded region */
+    size_t effort; /* 1 for each difference, and more in a crowded region */
 };
 
 /* Each covers the keys of the like-named walk. */
@@ -33,7 +33,7 @@ void compare_keys_under(struct comparison *comparison, struct family *family, st
 void compare_one_key(struct comparison *comparison, struct family *family, struct str key);
 void compare_near_key(struct comparison *comparison, struct family *family, struct str key);
 
-/* Has it reached enough_pairs, so that some pairs may be missing? */
+/* Has it reached max_effort, so that some pairs may be missing? */
 bool comparison_is_cut(const struct comparison *comparison);
 
 /* One real difference is an answer even if other questions are open. */

@@ -56,7 +56,7 @@ enum glob_sense { SENSE_PLAIN, SENSE_CROSSING, GLOB_SENSE_COUNT };
 /* The same text is the same pattern wherever it stands. */
 struct family_pattern {
     placed_vec rules;
-    str_vec literal_parts;
+    str_vec literal_parts;                      /* that every matching key holds, in either sense */
     struct matcher *matchers[GLOB_SENSE_COUNT]; /* NULL until needed; a regexp's are the same */
 };
 

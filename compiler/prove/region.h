@@ -36,7 +36,7 @@ struct region {
     enum event_type event;
     struct str key;
     const struct key_node *node; /* of the key; NULL when the region is that key alone */
-    match_vec matches;           /* by side, layer, kind and line */
+    match_vec matches;           /* once prepared: by side, layer, kind and line */
     VEC(struct open_pattern) open_patterns;
     struct substrings *substrings;
     bool covers_below; /* set by a walk's ask(): its answer holds whatever the patterns do */

@@ -67,7 +67,7 @@ static void add_match(struct sampler *sampler, uint32_t index)
     strand->last_match = index;
     VEC_EACH (const struct variable_test, test, &placed->when) {
         uint32_t leader = (uint32_t)sampler->variables[test->variable].leader;
-        /* The argument above swaps one leader a strand. */
+        /* The argument in sample.h swaps one leader a strand. */
         if (strand->leader != NONE && strand->leader != leader)
             sampler->pinned[strand->leader] = sampler->pinned[leader] = true;
         strand->leader = leader;

@@ -10,7 +10,8 @@
  *  - which of several neighbouring layers a match is in, if they all hold only candidates or only
  *    filters;
  *  - whose variables a condition tests, if nothing but strands tests them.
- * So three strands of each shape, with different variables, stand for all. */
+ * So three strands of each shape, with different variables, stand for all; one will do for a shape
+ * that has no variables to swap. */
 #pragma once
 
 #include "prove/region.h"

@@ -23,7 +23,7 @@ struct stop {
 };
 
 /* Asks about the key alone if node is NULL, and otherwise about the longer keys. True if the answer
- * covers the regions below. */
+ * also covers the node's own key and the regions below, until a node adds a rule. */
 static bool ask(struct walker *walker, struct frame frame, struct str key,
                 const struct key_node *node, enum event_type event)
 {

@@ -110,27 +110,31 @@ static bool agree(const struct verdict *verdict, const struct decision *decision
                               str_eq(verdict->rule->text, decision->rule->rule->text));
 }
 
-static int replay_side(const struct witness *witness, const struct region *region, enum side side)
+void witness_dispute(const struct witness *witness, const struct region *region, const char *with)
 {
     struct family *family = region->family;
-    struct ruleset set = side_in_state(region, witness, side);
-    struct verdict verdict = {0};
-    if (reference_decide(&verdict, family->reference, &set, &witness->event, witness->reading) < 0)
-        return -1;
-    if (agree(&verdict, &witness->decisions[side]))
-        return 0;
+    if (budget_exhausted(&family->budget))
+        return;
     diag_error(family->diags, NO_LOCATION, "internal-error",
-               "the prover and the reference interpreter disagree about a %s of '%.*s'",
-               event_name(region->event), STR_ARG(witness->event.key));
-    return diag_fix(family->diags, "this is a bug in syncrules; please report it with the rules");
+               "the prover disagrees with %s about a %s of '%.*s'", with, event_name(region->event),
+               STR_ARG(witness->event.key));
+    diag_set_fix(family->diags, "this is a bug in syncrules; please report it with the rules");
+    budget_forfeit(&family->budget);
 }
 
 bool witness_replay(const struct witness *witness, const struct region *region)
 {
-    if (replay_side(witness, region, BEFORE) == 0 && replay_side(witness, region, AFTER) == 0)
-        return true;
-    budget_forfeit(&region->family->budget);
-    return false;
+    struct family *family = region->family;
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        struct ruleset set = side_in_state(region, witness, side);
+        struct verdict verdict = {0};
+        if (reference_decide(&verdict, family->reference, &set, &witness->event, witness->reading) <
+            0)
+            budget_forfeit(&family->budget);
+        else if (!agree(&verdict, &witness->decisions[side]))
+            witness_dispute(witness, region, "the reference interpreter");
+    }
+    return !budget_exhausted(&family->budget);
 }
 
 bool region_has_witness(struct region *region, formula wanted)
@@ -176,7 +180,7 @@ bool witness_decide(struct witness *witness, struct region *region)
         if (decisions.count == 1)
             witness->decisions[side] = decisions.items[0];
         else
-            budget_forfeit(&family->budget);
+            witness_dispute(witness, region, "itself");
     }
     return !budget_exhausted(&family->budget);
 }

@@ -24,6 +24,9 @@ bool witness_find(struct witness *witness, struct arena *arena, struct region *r
 bool witness_decide(struct witness *witness, struct region *region);
 bool witness_replay(const struct witness *witness, const struct region *region);
 
+/* Reports a witness that shows a bug, and leaves the question undecided. */
+void witness_dispute(const struct witness *witness, const struct region *region, const char *with);
+
 /* When only its existence matters: nothing is replayed. */
 bool region_has_witness(struct region *region, formula wanted);
 

@@ -252,7 +252,7 @@ void draft_undo(struct draft *draft, size_t mark)
 void draft_compare_since(struct comparison *comparison, struct draft *draft, size_t mark)
 {
     /* Wide rules can disagree in a number of pairs that is quadratic, and few repairs mend them. */
-    comparison->enough_pairs = MIN_PAIRS + draft->units.count / 4;
+    comparison->max_effort = MIN_PAIRS + draft->units.count / 4;
     str_vec prefixes = {0};
     for (size_t i = mark; i < draft->journal.count; i++)
         VEC_PUSH(comparison->arena, &prefixes, draft->journal.items[i].prefix);

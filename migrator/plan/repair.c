@@ -162,7 +162,15 @@ static bool repair(struct draft *draft, const struct witness *witness)
 {
     const struct decision *before = &witness->decisions[BEFORE];
     return repair_product_layer(draft, witness) || repair_gap(draft, witness, before->rule) ||
-           repair_gap(draft, witness, before->candidate) || keep_any(draft, witness);
+           repair_gap(draft, witness, before->candidate);
+}
+
+/* The reason quotes the key, so this time its witness is replayed. */
+static bool keep_any_at(struct draft *draft, struct str key, struct arena *scratch)
+{
+    struct comparison comparison = {.first_only = true, .arena = scratch};
+    compare_one_key(&comparison, draft->family, key);
+    return comparison.differences.count && keep_any(draft, comparison.differences.items);
 }
 
 /* Earlier repairs may have changed the fault, so it is found afresh each time. */
@@ -172,20 +180,21 @@ static void repair_key(struct draft *draft, struct str key)
         struct arena scratch = {0};
         struct comparison comparison = {.first_only = true, .unseen = true, .arena = &scratch};
         compare_one_key(&comparison, draft->family, key);
-        mended = comparison.differences.count && repair(draft, comparison.differences.items);
+        mended = comparison.differences.count &&
+                 (repair(draft, comparison.differences.items) || keep_any_at(draft, key, &scratch));
         arena_release(&scratch);
     }
 }
 
 /* A cut comparison shows one fault of a region that may have hundreds, one for each wide rule. They
  * must not take hundreds of passes over all keys. */
-static void repair_near_key(struct draft *draft, struct str key, size_t enough_pairs)
+static void repair_near_key(struct draft *draft, struct str key, size_t max_effort)
 {
     for (size_t journal_len = SIZE_MAX; journal_len != draft->journal.count;) {
         journal_len = draft->journal.count;
         struct arena scratch = {0};
         struct comparison comparison = {
-            .unseen = true, .enough_pairs = enough_pairs, .arena = &scratch};
+            .unseen = true, .max_effort = max_effort, .arena = &scratch};
         compare_near_key(&comparison, draft->family, key);
         VEC_EACH (const struct witness, witness, &comparison.differences)
             repair_key(draft, witness->event.key);
@@ -241,7 +250,7 @@ static bool repair_pass(struct comparison *comparison, struct draft *draft, size
             continue;
         repair_key(draft, witness->event.key);
         if (comparison_is_cut(comparison))
-            repair_near_key(draft, witness->event.key, comparison->enough_pairs);
+            repair_near_key(draft, witness->event.key, comparison->max_effort);
     }
     settle_open_questions(draft, comparison);
     return draft->journal.count > journal_len;
