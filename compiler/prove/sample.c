@@ -49,7 +49,7 @@ static void add_match(struct sampler *sampler, uint32_t index)
 {
     const struct match *match = &sampler->region->matches.items[index];
     const struct family_rule *placed = match->placed;
-    sampler->roles[placed->home->rank] |= 1U << kinds[placed->rule->kind].role;
+    sampler->roles[placed->home->rank] |= (uint8_t)(1U << kinds[placed->rule->kind].role);
 
     uint32_t *cell = strand_cell(sampler, match);
     if (!cell) {
