@@ -24,7 +24,8 @@ struct shape {
 struct sampler {
     const struct region *region;
     const struct variable *variables;
-    VEC(struct strand) strands;
+    struct strand *strands; /* room for one a match */
+    uint32_t strand_count;
     uint32_t *by_operand; /* patterns first: the strand's number plus one */
     struct link *links;   /* by match */
     bool *pinned;         /* by leader: its variables cannot be swapped for others */
@@ -59,10 +60,10 @@ static void add_match(struct sampler *sampler, uint32_t index)
         return;
     }
     if (!*cell) {
-        VEC_PUSH(sampler->region->scratch, &sampler->strands, (struct strand){NONE, NONE});
-        *cell = (uint32_t)sampler->strands.count;
+        sampler->strands[sampler->strand_count++] = (struct strand){NONE, NONE};
+        *cell = sampler->strand_count;
     }
-    struct strand *strand = &sampler->strands.items[*cell - 1];
+    struct strand *strand = &sampler->strands[*cell - 1];
     sampler->links[index] = (struct link){*cell - 1, strand->last_match};
     strand->last_match = index;
     VEC_EACH (const struct variable_test, test, &placed->when) {
@@ -131,7 +132,8 @@ static void choose_strands(struct sampler *sampler)
     struct arena *arena = sampler->region->scratch;
     struct intern seen = {arena};
     VEC(struct shape) shapes = {0};
-    VEC_EACH (struct strand, strand, &sampler->strands) {
+    for (uint32_t i = 0; i < sampler->strand_count; i++) {
+        struct strand *strand = &sampler->strands[i];
         if (strand->leader != NONE && sampler->pinned[strand->leader])
             strand->leader = NONE;
         size_t number = intern_add(&seen, shape_of(sampler, strand), NULL);
@@ -148,6 +150,7 @@ struct region region_sample(const struct region *region)
     struct sampler sampler = {
         region,
         family->variables.items,
+        .strands = ARENA_ARRAY(arena, struct strand, region->matches.count),
         .by_operand =
             ARENA_ARRAY(arena, uint32_t, family->patterns.count + family->substrings.keys.count),
         .links = ARENA_ARRAY(arena, struct link, region->matches.count),
@@ -165,7 +168,7 @@ struct region region_sample(const struct region *region)
                             region->key, region->node, .loose = true};
     for (size_t i = 0; i < region->matches.count; i++) {
         uint32_t strand = sampler.links[i].strand;
-        if (strand == NONE || sampler.strands.items[strand].kept)
+        if (strand == NONE || sampler.strands[strand].kept)
             VEC_PUSH(arena, &sample.matches, region->matches.items[i]);
     }
     return sample;

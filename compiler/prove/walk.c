@@ -147,7 +147,7 @@ size_t walk_one_key(struct family *family, struct str key, const struct walk *wa
 size_t walk_near_key(struct family *family, struct str key, const struct walk *walk)
 {
     const struct key_node *node = family->root;
-    for (const struct key_node *next = node; next; next = key_trie_next(node, key))
+    for (const struct key_node *next; (next = key_trie_next(node, key));)
         node = next;
     struct walker walker;
     start(&walker, family, walk);

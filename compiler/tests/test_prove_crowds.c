@@ -11,9 +11,9 @@ enum { OWNER_COUNT = 4, LAYER_COUNT = 4, MAX_COPIES = 4, OUTCOME_COUNT = 3 };
 /* Where one copy of a rule goes. */
 struct copy {
     enum side side;
-    size_t layer;
+    unsigned layer;
     enum rule_kind kind;
-    size_t variable; /* 0 for no condition; else from the owner's leader, plus one */
+    unsigned variable; /* 0 for no condition; else from the owner's leader, plus one */
     bool wanted;
 };
 
@@ -36,8 +36,9 @@ static struct copy draw_copy(struct rng *rng, enum rule_kind kind)
 {
     if (kind == KIND_SYNC_KVS && rng_below(rng, 2))
         kind = KIND_IGNORE_KVS;
-    return (struct copy){(enum side)rng_below(rng, SIDE_COUNT), rng_below(rng, LAYER_COUNT), kind,
-                         rng_below(rng, 3), rng_below(rng, 2)};
+    return (struct copy){(enum side)rng_below(rng, SIDE_COUNT),
+                         (unsigned)rng_below(rng, LAYER_COUNT), kind, (unsigned)rng_below(rng, 3),
+                         rng_below(rng, 2)};
 }
 
 static void place_copy(struct trial *trial, struct copy copy, size_t owner, struct str text)
@@ -73,7 +74,7 @@ static void place_alike(struct trial *trial, enum rule_kind kind, size_t count)
         for (size_t i = 0; i < copy_count; i++) {
             struct copy copy = copies[i];
             size_t change = rng_below(rng, 24);
-            copy.layer = change < 3 ? rng_below(rng, LAYER_COUNT) : copy.layer;
+            copy.layer = change < 3 ? (unsigned)rng_below(rng, LAYER_COUNT) : copy.layer;
             copy.wanted ^= change == 3;
             copy.kind = change == 4 ? draw_copy(rng, kind).kind : copy.kind;
             place_copy(trial, copy, change == 5 ? rng_below(rng, OWNER_COUNT) : owner, text);

@@ -104,8 +104,8 @@ def write_chart(repo: Path, product_count: int, wide_rule: tuple[str, str] | Non
             data.setdefault(data_key, []).append(rule)
     lines = ["apiVersion: v1", "kind: ConfigMap", "metadata:", "  name: etcd-sync-ignore-text"]
     lines += ["  namespace: {{ .Release.Namespace }}", "data:"]
-    for data_key, rules in data.items():
-        lines += [f"  {data_key}: |", *(f"    {rule}" for rule in rules)]
+    for data_key, texts in data.items():
+        lines += [f"  {data_key}: |", *(f"    {text}" for text in texts)]
     shutil.copytree(EXAMPLE / "chart", repo / "chart")
     (repo / "chart/templates/sync-key-cm.yaml").write_text("\n".join(lines) + "\n")
     (repo / "products.yaml").write_text("\n".join(owners) + "\n")
