@@ -165,8 +165,9 @@ static void report_dead(struct lint *lint, const struct standing *standing)
 int lint_dead_rules(struct lint *lint)
 {
     size_t count = ruleset_rule_count(lint->input->set);
+    const bool *is_guard = lint_guard_flags(lint);
     struct search search = {lint, ARENA_ARRAY(lint->scratch, struct standing, count),
-                            lint_guard_flags(lint), lint_guard_flags(lint)};
+                            arena_copy(lint->scratch, is_guard, count, sizeof *is_guard), is_guard};
     const bool *disabled = lint->input->disabled;
     report_repeats(&search);
     if (disabled[LINT_SHADOWED] && disabled[LINT_COVERED] && disabled[LINT_REDUNDANT])

@@ -2,6 +2,7 @@
 #include "lint/proving.h"
 
 #include "rules/guard_notes.h"
+#include "rules/rule_table.h"
 
 bool *lint_guard_flags(struct lint *lint)
 {
@@ -17,26 +18,24 @@ bool *lint_guard_flags(struct lint *lint)
 }
 
 /* The rules that are not guards themselves: an original may have moved on to any layer. */
-static struct intern *originals_by_kind(struct lint *lint)
+static struct rule_table *find_originals(struct lint *lint)
 {
     const struct ruleset *set = lint->input->set;
     const bool *is_guard = lint_guard_flags(lint);
-    struct intern *originals = ARENA_ARRAY(lint->scratch, struct intern, KIND_COUNT);
-    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
-        originals[kind].arena = lint->scratch;
+    struct rule_table *originals = rule_table_create(lint->scratch);
     for (size_t i = 0; i < set->layers.count; i++)
         for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
             VEC_EACH (const struct rule, rule, &set->layers.items[i]->rules[kind])
                 if (!*is_guard++)
-                    intern_add(&originals[kind], rule->text, NULL);
+                    rule_table_add(originals, rule, 0);
     return originals;
 }
 
-static void check_guard(struct lint *lint, const struct intern *originals, const struct rule *rule,
-                        const struct guard_note *note)
+static void check_guard(struct lint *lint, const struct rule_table *originals,
+                        const struct rule *rule, const struct guard_note *note)
 {
     if (!note || !ruleset_find(lint->input->set, note->home) ||
-        intern_find(&originals[rule->kind], note->original) != INTERN_ABSENT)
+        rule_table_has(originals, &(struct rule){rule->kind, note->original}))
         return;
     lint_report(lint, LINT_STALE_GUARD, rule->loc,
                 "this guard copies '%.*s', which %.*s no longer has", STR_ARG(note->original),
@@ -49,14 +48,14 @@ static void check_guard(struct lint *lint, const struct intern *originals, const
 int lint_stale_guards(struct lint *lint)
 {
     const struct ruleset *set = lint->input->set;
-    const struct intern *originals = NULL;
+    const struct rule_table *originals = NULL;
     for (size_t i = 0; i < set->layers.count; i++) {
         guard_note_vec notes = guard_notes_read(lint->scratch, set->layers.items[i]->guard_notes);
         /* Until the clean-up every original is in the baseline, so nothing is known without it. */
         if (!notes.count || !ruleset_baseline(set))
             continue;
         if (!originals)
-            originals = originals_by_kind(lint);
+            originals = find_originals(lint);
         for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
             VEC_EACH (const struct rule, rule, &set->layers.items[i]->rules[kind])
                 check_guard(lint, originals, rule, guard_note_find(&notes, kind, rule->text));

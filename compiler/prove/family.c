@@ -4,6 +4,7 @@
 #include "prove/logic.h"
 #include "prove/pattern_group.h"
 #include "reference/reference.h"
+#include "rules/rule_table.h"
 
 /* Many hard questions must end too, so all share an allowance: this many whole budgets, and a
  * little more for each question and each rule in it, which lets a large but easy input through. */
@@ -30,7 +31,7 @@ struct family *family_create(struct arena *arena, unsigned reading, uint64_t que
         .root = key_trie_create(arena),
         .likely_starts = {arena},
         .substrings = {arena},
-        .pattern_texts = {arena},
+        .pattern_numbers = rule_table_create(arena),
         .pattern_pairs = {arena},
         .reference = reference_create(arena, diags),
     };
@@ -79,12 +80,10 @@ static struct str pattern_start(struct family *family, const struct rule *rule)
 static void place_pattern(struct family *family, struct family_rule *placed)
 {
     const struct rule *rule = placed->rule;
-    struct buf identity = {family->arena};
-    buf_putc(&identity, (char)rule->kind);
-    buf_add(&identity, rule->text);
-    bool added;
-    placed->operand = intern_add(&family->pattern_texts, buf_str(&identity), &added);
-    placed->start = pattern_start(family, rule);
+    placed->operand = rule_table_number(family->pattern_numbers, rule, family->patterns.count);
+    bool added = placed->operand >= family->patterns.count;
+    placed->start = added ? pattern_start(family, rule)
+                          : family->patterns.items[placed->operand].rules.items[0]->start;
     struct key_node *node = key_trie_add(family->root, family->arena, placed);
     if (added) {
         VEC_PUSH(family->arena, &family->patterns,
@@ -181,7 +180,6 @@ void family_begin_question(struct family *family, size_t rules_in_play)
     budget->limit = budget->spent + family->question_budget;
     if (budget->limit > family->allowance)
         budget->limit = family->allowance;
-    logic_reset(family->logic);
 }
 
 void family_refund(struct family *family, uint64_t steps)

@@ -73,7 +73,8 @@ struct family {
     struct key_node *root;
     struct intern likely_starts; /* of keys that unanchored patterns were written for */
     placed_vec pre_sync;
-    struct intern substrings, pattern_texts;
+    struct intern substrings;
+    struct rule_table *pattern_numbers; /* the place of each in patterns */
     VEC(struct family_pattern) patterns;
     struct pattern_groups *groups;
     struct intern pattern_pairs; /* that pattern_pair_fact() has looked into */
@@ -129,7 +130,7 @@ void family_rank(struct family *family);
 
 struct matcher *family_matcher(struct family *family, size_t pattern, enum glob_sense sense);
 
-/* Gives the next question its budget, and forgets the formulas of the last. */
+/* Gives the next question its budget. */
 void family_begin_question(struct family *family, size_t rules_in_play);
 
 /* Gives back to the question the steps of a search that has finished: one region may need hundreds

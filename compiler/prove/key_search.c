@@ -190,8 +190,7 @@ static struct str spell(const struct search *search, uint32_t place)
 /* Every unknown is open, but for patterns that are known not to match in the region. */
 static uint8_t *known_values(struct arena *arena, const struct region *region)
 {
-    size_t count = region->family->logic->unknowns.count;
-    uint8_t *values = memset(arena_alloc(arena, count, 1), TRUTH_OPEN, count);
+    uint8_t *values = logic_open_values(arena, region->family->logic);
     VEC_EACH (const struct open_pattern, pattern, &region->open_patterns)
         if (pattern->hopeless)
             values[pattern->level] = TRUTH_FALSE;

@@ -87,6 +87,12 @@ formula logic_condition(struct logic *logic, condition when)
     return all;
 }
 
+uint8_t *logic_open_values(struct arena *arena, const struct logic *logic)
+{
+    size_t count = logic->unknowns.count;
+    return memset(arena_alloc(arena, count, 1), TRUTH_OPEN, count);
+}
+
 unsigned logic_read_reading(const struct logic *logic, const uint8_t *values)
 {
     if (logic->family->reading != EVERY_READING)

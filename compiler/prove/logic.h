@@ -41,6 +41,9 @@ formula logic_reading_is(struct logic *logic, unsigned reading);
 
 formula logic_condition(struct logic *logic, condition when);
 
+/* An assignment, by level, in which every unknown is open. */
+uint8_t *logic_open_values(struct arena *arena, const struct logic *logic);
+
 /* What an assignment of the unknowns, by level, means. Open unknowns count as false. */
 unsigned logic_read_reading(const struct logic *logic, const uint8_t *values);
 index_vec logic_read_variables(struct arena *arena, const struct logic *logic,

@@ -65,6 +65,7 @@ static enum proof_result check(struct pre_sync_difference *difference, struct ar
     struct family *family = lists->family;
     struct logic *logic = family->logic;
     family_begin_question(family, lists->lines_of[first].count);
+    logic_reset(logic);
     formula before = comes_first(lists, BEFORE, first, second);
     formula differ = bdd_differ(logic->bdd, before, comes_first(lists, AFTER, first, second));
     if (budget_exhausted(&family->budget))
@@ -72,8 +73,7 @@ static enum proof_result check(struct pre_sync_difference *difference, struct ar
     if (differ == NEVER)
         return PROOF_SAME;
 
-    size_t count = logic->unknowns.count;
-    uint8_t *values = memset(arena_alloc(arena, count, 1), TRUTH_OPEN, count);
+    uint8_t *values = logic_open_values(arena, logic);
     bdd_satisfy(logic->bdd, differ, values, NULL);
     *difference = (struct pre_sync_difference){str_copy(arena, lists->prefixes.keys.items[first]),
                                                logic_read_variables(arena, logic, values)};

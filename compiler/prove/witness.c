@@ -6,12 +6,6 @@
 #include "prove/substrings.h"
 #include "reference/reference.h"
 
-static uint8_t *open_values(const struct region *region)
-{
-    size_t count = region->family->logic->unknowns.count;
-    return memset(arena_alloc(region->scratch, count, 1), TRUTH_OPEN, count);
-}
-
 static bool fits_witness(struct region *region, const struct match *match,
                          const struct witness *witness)
 {
@@ -143,7 +137,8 @@ bool region_has_witness(struct region *region, formula wanted)
     /* Every region holds a key, so only an open pattern can stand in the way. */
     return wanted != NEVER &&
            (!region->open_patterns.count ||
-            key_search(&key, open_values(region), region, wanted)) &&
+            key_search(&key, logic_open_values(region->scratch, region->family->logic), region,
+                       wanted)) &&
            !budget_exhausted(&region->family->budget);
 }
 
@@ -152,7 +147,7 @@ bool witness_find(struct witness *witness, struct arena *arena, struct region *r
 {
     struct logic *logic = region->family->logic;
     struct str key = {0};
-    uint8_t *values = open_values(region);
+    uint8_t *values = logic_open_values(region->scratch, logic);
     formula by_default = bdd_and_not(region->bdd, wanted, logic_reading(logic, READING_COUNT - 1));
     if (by_default != NEVER && key_search(&key, values, region, by_default))
         wanted = by_default;

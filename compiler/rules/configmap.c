@@ -1,12 +1,14 @@
 #include "rules/configmap.h"
 
+#include "rules/layer.h"
+
 #define LOWER_CASE_AND_DIGITS "abcdefghijklmnopqrstuvwxyz0123456789"
 
 enum { MAX_LABEL_LEN = 63, MAX_NAME_LEN = 253 };
 
 struct str configmap_id(struct arena *arena, const struct configmap *configmap)
 {
-    return str_printf(arena, "%.*s/%.*s", STR_ARG(configmap->ns), STR_ARG(configmap->name));
+    return layer_id(arena, configmap->ns, configmap->name);
 }
 
 /* Is it made of letters, with any of the joiners between its ends? */

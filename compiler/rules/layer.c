@@ -2,12 +2,17 @@
 
 #include "base/intern.h"
 
+struct str layer_id(struct arena *arena, struct str ns, struct str name)
+{
+    return str_printf(arena, "%.*s/%.*s", STR_ARG(ns), STR_ARG(name));
+}
+
 struct layer *layer_create(struct arena *arena, struct str ns, struct str name, int64_t weight)
 {
     struct layer *layer = ARENA_NEW(arena, struct layer);
     layer->ns = str_copy(arena, ns);
     layer->name = str_copy(arena, name);
-    layer->id = str_printf(arena, "%.*s/%.*s", STR_ARG(ns), STR_ARG(name));
+    layer->id = layer_id(arena, ns, name);
     layer->weight = weight;
     return layer;
 }

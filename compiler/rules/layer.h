@@ -13,6 +13,9 @@ struct layer {
     rule_vec rules[KIND_COUNT]; /* each in line order */
 };
 
+/* "namespace/name". */
+struct str layer_id(struct arena *arena, struct str ns, struct str name);
+
 /* An empty layer; the names are copied. */
 struct layer *layer_create(struct arena *arena, struct str ns, struct str name, int64_t weight);
 

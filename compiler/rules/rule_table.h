@@ -21,6 +21,13 @@ bool rule_table_add(struct rule_table *table, const struct rule *rule, size_t va
 /* The rule's value, or INTERN_ABSENT. */
 size_t rule_table_find(const struct rule_table *table, const struct rule *rule);
 
+/* The rule's value. A new rule is added, with the value `next`. */
+static inline size_t rule_table_number(struct rule_table *table, const struct rule *rule,
+                                       size_t next)
+{
+    return rule_table_add(table, rule, next) ? next : rule_table_find(table, rule);
+}
+
 static inline bool rule_table_has(const struct rule_table *table, const struct rule *rule)
 {
     return intern_find(&table->texts[rule->kind], rule->text) != INTERN_ABSENT;

@@ -70,9 +70,8 @@ static void add_entry(struct collector *collector, struct layout_block *block,
 static const struct layer *judge(struct reader *reader, const struct configmap *baseline)
 {
     struct configmap located = reader_locate_configmap(reader, baseline);
-    struct source_options options = {
-        str_printf(reader->arena, "%.*s/%.*s", STR_ARG(baseline->ns), STR_ARG(baseline->name)),
-        reader->context->options.kvs_separator};
+    struct source_options options = {layer_id(reader->arena, baseline->ns, baseline->name),
+                                     reader->context->options.kvs_separator};
     struct source source;
     source_judge(&source, reader->arena, &located, &options, reader->diags);
     return source.layer;

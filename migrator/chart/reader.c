@@ -84,11 +84,6 @@ struct configmap reader_locate_configmap(const struct reader *reader,
     return located;
 }
 
-static struct str id_of(struct arena *arena, const struct configmap *configmap)
-{
-    return str_printf(arena, "%.*s/%.*s", STR_ARG(configmap->ns), STR_ARG(configmap->name));
-}
-
 static bool has_rules(const struct configmap *configmap)
 {
     VEC_EACH (const struct member, member, &configmap->data)
@@ -109,7 +104,7 @@ static int refuse_choice(struct reader *reader, const configmap_vec *all, struct
     str_vec candidates = {0};
     VEC_EACH (const struct configmap, configmap, all)
         if (has_rules(configmap) && candidates.count < MAX_LISTED)
-            VEC_PUSH(reader->arena, &candidates, id_of(reader->arena, configmap));
+            VEC_PUSH(reader->arena, &candidates, configmap_id(reader->arena, configmap));
     diag_error(reader->diags, loc, "no-baseline", "none of the %zu ConfigMaps here is %.*s",
                all->count, STR_ARG(wanted));
     if (!candidates.count)
@@ -125,7 +120,7 @@ static int check_identity(struct reader *reader, const struct configmap *baselin
         return 0;
     diag_error(reader->diags, reader_locate(reader, baseline->loc), "invalid-name",
                "Kubernetes refuses '%s' as a ConfigMap's namespace and name",
-               id_of(reader->arena, baseline).ptr);
+               configmap_id(reader->arena, baseline).ptr);
     return diag_fix(reader->diags, "use lower-case letters, digits and '-' in both");
 }
 
@@ -141,7 +136,7 @@ static int pick(size_t *index, struct reader *reader, configmap_vec *all)
         if (configmap->ns_missing) /* Helm installs it in the release's */
             configmap->ns = options->release_ns;
         configmap->ns_missing = false;
-        if (all->count > 1 && !str_eq(id_of(reader->arena, configmap), wanted))
+        if (all->count > 1 && !str_eq(configmap_id(reader->arena, configmap), wanted))
             continue;
         if (*index < all->count) {
             diag_error(reader->diags, reader_locate(reader, configmap->loc), "duplicate-configmap",

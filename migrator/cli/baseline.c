@@ -1,7 +1,6 @@
 #include "cli/baseline.h"
 
 #include "base/file.h"
-#include "emit/wording.h"
 #include "input/caps.h"
 #include "owners/owners.h"
 

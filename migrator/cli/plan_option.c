@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "cli/load.h"
-#include "emit/wording.h"
 #include "stage/stage.h"
 
 #include <unistd.h>

@@ -1,27 +1,18 @@
 #include "cli/rounds.h"
 
-#include "base/buf.h"
-#include "base/intern.h"
 #include "emit/plan_json.h"
+#include "rules/rule_table.h"
 
-static struct str identity(struct arena *arena, enum rule_kind kind, struct str text)
+static struct rule_table *known_rules(struct arena *arena, const struct migration *migration,
+                                      const struct ruleset *others)
 {
-    struct buf buf = {arena};
-    buf_putc(&buf, (char)kind);
-    buf_add(&buf, text);
-    return buf_str(&buf);
-}
-
-static struct intern known_rules(struct arena *arena, const struct migration *migration,
-                                 const struct ruleset *others)
-{
-    struct intern known = {arena};
+    struct rule_table *known = rule_table_create(arena);
     VEC_EACH (const struct entry, entry, &migration->entries)
-        intern_add(&known, identity(arena, entry->line.rule.kind, entry->line.rule.text), NULL);
+        rule_table_add(known, &entry->line.rule, 0);
     for (size_t i = 0; i < others->layers.count; i++)
         for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
             VEC_EACH (const struct rule, rule, &others->layers.items[i]->rules[kind])
-                intern_add(&known, identity(arena, kind, rule->text), NULL);
+                rule_table_add(known, rule, 0);
     return known;
 }
 
@@ -49,12 +40,12 @@ int rounds_carry_over(struct migration *migration, struct arena *arena, const ch
     placed_rule_vec earlier = {0};
     if (plan_json_read(&earlier, arena, old_plan, diags) < 0)
         return -1;
-    struct intern known = known_rules(arena, migration, others), configmaps = {arena};
+    const struct rule_table *known = known_rules(arena, migration, others);
+    struct intern configmaps = {arena};
     const struct placed_rule *first_lost = NULL;
     size_t lost_count = 0;
     VEC_EACH (const struct placed_rule, rule, &earlier) {
-        if (intern_find(&known, identity(arena, rule->kind, rule->text)) == INTERN_ABSENT &&
-            !lost_count++)
+        if (!rule_table_has(known, &(struct rule){rule->kind, rule->text}) && !lost_count++)
             first_lost = rule;
         bool first_of_configmap;
         intern_add(&configmaps, rule->configmap, &first_of_configmap);

@@ -41,11 +41,6 @@ struct str origin_text(struct arena *arena, const struct migration *migration)
     return str_copy(arena, name);
 }
 
-struct str layer_id(struct arena *arena, struct str ns, struct str name)
-{
-    return str_printf(arena, "%.*s/%.*s", STR_ARG(ns), STR_ARG(name));
-}
-
 struct str owner_text(const struct migration *migration, const struct entry *entry)
 {
     return entry->owner == OWNER_PRODUCT ? migration->products.items[entry->product].name

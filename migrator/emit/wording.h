@@ -17,9 +17,6 @@ const char *product_folder(struct arena *arena, const struct product *product);
 /* The chart file and its commit, without anything that depends on where the tool ran. */
 struct str origin_text(struct arena *arena, const struct migration *migration);
 
-/* "namespace/name". */
-struct str layer_id(struct arena *arena, struct str ns, struct str name);
-
 /* The product's name, or "platform", "contested" or "unowned". */
 struct str owner_text(const struct migration *migration, const struct entry *entry);
 

@@ -1,6 +1,6 @@
 #include "plan/draft.h"
 
-enum { OVERRIDE_STEP = 10, MIN_PAIRS = 500 };
+enum { OVERRIDE_STEP = 10, MIN_EFFORT = 500 };
 
 static struct family_rule *place_rule(struct draft *draft, const struct family_layer *home,
                                       const struct rule *rule, condition when, struct origin origin)
@@ -31,6 +31,7 @@ static void add_product(struct draft *draft, size_t index)
     struct draft_product *product = &draft->products[index];
     const struct layer *layers[SLOT_COUNT];
     product->index = index;
+    product->unit_numbers = rule_table_create(draft->arena);
     for (size_t place = 0; place < SLOT_COUNT; place++) {
         struct str name =
             str_printf(draft->arena, "%.*s-%s", STR_ARG(named->name), suffixes[place]);
@@ -46,7 +47,7 @@ static void add_product(struct draft *draft, size_t index)
                                               layer,
                                               existing,
                                               family_add_layer(draft->family, layer, AFTER),
-                                              .guard_texts = {draft->arena}};
+                                              .guard_numbers = rule_table_create(draft->arena)};
         if (existing)
             place_other_layer(draft, product->slots[place].home, existing);
     }
@@ -66,30 +67,22 @@ static bool is_slot(const struct draft *draft, const struct layer *other)
     return false;
 }
 
-static struct str rule_identity(struct arena *arena, size_t owner, const struct rule *rule)
-{
-    struct buf identity = {arena};
-    buf_printf(&identity, "%zu %d ", owner, rule->kind);
-    buf_add(&identity, rule->text);
-    return buf_str(&identity);
-}
-
-static struct unit *unit_of(struct draft *draft, struct intern *identities, size_t index)
+static struct unit *unit_of(struct draft *draft, size_t index)
 {
     const struct entry *entry = &draft->migration->entries.items[index];
     if (entry->owner != OWNER_PRODUCT || entry->line.pin != PIN_NONE)
         return NULL;
-    size_t number = intern_add(
-        identities, rule_identity(draft->arena, entry->product, &entry->line.rule), NULL);
-    if (number >= draft->units.count) {
+    struct draft_product *product = &draft->products[entry->product];
+    const struct rule *rule = &entry->line.rule;
+    size_t number = rule_table_number(product->unit_numbers, rule, product->units.count);
+    if (number >= product->units.count) {
         struct unit *unit = ARENA_NEW(draft->arena, struct unit);
-        *unit = (struct unit){&draft->products[entry->product], &entry->line.rule,
-                              .place = PLACE_BASELINE};
+        *unit = (struct unit){product, rule, .place = PLACE_BASELINE};
         VEC_PUSH(draft->arena, &draft->units, unit);
-        VEC_PUSH(draft->arena, &unit->product->units, unit);
+        VEC_PUSH(draft->arena, &product->units, unit);
     }
-    VEC_PUSH(draft->arena, &draft->units.items[number]->entries, index);
-    return draft->units.items[number];
+    VEC_PUSH(draft->arena, &product->units.items[number]->entries, index);
+    return product->units.items[number];
 }
 
 static void place_baseline(struct draft *draft)
@@ -100,13 +93,12 @@ static void place_baseline(struct draft *draft)
     baseline->is_baseline = true;
     const struct family_layer *before = family_add_layer(draft->family, baseline, BEFORE);
     const struct family_layer *after = family_add_layer(draft->family, baseline, AFTER);
-    struct intern identities = {draft->arena};
     for (size_t i = 0; i < migration->entries.count; i++) {
         const struct chart_entry *line = &migration->entries.items[i].line;
         condition when;
         if (!states_line_condition(&when, &draft->states, line))
             continue;
-        struct origin origin = {i, unit_of(draft, &identities, i)};
+        struct origin origin = {i, unit_of(draft, i)};
         place_rule(draft, before, &line->rule, when, origin);
         struct family_rule *placed = place_rule(draft, after, &line->rule, when, origin);
         if (origin.unit)
@@ -221,7 +213,7 @@ bool draft_add_guard(struct draft *draft, struct slot *slot, size_t entry, struc
                      struct unit *unit)
 {
     struct rule rule = narrowed(draft, &draft->migration->entries.items[entry].line.rule, prefix);
-    size_t number = intern_add(&slot->guard_texts, rule_identity(draft->arena, 0, &rule), NULL);
+    size_t number = rule_table_number(slot->guard_numbers, &rule, slot->guards.count);
     if (number >= slot->guards.count) {
         struct draft_guard *guard = ARENA_NEW(draft->arena, struct draft_guard);
         *guard = (struct draft_guard){rule, slot};
@@ -252,7 +244,7 @@ void draft_undo(struct draft *draft, size_t mark)
 void draft_compare_since(struct comparison *comparison, struct draft *draft, size_t mark)
 {
     /* Wide rules can disagree in a number of pairs that is quadratic, and few repairs mend them. */
-    comparison->max_effort = MIN_PAIRS + draft->units.count / 4;
+    comparison->max_effort = MIN_EFFORT + draft->units.count / 4;
     str_vec prefixes = {0};
     for (size_t i = mark; i < draft->journal.count; i++)
         VEC_PUSH(comparison->arena, &prefixes, draft->journal.items[i].prefix);

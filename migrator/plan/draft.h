@@ -5,6 +5,7 @@
 #include "plan/plan.h"
 #include "plan/states.h"
 #include "prove/compare.h"
+#include "rules/rule_table.h"
 
 /* A product's two ConfigMaps; and, as the place of an entry, the baseline. */
 enum place { PLACE_RULES, PLACE_OVERRIDE, PLACE_BASELINE };
@@ -17,7 +18,7 @@ struct slot {
     const struct layer *existing; /* an earlier round's version, or NULL */
     const struct family_layer *home;
     condition applied;
-    struct intern guard_texts; /* kind and text, for each of guards */
+    struct rule_table *guard_numbers; /* the place of each in guards */
     VEC(struct draft_guard *) guards;
 };
 
@@ -25,7 +26,8 @@ struct draft_product {
     size_t index; /* in the migration */
     struct slot slots[SLOT_COUNT];
     condition not_cleaned;
-    VEC(struct unit *) units; /* in line order */
+    VEC(struct unit *) units;        /* in line order */
+    struct rule_table *unit_numbers; /* the place of each in units */
 };
 
 /* A product's rule that is free to move. Lines that repeat it move with it. */

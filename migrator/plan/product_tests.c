@@ -88,10 +88,7 @@ static void place_end_state(struct finder *finder, struct family *family,
     for (size_t i = 0; i < migration->products.count; i++) {
         VEC_EACH (const struct planned_configmap, configmap,
                   &migration->products.items[i].configmaps) {
-            intern_add(
-                &layer_ids,
-                str_printf(arena, "%.*s/%.*s", STR_ARG(configmap->ns), STR_ARG(configmap->name)),
-                NULL);
+            intern_add(&layer_ids, layer_id(arena, configmap->ns, configmap->name), NULL);
             VEC_PUSH(arena, &products, i);
         }
     }

@@ -132,8 +132,7 @@ static void check_baseline(struct check *check)
 {
     const struct gate *gate = check->gate;
     const struct site *site = check->site;
-    struct str id =
-        str_printf(check->arena, "%.*s/%.*s", STR_ARG(gate->chart->ns), STR_ARG(gate->chart->name));
+    struct str id = layer_id(check->arena, gate->chart->ns, gate->chart->name);
     if (site->baseline) {
         struct live_baseline live = live_baseline_compare(check->arena, site, gate->chart);
         live_baseline_report(check->arena, &live, gate->prover.planned, check->diags);

@@ -81,8 +81,7 @@ static struct progress at(const struct survey *survey, enum progress_state state
 static struct progress progress_of_configmap(const struct survey *survey,
                                              const struct planned_configmap *configmap)
 {
-    struct str id =
-        str_printf(survey->arena, "%.*s/%.*s", STR_ARG(configmap->ns), STR_ARG(configmap->name));
+    struct str id = layer_id(survey->arena, configmap->ns, configmap->name);
     const struct source *source = source_find(survey->sources, id);
     if (!source || source->status == SOURCE_UNSELECTED) {
         /* The rules of an earlier round are in no other place. */

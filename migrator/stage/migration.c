@@ -39,8 +39,7 @@ struct chart_options migration_chart_options(struct arena *arena, const struct m
 {
     return (struct chart_options){
         .release_ns = migration->release_ns,
-        .baseline_id = str_printf(arena, "%.*s/%.*s", STR_ARG(migration->baseline_ns),
-                                  STR_ARG(migration->baseline_name)),
+        .baseline_id = layer_id(arena, migration->baseline_ns, migration->baseline_name),
         .kvs_separator = migration->kvs_separator,
         .values = migration->values,
         .sets = migration->sets,
