@@ -9,6 +9,10 @@ set(SYNCRULES_SANITIZE "" CACHE STRING "Sanitizers to build with, such as addres
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
 endif()
+# A broken invariant must stop a proof in a release too. The library has no assert.
+foreach(type RELEASE RELWITHDEBINFO MINSIZEREL)
+    string(REPLACE -DNDEBUG "" CMAKE_C_FLAGS_${type} "${CMAKE_C_FLAGS_${type}}")
+endforeach()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -40,10 +44,11 @@ pkg_check_modules(nettle REQUIRED IMPORTED_TARGET nettle)
 
 # In dependency order: a folder uses only those before it.
 set(folders
-    compiler/runtime compiler/base compiler/pattern compiler/automata compiler/rules
+    compiler/runtime compiler/base compiler/json compiler/pattern compiler/automata compiler/rules
     compiler/input compiler/reference compiler/snapshot compiler/prove compiler/lint
-    migrator/chart migrator/history migrator/stage migrator/owners migrator/plan
-    migrator/rollout migrator/emit migrator/cli)
+    compiler/evaluate
+    migrator/phrase migrator/chart migrator/history migrator/stage migrator/owners migrator/plan
+    migrator/rollout migrator/emit migrator/workflow migrator/cli)
 if(SYNCRULES_TESTS)
     pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
     enable_testing()

@@ -1,5 +1,7 @@
 #include "base/base64.h"
 
+#include "base/utf8.h"
+
 #include <nettle/base64.h>
 
 void base64_encode(struct buf *out, struct str bytes)
@@ -19,4 +21,13 @@ bool base64_decode(struct buf *out, struct str text)
                  base64_decode_final(&decoder);
     out->len = start + (valid ? len : 0);
     return valid;
+}
+
+struct text_member text_or_base64(struct arena *arena, const char *name, struct str bytes)
+{
+    if (utf8_valid(bytes))
+        return (struct text_member){name, bytes};
+    struct buf encoded = {arena};
+    base64_encode(&encoded, bytes);
+    return (struct text_member){str_printf(arena, "%sBase64", name).ptr, buf_str(&encoded)};
 }

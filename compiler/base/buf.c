@@ -54,3 +54,35 @@ struct str buf_str(struct buf *buf)
     *buf_extend(buf, 0) = '\0';
     return (struct str){buf->ptr, buf->len};
 }
+
+struct str str_printf(struct arena *arena, const char *format, ...)
+{
+    struct buf buf = {arena};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&buf, format, args);
+    va_end(args);
+    return buf_str(&buf);
+}
+
+struct str str_join(struct arena *arena, const str_vec *items, const char *separator)
+{
+    struct buf buf = {arena};
+    for (size_t i = 0; i < items->count; i++) {
+        buf_puts(&buf, i ? separator : "");
+        buf_add(&buf, items->items[i]);
+    }
+    return buf_str(&buf);
+}
+
+struct str str_replace(struct arena *arena, struct str text, struct str old, struct str with)
+{
+    struct buf buf = {arena};
+    for (size_t at; (at = str_find(text, old)) != STR_NOT_FOUND;) {
+        buf_add(&buf, str_slice(text, 0, at));
+        buf_add(&buf, with);
+        text = str_from(text, at + old.len);
+    }
+    buf_add(&buf, text);
+    return buf_str(&buf);
+}

@@ -23,3 +23,8 @@ void buf_vprintf(struct buf *buf, const char *format, va_list args)
 
 /* The text so far, NUL-terminated; valid until the buffer next changes. */
 struct str buf_str(struct buf *buf);
+
+/* A new string, in one call. */
+struct str str_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
+struct str str_join(struct arena *arena, const str_vec *items, const char *separator);
+struct str str_replace(struct arena *arena, struct str text, struct str old, struct str with);

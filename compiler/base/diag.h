@@ -3,7 +3,7 @@
  * text as it is; whoever prints them escapes it. */
 #pragma once
 
-#include "base/str.h"
+#include "base/buf.h"
 
 /* A place in the file that its author edits. Lines and columns count from 1; 0 is "not known". */
 struct location {

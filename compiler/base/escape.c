@@ -117,18 +117,21 @@ void escape_markdown_cell_code(struct buf *out, struct str text)
     add_code_span(out, text, true);
 }
 
+void escape_quoted_symbol(struct buf *out, uint32_t symbol)
+{
+    if (symbol == '"' || symbol == '\\' || symbol == '\n')
+        buf_printf(out, "\\%c", symbol == '\n' ? 'n' : (char)symbol);
+    else if (is_unprintable(symbol))
+        buf_printf(out, "\\u%04x", symbol == UTF8_BAD_BYTE ? UTF8_REPLACEMENT : symbol);
+    else
+        utf8_add(out, symbol);
+}
+
 void escape_quoted(struct buf *out, struct str text)
 {
     buf_putc(out, '"');
-    while (add_plain_run(out, &text)) {
-        uint32_t symbol = utf8_next(&text);
-        if (symbol == '"' || symbol == '\\' || symbol == '\n')
-            buf_printf(out, "\\%c", symbol == '\n' ? 'n' : (char)symbol);
-        else if (is_unprintable(symbol))
-            buf_printf(out, "\\u%04x", symbol == UTF8_BAD_BYTE ? UTF8_REPLACEMENT : symbol);
-        else
-            utf8_add(out, symbol);
-    }
+    while (add_plain_run(out, &text))
+        escape_quoted_symbol(out, utf8_next(&text));
     buf_putc(out, '"');
 }
 

@@ -1,7 +1,5 @@
 #include "base/str.h"
 
-#include "base/buf.h"
-
 int str_compare(struct str a, struct str b)
 {
     size_t len = a.len < b.len ? a.len : b.len;
@@ -118,24 +116,4 @@ struct str str_copy(struct arena *arena, struct str s)
 {
     char *copy = arena_alloc(arena, s.len + 1, 1);
     return (struct str){s.len ? memcpy(copy, s.ptr, s.len) : copy, s.len};
-}
-
-struct str str_printf(struct arena *arena, const char *format, ...)
-{
-    struct buf buf = {arena};
-    va_list args;
-    va_start(args, format);
-    buf_vprintf(&buf, format, args);
-    va_end(args);
-    return buf_str(&buf);
-}
-
-struct str str_join(struct arena *arena, const str_vec *items, const char *separator)
-{
-    struct buf buf = {arena};
-    for (size_t i = 0; i < items->count; i++) {
-        buf_puts(&buf, i ? separator : "");
-        buf_add(&buf, items->items[i]);
-    }
-    return buf_str(&buf);
 }

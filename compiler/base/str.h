@@ -81,8 +81,6 @@ bool str_to_int64(int64_t *out, struct str digits);
 uint64_t str_hash(struct str s);
 
 struct str str_copy(struct arena *arena, struct str s);
-struct str str_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
-struct str str_join(struct arena *arena, const str_vec *items, const char *separator);
 
 /* one if count is 1, otherwise many. */
 static inline const char *plural(size_t count, const char *one, const char *many)

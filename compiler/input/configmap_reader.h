@@ -1,7 +1,7 @@
 /* One object's tree to a struct configmap, refusing what kubectl or the API server would. */
 #pragma once
 
-#include "input/document.h"
+#include "input/node.h"
 #include "rules/source.h"
 
 struct configmap_reader {

@@ -72,7 +72,7 @@ static bool is_blank(char byte)
 }
 
 /* Why this line may not be the key that its author meant, or NULL. */
-static const char *doubt(const struct key_list *list, struct str key)
+static const char *why_suspect(const struct key_list *list, struct str key)
 {
     if (is_blank(key.ptr[0]) || is_blank(key.ptr[key.len - 1]))
         return "starts or ends with white space, which is taken as part of the key";
@@ -98,7 +98,7 @@ int key_list_read(struct event *out, struct key_list *list)
     if (check_key(list, key) < 0)
         return -1;
 
-    const char *reason = list->warned ? NULL : doubt(list, key);
+    const char *reason = list->warned ? NULL : why_suspect(list, key);
     if (reason) {
         diag_warning(list->diags, current_line(list), "doubtful-key", "this line %s", reason);
         diag_set_fix(list->diags,

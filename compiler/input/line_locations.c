@@ -3,7 +3,7 @@
  * Folding, indentation and escapes only ever add or remove white space. So in every style the n-th
  * visible character of the value is the n-th visible character, or escape, of the source. */
 #include "base/utf8.h"
-#include "input/document.h"
+#include "input/node.h"
 #include "input/text.h"
 
 struct cursor {

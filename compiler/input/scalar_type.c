@@ -1,6 +1,6 @@
 /* The types of plain scalars, as go-yaml 2 gives them: YAML 1.1 without its base-60 numbers, and
  * with dates left as strings. */
-#include "input/document.h"
+#include "input/node.h"
 
 #include <errno.h>
 #include <math.h>

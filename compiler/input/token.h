@@ -1,7 +1,7 @@
 /* What the YAML and JSON scanners have in common: a document as a flat run of tokens. */
 #pragma once
 
-#include "input/document.h"
+#include "input/node.h"
 
 enum token_type {
     TOKEN_END, /* of the stream; before it, each outermost value is a document */

@@ -1,7 +1,7 @@
 /* Tokens to trees, one document at a time: anchors, merge keys, and the caps on both. */
 #pragma once
 
-#include "input/document.h"
+#include "input/node.h"
 #include "input/stream.h"
 
 struct tree_builder;

@@ -2,7 +2,7 @@
  * place in one of the three lists in lint.c. Private to this folder. */
 #pragma once
 
-#include "lint/lint.h"
+#include "lint/input.h"
 
 struct lint {
     const struct lint_input *input;

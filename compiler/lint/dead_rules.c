@@ -4,13 +4,13 @@
 enum { MAX_NAMED = 3 };
 
 struct cover {
-    const struct family_rule *rule; /* NULL: no layer concludes */
+    const struct placed_rule *rule; /* NULL: no layer concludes */
     bool opposite;
 };
 
 /* What the walk has learnt of one rule. */
 struct standing {
-    const struct family_rule *placed;
+    const struct placed_rule *placed;
     VEC(struct cover) covers;
     bool some_same, some_opposite, covered_elsewhere;
     struct str witness;
@@ -49,7 +49,7 @@ static void report_repeats(struct search *search)
     }
 }
 
-static struct cover cover_of(const struct family_rule *placed, const struct decision *decision)
+static struct cover cover_of(const struct placed_rule *placed, const struct decision *decision)
 {
     /* Its own layer's filter would overrule it too, so what counts is who was first. */
     if (decision->candidate && decision->candidate != placed &&
@@ -113,8 +113,8 @@ static void excuse_region(const struct region *region, void *context)
         search->excused[match->placed->serial] = true;
 }
 
-static const char *name_cover(struct lint *lint, const struct family_rule *cover,
-                              const struct family_rule *covered)
+static const char *name_cover(struct lint *lint, const struct placed_rule *cover,
+                              const struct placed_rule *covered)
 {
     if (!cover || cover->home != covered->home)
         return cover ? lint_name_rule(lint, cover) : "no rule";
@@ -173,9 +173,9 @@ int lint_dead_rules(struct lint *lint)
     if (disabled[LINT_SHADOWED] && disabled[LINT_COVERED] && disabled[LINT_REDUNDANT])
         return 0;
 
-    struct family *family = lint_family(lint, lint->input->reading, ~0U);
+    struct problem *problem = lint_problem(lint, lint->input->reading, ~0U);
     struct walk walk = {survey_region, excuse_region, &search, true, search.excused};
-    int status = lint_walk(lint, family, &walk, "dead rules");
+    int status = lint_walk(lint, problem, &walk, "dead rules");
     if (status != 0)
         return status; /* a rule may decide among the keys that were not reached */
     /* A pattern that matches nothing has no cover, and a lint of its own. */

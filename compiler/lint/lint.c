@@ -1,7 +1,8 @@
 /* Runs the checks. */
-#include "lint/checks.h"
+#include "lint/lint.h"
 
 #include "base/suggest.h"
+#include "lint/checks.h"
 
 static void (*const source_checks[])(struct lint *, const struct source *) = {
     lint_label,

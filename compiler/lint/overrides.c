@@ -37,7 +37,7 @@ static void report(struct search *search, const struct decision *winner,
 static void compare_with_layer(struct search *search, struct region *region,
                                const struct decision *winner, match_vec layer)
 {
-    const struct family_layer *own = winner->rule->home, *other = layer.items[0].placed->home;
+    const struct placed_layer *own = winner->rule->home, *other = layer.items[0].placed->home;
     bool can_differ = winner->action == ACTION_IGNORE;
     VEC_EACH (const struct match, match, &layer)
         can_differ |= kinds[match->placed->rule->kind].role != ROLE_CANDIDATE;
@@ -82,9 +82,9 @@ int lint_overrides(struct lint *lint)
     unsigned ignoring_kinds = 0;
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
         ignoring_kinds |= (unsigned)(kinds[kind].role != ROLE_CANDIDATE) << kind;
-    struct family *family = lint_family(lint, input->reading, ignoring_kinds);
+    struct problem *problem = lint_problem(lint, input->reading, ignoring_kinds);
     struct search search = {lint, lint_guard_flags(lint)};
-    return lint_walk(lint, family,
+    return lint_walk(lint, problem,
                      &(struct walk){search_region, NULL, &search, .changed_only = true},
                      "overrides");
 }

@@ -3,7 +3,7 @@
 
 #include "base/suggest.h"
 #include "lint/layout.h"
-#include "reference/walk.h"
+#include "reference/tree_matcher.h"
 
 /* The part of a rule that can be read as a path. */
 struct path {
@@ -87,7 +87,7 @@ static bool segment_may_be(struct lint *lint, const struct path *path, struct st
         return segment.len == rest.len ? str_starts(word, segment) : str_eq(word, segment);
     struct pattern_error error;
     const struct pattern *glob = glob_parse(&error, lint->scratch, segment, false);
-    return !glob || walk_matches(glob, word);
+    return !glob || tree_matches(glob, word);
 }
 
 static bool check_services(struct lint *lint, const struct path *path)

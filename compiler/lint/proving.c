@@ -1,19 +1,21 @@
 #include "lint/proving.h"
 
+#include "prove/problem_builder.h"
+
 /* Patterns that can match anywhere make a walk cost more than linear time, so it has an end. */
 enum { MAX_WALK_STEPS = 500000000, MAX_WALK_FINDINGS = 1000 };
 
-struct family *lint_family(struct lint *lint, unsigned reading, unsigned changed_kinds)
+struct problem *lint_problem(struct lint *lint, unsigned reading, unsigned changed_kinds)
 {
     const struct ruleset *set = lint->input->set;
-    struct family *family = family_create(lint->scratch, reading, LINT_BUDGET, lint->diags);
+    struct problem *problem = problem_create(lint->scratch, reading, LINT_BUDGET, lint->diags);
     for (size_t i = 0; i < set->layers.count; i++) {
-        const struct family_layer *home = family_add_layer(family, set->layers.items[i], AFTER);
+        const struct placed_layer *home = problem_add_layer(problem, set->layers.items[i], AFTER);
         for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
             VEC_EACH (const struct rule, rule, &home->layer->rules[kind])
-                family_place(family, home, rule, (condition){0}, changed_kinds >> kind & 1);
+                problem_place(problem, home, rule, (condition){0}, changed_kinds >> kind & 1);
     }
-    return family;
+    return problem;
 }
 
 struct bounded_walk {
@@ -26,7 +28,7 @@ struct bounded_walk {
 static bool ask_within_bounds(struct region *region, void *context)
 {
     struct bounded_walk *bounded = context;
-    bounded->stopped = region->family->budget.spent > MAX_WALK_STEPS ||
+    bounded->stopped = region->problem->budget.spent > MAX_WALK_STEPS ||
                        bounded->diags->list.count >= bounded->max_diag_count;
     return !bounded->stopped && bounded->walk->ask(region, bounded->walk->context);
 }
@@ -38,12 +40,12 @@ static void pass_on_give_up(const struct region *region, void *context)
         walk->give_up(region, walk->context);
 }
 
-int lint_walk(struct lint *lint, struct family *family, const struct walk *walk,
+int lint_walk(struct lint *lint, struct problem *problem, const struct walk *walk,
               const char *subject)
 {
     size_t errors = diag_count(lint->diags, SEVERITY_ERROR);
     struct bounded_walk bounded = {walk, lint->diags, lint->diags->list.count + MAX_WALK_FINDINGS};
-    size_t undecided = walk_keys_under(family, STR(""),
+    size_t undecided = walk_keys_under(problem, STR(""),
                                        &(struct walk){ask_within_bounds, pass_on_give_up, &bounded,
                                                       walk->changed_only, walk->done});
     if (bounded.stopped) {
@@ -61,7 +63,7 @@ int lint_walk(struct lint *lint, struct family *family, const struct walk *walk,
     return diag_count(lint->diags, SEVERITY_ERROR) > errors ? -1 : bounded.stopped;
 }
 
-const char *lint_name_rule(struct lint *lint, const struct family_rule *placed)
+const char *lint_name_rule(struct lint *lint, const struct placed_rule *placed)
 {
     const struct rule *rule = placed->rule;
     struct str place = location_text(lint->scratch, rule->loc);

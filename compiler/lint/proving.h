@@ -8,20 +8,20 @@
 /* Lints are advice, so they give up sooner than a diff does. */
 #define LINT_BUDGET (DEFAULT_BUDGET / 10)
 
-/* A family with every layer on the side AFTER, so that serials count the rules in layer order.
+/* A problem with every layer on the side AFTER, so that serials count the rules in layer order.
  * Rules of the given kinds, a bit for each, are placed as changed. */
-struct family *lint_family(struct lint *lint, unsigned reading, unsigned changed_kinds);
+struct problem *lint_problem(struct lint *lint, unsigned reading, unsigned changed_kinds);
 
 /* Walks all keys, and says so if the budget left some out. Returns 1 if it had to stop before
  * the end, and -1 after an error. */
-int lint_walk(struct lint *lint, struct family *family, const struct walk *walk,
+int lint_walk(struct lint *lint, struct problem *problem, const struct walk *walk,
               const char *subject);
 
 /* By serial: is the rule one that its ConfigMap lists as a guard? Guards overlap on purpose. */
 bool *lint_guard_flags(struct lint *lint);
 
 /* "sync-prefix-file.txt '/a/' (ns/name, file:line)". */
-const char *lint_name_rule(struct lint *lint, const struct family_rule *placed);
+const char *lint_name_rule(struct lint *lint, const struct placed_rule *placed);
 
 /* "a PUT with the value 'x'", "a PUT" or "a DELETE". */
 const char *lint_name_event(struct lint *lint, const struct event *event);

@@ -9,12 +9,12 @@ struct search {
 };
 
 /* The rule that the reading is about: the glob, or else the filter. */
-static const struct family_rule *rule_in_question(const struct decision *given,
+static const struct placed_rule *rule_in_question(const struct decision *given,
                                                   const struct decision *other, unsigned bit)
 {
     const struct decision *decisions[] = {given, other};
     for (size_t i = 0; i < COUNT_OF(decisions); i++) {
-        const struct family_rule *rules[] = {decisions[i]->rule, decisions[i]->candidate};
+        const struct placed_rule *rules[] = {decisions[i]->rule, decisions[i]->candidate};
         for (size_t j = 0; j < COUNT_OF(rules); j++)
             if (rules[j] && (bit == READING_GLOB_CROSSES_SLASH
                                  ? rules[j]->rule->kind == KIND_SYNC_GLOB
@@ -24,7 +24,7 @@ static const struct family_rule *rule_in_question(const struct decision *given,
     return NULL;
 }
 
-static void report(struct search *search, const struct family_rule *placed,
+static void report(struct search *search, const struct placed_rule *placed,
                    const struct witness *witness, enum action given, unsigned bit)
 {
     struct lint *lint = search->lint;
@@ -45,7 +45,7 @@ static void report(struct search *search, const struct family_rule *placed,
 static void try_reading(struct search *search, struct region *region, formula replicates,
                         unsigned bit)
 {
-    struct logic *logic = region->family->logic;
+    struct logic *logic = region->problem->logic;
     unsigned given = search->lint->input->reading, other = given ^ bit;
     formula differ = bdd_differ(region->bdd, logic_under_reading(logic, replicates, given),
                                 logic_under_reading(logic, replicates, other));
@@ -56,7 +56,7 @@ static void try_reading(struct search *search, struct region *region, formula re
         decision_vec seconds = region_decisions(
             region, AFTER, bdd_and(region->bdd, same_events, logic_reading_is(logic, other)));
         VEC_EACH (const struct decision, second, &seconds) {
-            const struct family_rule *placed = rule_in_question(first, second, bit);
+            const struct placed_rule *placed = rule_in_question(first, second, bit);
             struct witness witness;
             if (placed && !(search->reported[placed->home->rank] & bit) &&
                 region_witness(&witness, region->scratch, region, second->when))
@@ -70,7 +70,7 @@ static bool search_region(struct region *region, void *context)
     struct search *search = context;
     unsigned open_bits = 0;
     VEC_EACH (const struct match, match, &region->matches) {
-        const struct family_rule *placed = match->placed;
+        const struct placed_rule *placed = match->placed;
         unsigned bits = placed->rule->kind == KIND_SYNC_GLOB ? READING_GLOB_CROSSES_SLASH
                                                              : READING_GLOB_CROSSES_SLASH - 1;
         open_bits |= placed->changed ? bits & ~(unsigned)search->reported[placed->home->rank] : 0;
@@ -86,11 +86,11 @@ int lint_readings(struct lint *lint)
 {
     if (lint->input->disabled[LINT_READING_DEPENDENT])
         return 0;
-    struct family *family =
-        lint_family(lint, EVERY_READING,
-                    1U << KIND_SYNC_GLOB | 1U << KIND_IGNORE_KVS | 1U << KIND_DELETE_IGNORE);
-    struct search search = {lint, ARENA_ARRAY(lint->scratch, uint8_t, family->layers.count)};
-    return lint_walk(lint, family,
+    struct problem *problem =
+        lint_problem(lint, EVERY_READING,
+                     1U << KIND_SYNC_GLOB | 1U << KIND_IGNORE_KVS | 1U << KIND_DELETE_IGNORE);
+    struct search search = {lint, ARENA_ARRAY(lint->scratch, uint8_t, problem->layers.count)};
+    return lint_walk(lint, problem,
                      &(struct walk){search_region, NULL, &search, .changed_only = true},
                      "verdicts that depend on a reading");
 }

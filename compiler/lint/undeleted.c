@@ -4,6 +4,7 @@
  * the DELETE rules dressed as PUT rules: a prefix is a kvs rule that fits every value, and the two
  * kvs kinds stand in the PUT order just where the two delete kinds stand in the DELETE order. */
 #include "lint/proving.h"
+#include "prove/problem_builder.h"
 
 struct search {
     struct lint *lint;
@@ -11,23 +12,23 @@ struct search {
     size_t unreported_count;
 };
 
-static void place_delete_rules(struct family *family, const struct layer *layer)
+static void place_delete_rules(struct problem *problem, const struct layer *layer)
 {
-    const struct family_layer *home = family_add_layer(family, layer, BEFORE);
+    const struct placed_layer *home = problem_add_layer(problem, layer, BEFORE);
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
         for (size_t i = 0; kinds[kind].applies[EVENT_DELETE] && i < layer->rules[kind].count; i++) {
             const struct rule *rule = &layer->rules[kind].items[i];
             if (!kinds[kind].applies[EVENT_PUT]) {
-                struct rule *dressed = arena_copy(family->arena, rule, 1, sizeof *rule);
+                struct rule *dressed = arena_copy(problem->arena, rule, 1, sizeof *rule);
                 dressed->kind = kind == KIND_DELETE_PREFIX ? KIND_SYNC_KVS : KIND_IGNORE_KVS;
                 rule = dressed;
             }
-            family_place(family, home, rule, (condition){0}, false);
+            problem_place(problem, home, rule, (condition){0}, false);
         }
     }
 }
 
-static void report(struct search *search, const struct family_rule *placed, struct str key)
+static void report(struct search *search, const struct placed_rule *placed, struct str key)
 {
     struct lint *lint = search->lint;
     search->reported[placed->serial] = true;
@@ -71,13 +72,13 @@ int lint_undeleted_keys(struct lint *lint)
     if (!search.unreported_count || lint->input->disabled[LINT_NEVER_DELETED])
         return 0;
 
-    struct family *family =
-        lint_family(lint, lint->input->reading,
-                    1U << KIND_SYNC_GLOB | 1U << KIND_SYNC_REGEXP | 1U << KIND_SYNC_KVS);
+    struct problem *problem =
+        lint_problem(lint, lint->input->reading,
+                     1U << KIND_SYNC_GLOB | 1U << KIND_SYNC_REGEXP | 1U << KIND_SYNC_KVS);
     for (size_t i = 0; i < set->layers.count; i++)
-        place_delete_rules(family, set->layers.items[i]);
-    search.reported = ARENA_ARRAY(lint->scratch, bool, family->rule_count);
-    return lint_walk(lint, family,
+        place_delete_rules(problem, set->layers.items[i]);
+    search.reported = ARENA_ARRAY(lint->scratch, bool, problem->rule_count);
+    return lint_walk(lint, problem,
                      &(struct walk){search_region, NULL, &search, true, search.reported},
                      "keys that are never deleted");
 }

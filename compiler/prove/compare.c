@@ -19,7 +19,7 @@ static formula sides_differ(const struct comparison *comparison, struct region *
 static size_t number_pair(struct comparison *comparison, const struct decision *before,
                           const struct decision *after, bool add)
 {
-    const struct family_rule *pair[] = {before->rule, after->rule};
+    const struct placed_rule *pair[] = {before->rule, after->rule};
     struct str key = INTERN_KEY(pair, COUNT_OF(pair));
     return add ? intern_add(&comparison->pairs, key, NULL) : intern_find(&comparison->pairs, key);
 }
@@ -46,7 +46,7 @@ static bool add_difference(struct comparison *comparison, struct region *region,
             witness_dispute(&witness, region, "itself");
         return false;
     }
-    if (!comparison->unseen && !witness_replay(&witness, region))
+    if (!comparison->skip_replay && !witness_replay(&witness, region))
         return false;
     number_pair(comparison, &witness.decisions[BEFORE], &witness.decisions[AFTER], true);
     VEC_PUSH(comparison->arena, &comparison->differences, witness);
@@ -139,22 +139,22 @@ static struct walk comparing_walk(struct comparison *comparison)
                          .unprepared = true};
 }
 
-void compare_keys_under(struct comparison *comparison, struct family *family, struct str prefix)
+void compare_keys_under(struct comparison *comparison, struct problem *problem, struct str prefix)
 {
     struct walk walk = comparing_walk(comparison);
-    walk_keys_under(family, prefix, &walk);
+    walk_keys_under(problem, prefix, &walk);
 }
 
-void compare_one_key(struct comparison *comparison, struct family *family, struct str key)
+void compare_one_key(struct comparison *comparison, struct problem *problem, struct str key)
 {
     struct walk walk = comparing_walk(comparison);
-    walk_one_key(family, key, &walk);
+    walk_one_key(problem, key, &walk);
 }
 
-void compare_near_key(struct comparison *comparison, struct family *family, struct str key)
+void compare_near_key(struct comparison *comparison, struct problem *problem, struct str key)
 {
     struct walk walk = comparing_walk(comparison);
-    walk_near_key(family, key, &walk);
+    walk_near_key(problem, key, &walk);
 }
 
 enum proof_result comparison_result(const struct comparison *comparison)

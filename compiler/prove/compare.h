@@ -1,10 +1,15 @@
-/* Do the two sides of a family act alike, on every key and value, in every state? */
+/* Do the two sides of a problem act alike, on every key and value, in every state? */
 #pragma once
 
 #include "prove/witness.h"
 
 /* Zero is "undecided", so that nothing is proved by accident. */
 enum proof_result { PROOF_UNDECIDED, PROOF_SAME, PROOF_DIFFERENT };
+
+static inline const char *proof_result_name(enum proof_result result)
+{
+    return result == PROOF_SAME ? "same" : result == PROOF_DIFFERENT ? "different" : "unknown";
+}
 
 /* Keys about which the budget allowed no answer. */
 struct open_question {
@@ -16,7 +21,7 @@ struct comparison {
     /* What to ask. */
     bool silence_differs; /* tell "ignore" from "no layer concludes" */
     bool first_only;      /* stop at the first difference or open question */
-    bool unseen;          /* nobody will be shown the witnesses, so they need no replay */
+    bool skip_replay;     /* for witnesses that nobody will be shown */
     size_t max_effort;    /* if not 0: past it, take any one difference from each region */
 
     /* The answers, which add up over several calls. */
@@ -29,9 +34,9 @@ struct comparison {
 };
 
 /* Each covers the keys of the like-named walk. */
-void compare_keys_under(struct comparison *comparison, struct family *family, struct str prefix);
-void compare_one_key(struct comparison *comparison, struct family *family, struct str key);
-void compare_near_key(struct comparison *comparison, struct family *family, struct str key);
+void compare_keys_under(struct comparison *comparison, struct problem *problem, struct str prefix);
+void compare_one_key(struct comparison *comparison, struct problem *problem, struct str key);
+void compare_near_key(struct comparison *comparison, struct problem *problem, struct str key);
 
 /* Has it reached max_effort, so that some pairs may be missing? */
 bool comparison_is_cut(const struct comparison *comparison);

@@ -1,5 +1,7 @@
 #include "prove/diff.h"
 
+#include "prove/problem_builder.h"
+
 /* What a rule means, as bytes. Its text is not enough: the sides may split kvs lines differently.
  */
 static struct str meaning(struct buf *buf, const struct rule *rule)
@@ -14,7 +16,7 @@ static struct str meaning(struct buf *buf, const struct rule *rule)
 
 /* A rule that the other side has too, in the same layer, cannot be the cause of a difference:
  * among lines of one kind, order picks the deciding rule but never the action. */
-static void place_layer(struct family *family, const struct layer *layer, enum side side,
+static void place_layer(struct problem *problem, const struct layer *layer, enum side side,
                         const struct layer *other)
 {
     struct arena scratch = {0};
@@ -25,11 +27,11 @@ static void place_layer(struct family *family, const struct layer *layer, enum s
         VEC_EACH (const struct rule, rule, &other->rules[kind])
             intern_add(&shared, meaning(&buf, rule), NULL);
 
-    const struct family_layer *home = family_add_layer(family, layer, side);
+    const struct placed_layer *home = problem_add_layer(problem, layer, side);
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
         VEC_EACH (const struct rule, rule, &layer->rules[kind])
-            family_place(family, home, rule, (condition){0},
-                         intern_find(&shared, meaning(&buf, rule)) == INTERN_ABSENT);
+            problem_place(problem, home, rule, (condition){0},
+                          intern_find(&shared, meaning(&buf, rule)) == INTERN_ABSENT);
     arena_release(&scratch);
 }
 
@@ -43,7 +45,7 @@ static struct change change_of(const struct witness *witness)
 {
     struct change change = {witness->event, witness->reading};
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        const struct family_rule *placed = witness->decisions[side].rule;
+        const struct placed_rule *placed = witness->decisions[side].rule;
         change.verdicts[side] =
             (struct verdict){witness->decisions[side].action, placed ? placed->home->layer : NULL,
                              placed ? placed->rule : NULL};
@@ -68,18 +70,18 @@ struct diff diff_rulesets(struct arena *arena, const struct ruleset *before,
     const struct ruleset *sets[SIDE_COUNT] = {before, after};
     struct diff diff = {.silence_differs = !ruleset_baseline(before) && !ruleset_baseline(after)};
     struct arena scratch = {0};
-    struct family *family = family_create(&scratch, reading, budget, diags);
+    struct problem *problem = problem_create(&scratch, reading, budget, diags);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         for (size_t i = 0; i < sets[side]->layers.count; i++) {
             const struct layer *layer = sets[side]->layers.items[i];
-            place_layer(family, layer, side, ruleset_find(sets[!side], layer->id));
+            place_layer(problem, layer, side, ruleset_find(sets[!side], layer->id));
         }
         diff.pre_sync[side] = ruleset_pre_sync(arena, sets[side]);
     }
     diff.pre_sync_differs = lists_differ(&diff.pre_sync[BEFORE], &diff.pre_sync[AFTER]);
 
     struct comparison comparison = {.silence_differs = diff.silence_differs, .arena = arena};
-    compare_keys_under(&comparison, family, STR(""));
+    compare_keys_under(&comparison, problem, STR(""));
     VEC_EACH (const struct witness, witness, &comparison.differences) {
         VEC_PUSH(arena, &diff.changes, change_of(witness));
         diff.direction |= VEC_LAST(&diff.changes)->direction;

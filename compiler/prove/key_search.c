@@ -97,7 +97,7 @@ static uint64_t cost(const struct search *search, const uint32_t *place, uint32_
 
 static void arrive(struct search *search, struct arrival arrival)
 {
-    search->region->family->budget.spent += VISIT_STEPS + search->followed.count;
+    search->region->problem->budget.spent += VISIT_STEPS + search->followed.count;
     bool added;
     size_t place = intern_add(
         &search->places, INTERN_KEY(search->next, PLACE_STATES + search->followed.count), &added);
@@ -190,7 +190,7 @@ static struct str spell(const struct search *search, uint32_t place)
 /* Every unknown is open, but for patterns that are known not to match in the region. */
 static uint8_t *known_values(struct arena *arena, const struct region *region)
 {
-    uint8_t *values = logic_open_values(arena, region->family->logic);
+    uint8_t *values = logic_open_values(arena, region->problem->logic);
     VEC_EACH (const struct open_pattern, pattern, &region->open_patterns)
         if (pattern->hopeless)
             values[pattern->level] = TRUTH_FALSE;
@@ -223,15 +223,15 @@ static enum search_result search_ending(struct str *ending, struct search search
 {
     if (search.wanted == NEVER)
         return NOT_THERE;
-    struct family *family = search.region->family;
+    struct problem *problem = search.region->problem;
     enum search_result result = NOT_THERE;
     begin(&search);
     while (search.queue.count && result == NOT_THERE) {
-        if (search.arena.used_len > MAX_SEARCH_LEN || family->automata.used_len > MAX_AUTOMATA_LEN)
-            budget_forfeit(&family->budget);
+        if (search.arena.used_len > MAX_SEARCH_LEN || problem->automata.used_len > MAX_AUTOMATA_LEN)
+            budget_forfeit(&problem->budget);
         uint32_t place = dequeue(&search);
         const uint32_t *words = place_at(&search, place);
-        if (budget_exhausted(&family->budget) ||
+        if (budget_exhausted(&problem->budget) ||
             (search.max_places && search.arrivals.count > search.max_places)) {
             result = GAVE_UP;
         } else if (words[PLACE_EDGE] != AT_NODE && words[PLACE_AFTER_WORD] &&
@@ -286,7 +286,7 @@ static void follow_one_more(struct search *search, const uint8_t *results)
     struct region *region = search->region;
     struct followed pick = pick_pattern(search, results);
     if (!pick.pattern) {
-        budget_forfeit(&region->family->budget);
+        budget_forfeit(&region->problem->budget);
         return;
     }
     if (pick.wanted && search->followed.count && is_hopeless(region, pick.pattern))
@@ -328,7 +328,7 @@ static bool search_until_real(struct str *ending, uint8_t *values, struct search
 bool key_search(struct str *key, uint8_t *values, struct region *region, formula wanted)
 {
     struct str ending = {0};
-    uint64_t spent_before = region->family->budget.spent;
+    uint64_t spent_before = region->problem->budget.spent;
     struct search search = {.region = region,
                             .wanted = wanted,
                             .plausible = true,
@@ -337,7 +337,7 @@ bool key_search(struct str *key, uint8_t *values, struct region *region, formula
     search.plausible = false;
     search.max_places = 0;
     found = found || search_until_real(&ending, values, &search);
-    family_refund(region->family, region->family->budget.spent - spent_before);
+    problem_refund(region->problem, region->problem->budget.spent - spent_before);
 
     struct buf whole = {region->scratch};
     buf_add(&whole, region->key);

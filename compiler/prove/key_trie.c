@@ -81,7 +81,7 @@ struct key_node *key_trie_create(struct arena *arena)
 }
 
 struct key_node *key_trie_add(struct key_node *root, struct arena *arena,
-                              const struct family_rule *placed)
+                              const struct placed_rule *placed)
 {
     for (struct key_node *node = root;; node = step_towards(node, arena, placed->start)) {
         node->rules_below++;

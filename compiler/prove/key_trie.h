@@ -1,8 +1,8 @@
-/* The literal starts of a family's rules, as a path-compressed trie that branches only between
+/* The literal starts of a problem's rules, as a path-compressed trie that branches only between
  * whole characters. */
 #pragma once
 
-#include "prove/family.h"
+#include "prove/problem.h"
 
 /* Kubernetes keeps its objects here. The trie always has this node, and walks prefer it, so that a
  * pattern that could match anywhere gets a witness that looks like a real key. */
@@ -13,7 +13,7 @@ struct key_node {
     uint32_t symbol;                 /* the first after its parent's key */
     VEC(struct key_node *) children; /* by symbol */
     placed_vec literals;             /* the rules without a pattern whose start is key */
-    index_vec patterns;              /* the family's patterns whose start is key */
+    index_vec patterns;              /* the problem's patterns whose start is key */
     size_t rules_below;              /* here or further down */
     bool changed_below;
 };
@@ -22,7 +22,7 @@ struct key_node *key_trie_create(struct arena *arena);
 
 /* Counts a rule on the way to the node of its start, and returns that node. */
 struct key_node *key_trie_add(struct key_node *root, struct arena *arena,
-                              const struct family_rule *placed);
+                              const struct placed_rule *placed);
 
 /* The node of a key, which must be valid UTF-8; it is made if need be. */
 struct key_node *key_trie_node(struct key_node *root, struct arena *arena, struct str key);

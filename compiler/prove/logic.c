@@ -1,9 +1,9 @@
 #include "prove/logic.h"
 
-struct logic *logic_create(struct family *family)
+struct logic *logic_create(struct problem *problem)
 {
-    struct logic *logic = ARENA_NEW(family->arena, struct logic);
-    *logic = (struct logic){family, bdd_create(family->arena, &family->budget)};
+    struct logic *logic = ARENA_NEW(problem->arena, struct logic);
+    *logic = (struct logic){problem, bdd_create(problem->arena, &problem->budget)};
     return logic;
 }
 
@@ -16,10 +16,10 @@ static size_t claim_level(struct logic *logic, enum unknown_type type, size_t in
 {
     index_vec *levels = &logic->levels[type];
     while (levels->count <= index)
-        VEC_PUSH(logic->family->arena, levels, NO_LEVEL);
+        VEC_PUSH(logic->problem->arena, levels, NO_LEVEL);
     if (levels->items[index] == NO_LEVEL) {
         levels->items[index] = logic->unknowns.count;
-        VEC_PUSH(logic->family->arena, &logic->unknowns, (struct unknown){type, index});
+        VEC_PUSH(logic->problem->arena, &logic->unknowns, (struct unknown){type, index});
     }
     return levels->items[index];
 }
@@ -31,7 +31,7 @@ void logic_reset(struct logic *logic)
     logic->unknowns.count = 0;
     bdd_reset(logic->bdd);
     /* On top, so that a witness gives up the default reading last. */
-    for (size_t bit = 0; logic->family->reading == EVERY_READING && bit < READING_BIT_COUNT; bit++)
+    for (size_t bit = 0; logic->problem->reading == EVERY_READING && bit < READING_BIT_COUNT; bit++)
         claim_level(logic, UNKNOWN_READING, bit);
 }
 
@@ -42,8 +42,8 @@ formula logic_unknown(struct logic *logic, enum unknown_type type, size_t index)
 
 formula logic_reading(struct logic *logic, unsigned bits)
 {
-    if (logic->family->reading != EVERY_READING)
-        return logic->family->reading & bits ? ALWAYS : NEVER;
+    if (logic->problem->reading != EVERY_READING)
+        return logic->problem->reading & bits ? ALWAYS : NEVER;
     formula any = NEVER;
     for (size_t bit = 0; bit < READING_BIT_COUNT; bit++)
         if (bits & 1U << bit)
@@ -69,7 +69,7 @@ formula logic_reading_is(struct logic *logic, unsigned reading)
 /* A follower is "its own unknown or its leader's", so every assignment is a possible state. */
 static formula variable_formula(struct logic *logic, size_t variable)
 {
-    const struct variable *variables = logic->family->variables.items;
+    const struct variable *variables = logic->problem->variables.items;
     size_t leader = variables[variable].leader;
     for (size_t i = 0; i <= variables[leader].followers; i++)
         claim_level(logic, UNKNOWN_VARIABLE, leader + i);
@@ -95,8 +95,8 @@ uint8_t *logic_open_values(struct arena *arena, const struct logic *logic)
 
 unsigned logic_read_reading(const struct logic *logic, const uint8_t *values)
 {
-    if (logic->family->reading != EVERY_READING)
-        return logic->family->reading;
+    if (logic->problem->reading != EVERY_READING)
+        return logic->problem->reading;
     unsigned reading = 0;
     for (size_t bit = 0; bit < READING_BIT_COUNT; bit++)
         if (values[logic_level(logic, UNKNOWN_READING, bit)] == TRUTH_TRUE)
@@ -112,7 +112,7 @@ index_vec logic_read_variables(struct arena *arena, const struct logic *logic,
         struct unknown unknown = logic->unknowns.items[level];
         if (unknown.type != UNKNOWN_VARIABLE)
             continue;
-        size_t leader = logic->family->variables.items[unknown.index].leader;
+        size_t leader = logic->problem->variables.items[unknown.index].leader;
         if (values[level] == TRUTH_TRUE ||
             values[logic_level(logic, UNKNOWN_VARIABLE, leader)] == TRUTH_TRUE)
             VEC_PUSH(arena, &true_variables, unknown.index);

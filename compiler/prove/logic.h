@@ -6,26 +6,26 @@
 #pragma once
 
 #include "prove/bdd.h"
-#include "prove/family.h"
+#include "prove/problem.h"
 
 enum unknown_type { UNKNOWN_READING, UNKNOWN_VARIABLE, UNKNOWN_SUBSTRING, UNKNOWN_PATTERN };
 enum { UNKNOWN_TYPE_COUNT = UNKNOWN_PATTERN + 1 };
 
 struct unknown {
     enum unknown_type type;
-    size_t index; /* of the reading bit, or of the family's variable, substring or pattern */
+    size_t index; /* of the reading bit, or of the problem's variable, substring or pattern */
 };
 
 #define NO_LEVEL SIZE_MAX
 
 struct logic {
-    struct family *family;
+    struct problem *problem;
     struct bdd *bdd;
     VEC(struct unknown) unknowns;         /* by level */
     index_vec levels[UNKNOWN_TYPE_COUNT]; /* by index */
 };
 
-struct logic *logic_create(struct family *family);
+struct logic *logic_create(struct problem *problem);
 void logic_reset(struct logic *logic);
 
 /* NO_LEVEL for an unknown that this question has not asked for. */
@@ -35,7 +35,8 @@ formula logic_unknown(struct logic *logic, enum unknown_type type, size_t index)
 /* Is any of these reading bits on? */
 formula logic_reading(struct logic *logic, unsigned bits);
 
-/* What a formula of a family with EVERY_READING says under one reading, and when is that one on? */
+/* What a formula of a problem with EVERY_READING says under one reading, and when is that one on?
+ */
 formula logic_under_reading(const struct logic *logic, formula f, unsigned reading);
 formula logic_reading_is(struct logic *logic, unsigned reading);
 

@@ -12,7 +12,7 @@ struct memory {
 };
 
 struct pattern_groups {
-    struct family *family;
+    struct problem *problem;
     struct arena arenas[2]; /* the memory's, and an empty one for it to move to */
     struct memory memory;
     size_t kept_len; /* of the memory, when it last moved */
@@ -29,11 +29,11 @@ static void release_memory(void *groups)
     arena_release(((struct pattern_groups *)groups)->memory.arena);
 }
 
-struct pattern_groups *pattern_groups_create(struct family *family)
+struct pattern_groups *pattern_groups_create(struct problem *problem)
 {
-    struct pattern_groups *groups = ARENA_NEW(family->arena, struct pattern_groups);
-    *groups = (struct pattern_groups){family, .memory = empty_memory(groups->arenas)};
-    arena_defer(family->arena, release_memory, groups);
+    struct pattern_groups *groups = ARENA_NEW(problem->arena, struct pattern_groups);
+    *groups = (struct pattern_groups){problem, .memory = empty_memory(groups->arenas)};
+    arena_defer(problem->arena, release_memory, groups);
     return groups;
 }
 
@@ -71,12 +71,12 @@ static void add_after(struct pattern_groups *groups, struct live_pattern member,
 {
     bool alive = false;
     for (enum glob_sense sense = 0; sense < GLOB_SENSE_COUNT; sense++) {
-        struct matcher *matcher = family_matcher(groups->family, member.pattern, sense);
+        struct matcher *matcher = problem_matcher(groups->problem, member.pattern, sense);
         member.states[sense] = matcher_run(matcher, member.states[sense], text);
         alive |= member.states[sense] != STATE_FAILED;
     }
     if (alive)
-        VEC_PUSH(groups->family->arena, &groups->next, member);
+        VEC_PUSH(groups->problem->arena, &groups->next, member);
 }
 
 /* Makes the next state the target of the move that was added last. */
@@ -99,7 +99,7 @@ group_state group_start(struct pattern_groups *groups, const struct key_node *no
             struct live_pattern member = {(uint32_t)*pattern};
             for (enum glob_sense sense = 0; sense < GLOB_SENSE_COUNT; sense++)
                 member.states[sense] =
-                    matcher_start(family_matcher(groups->family, *pattern, sense));
+                    matcher_start(problem_matcher(groups->problem, *pattern, sense));
             add_after(groups, member, node->key);
         }
         finish_move(groups);

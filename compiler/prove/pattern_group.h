@@ -20,8 +20,8 @@ typedef VEC(const struct live_pattern) live_patterns;
 typedef uint32_t group_state;
 typedef VEC(group_state) group_state_vec;
 
-/* Lives as long as the family. */
-struct pattern_groups *pattern_groups_create(struct family *family);
+/* Lives as long as the problem. */
+struct pattern_groups *pattern_groups_create(struct problem *problem);
 
 /* The state of a node's patterns after the node's own key. */
 group_state group_start(struct pattern_groups *groups, const struct key_node *node);

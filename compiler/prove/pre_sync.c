@@ -5,12 +5,12 @@
 #include "prove/logic.h"
 
 struct line {
-    const struct family_rule *placed;
+    const struct placed_rule *placed;
     size_t prefix;
 };
 
 struct lists {
-    struct family *family;
+    struct problem *problem;
     VEC(struct line) lines; /* by side, layer and line */
     struct intern prefixes;
     index_vec *lines_of; /* by prefix, ascending */
@@ -23,16 +23,16 @@ static int compare_lines(const void *a, const void *b)
     return placed_compare(((const struct line *)a)->placed, ((const struct line *)b)->placed);
 }
 
-static struct lists gather(struct arena *arena, struct family *family)
+static struct lists gather(struct arena *arena, struct problem *problem)
 {
-    struct lists lists = {family, .prefixes = {arena}};
-    for (size_t i = 0; i < family->pre_sync.count; i++) {
-        const struct family_rule *placed = family->pre_sync.items[i];
+    struct lists lists = {problem, .prefixes = {arena}};
+    for (size_t i = 0; i < problem->pre_sync.count; i++) {
+        const struct placed_rule *placed = problem->pre_sync.items[i];
         if (!placed->absent)
             VEC_PUSH(arena, &lists.lines,
                      (struct line){placed, intern_add(&lists.prefixes, placed->rule->text, NULL)});
     }
-    family_rank(family);
+    problem_rank(problem);
     VEC_SORT(&lists.lines, compare_lines);
     lists.lines_of = ARENA_ARRAY(arena, index_vec, lists.prefixes.keys.count);
     for (size_t i = 0; i < lists.lines.count; i++)
@@ -43,7 +43,7 @@ static struct lists gather(struct arena *arena, struct family *family)
 /* When is `first` in the list, with no `second` before it? Second may be NO_PREFIX. */
 static formula comes_first(const struct lists *lists, enum side side, size_t first, size_t second)
 {
-    struct logic *logic = lists->family->logic;
+    struct logic *logic = lists->problem->logic;
     index_vec firsts = lists->lines_of[first];
     index_vec seconds = second == NO_PREFIX ? (index_vec){0} : lists->lines_of[second];
     formula result = NEVER;
@@ -51,7 +51,7 @@ static formula comes_first(const struct lists *lists, enum side side, size_t fir
         bool is_first =
             !seconds.count || (firsts.count && *VEC_LAST(&firsts) > *VEC_LAST(&seconds));
         index_vec *lines = is_first ? &firsts : &seconds;
-        const struct family_rule *placed = lists->lines.items[lines->items[--lines->count]].placed;
+        const struct placed_rule *placed = lists->lines.items[lines->items[--lines->count]].placed;
         if (placed->home->side == side)
             result = bdd_if(logic->bdd, logic_condition(logic, placed->when),
                             is_first ? ALWAYS : NEVER, result);
@@ -62,13 +62,13 @@ static formula comes_first(const struct lists *lists, enum side side, size_t fir
 static enum proof_result check(struct pre_sync_difference *difference, struct arena *arena,
                                const struct lists *lists, size_t first, size_t second)
 {
-    struct family *family = lists->family;
-    struct logic *logic = family->logic;
-    family_begin_question(family, lists->lines_of[first].count);
+    struct problem *problem = lists->problem;
+    struct logic *logic = problem->logic;
+    problem_begin_question(problem, lists->lines_of[first].count);
     logic_reset(logic);
     formula before = comes_first(lists, BEFORE, first, second);
     formula differ = bdd_differ(logic->bdd, before, comes_first(lists, AFTER, first, second));
-    if (budget_exhausted(&family->budget))
+    if (budget_exhausted(&problem->budget))
         return PROOF_UNDECIDED;
     if (differ == NEVER)
         return PROOF_SAME;
@@ -110,10 +110,10 @@ static enum proof_result compare_lists(struct pre_sync_difference *difference, s
 }
 
 enum proof_result compare_pre_sync(struct pre_sync_difference *difference, struct arena *arena,
-                                   struct family *family)
+                                   struct problem *problem)
 {
     struct arena scratch = {0};
-    struct lists lists = gather(&scratch, family);
+    struct lists lists = gather(&scratch, problem);
     enum proof_result result = compare_lists(difference, arena, &lists);
     arena_release(&scratch);
     return result;

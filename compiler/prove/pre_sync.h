@@ -1,4 +1,4 @@
-/* Do the two sides of a family have the same pre-sync list, in the same order, in every state? */
+/* Do the two sides of a problem have the same pre-sync list, in the same order, in every state? */
 #pragma once
 
 #include "prove/compare.h"
@@ -10,4 +10,4 @@ struct pre_sync_difference {
 
 /* Fills in *difference, in the arena, when the result is PROOF_DIFFERENT. */
 enum proof_result compare_pre_sync(struct pre_sync_difference *difference, struct arena *arena,
-                                   struct family *family);
+                                   struct problem *problem);

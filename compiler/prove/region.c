@@ -19,11 +19,11 @@ static formula pattern_formula(struct region *region, const struct match *match,
     match_state state = match->states[sense];
     if (state_is_settled(state))
         return state == STATE_MATCHED ? ALWAYS : NEVER;
-    struct matcher *matcher = family_matcher(region->family, match->placed->operand, sense);
+    struct matcher *matcher = problem_matcher(region->problem, match->placed->operand, sense);
     if (!region->node)
         return matcher_accepts(matcher, state) ? ALWAYS : NEVER;
 
-    struct logic *logic = region->family->logic;
+    struct logic *logic = region->problem->logic;
     size_t pattern = GLOB_SENSE_COUNT * match->placed->operand + sense;
     if (logic_level(logic, UNKNOWN_PATTERN, pattern) == NO_LEVEL)
         VEC_PUSH(region->scratch, &region->open_patterns,
@@ -33,8 +33,8 @@ static formula pattern_formula(struct region *region, const struct match *match,
 
 static formula match_formula(struct region *region, const struct match *match)
 {
-    struct logic *logic = region->family->logic;
-    const struct family_rule *placed = match->placed;
+    struct logic *logic = region->problem->logic;
+    const struct placed_rule *placed = match->placed;
     formula present = logic_condition(logic, placed->when), fits = ALWAYS;
     if (placed->rule->kind == KIND_SYNC_REGEXP) {
         fits = pattern_formula(region, match, SENSE_PLAIN);
@@ -58,7 +58,7 @@ static int compare_owners(const void *left, const void *right)
     return a_owner != b_owner ? COMPARE(a_owner, b_owner) : COMPARE(a, b);
 }
 
-static bool is_conditional_line(const struct family_rule *placed)
+static bool is_conditional_line(const struct placed_rule *placed)
 {
     return placed->when.count && placed->home->layer->is_baseline;
 }
@@ -91,9 +91,9 @@ static void relate_substrings(struct region *region)
 
 void region_prepare(struct region *region)
 {
-    logic_reset(region->family->logic);
+    logic_reset(region->problem->logic);
     matches_sort(&region->matches);
-    region->family->budget.spent += region->matches.count;
+    region->problem->budget.spent += region->matches.count;
     if (!region->loose)
         relate_substrings(region);
     build_formulas(region);
@@ -155,13 +155,13 @@ static formula passes(struct region *region, const struct match *match, formula 
     enum rule_kind kind = match->placed->rule->kind;
     if (kinds[kind].role == ROLE_IGNORE)
         return NEVER;
-    formula exempt = logic_reading(region->family->logic, reading_exemptions(kind, region->event));
+    formula exempt = logic_reading(region->problem->logic, reading_exemptions(kind, region->event));
     return bdd_if(region->bdd, filtered, exempt, ALWAYS);
 }
 
 static formula filter_concludes(struct region *region, formula filtered)
 {
-    return bdd_and(region->bdd, logic_reading(region->family->logic, READING_FILTER_CONCLUDES),
+    return bdd_and(region->bdd, logic_reading(region->problem->logic, READING_FILTER_CONCLUDES),
                    filtered);
 }
 
@@ -220,7 +220,7 @@ static formula decide_in_layer(decision_vec *decisions, struct region *region,
                                struct layer_matches layer, formula open)
 {
     struct bdd *bdd = region->bdd;
-    const struct family_rule *overruled = NULL;
+    const struct placed_rule *overruled = NULL;
     formula by_filter = NEVER;
     VEC_EACH (const struct match, match, &layer.rules) {
         formula first = bdd_and(bdd, open, match->when);

@@ -3,18 +3,18 @@
  * The trie of literals cuts the keys into regions: at each node, its key alone, and the longer
  * keys that reach no child. Inside a region the same literal rules match every key. What is left
  * open is Boolean: which patterns match, which substrings the value holds, the reading, and the
- * family's variables. A verdict is then a formula over those unknowns. Formulas treat patterns as
+ * problem's variables. A verdict is then a formula over those unknowns. Formulas treat patterns as
  * independent, so one that is NEVER holds for no key, while one that is not may still have no
  * witness: region_witness() settles that. */
 #pragma once
 
 #include "prove/bdd.h"
-#include "prove/family.h"
 #include "prove/matcher.h"
+#include "prove/problem.h"
 
 /* A rule that can match in the region. */
 struct match {
-    const struct family_rule *placed;
+    const struct placed_rule *placed;
     match_state states[GLOB_SENSE_COUNT]; /* of its pattern, after the region's key */
     formula when;                         /* it is present and matches */
 };
@@ -30,7 +30,7 @@ struct open_pattern {
 };
 
 struct region {
-    struct family *family;
+    struct problem *problem;
     struct bdd *bdd;
     struct arena *scratch; /* lasts for this question */
     enum event_type event;
@@ -58,8 +58,8 @@ struct outcome_formulas region_outcome(struct region *region, enum side side);
 
 /* One way for a side to reach its verdict. */
 struct decision {
-    const struct family_rule *rule;      /* NULL: no layer concludes */
-    const struct family_rule *candidate; /* for a filter, a rule that it overrules; may be NULL */
+    const struct placed_rule *rule;      /* NULL: no layer concludes */
+    const struct placed_rule *candidate; /* for a filter, a rule that it overrules; may be NULL */
     enum action action;
     formula when;
 };

@@ -37,9 +37,9 @@ struct sampler {
 /* Where the number of the match's strand is kept; NULL if nothing can switch the match off. */
 static uint32_t *strand_cell(const struct sampler *sampler, const struct match *match)
 {
-    const struct family_rule *placed = match->placed;
+    const struct placed_rule *placed = match->placed;
     if (placed->rule->substring.len)
-        return &sampler->by_operand[sampler->region->family->patterns.count + placed->operand];
+        return &sampler->by_operand[sampler->region->problem->patterns.count + placed->operand];
     bool open = placed->rule->pattern && sampler->region->node &&
                 match->states[SENSE_PLAIN] != STATE_MATCHED &&
                 match->states[SENSE_CROSSING] != STATE_MATCHED;
@@ -49,7 +49,7 @@ static uint32_t *strand_cell(const struct sampler *sampler, const struct match *
 static void add_match(struct sampler *sampler, uint32_t index)
 {
     const struct match *match = &sampler->region->matches.items[index];
-    const struct family_rule *placed = match->placed;
+    const struct placed_rule *placed = match->placed;
     sampler->roles[placed->home->rank] |= (uint8_t)(1U << kinds[placed->rule->kind].role);
 
     uint32_t *cell = strand_cell(sampler, match);
@@ -77,15 +77,15 @@ static void add_match(struct sampler *sampler, uint32_t index)
 
 static void find_runs(struct sampler *sampler)
 {
-    const struct family *family = sampler->region->family;
+    const struct problem *problem = sampler->region->problem;
     uint32_t run = NONE;
-    for (uint32_t rank = 0; rank < family->layers.count; rank++) {
+    for (uint32_t rank = 0; rank < problem->layers.count; rank++) {
         uint8_t roles = sampler->roles[rank];
         if (!roles)
             continue;
         bool uniform = roles == 1U << ROLE_CANDIDATE || roles == 1U << ROLE_FILTER;
         if (run == NONE || !uniform || roles != sampler->roles[run] ||
-            family->layers.items[rank]->side != family->layers.items[run]->side)
+            problem->layers.items[rank]->side != problem->layers.items[run]->side)
             run = rank;
         sampler->runs[rank] = run;
     }
@@ -104,7 +104,7 @@ static struct str shape_of(struct sampler *sampler, const struct strand *strand)
     add_word(sampler, swappable);
     for (uint32_t i = strand->last_match; i != NONE; i = sampler->links[i].earlier) {
         const struct match *match = &sampler->region->matches.items[i];
-        const struct family_rule *placed = match->placed;
+        const struct placed_rule *placed = match->placed;
         add_word(sampler, sampler->runs[placed->home->rank]);
         add_word(sampler, placed->when.count << 8 | placed->rule->kind << 2 |
                               (match->states[SENSE_PLAIN] == STATE_FAILED) << 1 |
@@ -145,26 +145,26 @@ static void choose_strands(struct sampler *sampler)
 
 struct region region_sample(const struct region *region)
 {
-    struct family *family = region->family;
+    struct problem *problem = region->problem;
     struct arena *arena = region->scratch;
     struct sampler sampler = {
         region,
-        family->variables.items,
+        problem->variables.items,
         .strands = ARENA_ARRAY(arena, struct strand, region->matches.count),
         .by_operand =
-            ARENA_ARRAY(arena, uint32_t, family->patterns.count + family->substrings.keys.count),
+            ARENA_ARRAY(arena, uint32_t, problem->patterns.count + problem->substrings.keys.count),
         .links = ARENA_ARRAY(arena, struct link, region->matches.count),
-        .pinned = ARENA_ARRAY(arena, bool, family->variables.count),
-        .roles = ARENA_ARRAY(arena, uint8_t, family->layers.count),
-        .runs = ARENA_ARRAY(arena, uint32_t, family->layers.count),
+        .pinned = ARENA_ARRAY(arena, bool, problem->variables.count),
+        .roles = ARENA_ARRAY(arena, uint8_t, problem->layers.count),
+        .runs = ARENA_ARRAY(arena, uint32_t, problem->layers.count),
     };
     for (uint32_t i = 0; i < region->matches.count; i++)
         add_match(&sampler, i);
     find_runs(&sampler);
     choose_strands(&sampler);
-    family->budget.spent += region->matches.count;
+    problem->budget.spent += region->matches.count;
 
-    struct region sample = {family,      region->bdd,  arena,        region->event,
+    struct region sample = {problem,     region->bdd,  arena,        region->event,
                             region->key, region->node, .loose = true};
     for (size_t i = 0; i < region->matches.count; i++) {
         uint32_t strand = sampler.links[i].strand;

@@ -9,7 +9,7 @@ struct relatives {
 
 struct substrings {
     struct arena *arena;
-    struct family *family;
+    struct problem *problem;
     index_vec in_play; /* ascending, once related */
 
     /* Neighbouring regions mostly share their substrings, so the last relation is kept. */
@@ -17,10 +17,10 @@ struct substrings {
     VEC(struct relatives) relatives; /* for each of related */
 };
 
-struct substrings *substrings_create(struct arena *arena, struct family *family)
+struct substrings *substrings_create(struct arena *arena, struct problem *problem)
 {
     struct substrings *set = ARENA_NEW(arena, struct substrings);
-    *set = (struct substrings){arena, family};
+    *set = (struct substrings){arena, problem};
     return set;
 }
 
@@ -42,7 +42,7 @@ void substrings_relate(struct substrings *set)
                          INTERN_KEY(set->related.items, set->related.count)))
         return;
 
-    const struct str *texts = set->family->substrings.keys.items;
+    const struct str *texts = set->problem->substrings.keys.items;
     set->related.count = 0;
     for (size_t i = 0; i < count; i++) {
         VEC_PUSH(set->arena, &set->related, set->in_play.items[i]);
@@ -60,7 +60,7 @@ void substrings_relate(struct substrings *set)
             }
         }
     }
-    set->family->budget.spent += count * count / 4;
+    set->problem->budget.spent += count * count / 4;
 }
 
 formula substrings_formula(struct substrings *set, struct logic *logic, size_t substring)
@@ -90,7 +90,7 @@ struct str substrings_value(struct arena *arena, const struct logic *logic, cons
         /* No rule holds a line break, so no substring can appear across one. */
         if (value.len)
             buf_putc(&value, '\n');
-        buf_add(&value, logic->family->substrings.keys.items[unknown.index]);
+        buf_add(&value, logic->problem->substrings.keys.items[unknown.index]);
     }
     return buf_str(&value);
 }

@@ -8,9 +8,9 @@
 
 #include "prove/logic.h"
 
-struct substrings *substrings_create(struct arena *arena, struct family *family);
+struct substrings *substrings_create(struct arena *arena, struct problem *problem);
 
-/* For each question: begin, add the family's substrings that are in play, and relate them. */
+/* For each question: begin, add the problem's substrings that are in play, and relate them. */
 void substrings_begin(struct substrings *set);
 void substrings_add(struct substrings *set, size_t substring);
 void substrings_relate(struct substrings *set);

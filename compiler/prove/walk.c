@@ -1,14 +1,14 @@
 #include "prove/walk.h"
 
+#include "prove/cursor.h"
 #include "prove/logic.h"
 #include "prove/substrings.h"
-#include "prove/trail.h"
 
 struct walker {
-    struct family *family;
+    struct problem *problem;
     const struct walk *walk;
     struct arena arena;
-    struct trail trail;
+    struct cursor cursor;
     match_vec matches;
     struct substrings *substrings;
     size_t undecided_count;
@@ -28,18 +28,18 @@ static bool ask(struct walker *walker, struct frame frame, struct str key,
                 const struct key_node *node, enum event_type event)
 {
     const struct walk *walk = walker->walk;
-    trail_matches(&walker->matches, &walker->trail, frame, key, !node, event);
+    cursor_matches(&walker->matches, &walker->cursor, frame, key, !node, event);
     bool wanted = !walk->changed_only;
     for (size_t i = 0; i < walker->matches.count && !wanted; i++)
         wanted = placed_is_changed(walker->matches.items[i].placed, walk->done);
     if (walker->stopped || !wanted)
         return false;
 
-    struct family *family = walker->family;
+    struct problem *problem = walker->problem;
     struct arena scratch = {0};
-    family_begin_question(family, walker->matches.count);
-    struct region region = {family,
-                            family->logic->bdd,
+    problem_begin_question(problem, walker->matches.count);
+    struct region region = {problem,
+                            problem->logic->bdd,
                             &scratch,
                             event,
                             key,
@@ -48,14 +48,14 @@ static bool ask(struct walker *walker, struct frame frame, struct str key,
                             .substrings = walker->substrings};
     if (!walk->unprepared)
         region_prepare(&region);
-    walker->stopped = !budget_exhausted(&family->budget) && !walk->ask(&region, walk->context);
-    if (budget_exhausted(&family->budget)) {
+    walker->stopped = !budget_exhausted(&problem->budget) && !walk->ask(&region, walk->context);
+    if (budget_exhausted(&problem->budget)) {
         walker->undecided_count++;
         if (walk->give_up)
             walk->give_up(&region, walk->context);
     }
     arena_release(&scratch);
-    return region.covers_below && !budget_exhausted(&family->budget);
+    return region.covers_below && !budget_exhausted(&problem->budget);
 }
 
 static bool adds_rule(const struct key_node *node, enum event_type event, bool equal)
@@ -63,7 +63,7 @@ static bool adds_rule(const struct key_node *node, enum event_type event, bool e
     if (node->patterns.count && event == EVENT_PUT && !equal)
         return true;
     for (size_t i = 0; i < node->literals.count; i++) {
-        const struct family_rule *placed = node->literals.items[i];
+        const struct placed_rule *placed = node->literals.items[i];
         if (!placed->absent && kinds[placed->rule->kind].applies[event] &&
             placed_is_equal(placed) == equal)
             return true;
@@ -98,60 +98,60 @@ static void visit(struct walker *walker, struct stop stop, const struct stop *pa
         ask_at_node(walker, &stop, parent);
     bool every_child =
         node->children.count &&
-        (!walk->changed_only || trail_carries_change(&walker->trail, stop.frame, walk->done));
+        (!walk->changed_only || cursor_carries_change(&walker->cursor, stop.frame, walk->done));
     for (size_t i = 0; i < node->children.count && !walker->stopped; i++) {
         const struct key_node *child = node->children.items[i];
         if (every_child || child->changed_below)
             visit(walker,
-                  (struct stop){child, trail_enter(&walker->trail, stop.frame, node, child)},
+                  (struct stop){child, cursor_enter(&walker->cursor, stop.frame, node, child)},
                   &stop);
     }
     if (children_first)
         ask_at_node(walker, &stop, parent);
 }
 
-static void start(struct walker *walker, struct family *family, const struct walk *walk)
+static void start(struct walker *walker, struct problem *problem, const struct walk *walk)
 {
-    *walker = (struct walker){family, walk, .trail = {family, &walker->arena}};
-    walker->substrings = substrings_create(&walker->arena, family);
-    family_rank(family);
+    *walker = (struct walker){problem, walk, .cursor = {problem, &walker->arena}};
+    walker->substrings = substrings_create(&walker->arena, problem);
+    problem_rank(problem);
 }
 
-size_t walk_keys_under(struct family *family, struct str prefix, const struct walk *walk)
+size_t walk_keys_under(struct problem *problem, struct str prefix, const struct walk *walk)
 {
     struct walker walker;
-    start(&walker, family, walk);
+    start(&walker, problem, walk);
     /* These regions come up again below, but the first witness is the one that people see. */
-    for (size_t i = 0; !prefix.len && i < family->likely_starts.keys.count; i++) {
-        struct str key = family->likely_starts.keys.items[i];
-        const struct key_node *likely = key_trie_node(family->root, family->arena, key);
-        ask(&walker, trail_descend(&walker.trail, key), key, likely, EVENT_PUT);
+    for (size_t i = 0; !prefix.len && i < problem->likely_starts.keys.count; i++) {
+        struct str key = problem->likely_starts.keys.items[i];
+        const struct key_node *likely = key_trie_node(problem->root, problem->arena, key);
+        ask(&walker, cursor_descend(&walker.cursor, key), key, likely, EVENT_PUT);
     }
-    const struct key_node *node = key_trie_node(family->root, family->arena, prefix);
-    visit(&walker, (struct stop){node, trail_descend(&walker.trail, prefix)}, NULL);
+    const struct key_node *node = key_trie_node(problem->root, problem->arena, prefix);
+    visit(&walker, (struct stop){node, cursor_descend(&walker.cursor, prefix)}, NULL);
     arena_release(&walker.arena);
     return walker.undecided_count;
 }
 
-size_t walk_one_key(struct family *family, struct str key, const struct walk *walk)
+size_t walk_one_key(struct problem *problem, struct str key, const struct walk *walk)
 {
     struct walker walker;
-    start(&walker, family, walk);
-    struct frame frame = trail_descend(&walker.trail, key);
+    start(&walker, problem, walk);
+    struct frame frame = cursor_descend(&walker.cursor, key);
     for (enum event_type event = 0; event < EVENT_COUNT; event++)
         ask(&walker, frame, key, NULL, event);
     arena_release(&walker.arena);
     return walker.undecided_count;
 }
 
-size_t walk_near_key(struct family *family, struct str key, const struct walk *walk)
+size_t walk_near_key(struct problem *problem, struct str key, const struct walk *walk)
 {
-    const struct key_node *node = family->root;
+    const struct key_node *node = problem->root;
     for (const struct key_node *next; (next = key_trie_next(node, key));)
         node = next;
     struct walker walker;
-    start(&walker, family, walk);
-    ask(&walker, trail_descend(&walker.trail, node->key), node->key, node, EVENT_PUT);
+    start(&walker, problem, walk);
+    ask(&walker, cursor_descend(&walker.cursor, node->key), node->key, node, EVENT_PUT);
     arena_release(&walker.arena);
     return walker.undecided_count;
 }

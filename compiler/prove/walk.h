@@ -17,11 +17,12 @@ struct walk {
 
 /* Covers every key that starts with prefix, which is valid UTF-8. Returns the number of questions
  * that ran out of budget. */
-size_t walk_keys_under(struct family *family, struct str prefix, const struct walk *walk);
+size_t walk_keys_under(struct problem *problem, struct str prefix, const struct walk *walk);
 
 /* The same for one key, of any bytes. */
-size_t walk_one_key(struct family *family, struct str key, const struct walk *walk);
+size_t walk_one_key(struct problem *problem, struct str key, const struct walk *walk);
 
-/* Covers a PUT of the longer keys of the last node on the way to key: most often, its own region.
- */
-size_t walk_near_key(struct family *family, struct str key, const struct walk *walk);
+/* Asks about a PUT in one region: the one that holds key, or a neighbour. With rules on "/a/" and
+ * "/a/b/", the key "/a/x" lies in the region "starts with /a/, but not with /a/b/". For "/a/"
+ * itself, which is a region of its own, that same neighbour is asked about. */
+size_t walk_near_key(struct problem *problem, struct str key, const struct walk *walk);

@@ -14,7 +14,7 @@ static bool fits_witness(struct region *region, const struct match *match,
         return !rule->substring.len || str_contains(witness->event.value, rule->substring);
     enum glob_sense sense =
         witness->reading & READING_GLOB_CROSSES_SLASH ? SENSE_CROSSING : SENSE_PLAIN;
-    struct matcher *matcher = family_matcher(region->family, match->placed->operand, sense);
+    struct matcher *matcher = problem_matcher(region->problem, match->placed->operand, sense);
     struct str ending = str_from(witness->event.key, region->key.len);
     return matcher_accepts(matcher, matcher_run(matcher, match->states[sense], ending));
 }
@@ -25,7 +25,7 @@ static match_vec matches_that_hold(struct region *region, enum side side,
 {
     match_vec holding = {0};
     VEC_EACH (const struct match, match, &region->matches) {
-        const struct family_rule *placed = match->placed;
+        const struct placed_rule *placed = match->placed;
         if (placed->home->side == side && condition_holds(placed->when, &witness->true_variables) &&
             fits_witness(region, match, witness))
             VEC_PUSH(region->scratch, &holding, (struct match){placed, .when = ALWAYS});
@@ -36,16 +36,16 @@ static match_vec matches_that_hold(struct region *region, enum side side,
 
 static int compare_placed(const void *a, const void *b)
 {
-    return placed_compare(*(const struct family_rule *const *)a,
-                          *(const struct family_rule *const *)b);
+    return placed_compare(*(const struct placed_rule *const *)a,
+                          *(const struct placed_rule *const *)b);
 }
 
 static void add_present(placed_vec *present, struct arena *arena, const placed_vec *rules,
                         const struct witness *witness, enum side side)
 {
-    const struct family_rule *decider = witness->decisions[side].rule;
+    const struct placed_rule *decider = witness->decisions[side].rule;
     for (size_t i = 0; i < rules->count; i++) {
-        const struct family_rule *placed = rules->items[i];
+        const struct placed_rule *placed = rules->items[i];
         if (!placed->absent && placed->home->side == side &&
             (!decider || placed->home->rank <= decider->home->rank) &&
             condition_holds(placed->when, &witness->true_variables))
@@ -69,11 +69,11 @@ static struct ruleset side_in_state(const struct region *region, const struct wi
     struct arena *arena = region->scratch;
     struct str key = witness->event.key;
     placed_vec present = {0};
-    for (const struct key_node *node = region->family->root; node;
+    for (const struct key_node *node = region->problem->root; node;
          node = key_trie_next(node, key)) {
         add_present(&present, arena, &node->literals, witness, side);
         VEC_EACH (const size_t, number, &node->patterns) {
-            const struct family_pattern *pattern = &region->family->patterns.items[*number];
+            const struct placed_pattern *pattern = &region->problem->patterns.items[*number];
             if (holds_all(key, &pattern->literal_parts))
                 add_present(&present, arena, &pattern->rules, witness, side);
         }
@@ -83,7 +83,7 @@ static struct ruleset side_in_state(const struct region *region, const struct wi
     struct ruleset set = {0};
     struct layer *layer = NULL;
     for (size_t i = 0; i < present.count; i++) {
-        const struct family_rule *placed = present.items[i];
+        const struct placed_rule *placed = present.items[i];
         if (!layer || placed->home != present.items[i - 1]->home) {
             layer = ARENA_NEW(arena, struct layer);
             *layer = (struct layer){.id = placed->home->layer->id,
@@ -106,29 +106,29 @@ static bool agree(const struct verdict *verdict, const struct decision *decision
 
 void witness_dispute(const struct witness *witness, const struct region *region, const char *with)
 {
-    struct family *family = region->family;
-    if (budget_exhausted(&family->budget))
+    struct problem *problem = region->problem;
+    if (budget_exhausted(&problem->budget))
         return;
-    diag_error(family->diags, NO_LOCATION, "internal-error",
+    diag_error(problem->diags, NO_LOCATION, "internal-error",
                "the prover disagrees with %s about a %s of '%.*s'", with, event_name(region->event),
                STR_ARG(witness->event.key));
-    diag_set_fix(family->diags, "this is a bug in syncrules; please report it with the rules");
-    budget_forfeit(&family->budget);
+    diag_set_fix(problem->diags, "this is a bug in syncrules; please report it with the rules");
+    budget_forfeit(&problem->budget);
 }
 
 bool witness_replay(const struct witness *witness, const struct region *region)
 {
-    struct family *family = region->family;
+    struct problem *problem = region->problem;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct ruleset set = side_in_state(region, witness, side);
         struct verdict verdict = {0};
-        if (reference_decide(&verdict, family->reference, &set, &witness->event, witness->reading) <
-            0)
-            budget_forfeit(&family->budget);
+        if (reference_decide(&verdict, problem->reference, &set, &witness->event,
+                             witness->reading) < 0)
+            budget_forfeit(&problem->budget);
         else if (!agree(&verdict, &witness->decisions[side]))
             witness_dispute(witness, region, "the reference interpreter");
     }
-    return !budget_exhausted(&family->budget);
+    return !budget_exhausted(&problem->budget);
 }
 
 bool region_has_witness(struct region *region, formula wanted)
@@ -137,15 +137,15 @@ bool region_has_witness(struct region *region, formula wanted)
     /* Every region holds a key, so only an open pattern can stand in the way. */
     return wanted != NEVER &&
            (!region->open_patterns.count ||
-            key_search(&key, logic_open_values(region->scratch, region->family->logic), region,
+            key_search(&key, logic_open_values(region->scratch, region->problem->logic), region,
                        wanted)) &&
-           !budget_exhausted(&region->family->budget);
+           !budget_exhausted(&region->problem->budget);
 }
 
 bool witness_find(struct witness *witness, struct arena *arena, struct region *region,
                   formula wanted)
 {
-    struct logic *logic = region->family->logic;
+    struct logic *logic = region->problem->logic;
     struct str key = {0};
     uint8_t *values = logic_open_values(region->scratch, logic);
     formula by_default = bdd_and_not(region->bdd, wanted, logic_reading(logic, READING_COUNT - 1));
@@ -160,14 +160,14 @@ bool witness_find(struct witness *witness, struct arena *arena, struct region *r
         .reading = logic_read_reading(logic, values),
         .true_variables = logic_read_variables(arena, logic, values),
     };
-    return !budget_exhausted(&region->family->budget);
+    return !budget_exhausted(&region->problem->budget);
 }
 
 bool witness_decide(struct witness *witness, struct region *region)
 {
-    struct family *family = region->family;
-    formula reading = family->reading == EVERY_READING
-                          ? logic_reading_is(family->logic, witness->reading)
+    struct problem *problem = region->problem;
+    formula reading = problem->reading == EVERY_READING
+                          ? logic_reading_is(problem->logic, witness->reading)
                           : ALWAYS;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         decision_vec decisions =
@@ -177,7 +177,7 @@ bool witness_decide(struct witness *witness, struct region *region)
         else
             witness_dispute(witness, region, "itself");
     }
-    return !budget_exhausted(&family->budget);
+    return !budget_exhausted(&problem->budget);
 }
 
 bool region_witness(struct witness *witness, struct arena *arena, struct region *region,

@@ -1,17 +1,17 @@
 #include "reference/reference.h"
 
-#include "reference/perl.h"
-#include "reference/walk.h"
+#include "reference/pcre_matcher.h"
+#include "reference/tree_matcher.h"
 
 struct reference {
-    struct perl *perl;
+    struct pcre_matcher *matcher;
     struct diags *diags;
 };
 
 struct reference *reference_create(struct arena *arena, struct diags *diags)
 {
     struct reference *reference = ARENA_NEW(arena, struct reference);
-    *reference = (struct reference){perl_create(arena), diags};
+    *reference = (struct reference){pcre_matcher_create(arena), diags};
     return reference;
 }
 
@@ -19,11 +19,11 @@ static int pattern_matches(struct reference *reference, const struct rule *rule,
                            unsigned reading)
 {
     const struct pattern *pattern = rule_pattern(rule, reading);
-    enum perl_result result = perl_match(reference->perl, pattern, key);
-    if (result == PERL_FAILED)
+    enum pcre_result result = pcre_matcher_run(reference->matcher, pattern, key);
+    if (result == PCRE_FAILED)
         return diag_error(reference->diags, rule->loc, "pattern-engine", "PCRE2 failed on '%.*s'",
                           STR_ARG(rule->text));
-    return result == PERL_TOO_LARGE ? walk_matches(pattern, key) : result == PERL_MATCH;
+    return result == PCRE_TOO_LARGE ? tree_matches(pattern, key) : result == PCRE_MATCH;
 }
 
 int reference_rule_matches(struct reference *reference, const struct rule *rule,

@@ -50,3 +50,9 @@ static inline enum rule_kind kind_filter(enum event_type event)
 
 /* "put" or "delete". */
 const char *event_name(enum event_type event);
+
+/* "PUT" or "DELETE". */
+static inline const char *event_title(enum event_type event)
+{
+    return event == EVENT_PUT ? "PUT" : "DELETE";
+}

@@ -1,1 +1,1 @@
-syncrules_module(snapshot USES base rules automata input runtime WRAPS PkgConfig::jansson)
+syncrules_module(snapshot USES base json rules automata input runtime WRAPS PkgConfig::jansson)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "automata/dfa.h"
-#include "automata/opening.h"
+#include "automata/prefilter.h"
 #include "base/buf.h"
 
 struct dfa_source {
@@ -11,8 +11,8 @@ struct dfa_source {
     enum nfa_direction direction;
     size_t key_off;
     size_t pattern_count;
-    const uint32_t *rules;                 /* by pattern */
-    const struct opening *const *openings; /* by pattern; NULL for no prefilter */
+    const uint32_t *rules;                     /* by pattern */
+    const struct prefilter *const *prefilters; /* by pattern; NULL for no prefilter */
 };
 
 /* False, with the image unchanged, if the states do not fit their 16-bit names. */

@@ -8,7 +8,7 @@
 
 #define NO_CLASS SIZE_MAX
 
-_Static_assert(OPENING_LEN == PREFILTER_WIDTH, "a prefilter holds openings");
+_Static_assert(PREFILTER_LEN == PREFILTER_WIDTH, "a prefilter holds prefilters");
 
 enum form { FORM_UNUSED, FORM_DEAD, FORM_TABLE, FORM_SKIP, FORM_LITERAL };
 
@@ -222,7 +222,7 @@ static void write_prefilter(struct buf *image, size_t group, const struct dfa_so
         uint8_t bucket = (uint8_t)(1U << pattern % 8);
         for (size_t position = 0; position < PREFILTER_WIDTH; position++) {
             for (size_t byte = 0; byte < 0x80; byte++) {
-                if (!source->openings[pattern]->allows[position][byte])
+                if (!source->prefilters[pattern]->allows[position][byte])
                     continue;
                 by_byte[byte * PREFILTER_WIDTH + position] |= bucket;
                 by_nibble[32 * position + byte % 16] |= bucket;
@@ -250,7 +250,7 @@ bool dfa_write(struct buf *image, struct arena *scratch, const struct dfa_source
 
     size_t group = image_add(image, DFA_SPANS);
     write_classes(image, group, &dfa->alphabet);
-    if (source->openings)
+    if (source->prefilters)
         write_prefilter(image, group, source);
     image_align(image, STATE_UNIT);
     writer.states_off = image_add(image, unit_count * STATE_UNIT);

@@ -17,7 +17,7 @@
 /* Lookups try the families from the last to the first: cheap and decisive before the rest. */
 enum family {
     FAMILY_ANYWHERE,
-    FAMILY_PREFILTERED, /* anywhere, but with a known opening */
+    FAMILY_PREFILTERED, /* anywhere, but with a known prefilter */
     FAMILY_AT_END,      /* read backward, which fails within a few bytes for most keys */
     FAMILY_AT_START,
     FAMILY_COUNT
@@ -26,7 +26,7 @@ enum family {
 struct member {
     const struct pattern *pattern;
     uint32_t rule;
-    struct opening *opening;
+    struct prefilter *prefilter;
 };
 
 typedef VEC(struct member) member_vec;
@@ -55,11 +55,11 @@ static bool try_dfa(struct writer *writer, const struct member *members, size_t 
 {
     struct arena scratch = {0};
     const struct pattern **patterns = ARENA_ARRAY(&scratch, const struct pattern *, count);
-    const struct opening **openings = ARENA_ARRAY(&scratch, const struct opening *, count);
+    const struct prefilter **prefilters = ARENA_ARRAY(&scratch, const struct prefilter *, count);
     uint32_t *rules = ARENA_ARRAY(&scratch, uint32_t, count);
     for (size_t i = 0; i < count; i++) {
         patterns[i] = members[i].pattern;
-        openings[i] = members[i].opening;
+        prefilters[i] = members[i].prefilter;
         rules[i] = members[i].rule;
     }
     bool backward = family == FAMILY_AT_END;
@@ -67,7 +67,7 @@ static bool try_dfa(struct writer *writer, const struct member *members, size_t 
     struct dfa dfa;
     struct dfa_source source = {&dfa,      backward ? NFA_BACKWARD : NFA_FORWARD,
                                 known.len, count,
-                                rules,     family == FAMILY_PREFILTERED ? openings : NULL};
+                                rules,     family == FAMILY_PREFILTERED ? prefilters : NULL};
 
     struct nfa *nfa = nfa_build_union(&scratch, patterns, count, source.direction);
     size_t budget = BASE_STATES + STATES_PER_NFA_STATE * nfa->states.count;
@@ -136,13 +136,13 @@ static enum family classify(struct member *member, struct arena *arena, struct s
 {
     if (start.len || nfa_pattern_is_anchored(member->pattern, NFA_FORWARD))
         return FAMILY_AT_START;
-    member->pattern = opening_trim(arena, member->pattern);
-    struct opening opening;
-    if (opening_find(&opening, member->pattern))
-        member->opening = arena_copy(arena, &opening, 1, sizeof opening);
+    member->pattern = prefilter_trim(arena, member->pattern);
+    struct prefilter prefilter;
+    if (prefilter_find(&prefilter, member->pattern))
+        member->prefilter = arena_copy(arena, &prefilter, 1, sizeof prefilter);
     if (nfa_pattern_is_anchored(member->pattern, NFA_BACKWARD))
         return FAMILY_AT_END;
-    return member->opening ? FAMILY_PREFILTERED : FAMILY_ANYWHERE;
+    return member->prefilter ? FAMILY_PREFILTERED : FAMILY_ANYWHERE;
 }
 
 static int compare_members(const void *a, const void *b)
@@ -156,7 +156,7 @@ static void share_prefilter(struct arena *arena, member_vec *prefiltered, member
     if (!prefiltered->count || prefiltered->count + at_end->count > MAX_SHARED_COUNT)
         return;
     VEC_EACH (const struct member, member, at_end)
-        if (!member->opening)
+        if (!member->prefilter)
             return;
     VEC_EACH (const struct member, member, at_end)
         VEC_PUSH(arena, prefiltered, *member);

@@ -1,5 +1,5 @@
 # The compiler's tests see nothing of the migrator.
-set(modules runtime base pattern automata rules input reference snapshot prove lint)
+set(modules runtime base json pattern automata rules input reference snapshot prove lint evaluate)
 file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(compiler_test_support STATIC ${sources})
 target_include_directories(compiler_test_support PUBLIC .)

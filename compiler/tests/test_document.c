@@ -1,4 +1,5 @@
 #include "base/buf.h"
+#include "input/document.h"
 #include "input/json_scanner.h"
 #include "support/testing.h"
 

@@ -1,8 +1,8 @@
 /* The pattern parsers, against Go's recorded answers and in the corners that those leave out. Every
  * match is asked of both of the reference's engines. */
 #include "pattern/quirk.h"
-#include "reference/perl.h"
-#include "reference/walk.h"
+#include "reference/pcre_matcher.h"
+#include "reference/tree_matcher.h"
 #include "support/random_rules.h"
 
 #include <jansson.h>
@@ -25,12 +25,12 @@ static const struct pattern *parse_valid(enum syntax syntax, struct str text)
     return pattern;
 }
 
-static void check_key(struct perl *perl, const struct pattern *pattern, struct str text,
+static void check_key(struct pcre_matcher *matcher, const struct pattern *pattern, struct str text,
                       struct str key, bool expected)
 {
-    enum perl_result result = perl_match(perl, pattern, key);
-    if (walk_matches(pattern, key) != expected ||
-        (result != PERL_TOO_LARGE && result != (expected ? PERL_MATCH : PERL_MISS)))
+    enum pcre_result result = pcre_matcher_run(matcher, pattern, key);
+    if (tree_matches(pattern, key) != expected ||
+        (result != PCRE_TOO_LARGE && result != (expected ? PCRE_MATCH : PCRE_MISS)))
         test_fail("'%.*s' on '%.*s': expected %d, and PCRE2 gave %d", STR_ARG(text), STR_ARG(key),
                   expected, result);
     if (expected && !str_starts(key, pattern_literal_start(test_arena, pattern)))
@@ -46,7 +46,7 @@ static struct str json_str(const json_t *string)
     return (struct str){json_string_value(string), json_string_length(string)};
 }
 
-static void check_record(struct perl *perl, const json_t *record)
+static void check_record(struct pcre_matcher *matcher, const json_t *record)
 {
     struct str text = json_str(json_object_get(record, "pattern"));
     enum syntax syntax = str_is(json_str(json_object_get(record, "kind")), "glob") ? GLOB : REGEXP;
@@ -60,20 +60,20 @@ static void check_record(struct perl *perl, const json_t *record)
     for (int expected = 0; expected <= 1; expected++) {
         const json_t *keys = json_object_get(record, expected ? "match" : "miss");
         for (size_t i = 0; i < json_array_size(keys); i++)
-            check_key(perl, pattern, text, json_str(json_array_get(keys, i)), expected);
+            check_key(matcher, pattern, text, json_str(json_array_get(keys, i)), expected);
     }
 }
 
 static void agrees_with_every_answer_recorded_from_go(void **state)
 {
     (void)state;
-    struct perl *perl = perl_create(test_arena);
+    struct pcre_matcher *matcher = pcre_matcher_create(test_arena);
     struct str rest = test_read(TESTDATA "/cases/patterns.jsonl"), line;
     size_t count = 0;
     for (; str_next(&line, &rest, '\n'); count++) {
         json_t *record = json_loadb(line.ptr, line.len, JSON_ALLOW_NUL, NULL);
         require(record);
-        check_record(perl, record);
+        check_record(matcher, record);
         json_decref(record);
     }
     assert_int_equal(count, 1255);
@@ -112,10 +112,10 @@ static void reads_nul_and_bad_bytes_as_go_does(void **state)
          STR("/日"), GLOB, false},
         {"*[a/]*z", STR("a/z"), GLOB, true},
     };
-    struct perl *perl = perl_create(test_arena);
+    struct pcre_matcher *matcher = pcre_matcher_create(test_arena);
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct str text = str_of(rows[i].text);
-        check_key(perl, parse_valid(rows[i].syntax, text), text, rows[i].key, rows[i].expected);
+        check_key(matcher, parse_valid(rows[i].syntax, text), text, rows[i].key, rows[i].expected);
     }
     require(!parse(REGEXP, STR("a\xFF")) && error.off == 1);
     require(!parse(GLOB, STR("[\xFF]")));
@@ -187,17 +187,17 @@ static void depth_and_size_are_bounded_where_go_bounds_them(void **state)
 static void answers_for_patterns_too_large_for_pcre2(void **state)
 {
     (void)state;
-    struct perl *perl = perl_create(test_arena);
+    struct pcre_matcher *matcher = pcre_matcher_create(test_arena);
     const struct pattern *counted = parse_valid(REGEXP, STR("^(?:[a-z]+/[0-9]){1000}$"));
-    assert_int_equal(perl_match(perl, counted, STR("")), PERL_TOO_LARGE);
-    require(walk_matches(counted, nested("a/1", 1000, "", "")));
-    require(!walk_matches(counted, nested("a/1", 999, "", "")));
+    assert_int_equal(pcre_matcher_run(matcher, counted, STR("")), PCRE_TOO_LARGE);
+    require(tree_matches(counted, nested("a/1", 1000, "", "")));
+    require(!tree_matches(counted, nested("a/1", 999, "", "")));
 
     const struct pattern *loops =
         parse_valid(REGEXP, str_printf(test_arena, "^%s$", nested("(?:", 400, "a", "b?)+").ptr));
-    assert_int_equal(perl_match(perl, loops, STR("")), PERL_TOO_LARGE);
-    require(walk_matches(loops, nested("ab", 20, "", "")));
-    require(!walk_matches(loops, nested("ab", 20, "c", "")));
+    assert_int_equal(pcre_matcher_run(matcher, loops, STR("")), PCRE_TOO_LARGE);
+    require(tree_matches(loops, nested("ab", 20, "", "")));
+    require(!tree_matches(loops, nested("ab", 20, "c", "")));
 }
 
 static void a_repeated_class_is_stored_once(void **state)
@@ -211,17 +211,18 @@ static void a_repeated_class_is_stored_once(void **state)
     }
     size_t used_len = test_arena->used_len;
     const struct pattern *pattern = parse_valid(REGEXP, buf_str(&text));
-    assert_int_equal(perl_match(perl_create(test_arena), pattern, STR("")), PERL_TOO_LARGE);
+    assert_int_equal(pcre_matcher_run(pcre_matcher_create(test_arena), pattern, STR("")),
+                     PCRE_TOO_LARGE);
     assert_true(test_arena->used_len - used_len < (size_t)8 << 20);
-    assert_true(walk_matches(pattern, buf_str(&key)));
-    assert_false(walk_matches(pattern, str_from(buf_str(&key), strlen("é"))));
+    assert_true(tree_matches(pattern, buf_str(&key)));
+    assert_false(tree_matches(pattern, str_from(buf_str(&key), strlen("é"))));
 }
 
 static void the_two_engines_agree_on_random_rules(void **state)
 {
     (void)state;
     struct rng rng = {2};
-    struct perl *perl = perl_create(test_arena);
+    struct pcre_matcher *matcher = pcre_matcher_create(test_arena);
     for (int round = 0; round < 500; round++) {
         enum syntax syntax = round % 4 ? REGEXP : GLOB;
         struct str text =
@@ -229,7 +230,7 @@ static void the_two_engines_agree_on_random_rules(void **state)
         const struct pattern *pattern = parse_valid(syntax, text);
         for (int i = 0; i < 20; i++) {
             struct str key = random_key(test_arena, &rng);
-            check_key(perl, pattern, text, key, walk_matches(pattern, key));
+            check_key(matcher, pattern, text, key, tree_matches(pattern, key));
         }
     }
 }

@@ -2,6 +2,7 @@
  * runs their patterns. */
 #include "prove/logic.h"
 #include "prove/pattern_group.h"
+#include "prove/problem_builder.h"
 #include "prove/sample.h"
 #include "prove/walk.h"
 #include "support/random_rules.h"
@@ -19,8 +20,8 @@ struct copy {
 
 struct trial {
     struct rng rng;
-    struct family *family;
-    const struct family_layer *layers[SIDE_COUNT][LAYER_COUNT];
+    struct problem *problem;
+    const struct placed_layer *layers[SIDE_COUNT][LAYER_COUNT];
     size_t leaders[OWNER_COUNT];
     size_t round, sampled;
 };
@@ -43,21 +44,21 @@ static struct copy draw_copy(struct rng *rng, enum rule_kind kind)
 
 static void place_copy(struct trial *trial, struct copy copy, size_t owner, struct str text)
 {
-    struct arena *arena = trial->family->arena;
+    struct arena *arena = trial->problem->arena;
     condition when = {0};
     if (copy.variable)
         VEC_PUSH(arena, &when,
                  (struct variable_test){trial->leaders[owner] + copy.variable - 1, copy.wanted});
-    family_place(trial->family, trial->layers[copy.side][copy.layer],
-                 rule_of(arena, copy.kind, text), when, true);
+    problem_place(trial->problem, trial->layers[copy.side][copy.layer],
+                  rule_of(arena, copy.kind, text), when, true);
 }
 
-static struct str new_text(const struct family *family, enum rule_kind kind)
+static struct str new_text(const struct problem *problem, enum rule_kind kind)
 {
     static const char *const starts[] = {
         [MATCH_GLOB] = "/*", [MATCH_REGEXP] = "^/.*", [MATCH_KVS] = "/ "};
     const char *start = starts[kinds[kind].match];
-    return start ? str_printf(family->arena, "%s<%zu>", start, family->rule_count) : STR("/");
+    return start ? str_printf(problem->arena, "%s<%zu>", start, problem->rule_count) : STR("/");
 }
 
 /* Rules whose copies are placed alike, but for a small change now and then. */
@@ -69,7 +70,7 @@ static void place_alike(struct trial *trial, enum rule_kind kind, size_t count)
     for (size_t i = 0; i < copy_count; i++)
         copies[i] = draw_copy(rng, kind);
     for (; count; count--) {
-        struct str text = new_text(trial->family, kind);
+        struct str text = new_text(trial->problem, kind);
         size_t owner = rng_below(rng, OWNER_COUNT);
         for (size_t i = 0; i < copy_count; i++) {
             struct copy copy = copies[i];
@@ -82,15 +83,15 @@ static void place_alike(struct trial *trial, enum rule_kind kind, size_t count)
     }
 }
 
-static void begin_family(struct trial *trial, struct arena *arena)
+static void begin_problem(struct trial *trial, struct arena *arena)
 {
-    trial->family = family_create(arena, EVERY_READING, DEFAULT_BUDGET, test_diags);
+    trial->problem = problem_create(arena, EVERY_READING, DEFAULT_BUDGET, test_diags);
     for (size_t i = 0; i < OWNER_COUNT; i++)
-        trial->leaders[i] = family_add_variable(trial->family, 1);
+        trial->leaders[i] = problem_add_variable(trial->problem, 1);
     for (size_t i = 0; i < LAYER_COUNT; i++)
         for (enum side side = 0; side < SIDE_COUNT; side++)
-            trial->layers[side][i] = family_add_layer(
-                trial->family, layer_create(arena, STR("ns"), str_printf(arena, "%zu", i), 0),
+            trial->layers[side][i] = problem_add_layer(
+                trial->problem, layer_create(arena, STR("ns"), str_printf(arena, "%zu", i), 0),
                 side);
 }
 
@@ -123,10 +124,10 @@ static void find_differences(unsigned by_reading[READING_COUNT], struct region *
         unsigned before = pair / OUTCOME_COUNT, after = pair % OUTCOME_COUNT;
         formula both = bdd_and(bdd, outcomes[BEFORE][before], outcomes[AFTER][after]);
         for (unsigned reading = 0; reading < READING_COUNT && before != after; reading++)
-            if (logic_under_reading(region->family->logic, both, reading) != NEVER)
+            if (logic_under_reading(region->problem->logic, both, reading) != NEVER)
                 by_reading[reading] |= 1U << pair;
     }
-    assert_false(budget_exhausted(&region->family->budget));
+    assert_false(budget_exhausted(&region->problem->budget));
 }
 
 static bool check_sample(struct region *region, void *context)
@@ -146,7 +147,7 @@ static bool check_sample(struct region *region, void *context)
 
 static void check_samples(struct trial *trial)
 {
-    walk_keys_under(trial->family, STR("/"),
+    walk_keys_under(trial->problem, STR("/"),
                     &(struct walk){check_sample, NULL, trial, .unprepared = true});
 }
 
@@ -157,7 +158,7 @@ static void a_sample_differs_in_every_way_that_the_whole_region_does(void **stat
     struct trial trial = {.rng = {1}};
     for (; trial.round < ROUNDS; trial.round++) {
         struct arena arena = {0};
-        begin_family(&trial, &arena);
+        begin_problem(&trial, &arena);
         draw_rules(&trial);
         check_samples(&trial);
         arena_release(&arena);
@@ -190,7 +191,7 @@ static void a_sample_keeps_the_owners_that_a_difference_needs(void **state)
          {{AFTER, 0, KIND_IGNORE_KVS, LEADER, false}, ALL - 1, "/ b"}},
     };
     for (struct trial trial = {0}; trial.round < COUNT_OF(rows); trial.round++) {
-        begin_family(&trial, test_arena);
+        begin_problem(&trial, test_arena);
         for (size_t i = 0; i < MAX_COPIES; i++) {
             for (size_t owner = 0; owner < rows[trial.round][i].owner_count; owner++) {
                 struct str text = str_of(rows[trial.round][i].text);
@@ -208,13 +209,13 @@ static void a_group_that_outgrows_its_memory_still_matches(void **state)
 {
     (void)state;
     enum { PATTERN_COUNT = 500, KEY_LEN = 12000 };
-    struct family *family = family_create(test_arena, 0, DEFAULT_BUDGET, test_diags);
-    const struct family_layer *home =
-        family_add_layer(family, layer_create(test_arena, STR("a"), STR("b"), 0), AFTER);
+    struct problem *problem = problem_create(test_arena, 0, DEFAULT_BUDGET, test_diags);
+    const struct placed_layer *home =
+        problem_add_layer(problem, layer_create(test_arena, STR("a"), STR("b"), 0), AFTER);
     for (int i = 1; i <= PATTERN_COUNT; i++) {
         struct str text = i < PATTERN_COUNT ? str_printf(test_arena, "<%d>", i) : STR("a[ab]{30}$");
-        family_place(family, home, rule_of(test_arena, KIND_SYNC_REGEXP, text), (condition){0},
-                     true);
+        problem_place(problem, home, rule_of(test_arena, KIND_SYNC_REGEXP, text), (condition){0},
+                      true);
     }
     struct rng rng = {1};
     struct buf key = {test_arena};
@@ -224,15 +225,15 @@ static void a_group_that_outgrows_its_memory_still_matches(void **state)
     group_state_vec in_use = {0};
     const struct str texts[] = {STR("<7><4"), buf_str(&key)};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        VEC_PUSH(test_arena, &in_use, group_start(family->groups, family->root));
-        group_advance(family->groups, &in_use, texts[i]);
+        VEC_PUSH(test_arena, &in_use, group_start(problem->groups, problem->root));
+        group_advance(problem->groups, &in_use, texts[i]);
     }
     assert_true(in_use.items[1] < KEY_LEN - 1000); /* so the states have been renumbered */
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        live_patterns members = group_members(family->groups, in_use.items[i]);
+        live_patterns members = group_members(problem->groups, in_use.items[i]);
         assert_int_equal(members.count, PATTERN_COUNT);
         VEC_EACH (const struct live_pattern, member, &members) {
-            struct matcher *alone = family_matcher(family, member->pattern, SENSE_PLAIN);
+            struct matcher *alone = problem_matcher(problem, member->pattern, SENSE_PLAIN);
             assert_int_equal(member->states[SENSE_PLAIN],
                              matcher_run(alone, matcher_start(alone), texts[i]));
         }

@@ -7,9 +7,17 @@
 /* The rules that the chart prints whatever its values and free switches are. */
 struct rule_table *chart_constant_rules(struct arena *arena, const struct chart *chart);
 
-/* Gives *out every rule of `wanted` that the chart lacks as a constant line. Each comes back as
- * old_bytes wrote it, beside its old neighbours and under its heading, or else at the top of its
- * data key. The result is read again and checked. One that came from a rendering serves for its
- * bytes and entries alone. */
+/* Gives *out every rule of `wanted` that the chart lacks as a constant line. To restore /b/:
+ *
+ *     old_bytes      chart      *out
+ *     /a/            /a/        /a/
+ *     # Team B       /c/        # Team B
+ *     /b/            /new/      /b/
+ *     /c/                       /c/
+ *                               /new/
+ *
+ * A line whose old neighbours are gone goes to the top of its data key. The result is read again
+ * and checked. If the chart came from a rendering, only the result's bytes and entries are valid.
+ */
 int chart_restore(struct chart *out, struct arena *arena, const struct chart *chart,
                   struct str old_bytes, const struct rule_table *wanted, struct diags *diags);

@@ -2,15 +2,7 @@
  * completion all read that row. */
 #pragma once
 
-#include "base/diag.h"
-
-enum exit_status {
-    STATUS_OK = 0,
-    STATUS_FINDING = 1, /* a rejected source, a difference, a failed test, a closed gate */
-    STATUS_BAD_INPUT =
-        2, /* wrong usage, input that cannot be read, output that cannot be written */
-    STATUS_UNDECIDED = 3,
-};
+#include "workflow/request.h"
 
 struct option {
     const char *name;       /* without the dashes; NULL ends a list */
@@ -24,8 +16,6 @@ struct given_option {
     const struct option *option;
     const char *value;
 };
-
-typedef VEC(const char *) argument_vec;
 
 /* One run. Whatever is left in diags when the command returns is printed for it. */
 struct invocation {

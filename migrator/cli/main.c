@@ -1,5 +1,5 @@
-#include "cli/help.h"
-#include "cli/terminal.h"
+#include "cli/help/help.h"
+#include "cli/output/terminal.h"
 
 #include <errno.h>
 #include <signal.h>

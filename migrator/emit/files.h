@@ -2,12 +2,12 @@
 #pragma once
 
 #include "emit/outdir.h"
-#include "stage/migration.h"
+#include "stage/queries.h"
 
 /* Appends plan.json, report.html and the folder of each product that has a ConfigMap; with only,
  * just that product's folder. The caller adds the cleaned chart, the snapshots and staging.db. */
 int emit_files(out_file_vec *files, struct arena *arena, const struct migration *migration,
-               const struct product *only, struct diags *diags);
+               struct stage *stage, const struct product *only, struct diags *diags);
 
 /* Does this product get files, and a branch? */
 static inline bool is_emitted(const struct product *product, const struct product *only)

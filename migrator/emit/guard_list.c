@@ -7,11 +7,8 @@ enum { MAX_GUARD_NOTES_LEN = 32768 };
 static struct str final_home(struct arena *arena, const struct migration *migration,
                              const struct entry *entry)
 {
-    if (!entry->moved)
-        return layer_id(arena, migration->baseline_ns, migration->baseline_name);
-    const struct planned_configmap *home =
-        &migration->products.items[entry->product].configmaps.items[entry->configmap];
-    return layer_id(arena, home->ns, home->name);
+    const struct planned_configmap *home = entry->moved ? home_of(migration, entry) : NULL;
+    return home ? layer_id(arena, home->ns, home->name) : migration_baseline_id(arena, migration);
 }
 
 static const struct entry *find_entry(const struct migration *migration, enum rule_kind kind,

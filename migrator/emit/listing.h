@@ -1,7 +1,10 @@
 /* A folder that lists, in .syncrules, the files that we wrote into it. */
 #pragma once
 
-#include "emit/outdir.h"
+#include "base/file.h"
+
+/* Paths are relative, such as "products/argocd/PR.md". */
+typedef VEC(struct file_content) out_file_vec;
 
 /* Writes the list and then the files into an empty folder, and syncs them all. Since the list
  * comes first, listed_folder_remove() can undo any part of this. */

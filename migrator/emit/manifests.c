@@ -46,13 +46,11 @@ static void add_member(struct buf *out, const char *lead, struct str value)
 
 static void add_bytes_member(struct buf *out, const char *lead, struct str bytes)
 {
-    if (utf8_valid(bytes)) {
+    struct text_member member = text_or_base64(out->arena, lead, bytes);
+    if (member.name == lead)
         add_member(out, lead, bytes);
-        return;
-    }
-    buf_printf(out, "%sBase64: \"", lead);
-    base64_encode(out, bytes);
-    buf_puts(out, "\"\n");
+    else
+        buf_printf(out, "%s: \"%s\"\n", member.name, member.text.ptr);
 }
 
 static void add_comment(struct buf *out, const char *lead, struct str text)

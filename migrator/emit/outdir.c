@@ -1,7 +1,6 @@
 #include "emit/outdir.h"
 
 #include "base/file.h"
-#include "emit/listing.h"
 
 #include <errno.h>
 #include <fcntl.h>

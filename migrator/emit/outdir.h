@@ -5,10 +5,7 @@
  * output or the new one. What a killed run leaves beside OUT, the next run clears away. */
 #pragma once
 
-#include "base/file.h"
-
-/* Paths are relative, such as "products/argocd/PR.md". */
-typedef VEC(struct file_content) out_file_vec;
+#include "emit/listing.h"
 
 struct outdir;
 

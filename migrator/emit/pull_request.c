@@ -25,6 +25,7 @@ struct pull_request {
     const struct migration *migration;
     const struct product *product;
     index_vec moved, kept; /* the product's entries */
+    index_vec hazards;
 };
 
 static void add_overflow(struct pull_request *pr, size_t count, size_t limit)
@@ -33,12 +34,12 @@ static void add_overflow(struct pull_request *pr, size_t count, size_t limit)
         PAGE_ADD(&pr->page, "more", {"count", page_number(&pr->page, count - limit)});
 }
 
-static void add_opening(struct pull_request *pr)
+static void add_introduction(struct pull_request *pr)
 {
     struct page *page = &pr->page;
     const struct migration *migration = pr->migration;
     PAGE_ADD(page, "title", {"moved", count_text(pr->arena, pr->moved.count, "entry", "entries")},
-             {"baseline", layer_id(pr->arena, migration->baseline_ns, migration->baseline_name)},
+             {"baseline", migration_baseline_id(pr->arena, migration)},
              {"origin", origin_text(pr->arena, migration)});
     page_add(page, migration->proved ? "proved" : "unproved", NULL);
     page_add(page, "warning", NULL);
@@ -60,7 +61,7 @@ static void add_entries(struct pull_request *pr, const index_vec *entries, const
                  {"data_key", str_of(kinds[rule->kind].data_key)}, {"rule", rule->text},
                  {"name", entry->moved ? home_of(pr->migration, entry)->name : STR("")},
                  {"why", entry->moved ? move_reason_text(pr->arena, pr->migration, entry)
-                                      : entry->reason});
+                                      : phrase_text(pr->arena, entry->reason)});
     }
     add_overflow(pr, entries->count, MAX_ROWS);
 }
@@ -126,36 +127,33 @@ static void add_guards(struct pull_request *pr)
 
 static void add_hazards(struct pull_request *pr)
 {
-    size_t count = 0;
-    VEC_EACH (const struct hazard, hazard, &pr->migration->hazards) {
-        if (&pr->migration->products.items[hazard->product] != pr->product)
-            continue;
-        if (count == 0)
-            page_add(&pr->page, "hazards", NULL);
-        if (count++ < MAX_HAZARDS)
-            PAGE_ADD(&pr->page, "hazard", {"example", example_text(pr->arena, &hazard->example)},
-                     {"remedy", hazard->remedy});
+    if (pr->hazards.count)
+        page_add(&pr->page, "hazards", NULL);
+    for (size_t i = 0; i < pr->hazards.count && i < MAX_HAZARDS; i++) {
+        const struct hazard *hazard = &pr->migration->hazards.items[pr->hazards.items[i]];
+        PAGE_ADD(&pr->page, "hazard", {"example", example_text(pr->arena, &hazard->example)},
+                 {"remedy", phrase_text(pr->arena, hazard->remedy)});
     }
-    add_overflow(pr, count, MAX_HAZARDS);
+    add_overflow(pr, pr->hazards.count, MAX_HAZARDS);
 }
 
 static void add_proof(struct pull_request *pr)
 {
     const struct migration *migration = pr->migration;
     page_add(&pr->page, migration->proved ? "proof" : "no_proof", NULL);
-    VEC_EACH (const struct str, text, &migration->covered)
-        PAGE_ADD(&pr->page, "sentence", {"text", *text});
+    VEC_EACH (const struct phrase, phrase, &migration->covered)
+        PAGE_ADD(&pr->page, "sentence", {"text", phrase_text(pr->arena, *phrase)});
     if (migration->assumed.count)
         page_add(&pr->page, "assumed", NULL);
-    VEC_EACH (const struct str, text, &migration->assumed)
-        PAGE_ADD(&pr->page, "sentence", {"text", *text});
+    VEC_EACH (const struct phrase, phrase, &migration->assumed)
+        PAGE_ADD(&pr->page, "sentence", {"text", phrase_text(pr->arena, *phrase)});
 }
 
 /* What a command must be told in order to read the cluster as migrate read the baseline. */
 static struct str source_options_text(struct arena *arena, const struct migration *migration)
 {
     struct buf words = {arena};
-    struct str baseline = layer_id(arena, migration->baseline_ns, migration->baseline_name);
+    struct str baseline = migration_baseline_id(arena, migration);
     if (!str_is(baseline, BASELINE_NAMESPACE "/" BASELINE_NAME)) {
         buf_puts(&words, " --baseline ");
         escape_shell(&words, baseline);
@@ -196,7 +194,7 @@ static void add_commands(struct pull_request *pr)
 }
 
 int emit_pull_request(struct str *out, struct arena *arena, const struct migration *migration,
-                      const struct product *product, struct diags *diags)
+                      struct stage *stage, const struct product *product, struct diags *diags)
 {
     struct arena scratch = {0};
     struct pull_request pr = {&scratch, page_start(&scratch, embedded_pull_request_md, escapes),
@@ -207,14 +205,12 @@ int emit_pull_request(struct str *out, struct arena *arena, const struct migrati
         {0},
     };
     pr.page.common = common;
-    for (size_t i = 0; i < migration->entries.count; i++) {
-        const struct entry *entry = &migration->entries.items[i];
-        index_vec *list = entry->moved ? &pr.moved : &pr.kept;
-        if (entry->product == (size_t)(product - migration->products.items))
-            VEC_PUSH(&scratch, list, i);
-    }
+    size_t index = (size_t)(product - migration->products.items);
+    pr.moved = query_product_entries(stage, index, true);
+    pr.kept = query_product_entries(stage, index, false);
+    pr.hazards = query_product_hazards(stage, index);
 
-    add_opening(&pr);
+    add_introduction(&pr);
     add_configmaps(&pr);
     add_entries(&pr, &pr.moved, "moves", "move");
     add_entries(&pr, &pr.kept, "stays", "stay");
@@ -227,7 +223,7 @@ int emit_pull_request(struct str *out, struct arena *arena, const struct migrati
     if (migration->proved)
         add_commands(&pr);
 
-    int status = page_finish(out, arena, &pr.page, diags);
+    int status = stage_status(stage, diags) < 0 ? -1 : page_finish(out, arena, &pr.page, diags);
     arena_release(&scratch);
     return status;
 }

@@ -13,31 +13,25 @@ static const struct template_escape escapes[] = {
     {0},
 };
 
-static void add_header(struct page *page, const struct migration *migration)
+static void add_header(struct page *page, const struct migration *migration, struct totals totals)
 {
     struct arena *arena = page->out.arena;
-    size_t moved = 0, products = 0, configmaps = 0, guards = 0;
-    VEC_EACH (const struct entry, entry, &migration->entries)
-        moved += entry->moved;
-    VEC_EACH (const struct product, product, &migration->products) {
-        products += product->configmaps.count > 0;
-        configmaps += product->configmaps.count;
-        guards += product_guard_count(product);
-    }
+    size_t configmaps = totals.configmaps, guards = totals.guards;
     PAGE_ADD(page, "head", {"style", str_of(embedded_report_css)},
-             {"baseline", layer_id(arena, migration->baseline_ns, migration->baseline_name)},
+             {"baseline", migration_baseline_id(arena, migration)},
              {"origin", origin_text(arena, migration)});
     page_add(page, migration->proved ? "proved" : "unproved", NULL);
     size_t hazards = migration->hazards.count;
-    PAGE_ADD(page, "figures", {"moved", page_number(page, moved)},
-             {"configmaps", page_number(page, configmaps)},
-             {"configmaps_word", str_of(plural(configmaps, "ConfigMap", "ConfigMaps"))},
-             {"products", count_text(arena, products, "product", "products")},
-             {"guards", page_number(page, guards)},
-             {"guards_word", str_of(plural(guards, "guard", "guards"))},
-             {"hazards", str_printf(arena, "%s%s", page_number(page, hazards).ptr,
-                                    migration->hazards_cut ? "+" : "")},
-             {"hazards_word", str_of(plural(hazards, "hazard", "hazards"))});
+    PAGE_ADD(
+        page, "figures", {"moved", page_number(page, totals.moved)},
+        {"configmaps", page_number(page, configmaps)},
+        {"configmaps_word", str_of(plural(configmaps, "ConfigMap", "ConfigMaps"))},
+        {"products", count_text(arena, totals.products_with_configmaps, "product", "products")},
+        {"guards", page_number(page, guards)},
+        {"guards_word", str_of(plural(guards, "guard", "guards"))},
+        {"hazards", str_printf(arena, "%s%s", page_number(page, hazards).ptr,
+                               migration->hazards_cut ? "+" : "")},
+        {"hazards_word", str_of(plural(hazards, "hazard", "hazards"))});
 }
 
 static void add_activity(struct page *page, struct str name, const char *tone,
@@ -50,14 +44,7 @@ static void add_activity(struct page *page, struct str name, const char *tone,
              {"commit", short_commit(activity->last_commit)}, {"author", activity->last_author});
 }
 
-static int compare_by_changes(const void *left, const void *right)
-{
-    const struct product *a = left, *b = right;
-    return a->changes.count != b->changes.count ? COMPARE(b->changes.count, a->changes.count)
-                                                : str_compare(a->name, b->name);
-}
-
-static void add_history(struct page *page, const struct migration *migration)
+static void add_history(struct page *page, const struct migration *migration, struct stage *stage)
 {
     struct arena *arena = page->out.arena;
     PAGE_ADD(page, "history", {"summary", chart_history_text(arena, migration)});
@@ -65,28 +52,25 @@ static void add_history(struct page *page, const struct migration *migration)
         page_add(page, "no_history", NULL);
         return;
     }
-    VEC(struct product) products = {0};
+    index_vec order = query_products_by_changes(stage);
+    const struct product *products = migration->products.items;
     size_t most = migration->releases.count ? migration->releases.count : 1;
-    VEC_EACH (const struct product, product, &migration->products) {
-        VEC_PUSH(arena, &products, *product);
-        if (product->changes.count > most)
-            most = product->changes.count;
-    }
-    VEC_SORT(&products, compare_by_changes);
+    if (order.count && products[order.items[0]].changes.count > most)
+        most = products[order.items[0]].changes.count;
     page_add(page, "history_table", NULL);
     add_activity(page, STR("Releases of the chart"), "kept", &migration->releases, most);
-    VEC_EACH (const struct product, product, &products)
-        add_activity(page, product->name, "moved", &product->changes, most);
+    VEC_EACH (const size_t, index, &order)
+        add_activity(page, products[*index].name, "moved", &products[*index].changes, most);
     page_add(page, "history_end", NULL);
 }
 
-static void add_sentences(struct page *page, const char *heading, const str_vec *sentences)
+static void add_sentences(struct page *page, const char *heading, const phrase_vec *sentences)
 {
     if (!sentences->count)
         return;
     PAGE_ADD(page, "sentences", {"heading", str_of(heading)});
-    VEC_EACH (const struct str, text, sentences)
-        PAGE_ADD(page, "sentence", {"text", *text});
+    VEC_EACH (const struct phrase, phrase, sentences)
+        PAGE_ADD(page, "sentence", {"text", phrase_text(page->out.arena, *phrase)});
     page_add(page, "sentences_end", NULL);
 }
 
@@ -103,7 +87,7 @@ static struct str why_text(struct arena *arena, const struct migration *migratio
                            const struct entry *entry)
 {
     if (!entry->moved)
-        return entry->reason;
+        return phrase_text(arena, entry->reason);
     const struct planned_configmap *home = home_of(migration, entry);
     return str_printf(arena, "To %s. %s", layer_id(arena, home->ns, home->name).ptr,
                       move_reason_text(arena, migration, entry).ptr);
@@ -124,7 +108,7 @@ static void add_entries(struct page *page, const struct migration *migration)
 }
 
 int emit_report(struct str *out, struct arena *arena, const struct migration *migration,
-                struct diags *diags)
+                struct stage *stage, struct diags *diags)
 {
     struct arena scratch = {0};
     struct page page = page_start(&scratch, embedded_report_html, escapes);
@@ -133,17 +117,17 @@ int emit_report(struct str *out, struct arena *arena, const struct migration *mi
         {0},
     };
     page.common = common;
-    add_header(&page, migration);
-    report_add_flow(&page, migration);
-    report_add_layers(&page, migration);
-    report_add_hazards(&page, migration);
-    report_add_stays(&page, migration);
-    add_history(&page, migration);
+    add_header(&page, migration, query_totals(stage));
+    report_add_flow(&page, migration, stage);
+    report_add_layers(&page, migration, stage);
+    report_add_hazards(&page, migration, stage);
+    report_add_stays(&page, migration, stage);
+    add_history(&page, migration, stage);
     add_proof(&page, migration);
     add_entries(&page, migration);
     PAGE_ADD(&page, "end", {"script", str_of(embedded_report_js)});
 
-    int status = page_finish(out, arena, &page, diags);
+    int status = stage_status(stage, diags) < 0 ? -1 : page_finish(out, arena, &page, diags);
     arena_release(&scratch);
     return status;
 }

@@ -16,41 +16,26 @@ struct ribbon {
 
 typedef VEC(struct ribbon) ribbon_vec;
 
-static int compare_ribbons(const void *left, const void *right)
+static struct str product_note(struct arena *arena, const struct product_count *count)
 {
-    const struct ribbon *a = left, *b = right;
-    return a->count != b->count ? COMPARE(b->count, a->count) : str_compare(a->label, b->label);
-}
-
-static struct str product_note(struct arena *arena, const struct product *product)
-{
-    size_t guard_count = product_guard_count(product);
-    bool raised = false;
-    VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
-        raised |= configmap->weight > 0;
     str_vec notes = {0};
-    if (raised)
+    if (count->has_override)
         VEC_PUSH(arena, &notes, STR("override"));
-    if (guard_count)
-        VEC_PUSH(arena, &notes, count_text(arena, guard_count, "guard", "guards"));
+    if (count->guards)
+        VEC_PUSH(arena, &notes, count_text(arena, count->guards, "guard", "guards"));
     return str_join(arena, &notes, ", ");
 }
 
-static ribbon_vec moved_ribbons(struct arena *arena, const struct migration *migration)
+static ribbon_vec moved_ribbons(struct arena *arena, const struct migration *migration,
+                                struct stage *stage)
 {
-    size_t *counts = ARENA_ARRAY(arena, size_t, migration->products.count);
-    VEC_EACH (const struct entry, entry, &migration->entries)
-        if (entry->moved)
-            counts[entry->product]++;
+    product_count_vec counts = query_product_counts(stage, true);
     ribbon_vec ribbons = {0};
-    for (size_t i = 0; i < migration->products.count; i++) {
-        const struct product *product = &migration->products.items[i];
-        if (counts[i])
-            VEC_PUSH(
-                arena, &ribbons,
-                (struct ribbon){product->name, product_note(arena, product), "moved", counts[i]});
-    }
-    VEC_SORT(&ribbons, compare_ribbons);
+    VEC_EACH (const struct product_count, count, &counts)
+        if (count->moved)
+            VEC_PUSH(arena, &ribbons,
+                     (struct ribbon){migration->products.items[count->product].name,
+                                     product_note(arena, count), "moved", count->moved});
     if (ribbons.count > MAX_PRODUCT_RIBBONS) {
         struct ribbon *rest = &ribbons.items[MAX_PRODUCT_RIBBONS - 1];
         for (size_t i = MAX_PRODUCT_RIBBONS; i < ribbons.count; i++)
@@ -63,8 +48,7 @@ static ribbon_vec moved_ribbons(struct arena *arena, const struct migration *mig
     return ribbons;
 }
 
-static void add_kept_ribbons(ribbon_vec *ribbons, struct arena *arena,
-                             const struct migration *migration)
+static void add_kept_ribbons(ribbon_vec *ribbons, struct arena *arena, struct totals totals)
 {
     static const enum owner_kind order[] = {OWNER_PRODUCT, OWNER_CONTESTED, OWNER_UNOWNED,
                                             OWNER_PLATFORM};
@@ -74,10 +58,9 @@ static void add_kept_ribbons(ribbon_vec *ribbons, struct arena *arena,
         [OWNER_UNOWNED] = {STR("unowned"), STR("nobody claims them"), "kept"},
         [OWNER_PLATFORM] = {STR("platform"), STR("they belong in the baseline"), "kept"},
     };
-    VEC_EACH (const struct entry, entry, &migration->entries)
-        kept[entry->owner].count += !entry->moved;
+    totals.owned[OWNER_PRODUCT] -= totals.moved;
     for (size_t i = 0; i < COUNT_OF(order); i++)
-        if (kept[order[i]].count)
+        if ((kept[order[i]].count = totals.owned[order[i]]))
             VEC_PUSH(arena, ribbons, kept[order[i]]);
 }
 
@@ -114,10 +97,10 @@ static void add_picture(struct page *page, const ribbon_vec *ribbons,
     }
 }
 
-void report_add_flow(struct page *page, const struct migration *migration)
+void report_add_flow(struct page *page, const struct migration *migration, struct stage *stage)
 {
-    ribbon_vec ribbons = moved_ribbons(page->out.arena, migration);
-    add_kept_ribbons(&ribbons, page->out.arena, migration);
+    ribbon_vec ribbons = moved_ribbons(page->out.arena, migration, stage);
+    add_kept_ribbons(&ribbons, page->out.arena, query_totals(stage));
     page_add(page, "flow", NULL);
     if (migration->products_inferred)
         page_add(page, "guessed", NULL);

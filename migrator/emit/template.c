@@ -1,5 +1,7 @@
 #include "emit/template.h"
 
+#include "phrase/holes.h"
+
 #include <inttypes.h>
 
 #define PART_OPEN STR("<!-- part ")
@@ -51,13 +53,6 @@ static void fill_hole(struct page *page, struct str text, const struct hole *hol
         note_unknown(page, text);
 }
 
-/* The length of the name after an '@', or 0 if no hole starts there, as in CSS's "@media". */
-static size_t hole_len(const char *text)
-{
-    size_t len = strspn(text, "abcdefghijklmnopqrstuvwxyz_:");
-    return text[len] == '@' ? len : 0;
-}
-
 void page_add(struct page *page, const char *part, const struct hole *holes)
 {
     size_t index = intern_find(&page->part_names, str_of(part));
@@ -65,15 +60,8 @@ void page_add(struct page *page, const char *part, const struct hole *holes)
         note_unknown(page, str_of(part));
         return;
     }
-    struct str rest = page->parts.items[index];
-    for (size_t at; rest.ptr && (at = str_find_byte(rest, '@')) != STR_NOT_FOUND;) {
-        size_t len = hole_len(rest.ptr + at + 1);
-        buf_add(&page->out, str_slice(rest, 0, len ? at : at + 1));
-        if (len)
-            fill_hole(page, str_slice(rest, at + 1, at + 1 + len), holes);
-        rest = str_from(rest, at + 1 + (len ? len + 1 : 0));
-    }
-    buf_add(&page->out, rest);
+    for (struct str name, rest = page->parts.items[index]; next_hole(&name, &page->out, &rest);)
+        fill_hole(page, name, holes);
 }
 
 struct str page_number(struct page *page, uint64_t number)

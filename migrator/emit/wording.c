@@ -59,28 +59,15 @@ struct str move_reason_text(struct arena *arena, const struct migration *migrati
     struct buf out = {arena};
     buf_printf(&out, "Claim: %.*s.", STR_ARG(entry->claim));
     if (home_of(migration, entry)->weight > 0)
-        buf_printf(&out, " %.*s", STR_ARG(entry->reason));
+        buf_printf(&out, " %s", phrase_text(arena, entry->reason).ptr);
     return buf_str(&out);
-}
-
-size_t product_guard_count(const struct product *product)
-{
-    size_t count = 0;
-    VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
-        count += configmap->guards.count;
-    return count;
-}
-
-const char *event_title(enum event_type event)
-{
-    return event == EVENT_PUT ? "PUT" : "DELETE";
 }
 
 struct str circumstances_text(struct arena *arena, const struct example *example)
 {
     struct buf out = {arena};
-    if (example->state.len)
-        buf_printf(&out, "when %.*s", STR_ARG(example->state));
+    if (example->state.code)
+        buf_printf(&out, "when %s", phrase_text(arena, example->state).ptr);
     if (example->reading) {
         buf_puts(&out, out.len ? ", under the reading " : "under the reading ");
         buf_add(&out, reading_text(arena, example->reading));

@@ -28,11 +28,6 @@ const struct planned_configmap *home_of(const struct migration *migration,
 struct str move_reason_text(struct arena *arena, const struct migration *migration,
                             const struct entry *entry);
 
-size_t product_guard_count(const struct product *product);
-
-/* "PUT" or "DELETE". */
-const char *event_title(enum event_type event);
-
 /* When an example happens: its rollout state and, if it is not the default, its reading. */
 struct str circumstances_text(struct arena *arena, const struct example *example);
 

@@ -1,7 +1,6 @@
 #include "history/history.h"
 
-#include "history/skim.h"
-#include "history/walk.h"
+#include "history/file_log.h"
 #include "input/document.h"
 
 /* One version of the file. In a straight history, a commit's parent is the next one's own. */
@@ -48,7 +47,7 @@ static bool read_version(struct version *version, struct reader *reader, const g
     version->id = *id;
     version->is_read = read_blob(&bytes, &version->arena, reader, id);
     if (version->is_read)
-        version->rules = skim_rules(&version->arena, bytes);
+        version->rules = old_version_rules(&version->arena, bytes);
     return version->is_read;
 }
 
@@ -72,8 +71,8 @@ static history_rule_vec keep_rules(struct reader *reader, history_rule_vec rules
     history_rule_vec kept = {0};
     VEC_EACH (const struct history_rule, rule, &rules)
         VEC_PUSH(reader->arena, &kept,
-                 (struct history_rule){rule->kind, skim_fill_namespace(reader->arena, rule->text,
-                                                                       reader->release_ns)});
+                 (struct history_rule){
+                     rule->kind, fill_in_namespace(reader->arena, rule->text, reader->release_ns)});
     return kept;
 }
 
@@ -93,8 +92,8 @@ static bool find_changed(history_rule_vec *out, struct reader *reader, const git
             return false;
         struct arena scratch = {0};
         history_rule_vec changed =
-            keep_rules(reader, skim_difference(&scratch, reader->newer.rules, reader->older.rules));
-        *out = i ? skim_common(reader->arena, *out, changed) : changed;
+            keep_rules(reader, rules_differing(&scratch, reader->newer.rules, reader->older.rules));
+        *out = i ? rules_in_both(reader->arena, *out, changed) : changed;
         arena_release(&scratch);
     }
     return true;
@@ -171,7 +170,7 @@ static int note_tag(const char *name, git_oid *id, void *context)
 }
 
 /* Where a pipeline writes the version as it packages the chart, only tags record the releases. */
-static void prefer_tags(struct reader *reader, const struct file_walk *walk)
+static void prefer_tags(struct reader *reader, const struct file_log *walk)
 {
     struct tag_search search = {reader, &walk->seen, {walk->seen.arena}};
     git_tag_foreach(reader->repo, note_tag, &search);
@@ -193,18 +192,18 @@ void history_read(struct history *out, struct arena *arena, const struct revisio
 {
     struct arena scratch = {0};
     struct reader reader = {out, arena, repo_handle(revision->repo), release_ns};
-    struct file_walk changes = {
+    struct file_log changes = {
         reader.repo, {&scratch}, .on_change = note_change, .context = &reader};
-    struct file_walk releases = {
+    struct file_log releases = {
         reader.repo, {&scratch}, .on_change = note_release, .context = &reader};
     git_oid start;
     git_oid_fromstr(&start, revision->commit);
     *out = (struct history){0};
 
-    file_walk_run(&changes, &start, path);
+    file_log_run(&changes, &start, path);
     if (root)
-        file_walk_run(&releases, &start,
-                      str_printf(&scratch, "%s%sChart.yaml", root, *root ? "/" : "").ptr);
+        file_log_run(&releases, &start,
+                     str_printf(&scratch, "%s%sChart.yaml", root, *root ? "/" : "").ptr);
     if (out->releases.count <= 1)
         prefer_tags(&reader, releases.seen.keys.count ? &releases : &changes);
     out->cut |= changes.cut || releases.cut;

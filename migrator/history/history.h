@@ -4,15 +4,8 @@
  * it gives a wrong answer without a word, and it knows nothing of removed lines. */
 #pragma once
 
+#include "history/old_version.h"
 #include "input/git.h"
-#include "rules/kind.h"
-
-struct history_rule {
-    enum rule_kind kind;
-    struct str text; /* as it is written, but for the release's namespace; valid UTF-8 */
-};
-
-typedef VEC(struct history_rule) history_rule_vec;
 
 struct history_commit {
     struct str id, author;

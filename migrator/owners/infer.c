@@ -1,7 +1,7 @@
 /* Products guessed from API groups, and the products.yaml that says the same. */
 #include "base/escape.h"
 #include "base/intern.h"
-#include "input/document.h"
+#include "input/node.h"
 #include "owners/products.h"
 #include "owners/shape.h"
 

@@ -1,16 +1,21 @@
 #include "plan/draft.h"
 
+#include "prove/problem_builder.h"
+
+#include <assert.h>
+
 enum { OVERRIDE_STEP = 10, MIN_EFFORT = 500 };
 
-static struct family_rule *place_rule(struct draft *draft, const struct family_layer *home,
+static struct placed_rule *place_rule(struct draft *draft, const struct placed_layer *home,
                                       const struct rule *rule, condition when, struct origin origin)
 {
     bool can_change = home->side == AFTER && (origin.unit || origin.guard);
+    assert(draft->origins.count == draft->problem->rule_count); /* so serials index them */
     VEC_PUSH(draft->arena, &draft->origins, origin);
-    return family_place(draft->family, home, rule, when, can_change);
+    return problem_place(draft->problem, home, rule, when, can_change);
 }
 
-static void place_other_layer(struct draft *draft, const struct family_layer *home,
+static void place_other_layer(struct draft *draft, const struct placed_layer *home,
                               const struct layer *layer)
 {
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
@@ -46,16 +51,17 @@ static void add_product(struct draft *draft, size_t index)
                                               (enum place)place,
                                               layer,
                                               existing,
-                                              family_add_layer(draft->family, layer, AFTER),
+                                              problem_add_layer(draft->problem, layer, AFTER),
                                               .guard_numbers = rule_table_create(draft->arena)};
         if (existing)
             place_other_layer(draft, product->slots[place].home, existing);
     }
-    size_t cleaned = states_add_product(&draft->states, named->name, layers, SLOT_COUNT);
-    product->not_cleaned = states_and(&draft->states, (condition){0}, cleaned, false);
+    struct product_variables variables =
+        states_add_product(&draft->states, named->name, layers, SLOT_COUNT);
+    product->not_cleaned = states_and(&draft->states, (condition){0}, variables.cleaned_up, false);
     for (size_t place = 0; place < SLOT_COUNT; place++)
         product->slots[place].applied =
-            states_and(&draft->states, (condition){0}, cleaned + 1 + place, true);
+            states_and(&draft->states, (condition){0}, variable_applied(variables, place), true);
 }
 
 static bool is_slot(const struct draft *draft, const struct layer *other)
@@ -70,7 +76,7 @@ static bool is_slot(const struct draft *draft, const struct layer *other)
 static struct unit *unit_of(struct draft *draft, size_t index)
 {
     const struct entry *entry = &draft->migration->entries.items[index];
-    if (entry->owner != OWNER_PRODUCT || entry->line.pin != PIN_NONE)
+    if (!entry_is_free(entry))
         return NULL;
     struct draft_product *product = &draft->products[entry->product];
     const struct rule *rule = &entry->line.rule;
@@ -91,8 +97,8 @@ static void place_baseline(struct draft *draft)
     struct layer *baseline = layer_create(draft->arena, migration->baseline_ns,
                                           migration->baseline_name, migration->baseline_weight);
     baseline->is_baseline = true;
-    const struct family_layer *before = family_add_layer(draft->family, baseline, BEFORE);
-    const struct family_layer *after = family_add_layer(draft->family, baseline, AFTER);
+    const struct placed_layer *before = problem_add_layer(draft->problem, baseline, BEFORE);
+    const struct placed_layer *after = problem_add_layer(draft->problem, baseline, AFTER);
     for (size_t i = 0; i < migration->entries.count; i++) {
         const struct chart_entry *line = &migration->entries.items[i].line;
         condition when;
@@ -100,7 +106,7 @@ static void place_baseline(struct draft *draft)
             continue;
         struct origin origin = {i, unit_of(draft, i)};
         place_rule(draft, before, &line->rule, when, origin);
-        struct family_rule *placed = place_rule(draft, after, &line->rule, when, origin);
+        struct placed_rule *placed = place_rule(draft, after, &line->rule, when, origin);
         if (origin.unit)
             VEC_PUSH(draft->arena, &origin.unit->lines, placed);
     }
@@ -109,13 +115,13 @@ static void place_baseline(struct draft *draft)
 void draft_create(struct draft *draft, struct arena *arena, const struct migration *migration,
                   const struct plan_options *options, struct diags *diags)
 {
-    struct family *family = family_create(arena, EVERY_READING, options->budget, diags);
+    struct problem *problem = problem_create(arena, EVERY_READING, options->budget, diags);
     *draft = (struct draft){
         .arena = arena,
         .migration = migration,
         .options = options,
-        .family = family,
-        .states = states_create(family, migration->switches.items, migration->switches.count),
+        .problem = problem,
+        .states = states_create(problem, migration->switches.items, migration->switches.count),
         .products = ARENA_ARRAY(arena, struct draft_product, migration->products.count),
     };
     for (size_t i = 0; i < migration->products.count; i++)
@@ -123,13 +129,13 @@ void draft_create(struct draft *draft, struct arena *arena, const struct migrati
     place_baseline(draft);
     for (size_t i = 0; i < options->others.layers.count; i++) {
         const struct layer *other = options->others.layers.items[i];
-        place_other_layer(draft, family_add_layer(family, other, BEFORE), other);
+        place_other_layer(draft, problem_add_layer(problem, other, BEFORE), other);
         if (!is_slot(draft, other))
-            place_other_layer(draft, family_add_layer(family, other, AFTER), other);
+            place_other_layer(draft, problem_add_layer(problem, other, AFTER), other);
     }
 }
 
-struct origin draft_origin(const struct draft *draft, const struct family_rule *placed)
+struct origin draft_origin(const struct draft *draft, const struct placed_rule *placed)
 {
     return placed ? draft->origins.items[placed->serial] : (struct origin){NO_INDEX};
 }
@@ -160,6 +166,7 @@ void draft_move(struct draft *draft, struct unit *unit, enum place place)
 
 static void set_guard_unit(struct draft_guard *guard, struct unit *unit)
 {
+    assert(!guard->unit || guard->unit->guard_count > 0);
     if (guard->unit)
         guard->unit->guard_count--;
     if (unit)
@@ -181,7 +188,7 @@ void draft_drop_guard(struct draft *draft, struct draft_guard *guard)
     change_guard(draft, guard, NULL);
 }
 
-void draft_keep(struct draft *draft, struct unit *unit, struct str reason)
+void draft_keep(struct draft *draft, struct unit *unit, struct phrase reason)
 {
     draft_move(draft, unit, PLACE_BASELINE);
     unit->reason = reason;
@@ -232,6 +239,7 @@ bool draft_add_guard(struct draft *draft, struct slot *slot, size_t entry, struc
 
 void draft_undo(struct draft *draft, size_t mark)
 {
+    assert(mark <= draft->journal.count);
     while (draft->journal.count > mark) {
         struct journal_item item = draft->journal.items[--draft->journal.count];
         if (item.unit)
@@ -253,7 +261,7 @@ void draft_compare_since(struct comparison *comparison, struct draft *draft, siz
     VEC_EACH (const struct str, prefix, &prefixes) {
         if (!covering || !str_starts(*prefix, *covering)) {
             covering = prefix;
-            compare_keys_under(comparison, draft->family, *prefix);
+            compare_keys_under(comparison, draft->problem, *prefix);
         }
     }
 }

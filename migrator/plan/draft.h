@@ -1,8 +1,8 @@
-/* A plan in the making, held as a family that the prover can question after every change. Changes
+/* A plan in the making, held as a problem that the prover can question after every change. Changes
  * are journalled: the journal says which keys need proving again, and lets a trial be undone. */
 #pragma once
 
-#include "plan/plan.h"
+#include "plan/options.h"
 #include "plan/states.h"
 #include "prove/compare.h"
 #include "rules/rule_table.h"
@@ -11,12 +11,13 @@
 enum place { PLACE_RULES, PLACE_OVERRIDE, PLACE_BASELINE };
 enum { SLOT_COUNT = PLACE_BASELINE };
 
+/* One of the two ConfigMaps that a product may get. */
 struct slot {
     struct draft_product *product;
     enum place place;
     const struct layer *layer;    /* its name and weight */
     const struct layer *existing; /* an earlier round's version, or NULL */
-    const struct family_layer *home;
+    const struct placed_layer *home;
     condition applied;
     struct rule_table *guard_numbers; /* the place of each in guards */
     VEC(struct draft_guard *) guards;
@@ -30,15 +31,22 @@ struct draft_product {
     struct rule_table *unit_numbers; /* the place of each in units */
 };
 
-/* A product's rule that is free to move. Lines that repeat it move with it. */
+static inline bool entry_is_free(const struct entry *entry)
+{
+    return entry->owner == OWNER_PRODUCT && entry->line.pin == PIN_NONE;
+}
+
+/* What the planner moves as one: a product's rule that is free to move, with every line of the
+ * chart that repeats it. */
 struct unit {
     struct draft_product *product;
     const struct rule *rule;
     index_vec entries;
-    VEC(struct family_rule *) lines;       /* the baseline's, on the side AFTER */
-    struct family_rule *moved[SLOT_COUNT]; /* made when first needed */
+    VEC(struct placed_rule *) lines;       /* the baseline's, on the side AFTER */
+    struct placed_rule *moved[SLOT_COUNT]; /* made when first needed */
     enum place place;
-    struct str reason;                /* why it is not in PLACE_RULES */
+    bool barred;                      /* from ever moving */
+    struct phrase reason;             /* why it is not in PLACE_RULES */
     VEC(struct draft_guard *) guards; /* ever added for its sake */
     size_t guard_count;               /* of those, the ones that are still there */
 };
@@ -46,13 +54,14 @@ struct unit {
 struct draft_guard {
     struct rule rule;
     struct slot *slot;
-    struct family_rule *placed;
+    struct placed_rule *placed;
     size_t copies;     /* an entry */
     struct unit *unit; /* NULL while it is not in the plan */
+    bool explained;    /* by flips: what goes wrong without it */
     struct example flips;
 };
 
-/* What one of the family's rules is. All are empty for a rule of another layer. */
+/* What one of the problem's rules is. All are empty for a rule of another layer. */
 struct origin {
     size_t entry;      /* a line of the baseline, or NO_INDEX */
     struct unit *unit; /* of that line; or the unit that this is the moved copy of */
@@ -72,7 +81,7 @@ struct draft {
     struct arena *arena;
     const struct migration *migration;
     const struct plan_options *options;
-    struct family *family;
+    struct problem *problem;
     struct states states;
     struct draft_product *products; /* as in the migration */
     VEC(struct unit *) units;       /* in line order */
@@ -85,12 +94,12 @@ void draft_create(struct draft *draft, struct arena *arena, const struct migrati
                   const struct plan_options *options, struct diags *diags);
 
 /* Placed may be NULL. */
-struct origin draft_origin(const struct draft *draft, const struct family_rule *placed);
+struct origin draft_origin(const struct draft *draft, const struct placed_rule *placed);
 
 void draft_move(struct draft *draft, struct unit *unit, enum place place);
 
 /* Puts a unit back in the baseline, and takes away the guards that it needed. */
-void draft_keep(struct draft *draft, struct unit *unit, struct str reason);
+void draft_keep(struct draft *draft, struct unit *unit, struct phrase reason);
 
 /* Adds a copy of an entry for a unit's sake, narrowed to keys under prefix where its kind allows.
  * False if the slot has that guard already. */

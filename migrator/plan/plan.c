@@ -11,9 +11,10 @@ static void rule_out_name_clashes(struct draft *draft)
         for (size_t place = 0; place < SLOT_COUNT; place++) {
             const struct layer *layer = unit->product->slots[place].layer;
             if (str_eq(layer->ns, migration->baseline_ns) &&
-                str_eq(layer->name, migration->baseline_name))
-                unit->reason = STR("Its product's ConfigMap would have the baseline's own name; "
-                                   "rename the product in products.yaml.");
+                str_eq(layer->name, migration->baseline_name)) {
+                unit->barred = true;
+                unit->reason = PLAIN_PHRASE("name-clash");
+            }
         }
     }
 }
@@ -23,13 +24,13 @@ static void split_plainly(struct draft *draft)
 {
     for (size_t i = 0; i < draft->units.count; i++) {
         struct unit *unit = draft->units.items[i];
-        if (unit->rule->kind == KIND_PRE_SYNC || unit->reason.len)
+        if (unit->rule->kind == KIND_PRE_SYNC || unit->barred)
             continue;
         bool lifted_earlier =
             layer_has_rule(unit->product->slots[PLACE_OVERRIDE].existing, unit->rule);
         draft_move(draft, unit, lifted_earlier ? PLACE_OVERRIDE : PLACE_RULES);
         if (lifted_earlier)
-            unit->reason = STR("An earlier round put it in the override.");
+            unit->reason = PLAIN_PHRASE("earlier-override");
     }
 }
 
@@ -59,12 +60,8 @@ static void keep_overflow(struct draft *draft, const struct slot *slot)
             layer_has_rule(slot->existing, unit->rule))
             continue;
         len -= unit->rule->text.len + 1;
-        draft_keep(
-            draft, unit,
-            str_printf(draft->arena,
-                       "%s would pass the 1 MiB that a ConfigMap can hold; split the product "
-                       "in products.yaml.",
-                       slot->layer->id.ptr));
+        draft_keep(draft, unit,
+                   PHRASE(draft->arena, "too-large", TEXT_ARGUMENT("configMap", slot->layer->id)));
     }
 }
 
@@ -73,7 +70,7 @@ static void keep_unexplained(struct draft *draft, const struct slot *slot)
 {
     for (size_t i = 0; i < slot->guards.count; i++) {
         const struct draft_guard *guard = slot->guards.items[i];
-        if (guard->unit && !guard->flips.state.len)
+        if (guard->unit && !guard->explained)
             draft_keep_for_budget(draft, guard->unit, guard->placed->start);
     }
 }
@@ -110,7 +107,7 @@ void plan_migration(struct migration *migration, struct arena *arena,
         enforce_limits(&draft);
         if (mark == draft.journal.count)
             break;
-        draft_repair(&(struct comparison){.unseen = true, .arena = &scratch}, &draft, mark);
+        draft_repair(&(struct comparison){.skip_replay = true, .arena = &scratch}, &draft, mark);
     }
 
     draft_record(migration, arena, &draft, &plain_split);

@@ -6,16 +6,9 @@
  * judges the text that is emitted from it. */
 #pragma once
 
+#include "plan/options.h"
 #include "stage/migration.h"
 
-#define DEFAULT_MAX_GUARDS 8
-
-struct plan_options {
-    struct ruleset others; /* layers already in the cluster, without the baseline */
-    size_t max_guards;     /* for one entry */
-    uint64_t budget;
-};
-
-/* Fills in the fates, ConfigMaps, hazards and other layers of an inventoried migration. */
+/* Fills in the fates, ConfigMaps and hazards of an inventoried migration. */
 void plan_migration(struct migration *migration, struct arena *arena,
                     const struct plan_options *options, struct diags *diags);

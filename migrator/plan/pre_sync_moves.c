@@ -13,7 +13,7 @@ static bool try_move(struct draft *draft, struct unit *const *units, size_t coun
             draft_move(draft, units[i], PLACE_RULES);
     struct pre_sync_difference difference;
     bool safe = mark == draft->journal.count ||
-                compare_pre_sync(&difference, draft->arena, draft->family) == PROOF_SAME;
+                compare_pre_sync(&difference, draft->arena, draft->problem) == PROOF_SAME;
     if (!safe)
         draft_undo(draft, mark);
     return safe;
@@ -43,11 +43,10 @@ void draft_move_pre_sync(struct draft *draft)
     VEC(struct unit *) units = {0};
     for (size_t i = 0; i < draft->units.count; i++) {
         struct unit *unit = draft->units.items[i];
-        if (unit->rule->kind != KIND_PRE_SYNC || unit->reason.len)
+        if (unit->rule->kind != KIND_PRE_SYNC || unit->barred)
             continue;
         VEC_PUSH(draft->arena, &units, unit);
-        unit->reason = STR("Moving it would reorder the pre-sync list, in which owners must come "
-                           "before what they own; leave it, or reorder the list first.");
+        unit->reason = PLAIN_PHRASE("pre-sync-order");
     }
     /* A unit's first move fixes its turn in the product's layer, which must be as it is emitted. */
     size_t mark = draft->journal.count;

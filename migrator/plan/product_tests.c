@@ -1,5 +1,6 @@
 #include "plan/product_tests.h"
 
+#include "prove/problem_builder.h"
 #include "prove/walk.h"
 #include "prove/witness.h"
 
@@ -8,7 +9,7 @@ enum test_case { SYNC_HIT, IGNORE_HIT, BASELINE_OVERRIDE, CASE_COUNT };
 /* The side BEFORE is the cleaned baseline alone; AFTER is the whole end state. */
 struct finder {
     struct arena *arena;
-    const struct family_layer *baseline; /* on the side AFTER */
+    const struct placed_layer *baseline; /* on the side AFTER */
     index_vec owners;                    /* by serial: the rule's product, or NO_INDEX */
     struct product_test *found;          /* CASE_COUNT for each product */
     enum event_type event;
@@ -29,7 +30,7 @@ static void try_case(struct finder *finder, struct region *region, size_t produc
                                   decision->rule->home->layer->id};
 }
 
-static bool is_candidate(const struct family_rule *placed)
+static bool is_candidate(const struct placed_rule *placed)
 {
     return kinds[placed->rule->kind].role == ROLE_CANDIDATE;
 }
@@ -42,7 +43,7 @@ static bool is_promising(const struct finder *finder, const struct region *regio
         if (match->placed->home == finder->baseline)
             baseline_has[is_candidate(match->placed)] = true;
     VEC_EACH (const struct match, match, &region->matches) {
-        const struct family_rule *placed = match->placed;
+        const struct placed_rule *placed = match->placed;
         size_t product = finder->owners.items[placed->serial];
         if (product == NO_INDEX)
             continue;
@@ -79,10 +80,10 @@ static bool find_in_region(struct region *region, void *context)
     return true;
 }
 
-static void place_end_state(struct finder *finder, struct family *family,
+static void place_end_state(struct finder *finder, struct problem *problem,
                             const struct migration *migration, const struct ruleset *end_state)
 {
-    struct arena *arena = family->arena;
+    struct arena *arena = problem->arena;
     struct intern layer_ids = {arena};
     index_vec products = {0}; /* of those layers */
     for (size_t i = 0; i < migration->products.count; i++) {
@@ -96,12 +97,12 @@ static void place_end_state(struct finder *finder, struct family *family,
         const struct layer *layer = end_state->layers.items[i];
         size_t number = intern_find(&layer_ids, layer->id);
         size_t product = number < products.count ? products.items[number] : NO_INDEX;
-        family_place_layer(family, layer, AFTER, (condition){0}, product != NO_INDEX);
+        problem_place_layer(problem, layer, AFTER, (condition){0}, product != NO_INDEX);
         if (layer->is_baseline) {
-            finder->baseline = *VEC_LAST(&family->layers);
-            family_place_layer(family, layer, BEFORE, (condition){0}, false);
+            finder->baseline = *VEC_LAST(&problem->layers);
+            problem_place_layer(problem, layer, BEFORE, (condition){0}, false);
         }
-        while (finder->owners.count < family->rule_count)
+        while (finder->owners.count < problem->rule_count)
             VEC_PUSH(arena, &finder->owners, product);
     }
 }
@@ -113,11 +114,11 @@ void find_product_tests(struct migration *migration, struct arena *arena,
     size_t product_count = migration->products.count;
     struct finder finder = {
         arena, .found = ARENA_ARRAY(&scratch, struct product_test, product_count * CASE_COUNT)};
-    struct family *family = family_create(&scratch, 0, budget, diags);
-    place_end_state(&finder, family, migration, end_state);
+    struct problem *problem = problem_create(&scratch, 0, budget, diags);
+    place_end_state(&finder, problem, migration, end_state);
     /* A PUT is the easier one to try on a cluster, so a DELETE only fills a gap. */
     for (finder.event = 0; finder.event < EVENT_COUNT; finder.event++)
-        walk_keys_under(family, STR(""),
+        walk_keys_under(problem, STR(""),
                         &(struct walk){find_in_region, NULL, &finder, .changed_only = true,
                                        .unprepared = true});
 

@@ -1,4 +1,4 @@
-/* What a migration's proof covers and what it takes on trust, in sentences for people. */
+/* What a migration's proof covers and what it takes on trust. */
 #pragma once
 
 #include "stage/migration.h"

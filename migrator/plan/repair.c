@@ -3,6 +3,8 @@
  * repairs end. */
 #include "plan/draft.h"
 
+#include <assert.h>
+
 /* Trimming often merges several guards into one, so the limit bites in earnest only after it. */
 enum { GUARD_SLACK = 2 };
 
@@ -16,57 +18,56 @@ static bool is_moved(const struct unit *unit)
     return unit && unit->place != PLACE_BASELINE;
 }
 
-/* Why no product may hold a copy of this rule, and what a person can do; NULL if one may. */
-static const char *copy_obstacle(const struct draft *draft, const struct family_rule *needed)
+/* The code of the reason why no product may hold a copy of this rule; NULL if one may. */
+static const char *copy_obstacle(const struct draft *draft, const struct placed_rule *needed)
 {
     size_t entry = draft_origin(draft, needed).entry;
     if (entry == NO_INDEX)
-        return "belongs to another layer; settle the overlap with that layer's owners";
+        return "copies-other-layer";
     switch (draft->migration->entries.items[entry].line.pin) {
     case PIN_CONDITION:
-        return "depends on a switch; fix the switch with --assume if it is the same everywhere";
+        return "copies-conditional";
     case PIN_VALUES:
-        return "comes from the chart's values; write it out in the chart";
+        return "copies-values";
     case PIN_RENDERED:
-        return "is known only from Helm's output; write it out in the chart";
+        return "copies-rendered";
     default:
         return NULL;
     }
 }
 
-static void lift(struct draft *draft, struct unit *unit, const struct family_rule *rival)
+static struct phrase citing(const struct draft *draft, const char *code,
+                            const struct placed_rule *rule)
 {
-    draft_move(draft, unit, PLACE_OVERRIDE);
-    unit->reason = str_printf(draft->arena, "It must be asked before %s.",
-                              describe_rule(draft->arena, rival).ptr);
+    return PHRASE(draft->arena, code,
+                  PHRASE_ARGUMENT("rule", cite_placed_rule(draft->arena, rule)));
 }
 
-static bool lies_within(const struct family_rule *inner, const struct family_rule *outer)
+static void lift(struct draft *draft, struct unit *unit, const struct placed_rule *rival)
+{
+    draft_move(draft, unit, PLACE_OVERRIDE);
+    unit->reason = citing(draft, "asked-before", rival);
+}
+
+static bool lies_within(const struct placed_rule *inner, const struct placed_rule *outer)
 {
     return kinds[outer->rule->kind].match != MATCH_EQUAL && str_starts(inner->start, outer->start);
 }
 
 /* Gives a slot the rule that it needs beside `scope`, for the sake of unit. */
-static void supply(struct draft *draft, struct slot *slot, const struct family_rule *needed,
-                   const struct family_rule *scope, struct unit *unit)
+static void supply(struct draft *draft, struct slot *slot, const struct placed_rule *needed,
+                   const struct placed_rule *scope, struct unit *unit)
 {
     struct origin origin = draft_origin(draft, needed);
     const char *obstacle = copy_obstacle(draft, needed);
-    struct arena *arena = draft->arena;
     if (obstacle) {
-        draft_keep(draft, unit,
-                   str_printf(arena, "Moving it would take a copy of %s, which %s.",
-                              describe_rule(arena, needed).ptr, obstacle));
+        draft_keep(draft, unit, citing(draft, obstacle, needed));
     } else if (origin.unit && origin.unit->product == slot->product &&
                origin.unit->place == PLACE_RULES && slot->place == PLACE_OVERRIDE &&
                lies_within(needed, scope)) {
         lift(draft, origin.unit, scope);
     } else if (!draft_add_guard(draft, slot, origin.entry, scope->start, unit)) {
-        draft_keep(
-            draft, unit,
-            str_printf(arena,
-                       "No guard keeps its overlap with %s unchanged; narrow one of the two.",
-                       describe_rule(arena, needed).ptr));
+        draft_keep(draft, unit, citing(draft, "no-guard-fits", needed));
     } else if (unit->guard_count / GUARD_SLACK > draft->options->max_guards ||
                !draft->options->max_guards) {
         draft_keep_for_guards(draft, unit);
@@ -75,28 +76,24 @@ static void supply(struct draft *draft, struct slot *slot, const struct family_r
 
 void draft_keep_for_guards(struct draft *draft, struct unit *unit)
 {
+    assert(unit->guard_count > 0);
     size_t first = 0;
     while (unit->guards.items[first]->unit != unit)
         first++;
     const struct rule *copied =
         &draft->migration->entries.items[unit->guards.items[first]->copies].line.rule;
-    size_t limit = draft->options->max_guards;
-    draft_keep(
-        draft, unit,
-        str_printf(
-            draft->arena,
-            "Moving it would take more than %zu %s, such as a copy of %s %.*s (baseline line "
-            "%u); narrow it to the product's own keys, or raise --max-guards.",
-            limit, plural(limit, "guard", "guards"), kinds[copied->kind].data_key,
-            STR_ARG(copied->text), copied->loc.line));
+    draft_keep(draft, unit,
+               PHRASE(draft->arena, "too-many-guards",
+                      NUMBER_ARGUMENT("count", draft->options->max_guards),
+                      PHRASE_ARGUMENT("rule", cite_baseline_rule(draft->arena, copied))));
 }
 
 /* A rule that the plan put in a product's layer concludes wrongly: add the rule that was right. */
 static bool repair_product_layer(struct draft *draft, const struct witness *witness)
 {
     const struct decision *after = &witness->decisions[AFTER];
-    const struct family_rule *right = witness->decisions[BEFORE].rule;
-    const struct family_rule *wrong =
+    const struct placed_rule *right = witness->decisions[BEFORE].rule;
+    const struct placed_rule *wrong =
         draft_origin(draft, after->rule).slot ? after->rule : after->candidate;
     struct origin origin = draft_origin(draft, wrong);
     if (!origin.slot || !right)
@@ -105,17 +102,17 @@ static bool repair_product_layer(struct draft *draft, const struct witness *witn
     return true;
 }
 
-static bool is_asked_before(const struct slot *slot, const struct family_rule *rival)
+static bool is_asked_before(const struct slot *slot, const struct placed_rule *rival)
 {
     return !rival || layer_compare(slot->layer, rival->home->layer) < 0;
 }
 
 /* Something else concludes wrongly, because a rule has left the baseline: put that rule first. */
 static bool repair_gap(struct draft *draft, const struct witness *witness,
-                       const struct family_rule *gone)
+                       const struct placed_rule *gone)
 {
     const struct decision *before = &witness->decisions[BEFORE];
-    const struct family_rule *rival = witness->decisions[AFTER].rule;
+    const struct placed_rule *rival = witness->decisions[AFTER].rule;
     struct unit *unit = draft_origin(draft, gone).unit;
     if (!is_moved(unit))
         return false;
@@ -128,11 +125,7 @@ static bool repair_gap(struct draft *draft, const struct witness *witness,
     } else if (unit->place == PLACE_RULES && is_asked_before(&slots[PLACE_OVERRIDE], rival)) {
         lift(draft, unit, rival);
     } else {
-        draft_keep(draft, unit,
-                   str_printf(draft->arena,
-                              "Even in an override it would be asked after %s; settle the overlap "
-                              "with that layer's owners.",
-                              describe_rule(draft->arena, rival).ptr));
+        draft_keep(draft, unit, citing(draft, "outranked", rival));
     }
     return true;
 }
@@ -141,16 +134,14 @@ static bool repair_gap(struct draft *draft, const struct witness *witness,
 static bool keep_any(struct draft *draft, const struct witness *witness)
 {
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        const struct family_rule *involved[] = {witness->decisions[side].rule,
+        const struct placed_rule *involved[] = {witness->decisions[side].rule,
                                                 witness->decisions[side].candidate};
         for (size_t i = 0; i < COUNT_OF(involved); i++) {
             struct unit *unit = responsible_unit(draft_origin(draft, involved[i]));
             if (is_moved(unit)) {
-                draft_keep(draft, unit,
-                           str_printf(draft->arena,
-                                      "No override or guard keeps the verdict on '%.*s' unchanged; "
-                                      "narrow it to the product's own keys.",
-                                      STR_ARG(witness->event.key)));
+                draft_keep(
+                    draft, unit,
+                    PHRASE(draft->arena, "no-repair", TEXT_ARGUMENT("key", witness->event.key)));
                 return true;
             }
         }
@@ -169,7 +160,7 @@ static bool repair(struct draft *draft, const struct witness *witness)
 static bool keep_any_at(struct draft *draft, struct str key, struct arena *scratch)
 {
     struct comparison comparison = {.first_only = true, .arena = scratch};
-    compare_one_key(&comparison, draft->family, key);
+    compare_one_key(&comparison, draft->problem, key);
     return comparison.differences.count && keep_any(draft, comparison.differences.items);
 }
 
@@ -178,8 +169,8 @@ static void repair_key(struct draft *draft, struct str key)
 {
     for (bool mended = true; mended;) {
         struct arena scratch = {0};
-        struct comparison comparison = {.first_only = true, .unseen = true, .arena = &scratch};
-        compare_one_key(&comparison, draft->family, key);
+        struct comparison comparison = {.first_only = true, .skip_replay = true, .arena = &scratch};
+        compare_one_key(&comparison, draft->problem, key);
         mended = comparison.differences.count &&
                  (repair(draft, comparison.differences.items) || keep_any_at(draft, key, &scratch));
         arena_release(&scratch);
@@ -194,8 +185,8 @@ static void repair_near_key(struct draft *draft, struct str key, size_t max_effo
         journal_len = draft->journal.count;
         struct arena scratch = {0};
         struct comparison comparison = {
-            .unseen = true, .max_effort = max_effort, .arena = &scratch};
-        compare_near_key(&comparison, draft->family, key);
+            .skip_replay = true, .max_effort = max_effort, .arena = &scratch};
+        compare_near_key(&comparison, draft->problem, key);
         VEC_EACH (const struct witness, witness, &comparison.differences)
             repair_key(draft, witness->event.key);
         arena_release(&scratch);
@@ -204,11 +195,7 @@ static void repair_near_key(struct draft *draft, struct str key, size_t max_effo
 
 void draft_keep_for_budget(struct draft *draft, struct unit *unit, struct str prefix)
 {
-    draft_keep(draft, unit,
-               str_printf(draft->arena,
-                          "The proof ran out of budget on keys under '%.*s'; simplify the rules "
-                          "there, or raise --budget.",
-                          STR_ARG(prefix)));
+    draft_keep(draft, unit, PHRASE(draft->arena, "out-of-budget", TEXT_ARGUMENT("prefix", prefix)));
 }
 
 static bool keep_undecided(struct draft *draft, const struct open_question *question,
@@ -216,7 +203,7 @@ static bool keep_undecided(struct draft *draft, const struct open_question *ques
 {
     bool kept = false;
     for (size_t i = 0; i < question->rules.count; i++) {
-        const struct family_rule *placed = question->rules.items[i];
+        const struct placed_rule *placed = question->rules.items[i];
         struct unit *unit = responsible_unit(draft_origin(draft, placed));
         if (is_moved(unit) && (placed->rule->pattern || !patterns_only)) {
             draft_keep_for_budget(draft, unit, question->prefix);
@@ -262,7 +249,8 @@ void draft_repair(struct comparison *found, struct draft *draft, size_t mark)
      * some of them. So each pass covers everything since the mark, until one changes nothing. */
     for (bool changed = repair_pass(found, draft, mark); changed;) {
         struct arena scratch = {0};
-        changed = repair_pass(&(struct comparison){.unseen = true, .arena = &scratch}, draft, mark);
+        changed =
+            repair_pass(&(struct comparison){.skip_replay = true, .arena = &scratch}, draft, mark);
         arena_release(&scratch);
     }
 }

@@ -3,63 +3,69 @@
 #include "base/escape.h"
 #include "plan/states.h"
 #include "prove/pre_sync.h"
+#include "prove/problem_builder.h"
 
 /* Every rule is placed as changed, so that this proof skips nothing. */
 
 static void place_chart(struct states *states, const struct chart *chart, const size_t *cleaned_by)
 {
-    struct family *family = states->family;
-    struct layer *baseline = layer_create(family->arena, chart->ns, chart->name, chart->weight);
+    struct problem *problem = states->problem;
+    struct layer *baseline = layer_create(problem->arena, chart->ns, chart->name, chart->weight);
     baseline->is_baseline = true;
-    const struct family_layer *before = family_add_layer(family, baseline, BEFORE);
-    const struct family_layer *after = family_add_layer(family, baseline, AFTER);
+    const struct placed_layer *before = problem_add_layer(problem, baseline, BEFORE);
+    const struct placed_layer *after = problem_add_layer(problem, baseline, AFTER);
     for (size_t i = 0; i < chart->entries.count; i++) {
         const struct chart_entry *line = &chart->entries.items[i];
         condition when;
         if (!states_line_condition(&when, states, line))
             continue;
-        family_place(family, before, &line->rule, when, true);
+        problem_place(problem, before, &line->rule, when, true);
         if (cleaned_by[i] != NO_INDEX)
             when = states_and(states, when, cleaned_by[i], false);
-        family_place(family, after, &line->rule, when, true);
+        problem_place(problem, after, &line->rule, when, true);
     }
 }
 
 static void place_rollout(struct states *states, const struct rollout *rollout)
 {
-    struct family *family = states->family;
+    struct problem *problem = states->problem;
     size_t entry_count = rollout->chart->entries.count;
-    size_t *cleaned_by = ARENA_ARRAY(family->arena, size_t, entry_count);
+    size_t *cleaned_by = ARENA_ARRAY(problem->arena, size_t, entry_count);
     for (size_t i = 0; i < entry_count; i++)
         cleaned_by[i] = NO_INDEX;
 
-    struct intern configmap_ids = {family->arena};
+    struct intern configmap_ids = {problem->arena};
     index_vec applied = {0}; /* by those ids */
     VEC_EACH (const struct rollout_product, product, &rollout->products) {
         const struct layer *const *layers = product->configmaps.layers.items;
         size_t count = product->configmaps.layers.count;
-        size_t cleaned = states_add_product(states, product->name, layers, count);
-        VEC_EACH (const size_t, entry, &product->entries)
-            cleaned_by[*entry] = cleaned;
+        struct product_variables variables =
+            states_add_product(states, product->name, layers, count);
+        VEC_EACH (const size_t, entry, &product->entries) {
+            assert(*entry < entry_count && cleaned_by[*entry] == NO_INDEX); /* one owner each */
+            cleaned_by[*entry] = variables.cleaned_up;
+        }
         for (size_t i = 0; i < count; i++) {
             bool added;
             intern_add(&configmap_ids, layers[i]->id, &added);
             if (added)
-                VEC_PUSH(family->arena, &applied, cleaned + 1 + i);
-            family_place_layer(family, layers[i], AFTER,
-                               states_and(states, (condition){0}, cleaned + 1 + i, true), true);
+                VEC_PUSH(problem->arena, &applied, variable_applied(variables, i));
+            problem_place_layer(
+                problem, layers[i], AFTER,
+                states_and(states, (condition){0}, variable_applied(variables, i), true), true);
         }
     }
+    assert(applied.count == configmap_ids.keys.count);
     place_chart(states, rollout->chart, cleaned_by);
 
     for (size_t i = 0; i < rollout->others.layers.count; i++) {
         const struct layer *layer = rollout->others.layers.items[i];
         size_t successor = intern_find(&configmap_ids, layer->id);
         condition when = {0};
-        family_place_layer(family, layer, BEFORE, when, true);
+        problem_place_layer(problem, layer, BEFORE, when, true);
         if (successor < applied.count)
             when = states_and(states, when, applied.items[successor], false);
-        family_place_layer(family, layer, AFTER, when, true);
+        problem_place_layer(problem, layer, AFTER, when, true);
     }
 }
 
@@ -78,9 +84,10 @@ static struct str describe_witness(struct arena *arena, const struct states *sta
         const struct decision *decision = &witness->decisions[side];
         buf_printf(&text, " %s %s, by %s,", side == BEFORE ? "turns from" : "to",
                    action_name(decision->action),
-                   decision->rule ? describe_rule(arena, decision->rule).ptr : "no rule");
+                   decision->rule ? phrase_text(arena, cite_placed_rule(arena, decision->rule)).ptr
+                                  : "no rule");
     }
-    buf_printf(&text, " when %.*s", STR_ARG(example.state));
+    buf_printf(&text, " when %s", phrase_text(arena, example.state).ptr);
     if (example.reading)
         buf_printf(&text, ", under the reading %s", reading_text(arena, example.reading).ptr);
     return buf_str(&text);
@@ -88,9 +95,9 @@ static struct str describe_witness(struct arena *arena, const struct states *sta
 
 static struct rollout_proof prove_states(struct arena *arena, const struct states *states)
 {
-    struct family *family = states->family;
-    struct comparison comparison = {.first_only = true, .arena = family->arena};
-    compare_keys_under(&comparison, family, STR(""));
+    struct problem *problem = states->problem;
+    struct comparison comparison = {.first_only = true, .arena = problem->arena};
+    compare_keys_under(&comparison, problem, STR(""));
     if (comparison.differences.count)
         return (struct rollout_proof){
             PROOF_DIFFERENT, describe_witness(arena, states, comparison.differences.items)};
@@ -100,13 +107,13 @@ static struct rollout_proof prove_states(struct arena *arena, const struct state
                                                  STR_ARG(comparison.open_questions.items->prefix))};
 
     struct pre_sync_difference difference = {0};
-    struct rollout_proof proof = {compare_pre_sync(&difference, family->arena, family)};
+    struct rollout_proof proof = {compare_pre_sync(&difference, problem->arena, problem)};
     if (proof.result == PROOF_UNDECIDED)
         proof.failure = STR("the budget ran out on the pre-sync list");
     if (proof.result == PROOF_DIFFERENT)
-        proof.failure = str_printf(arena, "the pre-sync list changes at '%.*s' when %s",
-                                   STR_ARG(difference.prefix),
-                                   states_describe(arena, states, &difference.true_variables).ptr);
+        proof.failure = str_printf(
+            arena, "the pre-sync list changes at '%.*s' when %s", STR_ARG(difference.prefix),
+            phrase_text(arena, states_describe(arena, states, &difference.true_variables)).ptr);
     return proof;
 }
 
@@ -114,9 +121,9 @@ struct rollout_proof rollout_prove(struct arena *arena, const struct rollout *ro
                                    uint64_t budget, struct diags *diags)
 {
     struct arena scratch = {0};
-    struct family *family = family_create(&scratch, EVERY_READING, budget, diags);
+    struct problem *problem = problem_create(&scratch, EVERY_READING, budget, diags);
     struct states states =
-        states_create(family, rollout->chart->switches.items, rollout->chart->switches.count);
+        states_create(problem, rollout->chart->switches.items, rollout->chart->switches.count);
     place_rollout(&states, rollout);
     struct rollout_proof proof = prove_states(arena, &states);
     arena_release(&scratch);

@@ -1,34 +1,42 @@
 #include "plan/states.h"
 
-struct states states_create(struct family *family, const struct chart_switch *switches,
+#include "prove/problem_builder.h"
+
+struct states states_create(struct problem *problem, const struct chart_switch *switches,
                             size_t switch_count)
 {
-    struct states states = {family, switches};
+    assert(problem->variables.count == 0); /* so that switch i gets variable i */
+    struct states states = {problem, switches};
     for (size_t i = 0; i < switch_count; i++) {
-        family_add_variable(family, 0);
-        VEC_PUSH(family->arena, &states.meanings,
-                 str_printf(family->arena, "%.*s is %s", STR_ARG(switches[i].name),
-                            switches[i].value ? "false" : "true"));
+        problem_add_variable(problem, 0);
+        VEC_PUSH(problem->arena, &states.meanings,
+                 PHRASE(problem->arena, "switch-is", TEXT_ARGUMENT("switch", switches[i].name),
+                        TEXT_ARGUMENT("value", str_of(switches[i].value ? "false" : "true"))));
     }
     return states;
 }
 
-size_t states_add_product(struct states *states, struct str name, const struct layer *const *layers,
-                          size_t layer_count)
+struct product_variables states_add_product(struct states *states, struct str name,
+                                            const struct layer *const *layers, size_t layer_count)
 {
-    struct arena *arena = states->family->arena;
-    VEC_PUSH(arena, &states->meanings, str_printf(arena, "%.*s is cleaned up", STR_ARG(name)));
+    struct arena *arena = states->problem->arena;
+    VEC_PUSH(arena, &states->meanings,
+             PHRASE(arena, "is-cleaned-up", TEXT_ARGUMENT("product", name)));
     for (size_t i = 0; i < layer_count; i++)
-        VEC_PUSH(arena, &states->meanings, str_printf(arena, "%s is applied", layers[i]->id.ptr));
-    return family_add_variable(states->family, layer_count);
+        VEC_PUSH(arena, &states->meanings,
+                 PHRASE(arena, "is-applied", TEXT_ARGUMENT("configMap", layers[i]->id)));
+    size_t cleaned_up = problem_add_variable(states->problem, layer_count);
+    assert(states->meanings.count == states->problem->variables.count);
+    return (struct product_variables){cleaned_up, layer_count};
 }
 
 condition states_and(const struct states *states, condition when, size_t variable, bool wanted)
 {
+    assert(variable < states->meanings.count);
     condition both = {0};
     VEC_EACH (const struct variable_test, test, &when)
-        VEC_PUSH(states->family->arena, &both, *test);
-    VEC_PUSH(states->family->arena, &both, (struct variable_test){variable, wanted});
+        VEC_PUSH(states->problem->arena, &both, *test);
+    VEC_PUSH(states->problem->arena, &both, (struct variable_test){variable, wanted});
     return both;
 }
 
@@ -47,20 +55,20 @@ bool states_line_condition(condition *when, const struct states *states,
     return true;
 }
 
-struct str states_describe(struct arena *arena, const struct states *states,
-                           const index_vec *true_variables)
+struct phrase states_describe(struct arena *arena, const struct states *states,
+                              const index_vec *true_variables)
 {
-    str_vec parts = {0};
+    struct phrase parts = {0};
     size_t cleaned = NO_INDEX;
     VEC_EACH (const size_t, variable, true_variables) {
         /* That a product is cleaned up already says that it is applied. */
-        size_t leader = states->family->variables.items[*variable].leader;
+        size_t leader = states->problem->variables.items[*variable].leader;
         if (leader != cleaned)
-            VEC_PUSH(arena, &parts, states->meanings.items[*variable]);
+            parts = phrase_and(arena, parts, phrase_copy(arena, states->meanings.items[*variable]));
         if (leader == *variable)
             cleaned = leader;
     }
-    return parts.count ? str_join(arena, &parts, " and ") : STR("nothing has been applied");
+    return parts.code ? parts : PLAIN_PHRASE("nothing-applied");
 }
 
 struct example states_example(struct arena *arena, const struct states *states,
@@ -77,14 +85,21 @@ struct example states_example(struct arena *arena, const struct states *states,
     };
 }
 
-struct str describe_rule(struct arena *arena, const struct family_rule *placed)
+struct phrase cite_baseline_rule(struct arena *arena, const struct rule *rule)
+{
+    return PHRASE(arena, "baseline-rule",
+                  TEXT_ARGUMENT("dataKey", str_of(kinds[rule->kind].data_key)),
+                  TEXT_ARGUMENT("rule", rule->text), NUMBER_ARGUMENT("line", rule->loc.line));
+}
+
+struct phrase cite_placed_rule(struct arena *arena, const struct placed_rule *placed)
 {
     if (!placed)
-        return STR("");
+        return (struct phrase){0};
     const struct rule *rule = placed->rule;
     const struct layer *layer = placed->home->layer;
-    struct str place =
-        layer->is_baseline ? str_printf(arena, "baseline line %u", rule->loc.line) : layer->id;
-    return str_printf(arena, "%s %.*s (%s)", kinds[rule->kind].data_key, STR_ARG(rule->text),
-                      place.ptr);
+    if (layer->is_baseline)
+        return cite_baseline_rule(arena, rule);
+    return PHRASE(arena, "layer-rule", TEXT_ARGUMENT("dataKey", str_of(kinds[rule->kind].data_key)),
+                  TEXT_ARGUMENT("rule", rule->text), TEXT_ARGUMENT("layer", layer->id));
 }

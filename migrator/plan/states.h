@@ -1,23 +1,41 @@
 /* The variables of a rollout: the chart's switches, and for each product whether it is cleaned up
- * and which of its ConfigMaps are applied. All false is the state before anything has happened. */
+ * and which of its ConfigMaps are applied. All false is the state before anything has happened.
+ *
+ *     0  mesh.enabled is not as given      2  argocd-rules is applied
+ *     1  argocd is cleaned up              3  argocd-override is applied
+ *
+ * "Cleaned up" implies the product's "applied", so no state has a clean-up without them. */
 #pragma once
 
 #include "prove/witness.h"
 #include "stage/migration.h"
 
+#include <assert.h>
+
 struct states {
-    struct family *family;
+    struct problem *problem;
     const struct chart_switch *switches; /* variable i means "switch i is not as given" */
-    str_vec meanings;                    /* of each variable being true */
+    phrase_vec meanings;                 /* of each variable being true */
 };
 
-/* The family must have no variables yet. */
-struct states states_create(struct family *family, const struct chart_switch *switches,
+/* The problem must have no variables yet. */
+struct states states_create(struct problem *problem, const struct chart_switch *switches,
                             size_t switch_count);
 
-/* Returns the variable for "cleaned up". The next ones are for "applied", one for each layer. */
-size_t states_add_product(struct states *states, struct str name, const struct layer *const *layers,
-                          size_t layer_count);
+struct product_variables {
+    size_t cleaned_up;
+    size_t layer_count;
+};
+
+/* The variable for "this ConfigMap of the product is applied". */
+static inline size_t variable_applied(struct product_variables product, size_t layer)
+{
+    assert(layer < product.layer_count);
+    return product.cleaned_up + 1 + layer;
+}
+
+struct product_variables states_add_product(struct states *states, struct str name,
+                                            const struct layer *const *layers, size_t layer_count);
 
 /* The condition with one more test; the original stays as it is. */
 condition states_and(const struct states *states, condition when, size_t variable, bool wanted);
@@ -27,12 +45,12 @@ bool states_line_condition(condition *when, const struct states *states,
                            const struct chart_entry *line);
 
 /* "argocd/argocd-rules is applied and devops.enabled is false". */
-struct str states_describe(struct arena *arena, const struct states *states,
-                           const index_vec *true_variables);
+struct phrase states_describe(struct arena *arena, const struct states *states,
+                              const index_vec *true_variables);
 
 struct example states_example(struct arena *arena, const struct states *states,
                               const struct witness *witness);
 
-/* "sync-prefix-file.txt /a/ (ns/name)", with the line for a rule of the baseline. Empty for NULL.
- */
-struct str describe_rule(struct arena *arena, const struct family_rule *placed);
+/* A rule and its place: "sync-prefix-file.txt /a/ (baseline line 12)". Nothing for NULL. */
+struct phrase cite_placed_rule(struct arena *arena, const struct placed_rule *placed);
+struct phrase cite_baseline_rule(struct arena *arena, const struct rule *rule);

@@ -1,22 +1,26 @@
 /* Repairs are made one fault at a time, so they leave more than the plan needs. Each step here
  * makes a change, proves the keys that it can affect, and undoes it unless nothing differs. */
 #include "plan/draft.h"
+#include "prove/problem_builder.h"
 
 /* A merged guard that reaches over more rules than this would tie a product to the rest of the
  * chart, and make every later proof there dearer. */
 enum { MAX_RULES_UNDER_MERGED = 400 };
 
-/* On failure, *why (which may be NULL) gets the counterexample, if one was found. */
-static bool accept_if_safe(struct draft *draft, size_t mark, struct example *why)
+/* On failure, the counterexample, if one was found, explains the guard `needed`, which may be NULL.
+ */
+static bool accept_if_safe(struct draft *draft, size_t mark, struct draft_guard *needed)
 {
     struct arena scratch = {0};
-    struct comparison comparison = {.first_only = true, .unseen = !why, .arena = &scratch};
+    struct comparison comparison = {.first_only = true, .skip_replay = !needed, .arena = &scratch};
     draft_compare_since(&comparison, draft, mark);
     bool safe = comparison_result(&comparison) == PROOF_SAME;
     if (!safe)
         draft_undo(draft, mark);
-    if (why && comparison.differences.count)
-        *why = states_example(draft->arena, &draft->states, comparison.differences.items);
+    if (needed)
+        needed->explained = comparison.differences.count > 0;
+    if (needed && needed->explained)
+        needed->flips = states_example(draft->arena, &draft->states, comparison.differences.items);
     arena_release(&scratch);
     return safe;
 }
@@ -30,8 +34,7 @@ static bool drop_needless_guards(struct draft *draft, const struct slot *slot)
             continue;
         size_t mark = draft->journal.count;
         draft_drop_guard(draft, guard);
-        guard->flips = (struct example){0};
-        dropped |= accept_if_safe(draft, mark, &guard->flips);
+        dropped |= accept_if_safe(draft, mark, guard);
     }
     return dropped;
 }
@@ -91,7 +94,7 @@ static int compare_guards(const void *left, const void *right)
 static bool merge(struct draft *draft, struct draft_guard *a, struct draft_guard *b)
 {
     struct str shared = str_slice(a->rule.key, 0, utf8_common_len(a->rule.key, b->rule.key));
-    if (family_rules_under(draft->family, shared) > MAX_RULES_UNDER_MERGED)
+    if (problem_rules_under(draft->problem, shared) > MAX_RULES_UNDER_MERGED)
         return false;
     size_t mark = draft->journal.count;
     struct unit *unit = a->unit->guard_count <= b->unit->guard_count ? a->unit : b->unit;

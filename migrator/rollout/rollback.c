@@ -2,7 +2,6 @@
 
 #include "chart/restore.h"
 #include "rollout/observed.h"
-#include "rollout/way_commands.h"
 
 struct job {
     struct rollback *out;
@@ -184,7 +183,7 @@ static void write_commands(const struct job *job, const site_vec *sites)
         for (enum way way = 0; way < WAY_COUNT; way++)
             if (planned->earlier || is_anywhere(sites, planned->layer->id))
                 VEC_PUSH(job->arena, &job->out->ways[way].commands,
-                         way_command(job->arena, way, planned));
+                         undo_command(job->arena, way, planned));
 }
 
 int rollback_plan(struct rollback *out, const struct prover *prover, size_t product,

@@ -6,8 +6,7 @@
 #pragma once
 
 #include "rollout/site_proof.h"
-
-enum way { WAY_DELETE, WAY_UNLABEL, WAY_RESTORE, WAY_COUNT };
+#include "rollout/undo_command.h"
 
 struct rollback_way {
     struct rollout_proof proof; /* given steps 1 and 2 */

@@ -1,8 +1,8 @@
 #include "rollout/status_patch.h"
 
-#include "base/escape.h"
 #include "base/timestamp.h"
 #include "base/utf8.h"
+#include "json/build.h"
 
 #include <inttypes.h>
 
@@ -42,30 +42,21 @@ static struct str weight_of(struct arena *arena, const struct source *source)
     return shortened(arena, member_value(&source->configmap->annotations, ANNOTATION_WEIGHT));
 }
 
-static void add_member(struct buf *out, int indent, const char *name, struct str value, bool last)
-{
-    buf_printf(out, "%*s\"%s\": ", indent, "", name);
-    escape_quoted(out, value);
-    buf_puts(out, last ? "\n" : ",\n");
-}
-
 struct str status_patch_text(struct arena *arena, const struct source *source, int64_t now)
 {
     const struct configmap *configmap = source->configmap;
-    struct buf out = {arena};
-    buf_puts(&out, "{\n  \"metadata\": {\n");
+    json_t *metadata = JSON_PACK("{}"), *annotations = JSON_PACK("{}");
     if (configmap->uid.len)
-        add_member(&out, 4, "uid", configmap->uid, false);
+        json_put(metadata, "uid", json_text(configmap->uid));
     if (has_version(configmap))
-        add_member(&out, 4, "resourceVersion", configmap->resource_version, false);
-    buf_puts(&out, "    \"annotations\": {\n");
-    add_member(&out, 6, ANNOTATION_STATUS, str_of(source_status_name(source->status)), false);
-    add_member(&out, 6, ANNOTATION_MESSAGE, message_of(arena, source), false);
-    add_member(&out, 6, ANNOTATION_OBSERVED_WEIGHT, weight_of(arena, source), false);
-    add_member(&out, 6, ANNOTATION_OBSERVED_HASH, source->hash, false);
-    add_member(&out, 6, ANNOTATION_PROCESSED_AT, timestamp_text(arena, now), true);
-    buf_puts(&out, "    }\n  }\n}\n");
-    return buf_str(&out);
+        json_put(metadata, "resourceVersion", json_text(configmap->resource_version));
+    json_put(annotations, ANNOTATION_STATUS, json_string(source_status_name(source->status)));
+    json_put(annotations, ANNOTATION_MESSAGE, json_text(message_of(arena, source)));
+    json_put(annotations, ANNOTATION_OBSERVED_WEIGHT, json_text(weight_of(arena, source)));
+    json_put(annotations, ANNOTATION_OBSERVED_HASH, json_text(source->hash));
+    json_put(annotations, ANNOTATION_PROCESSED_AT, json_text(timestamp_text(arena, now)));
+    json_put(metadata, "annotations", annotations);
+    return json_finish(arena, JSON_PACK("{so}", "metadata", metadata), JSON_INDENTED);
 }
 
 const char *status_patch_file_name(struct arena *arena, const struct configmap *configmap)

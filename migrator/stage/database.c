@@ -1,31 +1,32 @@
 #include "stage/database.h"
 
 #include "base/utf8.h"
+#include "phrase/phrase_json.h"
 
-/* A column's value on its way in or out. */
-struct cell {
-    enum { CELL_NULL, CELL_NUMBER, CELL_TEXT } type;
-    int64_t number;
-    struct str text;
-};
+#include <assert.h>
 
-static void close_database(void *handle)
+static void close_database(void *db)
 {
-    struct stage *stage = handle;
-    for (enum table_id table = 0; table < TABLE_COUNT; table++) {
-        sqlite3_finalize(stage->tables[table].insert);
-        sqlite3_finalize(stage->tables[table].select);
-    }
-    sqlite3_close(stage->db);
+    sqlite3_close_v2(db);
+}
+
+/* kind_order(data_key), for SQL: the order in which a layer asks its kinds. */
+static void kind_order(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    assert(count == 1);
+    sqlite3_result_int(context,
+                       (int)kind_of_data_key(str_of((const char *)sqlite3_value_text(values[0]))));
 }
 
 struct stage *database_open(struct arena *arena)
 {
     struct stage *stage = ARENA_NEW(arena, struct stage);
-    stage->arena = arena;
-    arena_defer(arena, close_database, stage);
+    *stage = (struct stage){.arena = arena, .phrase_texts = {arena}};
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    database_check(stage, sqlite3_open_v2(":memory:", &stage->db, flags, NULL));
+    if (database_check(stage, sqlite3_open_v2(":memory:", &stage->db, flags, NULL)))
+        database_check(stage, sqlite3_create_function(stage->db, "kind_order", 1, SQLITE_UTF8, NULL,
+                                                      kind_order, NULL, NULL));
+    arena_defer(arena, close_database, stage->db);
     return stage;
 }
 
@@ -48,62 +49,85 @@ void database_run(struct stage *stage, const char *sql)
         database_check(stage, sqlite3_exec(stage->db, sql, NULL, NULL, NULL));
 }
 
-static bool prepare(struct stage *stage, enum table_id table)
+sqlite3_stmt *database_prepare(struct stage *stage, const char *sql)
 {
-    struct table_cursor *cursor = &stage->tables[table];
-    const char *sql = stage_tables[table].sql;
-    if (stage->failure || cursor->select)
-        return !stage->failure;
-    return database_check(stage, sqlite3_prepare_v2(stage->db, sql, -1, &cursor->insert, &sql)) &&
-           database_check(stage, sqlite3_prepare_v2(stage->db, sql, -1, &cursor->select, NULL));
+    sqlite3_stmt *statement = NULL;
+    if (!stage->failure)
+        database_check(stage, sqlite3_prepare_v2(stage->db, sql, -1, &statement, NULL));
+    return statement;
 }
 
-/* The checksum is the sum of each row's 64-bit FNV-1a, so it does not depend on their order. */
-#define FNV_START UINT64_C(0xcbf29ce484222325)
-#define FNV_PRIME UINT64_C(0x100000001b3)
-
-static uint64_t hash_number(uint64_t hash, uint64_t number)
+bool database_step(struct stage *stage, sqlite3_stmt *statement)
 {
-    for (unsigned shift = 0; shift < 64; shift += 8)
-        hash = (hash ^ (uint8_t)(number >> shift)) * FNV_PRIME;
-    return hash;
+    int result = stage->failure ? SQLITE_DONE : sqlite3_step(statement);
+    return database_check(stage, result) && result == SQLITE_ROW;
 }
 
-static uint64_t hash_cell(uint64_t hash, struct cell cell)
+int64_t database_number(struct stage *stage, const char *sql)
 {
-    if (cell.type != CELL_TEXT)
-        return hash_number(hash, cell.type == CELL_NULL ? UINT64_MAX : (uint64_t)cell.number);
-    for (size_t i = 0; i < cell.text.len; i++)
-        hash = (hash ^ (uint8_t)cell.text.ptr[i]) * FNV_PRIME;
-    return hash_number(hash, cell.text.len);
+    sqlite3_stmt *statement = database_prepare(stage, sql);
+    int64_t number = database_step(stage, statement) ? sqlite3_column_int64(statement, 0) : 0;
+    sqlite3_finalize(statement);
+    return number;
 }
 
-static struct cell number_cell(int64_t number)
+static int bind_text(sqlite3_stmt *statement, int index, struct str text, bool as_blob)
 {
-    return (struct cell){CELL_NUMBER, number};
+    const char *bytes = text.len ? text.ptr : "";
+    if (as_blob || memchr(bytes, 0, text.len) || !utf8_valid(text))
+        return sqlite3_bind_blob64(statement, index, bytes, text.len, SQLITE_STATIC);
+    return sqlite3_bind_text64(statement, index, bytes, text.len, SQLITE_STATIC, SQLITE_UTF8);
 }
 
-static struct cell cell_of_member(const void *member, const struct column *column)
+/* Equal phrases share a row, so that SQL can group by it. */
+static size_t phrase_id(struct stage *stage, struct phrase phrase)
 {
+    struct arena scratch = {0};
+    struct str arguments = json_finish(&scratch, phrase_arguments_json(phrase), JSON_ONE_LINE);
+    bool added;
+    size_t id = intern_add(&stage->phrase_texts,
+                           str_printf(&scratch, "%s %s", phrase.code, arguments.ptr), &added);
+    if (added)
+        VEC_PUSH(stage->arena, &stage->phrases, phrase);
+    arena_release(&scratch);
+    return id;
+}
+
+static int bind_member(struct stage *stage, sqlite3_stmt *statement, int index,
+                       const struct column *column, const void *member)
+{
+    const struct str *text = member;
+    const struct phrase *phrase = member;
+    const size_t *size = member;
     switch (column->type) {
     case COLUMN_INT64:
-        return number_cell(*(const int64_t *)member);
-    case COLUMN_SIZE: {
-        size_t size = *(const size_t *)member;
-        return size == NO_INDEX ? (struct cell){CELL_NULL} : number_cell((int64_t)size);
-    }
+        return sqlite3_bind_int64(statement, index, *(const int64_t *)member);
     case COLUMN_UINT32:
-        return number_cell(*(const uint32_t *)member);
+        return sqlite3_bind_int64(statement, index, *(const uint32_t *)member);
     case COLUMN_BOOL:
-        return number_cell(*(const bool *)member);
+        return sqlite3_bind_int(statement, index, *(const bool *)member);
     case COLUMN_ENUM:
-        return (struct cell){CELL_TEXT, .text = str_of(column->word(*(const unsigned *)member))};
-    default: {
-        struct str text = *(const struct str *)member;
-        bool null = column->type == COLUMN_OPTIONAL && !text.len;
-        return (struct cell){null ? CELL_NULL : CELL_TEXT, .text = text};
+        return bind_text(statement, index, str_of(column->word(*(const unsigned *)member)), false);
+    case COLUMN_SIZE:
+        return *size == NO_INDEX ? sqlite3_bind_null(statement, index)
+                                 : sqlite3_bind_int64(statement, index, (int64_t)*size);
+    case COLUMN_PHRASE:
+        return phrase->code
+                   ? sqlite3_bind_int64(statement, index, (int64_t)phrase_id(stage, *phrase))
+                   : sqlite3_bind_null(statement, index);
+    default:
+        return column->type == COLUMN_OPTIONAL && !text->len
+                   ? sqlite3_bind_null(statement, index)
+                   : bind_text(statement, index, *text, column->type == COLUMN_BYTES);
     }
-    }
+}
+
+void database_bind_row(struct stage *stage, sqlite3_stmt *statement, int first,
+                       const struct column *columns, const void *row)
+{
+    for (int i = 0; !stage->failure && columns[i].name; i++)
+        database_check(stage, bind_member(stage, statement, first + i, &columns[i],
+                                          (const char *)row + columns[i].offset));
 }
 
 static bool read_word(unsigned *value, struct str word, const struct column *column)
@@ -116,147 +140,91 @@ static bool read_word(unsigned *value, struct str word, const struct column *col
 }
 
 /* False if the cell does not fit the member. */
-static bool member_of_cell(void *member, struct arena *arena, struct cell cell,
-                           const struct column *column)
+static bool read_member(void *member, struct stage *stage, sqlite3_stmt *statement, int index,
+                        const struct column *column)
 {
-    bool is_number = cell.type == CELL_NUMBER;
+    int type = sqlite3_column_type(statement, index);
+    bool is_number = type == SQLITE_INTEGER, is_null = type == SQLITE_NULL;
+    int64_t number = is_number ? sqlite3_column_int64(statement, index) : 0;
+    struct str text = {is_number ? NULL : sqlite3_column_blob(statement, index)};
+    text.len = text.ptr ? (size_t)sqlite3_column_bytes(statement, index) : 0;
     switch (column->type) {
     case COLUMN_INT64:
-        *(int64_t *)member = cell.number;
+        *(int64_t *)member = number;
         return is_number;
-    case COLUMN_SIZE:
-        *(size_t *)member = is_number ? (size_t)cell.number : NO_INDEX;
-        return cell.type != CELL_TEXT && cell.number >= 0;
     case COLUMN_UINT32:
-        *(uint32_t *)member = (uint32_t)cell.number;
-        return is_number && cell.number == (uint32_t)cell.number;
+        *(uint32_t *)member = (uint32_t)number;
+        return is_number && number == (uint32_t)number;
     case COLUMN_BOOL:
-        *(bool *)member = cell.number != 0;
+        *(bool *)member = number != 0;
         return is_number;
     case COLUMN_ENUM:
-        return read_word(member, cell.text, column);
+        return read_word(member, text, column);
+    case COLUMN_SIZE:
+        *(size_t *)member = is_number ? (size_t)number : NO_INDEX;
+        return is_null || (is_number && number >= 0);
+    case COLUMN_PHRASE:
+        if (!is_number || (size_t)number >= stage->phrases.count)
+            return is_null;
+        *(struct phrase *)member = stage->phrases.items[number];
+        return true;
     default:
-        *(struct str *)member = str_copy(arena, cell.text);
+        *(struct str *)member = str_copy(stage->arena, text);
         return !is_number;
     }
 }
 
-static int parameter_index(sqlite3_stmt *statement, const char *name)
+void database_read_row(void *row, struct stage *stage, sqlite3_stmt *statement, int first,
+                       const struct column *columns)
 {
-    char parameter[64] = ":";
-    strncat(parameter, name, sizeof parameter - 2);
-    return sqlite3_bind_parameter_index(statement, parameter);
-}
-
-static int bind_cell(sqlite3_stmt *statement, struct cell cell, const struct column *column)
-{
-    int index = parameter_index(statement, column->name);
-    if (cell.type == CELL_NULL)
-        return sqlite3_bind_null(statement, index);
-    if (cell.type == CELL_NUMBER)
-        return sqlite3_bind_int64(statement, index, cell.number);
-    const char *bytes = cell.text.len ? cell.text.ptr : "";
-    if (column->type == COLUMN_BYTES || memchr(bytes, 0, cell.text.len) || !utf8_valid(cell.text))
-        return sqlite3_bind_blob64(statement, index, bytes, cell.text.len, SQLITE_STATIC);
-    return sqlite3_bind_text64(statement, index, bytes, cell.text.len, SQLITE_STATIC, SQLITE_UTF8);
-}
-
-static void bind_if_used(struct stage *stage, sqlite3_stmt *statement, const char *name, size_t n)
-{
-    int index = parameter_index(statement, name);
-    if (index)
-        database_check(stage, sqlite3_bind_int64(statement, index, (int64_t)n));
-}
-
-void database_write(struct stage *stage, enum table_id table, size_t parent, const void *rows,
-                    size_t count)
-{
-    struct table_cursor *cursor = &stage->tables[table];
-    for (size_t i = 0; i < count && prepare(stage, table); i++) {
-        const char *row = (const char *)rows + i * stage_tables[table].row_size;
-        uint64_t hash = hash_number(hash_number(FNV_START, cursor->written_count), parent);
-        bind_if_used(stage, cursor->insert, "id", cursor->written_count++);
-        bind_if_used(stage, cursor->insert, "parent", parent);
-        bind_if_used(stage, cursor->insert, "position", i);
-        for (const struct column *column = stage_tables[table].columns; column->name; column++) {
-            struct cell cell = cell_of_member(row + column->offset, column);
-            database_check(stage, bind_cell(cursor->insert, cell, column));
-            hash = hash_cell(hash, cell);
-        }
-        database_check(stage, sqlite3_step(cursor->insert));
-        sqlite3_reset(cursor->insert);
-        stage->written_sum += table == TABLE_SEAL ? 0 : hash;
+    for (int i = 0; columns[i].name; i++) {
+        assert(strcmp(sqlite3_column_name(statement, first + i), columns[i].name) == 0);
+        if (!read_member((char *)row + columns[i].offset, stage, statement, first + i, &columns[i]))
+            database_fail(
+                stage, str_printf(stage->arena, "column %s has a bad value", columns[i].name).ptr);
     }
 }
 
-/* NULL if the statement has no such column. */
-static struct cell select_cell(sqlite3_stmt *statement, const char *name)
+void *row_vec_extend(void *vec, struct arena *arena, size_t row_size)
 {
-    for (int i = 0, count = sqlite3_column_count(statement); i < count; i++) {
-        const char *found = sqlite3_column_name(statement, i);
-        if (!found || strcmp(found, name) != 0)
-            continue;
-        int type = sqlite3_column_type(statement, i);
-        if (type == SQLITE_INTEGER)
-            return number_cell(sqlite3_column_int64(statement, i));
-        if (type == SQLITE_NULL)
-            break;
-        const char *bytes = sqlite3_column_blob(statement, i);
-        return (struct cell){CELL_TEXT, .text = {bytes, sqlite3_column_bytes(statement, i)}};
-    }
-    return (struct cell){CELL_NULL};
+    struct row_vec rows;
+    memcpy(&rows, vec, sizeof rows);
+    if (rows.count == rows.capacity)
+        rows.items = vec_grow(arena, rows.items, &rows.capacity, row_size);
+    void *row = memset((char *)rows.items + rows.count++ * row_size, 0, row_size);
+    memcpy(vec, &rows, sizeof rows);
+    return row;
 }
 
-static void step(struct stage *stage, struct table_cursor *cursor)
+struct str database_image(struct stage *stage, struct arena *arena)
 {
-    int result = sqlite3_step(cursor->select);
-    cursor->reading = true;
-    cursor->has_row = database_check(stage, result) && result == SQLITE_ROW;
+    if (stage->failure)
+        return STR("");
+    sqlite3_int64 len = 0;
+    unsigned char *bytes = sqlite3_serialize(stage->db, "main", &len, 0);
+    if (!bytes)
+        out_of_memory();
+    struct str image = str_copy(arena, (struct str){(const char *)bytes, (size_t)len});
+    sqlite3_free(bytes);
+    return image;
 }
 
-static bool has_next(struct stage *stage, enum table_id table)
+void database_attach(struct stage *stage, const char *schema, struct str image)
 {
-    struct table_cursor *cursor = &stage->tables[table];
-    if (prepare(stage, table) && !cursor->reading)
-        step(stage, cursor);
-    return !stage->failure && cursor->has_row;
-}
-
-bool database_has_row(struct stage *stage, enum table_id table, size_t parent)
-{
-    return has_next(stage, table) &&
-           select_cell(stage->tables[table].select, "parent").number == (int64_t)parent;
-}
-
-void database_read(void *row, struct arena *arena, struct stage *stage, enum table_id table)
-{
-    struct table_cursor *cursor = &stage->tables[table];
-    if (!has_next(stage, table) ||
-        select_cell(cursor->select, "id").number != (int64_t)cursor->read_count) {
-        database_fail(stage, "a row is missing");
+    database_run(stage, str_printf(stage->arena,
+                                   "PRAGMA cell_size_check = ON; ATTACH ':memory:' AS %s", schema)
+                            .ptr);
+    if (stage->failure)
         return;
-    }
-    uint64_t hash = hash_number(FNV_START, cursor->read_count++);
-    hash = hash_number(hash, (uint64_t)select_cell(cursor->select, "parent").number);
-    for (const struct column *column = stage_tables[table].columns; column->name; column++) {
-        struct cell cell = select_cell(cursor->select, column->name);
-        if (!member_of_cell((char *)row + column->offset, arena, cell, column))
-            database_fail(stage, str_printf(arena, "column %s has a bad value", column->name).ptr);
-        hash = hash_cell(hash, cell);
-    }
-    stage->read_sum += table == TABLE_SEAL ? 0 : hash;
-    step(stage, cursor);
-}
-
-void database_end_reading(struct stage *stage)
-{
-    for (enum table_id table = 0; table < TABLE_COUNT; table++) {
-        struct table_cursor *cursor = &stage->tables[table];
-        if (cursor->has_row)
-            database_fail(stage, "a row belongs to nothing");
-        sqlite3_reset(cursor->select);
-        cursor->reading = cursor->has_row = false;
-        cursor->read_count = 0;
-    }
-    stage->read_sum = 0;
+    sqlite3_db_config(stage->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sqlite3_db_config(stage->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(stage->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    unsigned char *copy = sqlite3_malloc64(image.len + 1);
+    if (!copy)
+        out_of_memory();
+    memcpy(copy, image.ptr, image.len);
+    sqlite3_int64 len = (sqlite3_int64)image.len;
+    database_check(
+        stage, sqlite3_deserialize(stage->db, schema, copy, len, len,
+                                   SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE));
 }

@@ -1,23 +1,18 @@
-/* The connection, and structs going in and out of its tables. The first failure sticks and makes
- * later calls do nothing, so a caller asks once, at the end. */
+/* The connection, and statements whose rows are structs. The first failure sticks and makes later
+ * calls do nothing, so a caller asks once, at the end. */
 #pragma once
 
-#include "stage/tables.h"
+#include "base/intern.h"
+#include "stage/columns.h"
 
 #include <sqlite3.h>
-
-struct table_cursor {
-    sqlite3_stmt *insert, *select; /* prepared when they are first needed */
-    size_t written_count, read_count;
-    bool reading, has_row;
-};
 
 struct stage {
     struct arena *arena;
     sqlite3 *db;
-    const char *failure; /* NULL while all is well */
-    uint64_t written_sum, read_sum;
-    struct table_cursor tables[TABLE_COUNT];
+    const char *failure;        /* NULL while all is well */
+    struct intern phrase_texts; /* of those that were written, by id */
+    phrase_vec phrases;         /* by id */
 };
 
 /* An empty database in memory, closed with the arena. */
@@ -30,15 +25,34 @@ bool database_check(struct stage *stage, int result);
 
 void database_run(struct stage *stage, const char *sql);
 
-/* Appends rows that belong to one row of the parent table, or to parent 0 if there is none. */
-void database_write(struct stage *stage, enum table_id table, size_t parent, const void *rows,
-                    size_t count);
+/* NULL after a failure. */
+sqlite3_stmt *database_prepare(struct stage *stage, const char *sql);
 
-/* Is the table's next row one of this parent's? */
-bool database_has_row(struct stage *stage, enum table_id table, size_t parent);
+/* True if it gave a row. */
+bool database_step(struct stage *stage, sqlite3_stmt *statement);
 
-/* Fills in the members of *row that the next row holds, which must exist. */
-void database_read(void *row, struct arena *arena, struct stage *stage, enum table_id table);
+/* The first cell that the SQL gives; 0 without one. */
+int64_t database_number(struct stage *stage, const char *sql);
 
-/* Fails if a row was left unread, and lets the next read start from the top. */
-void database_end_reading(struct stage *stage);
+/* Binds the members of *row to the parameters from `first` on. *row must outlast the step. */
+void database_bind_row(struct stage *stage, sqlite3_stmt *statement, int first,
+                       const struct column *columns, const void *row);
+
+/* Fills in the members of *row from the cells from `first` on. */
+void database_read_row(void *row, struct stage *stage, sqlite3_stmt *statement, int first,
+                       const struct column *columns);
+
+/* Any VEC, seen from code that knows only the size of its items. */
+struct row_vec {
+    void *items;
+    size_t count, capacity;
+};
+
+/* Appends a zeroed item to the VEC at vec, and returns it. */
+void *row_vec_extend(void *vec, struct arena *arena, size_t row_size);
+
+/* The bytes of the file. */
+struct str database_image(struct stage *stage, struct arena *arena);
+
+/* Makes a copy of such bytes a further schema. Nothing in it is run: no view, and no trigger. */
+void database_attach(struct stage *stage, const char *schema, struct str image);

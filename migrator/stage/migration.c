@@ -35,11 +35,31 @@ void migration_start(struct migration *out, struct arena *arena, const struct ch
         VEC_PUSH(arena, &out->entries, (struct entry){.line = *line, .product = NO_INDEX});
 }
 
+carried_rule_vec carried_rules_of(struct arena *arena, const struct layer *layer)
+{
+    carried_rule_vec rules = {0};
+    for (enum rule_kind kind = 0; layer && kind < KIND_COUNT; kind++)
+        VEC_EACH (const struct rule, rule, &layer->rules[kind])
+            VEC_PUSH(arena, &rules, (struct carried_rule){kind, str_copy(arena, rule->text)});
+    return rules;
+}
+
+void migration_add_others(struct migration *migration, struct arena *arena,
+                          const struct ruleset *others)
+{
+    VEC_EACH (const struct layer *const, layer, &others->layers)
+        VEC_PUSH(arena, &migration->others,
+                 (struct other_layer){.ns = (*layer)->ns,
+                                      .name = (*layer)->name,
+                                      .weight = (*layer)->weight,
+                                      .rules = carried_rules_of(arena, *layer)});
+}
+
 struct chart_options migration_chart_options(struct arena *arena, const struct migration *migration)
 {
     return (struct chart_options){
         .release_ns = migration->release_ns,
-        .baseline_id = layer_id(arena, migration->baseline_ns, migration->baseline_name),
+        .baseline_id = migration_baseline_id(arena, migration),
         .kvs_separator = migration->kvs_separator,
         .values = migration->values,
         .sets = migration->sets,

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "chart/chart.h"
+#include "phrase/phrase.h"
 #include "rules/verdict.h"
 
 #define NO_INDEX SIZE_MAX
@@ -18,8 +19,8 @@ struct entry {
     struct str claim; /* why: "group tekton.dev"; or, when contested, who claims it how */
 
     bool moved;
-    size_t configmap;  /* when moved: which of its product's ConfigMaps holds it */
-    struct str reason; /* one sentence: why it stays and what to do, or why it needs an override */
+    size_t configmap;     /* when moved: which of its product's ConfigMaps holds it */
+    struct phrase reason; /* why it stays and what to do, or why it needs an override */
 };
 
 /* One event in one rollout state, and what would happen to it. */
@@ -27,7 +28,7 @@ struct example {
     enum event_type event;
     struct str key, value;
     unsigned reading;
-    struct str state; /* in words: "argocd/argocd-rules is applied" */
+    struct phrase state; /* "argocd/argocd-rules is applied" */
     enum action before, after;
 };
 
@@ -86,8 +87,8 @@ struct product {
 struct hazard {
     size_t product; /* whose move causes it */
     struct example example;
-    struct str before_rule, after_rule; /* the deciding rules in words; empty for "no rule" */
-    struct str remedy;                  /* how the plan avoids it, in one sentence */
+    struct phrase before_rule, after_rule; /* that decide; nothing for "no rule" */
+    struct phrase remedy;                  /* how the plan avoids it */
 };
 
 /* A layer that was already in the cluster (--with). */
@@ -114,6 +115,7 @@ struct migration {
     VEC(struct entry) entries;    /* in file order */
     VEC(struct product) products; /* by name */
     bool products_inferred;
+    VEC(struct other_layer) others;
 
     enum history_state history;
     struct activity file_changes, releases;
@@ -121,18 +123,30 @@ struct migration {
     int64_t history_since;  /* the time of the oldest commit that was read */
 
     bool planned; /* false for an inventory, which has nothing below */
-    VEC(struct other_layer) others;
     VEC(struct hazard) hazards;
     bool hazards_cut; /* a plain split may have more */
     bool proved;
-    str_vec covered, assumed; /* sentences */
+    phrase_vec covered, assumed;
 };
 
 const char *owner_name(enum owner_kind owner);
 const char *history_state_name(enum history_state state);
 
+static inline struct str migration_baseline_id(struct arena *arena,
+                                               const struct migration *migration)
+{
+    return layer_id(arena, migration->baseline_ns, migration->baseline_name);
+}
+
 /* Starts a migration from a chart, which it then borrows. Every entry is unowned. */
 void migration_start(struct migration *out, struct arena *arena, const struct chart *chart);
+
+/* Adds copies of the layers that are already in the cluster. */
+void migration_add_others(struct migration *migration, struct arena *arena,
+                          const struct ruleset *others);
+
+/* Copies of a layer's rules; none for NULL. */
+carried_rule_vec carried_rules_of(struct arena *arena, const struct layer *layer);
 
 /* The options with which to read a later version of the chart in the same way. */
 struct chart_options migration_chart_options(struct arena *arena,

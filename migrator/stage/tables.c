@@ -1,7 +1,5 @@
 #include "stage/tables.h"
 
-#include "embedded.h"
-
 _Static_assert(sizeof(enum rule_kind) == sizeof(unsigned) && sizeof(unsigned) == sizeof(uint32_t),
                "enums are copied as unsigned, and unsigned as uint32_t");
 
@@ -36,8 +34,6 @@ static const char *history_word(unsigned value)
 }
 
 /* clang-format off */
-#define AT(row, member) offsetof(struct row, member)
-
 #define ACTIVITY(counted, verb, offset) \
     {counted, COLUMN_SIZE, (offset) + AT(activity, count)}, \
     {verb "_at", COLUMN_INT64, (offset) + AT(activity, last_at)}, \
@@ -49,15 +45,32 @@ static const char *history_word(unsigned value)
     {"key", COLUMN_TEXT, (offset) + AT(example, key)}, \
     {"value", COLUMN_TEXT, (offset) + AT(example, value)}, \
     {"reading", COLUMN_UINT32, (offset) + AT(example, reading)}, \
-    {"state", COLUMN_OPTIONAL, (offset) + AT(example, state)}, \
+    {"state_id", COLUMN_PHRASE, (offset) + AT(example, state)}, \
     {"action_before", COLUMN_ENUM, (offset) + AT(example, before), action_word}, \
     {"action_after", COLUMN_ENUM, (offset) + AT(example, after), action_word}
 
-#define TABLE(name, row, ...) \
-    {embedded_##name##_sql, sizeof(row), (const struct column[]){__VA_ARGS__, {0}}}
+#define ROWS(parent, vec) \
+    .row_size = sizeof *((struct parent *)NULL)->vec.items, .vec_off = AT(parent, vec)
+#define MORE_OF(parent) .row_size = sizeof(struct parent), .vec_off = IN_PARENT
 
-const struct stage_table stage_tables[TABLE_COUNT] = {
-    [TABLE_BASELINE] = TABLE(baseline, struct migration,
+static const struct stage_table entry_tables[] = {
+    {ROWS(entry, line.tests), .name = "condition",
+     .parent_column = "entry_id", .columns = COLUMNS(
+        {"switch_id", COLUMN_SIZE, AT(switch_test, switch_index)},
+        {"wanted", COLUMN_BOOL, AT(switch_test, wanted)})},
+    {0},
+};
+
+static const struct stage_table other_layer_tables[] = {
+    {ROWS(other_layer, rules), .name = "other_rule",
+     .parent_column = "layer_id", .columns = COLUMNS(
+        {"data_key", COLUMN_ENUM, AT(carried_rule, kind), kind_word},
+        {"rule", COLUMN_TEXT, AT(carried_rule, text)})},
+    {0},
+};
+
+const struct stage_table inventory_tables[] = {
+    {MORE_OF(migration), .name = "baseline", .columns = COLUMNS(
         {"file", COLUMN_TEXT, AT(migration, file)},
         {"path", COLUMN_OPTIONAL, AT(migration, path)},
         {"revision", COLUMN_OPTIONAL, AT(migration, commit)},
@@ -69,28 +82,31 @@ const struct stage_table stage_tables[TABLE_COUNT] = {
         {"kvs_separator", COLUMN_OPTIONAL, AT(migration, kvs_separator)},
         {"values_json", COLUMN_OPTIONAL, AT(migration, values)},
         {"rendered", COLUMN_BOOL, AT(migration, rendered)},
-        {"products_inferred", COLUMN_BOOL, AT(migration, products_inferred)}),
-    [TABLE_CHART_ARGUMENT] = TABLE(chart_argument, struct str,
-        {"text", COLUMN_TEXT, 0}),
-    [TABLE_HISTORY] = TABLE(history, struct migration,
+        {"products_inferred", COLUMN_BOOL, AT(migration, products_inferred)})},
+    {MORE_OF(migration), .name = "history", .columns = COLUMNS(
         {"state", COLUMN_ENUM, AT(migration, history), history_word},
         {"since", COLUMN_INT64, AT(migration, history_since)},
         ACTIVITY("changes", "changed", AT(migration, file_changes)),
         ACTIVITY("releases", "released", AT(migration, releases)),
-        {"releases_are_tags", COLUMN_BOOL, AT(migration, releases_are_tags)}),
-    [TABLE_SWITCH] = TABLE(switch, struct chart_switch,
+        {"releases_are_tags", COLUMN_BOOL, AT(migration, releases_are_tags)})},
+    {ROWS(migration, sets), .name = "set_option", .columns = COLUMNS(
+        {"text", COLUMN_TEXT, 0})},
+    {ROWS(migration, assumptions), .name = "assume_option", .columns = COLUMNS(
+        {"text", COLUMN_TEXT, 0})},
+    {ROWS(migration, switches), .name = "switch", .columns = COLUMNS(
         {"name", COLUMN_TEXT, AT(chart_switch, name)},
         {"value", COLUMN_BOOL, AT(chart_switch, value)},
-        {"assumed", COLUMN_BOOL, AT(chart_switch, assumed)}),
-    [TABLE_PRODUCT] = TABLE(product, struct product,
+        {"assumed", COLUMN_BOOL, AT(chart_switch, assumed)})},
+    {ROWS(migration, products), .name = "product", .columns = COLUMNS(
         {"name", COLUMN_TEXT, AT(product, name)},
         {"namespace", COLUMN_TEXT, AT(product, ns)},
         {"name_guessed", COLUMN_BOOL, AT(product, name_guessed)},
         {"namespace_guessed", COLUMN_BOOL, AT(product, ns_guessed)},
         {"repo", COLUMN_OPTIONAL, AT(product, repo)},
         {"path", COLUMN_OPTIONAL, AT(product, path)},
-        ACTIVITY("changes", "changed", AT(product, changes))),
-    [TABLE_ENTRY] = TABLE(entry, struct entry,
+        ACTIVITY("changes", "changed", AT(product, changes)))},
+    {ROWS(migration, entries), .name = "entry",
+     .children = entry_tables, .columns = COLUMNS(
         {"data_key", COLUMN_ENUM, AT(entry, line.rule.kind), kind_word},
         {"rule", COLUMN_TEXT, AT(entry, line.rule.text)},
         {"line", COLUMN_UINT32, AT(entry, line.rule.loc.line)},
@@ -99,57 +115,77 @@ const struct stage_table stage_tables[TABLE_COUNT] = {
         {"pin", COLUMN_ENUM, AT(entry, line.pin), pin_word},
         {"owner", COLUMN_ENUM, AT(entry, owner), owner_word},
         {"product_id", COLUMN_SIZE, AT(entry, product)},
-        {"claim", COLUMN_OPTIONAL, AT(entry, claim)}),
-    [TABLE_CONDITION] = TABLE(condition, struct switch_test,
-        {"switch_id", COLUMN_SIZE, AT(switch_test, switch_index)},
-        {"wanted", COLUMN_BOOL, AT(switch_test, wanted)}),
-    [TABLE_PLAN] = TABLE(plan, struct migration,
-        {"proved", COLUMN_BOOL, AT(migration, proved)},
-        {"hazards_cut", COLUMN_BOOL, AT(migration, hazards_cut)}),
-    [TABLE_PROOF_NOTE] = TABLE(proof_note, struct str,
-        {"text", COLUMN_TEXT, 0}),
-    [TABLE_FATE] = TABLE(fate, struct entry,
-        {"moved", COLUMN_BOOL, AT(entry, moved)},
-        {"configmap_position", COLUMN_SIZE, AT(entry, configmap)},
-        {"reason", COLUMN_OPTIONAL, AT(entry, reason)}),
-    [TABLE_CONFIGMAP] = TABLE(configmap, struct planned_configmap,
+        {"claim", COLUMN_OPTIONAL, AT(entry, claim)})},
+    {ROWS(migration, others), .name = "other_layer",
+     .children = other_layer_tables, .columns = COLUMNS(
+        {"namespace", COLUMN_TEXT, AT(other_layer, ns)},
+        {"name", COLUMN_TEXT, AT(other_layer, name)},
+        {"weight", COLUMN_INT64, AT(other_layer, weight)})},
+    {0},
+};
+
+static const struct stage_table configmap_tables[] = {
+    {ROWS(planned_configmap, carried), .name = "carried_rule",
+     .parent_column = "configmap_id", .columns = COLUMNS(
+        {"data_key", COLUMN_ENUM, AT(carried_rule, kind), kind_word},
+        {"rule", COLUMN_TEXT, AT(carried_rule, text)})},
+    {ROWS(planned_configmap, entries), .name = "placement",
+     .parent_column = "configmap_id", .columns = COLUMNS(
+        {"entry_id", COLUMN_SIZE, 0})},
+    {ROWS(planned_configmap, guards), .name = "guard",
+     .parent_column = "configmap_id", .columns = COLUMNS(
+        {"data_key", COLUMN_ENUM, AT(guard, kind), kind_word},
+        {"rule", COLUMN_TEXT, AT(guard, text)},
+        {"copies_entry_id", COLUMN_SIZE, AT(guard, copies)},
+        EXAMPLE(AT(guard, flips)))},
+    {0},
+};
+
+static const struct stage_table product_plan_tables[] = {
+    {ROWS(product, configmaps), .name = "configmap",
+     .parent_column = "product_id", .position_column = "position",
+     .children = configmap_tables, .columns = COLUMNS(
         {"namespace", COLUMN_TEXT, AT(planned_configmap, ns)},
         {"name", COLUMN_TEXT, AT(planned_configmap, name)},
         {"weight", COLUMN_INT64, AT(planned_configmap, weight)},
         {"existed", COLUMN_BOOL, AT(planned_configmap, existed)},
-        {"carried_notes", COLUMN_OPTIONAL, AT(planned_configmap, carried_notes)}),
-    [TABLE_CARRIED_RULE] = TABLE(carried_rule, struct carried_rule,
-        {"data_key", COLUMN_ENUM, AT(carried_rule, kind), kind_word},
-        {"rule", COLUMN_TEXT, AT(carried_rule, text)}),
-    [TABLE_PLACEMENT] = TABLE(placement, size_t,
-        {"entry_id", COLUMN_SIZE, 0}),
-    [TABLE_GUARD] = TABLE(guard, struct guard,
-        {"data_key", COLUMN_ENUM, AT(guard, kind), kind_word},
-        {"rule", COLUMN_TEXT, AT(guard, text)},
-        {"copies_entry_id", COLUMN_SIZE, AT(guard, copies)},
-        EXAMPLE(AT(guard, flips))),
-    [TABLE_PRODUCT_TEST] = TABLE(product_test, struct product_test,
+        {"carried_notes", COLUMN_OPTIONAL, AT(planned_configmap, carried_notes)})},
+    {ROWS(product, tests), .name = "product_test",
+     .parent_column = "product_id", .columns = COLUMNS(
         {"name", COLUMN_TEXT, AT(product_test, name)},
         {"event", COLUMN_ENUM, AT(product_test, event.type), event_word},
         {"key", COLUMN_TEXT, AT(product_test, event.key)},
         {"value", COLUMN_TEXT, AT(product_test, event.value)},
         {"value_unknown", COLUMN_BOOL, AT(product_test, event.value_unknown)},
         {"action", COLUMN_ENUM, AT(product_test, action), action_word},
-        {"source", COLUMN_OPTIONAL, AT(product_test, source)}),
-    [TABLE_HAZARD] = TABLE(hazard, struct hazard,
+        {"source", COLUMN_OPTIONAL, AT(product_test, source)})},
+    {0},
+};
+
+static const struct stage_table entry_plan_tables[] = {
+    {MORE_OF(entry), .name = "fate", .columns = COLUMNS(
+        {"moved", COLUMN_BOOL, AT(entry, moved)},
+        {"configmap_position", COLUMN_SIZE, AT(entry, configmap)},
+        {"reason_id", COLUMN_PHRASE, AT(entry, reason)})},
+    {0},
+};
+
+const struct stage_table plan_tables[] = {
+    {MORE_OF(migration), .name = "plan", .columns = COLUMNS(
+        {"proved", COLUMN_BOOL, AT(migration, proved)},
+        {"hazards_cut", COLUMN_BOOL, AT(migration, hazards_cut)})},
+    {ROWS(migration, covered), .name = "covered", .columns = COLUMNS(
+        {"phrase_id", COLUMN_PHRASE, 0})},
+    {ROWS(migration, assumed), .name = "assumed", .columns = COLUMNS(
+        {"phrase_id", COLUMN_PHRASE, 0})},
+    {ROWS(migration, entries), .children = entry_plan_tables},
+    {ROWS(migration, products), .children = product_plan_tables},
+    {ROWS(migration, hazards), .name = "hazard", .columns = COLUMNS(
         {"product_id", COLUMN_SIZE, AT(hazard, product)},
         EXAMPLE(AT(hazard, example)),
-        {"rule_before", COLUMN_OPTIONAL, AT(hazard, before_rule)},
-        {"rule_after", COLUMN_OPTIONAL, AT(hazard, after_rule)},
-        {"remedy", COLUMN_OPTIONAL, AT(hazard, remedy)}),
-    [TABLE_OTHER_LAYER] = TABLE(other_layer, struct other_layer,
-        {"namespace", COLUMN_TEXT, AT(other_layer, ns)},
-        {"name", COLUMN_TEXT, AT(other_layer, name)},
-        {"weight", COLUMN_INT64, AT(other_layer, weight)}),
-    [TABLE_OTHER_RULE] = TABLE(other_rule, struct carried_rule,
-        {"data_key", COLUMN_ENUM, AT(carried_rule, kind), kind_word},
-        {"rule", COLUMN_TEXT, AT(carried_rule, text)}),
-    [TABLE_SEAL] = TABLE(seal, int64_t,
-        {"checksum", COLUMN_INT64, 0}),
+        {"rule_before_id", COLUMN_PHRASE, AT(hazard, before_rule)},
+        {"rule_after_id", COLUMN_PHRASE, AT(hazard, after_rule)},
+        {"remedy_id", COLUMN_PHRASE, AT(hazard, remedy)})},
+    {0},
 };
 /* clang-format on */

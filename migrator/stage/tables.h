@@ -1,54 +1,21 @@
-/* Which member of which struct each column holds. A table's file in sql/ has an INSERT, then a
- * SELECT; both name the columns as they are named here. */
+/* How struct migration lies in the tables of sql/schema.sql. A table holds the items of one VEC,
+ * and its children hold the VECs inside those items. Storing a new member takes a column here and
+ * in the schema. */
 #pragma once
 
-#include "stage/migration.h"
+#include "stage/columns.h"
 
-enum column_type {
-    COLUMN_TEXT,     /* struct str */
-    COLUMN_OPTIONAL, /* struct str, NULL when it is empty */
-    COLUMN_BYTES,    /* struct str, always a BLOB */
-    COLUMN_INT64,
-    COLUMN_SIZE,   /* size_t, NULL for NO_INDEX */
-    COLUMN_UINT32, /* uint32_t or unsigned */
-    COLUMN_BOOL,
-    COLUMN_ENUM, /* stored as its word */
-};
-
-struct column {
-    const char *name; /* NULL ends a list */
-    enum column_type type;
-    size_t offset;
-    const char *(*word)(unsigned value); /* COLUMN_ENUM: NULL past the last value */
-};
-
-enum table_id {
-    TABLE_BASELINE,
-    TABLE_CHART_ARGUMENT,
-    TABLE_HISTORY,
-    TABLE_SWITCH,
-    TABLE_PRODUCT,
-    TABLE_ENTRY,
-    TABLE_CONDITION,
-    TABLE_PLAN,
-    TABLE_PROOF_NOTE,
-    TABLE_FATE,
-    TABLE_CONFIGMAP,
-    TABLE_CARRIED_RULE,
-    TABLE_PLACEMENT,
-    TABLE_GUARD,
-    TABLE_PRODUCT_TEST,
-    TABLE_HAZARD,
-    TABLE_OTHER_LAYER,
-    TABLE_OTHER_RULE,
-    TABLE_SEAL,
-    TABLE_COUNT
-};
+/* In place of a VEC's offset: the table has one row for each parent, with more of its members. */
+#define IN_PARENT SIZE_MAX
 
 struct stage_table {
-    const char *sql;
-    size_t row_size;
+    size_t row_size;  /* 0 ends a list */
+    size_t vec_off;   /* in the parent's struct */
+    const char *name; /* NULL if the rows are stored elsewhere, and only lead to the children */
+    const char *parent_column, *position_column; /* each may be NULL */
     const struct column *columns;
+    const struct stage_table *children;
 };
 
-extern const struct stage_table stage_tables[TABLE_COUNT];
+/* The parent of each is struct migration. */
+extern const struct stage_table inventory_tables[], plan_tables[];

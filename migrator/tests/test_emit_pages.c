@@ -10,15 +10,15 @@
 static struct str pull_request(const struct migration *migration)
 {
     struct str text;
-    assert_ok(
-        emit_pull_request(&text, test_arena, migration, migration->products.items, test_diags));
+    assert_ok(emit_pull_request(&text, test_arena, migration, sample_stage(migration),
+                                migration->products.items, test_diags));
     return text;
 }
 
 static struct str report(const struct migration *migration)
 {
     struct str text;
-    assert_ok(emit_report(&text, test_arena, migration, test_diags));
+    assert_ok(emit_report(&text, test_arena, migration, sample_stage(migration), test_diags));
     return text;
 }
 
@@ -174,8 +174,9 @@ static void only_products_that_move_get_a_folder(void **state)
     (void)state;
     struct migration *migration = sample_migration();
     out_file_vec all = {0}, one = {0};
-    assert_ok(emit_files(&all, test_arena, migration, NULL, test_diags));
-    assert_ok(emit_files(&one, test_arena, migration, &migration->products.items[1], test_diags));
+    assert_ok(emit_files(&all, test_arena, migration, sample_stage(migration), NULL, test_diags));
+    assert_ok(emit_files(&one, test_arena, migration, sample_stage(migration),
+                         &migration->products.items[1], test_diags));
     assert_int_equal(all.count, 2 + 2 * 4);
     require(one.count == 2 + 4);
     assert_string_equal(VEC_LAST(&one)->path, "products/tekton/PR.md");

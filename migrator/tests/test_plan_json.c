@@ -28,50 +28,20 @@ static void still_writes_all_of_version_1(void **state)
                     test_json(test_read(SAMPLE)), "plan");
 }
 
-static void reads_the_moved_and_carried_rules_of_version_1(void **state)
+static void a_reason_has_its_code_and_arguments(void **state)
 {
     (void)state;
-    static const char *const expected[] = {
-        "argocd argocd/argocd-rules sync-prefix-file.txt /registry/secrets/argocd/",
-        "argocd argocd/argocd-override ignore-prefix-file.txt /registry/secrets/argocd/redis",
-        "argocd argocd/argocd-rules pre-sync-prefix-file.txt /registry/m/",
-        "argocd argocd/argocd-rules pre-sync-prefix-file.txt /registry/a/",
-        "tekton tekton-pipelines/tekton-rules sync-prefix-file.txt /registry/tekton.dev/",
-        "argocd argocd/argocd-rules pre-sync-prefix-file.txt /registry/z-from-round-one/",
-    };
-    placed_rule_vec rules = {0};
-    assert_ok(plan_json_read(&rules, test_arena, SAMPLE, test_diags));
-    require(rules.count == COUNT_OF(expected));
-    for (size_t i = 0; i < rules.count; i++) {
-        const struct placed_rule *rule = &rules.items[i];
-        assert_str(str_printf(test_arena, "%s %s %s %s", rule->product.ptr, rule->configmap.ptr,
-                              kinds[rule->kind].data_key, rule->text.ptr),
-                   expected[i]);
-    }
-}
-
-static void refuses_newer_and_damaged_plans(void **state)
-{
-    (void)state;
-    static const struct {
-        const char *text, *message;
-    } cases[] = {
-        {"{\"version\": 2}", "has version 2"},
-        {"", "[damaged-plan]"},
-        {"{\"version\": 1}", "[damaged-plan]"},
-        {"{\"entries\": [], \"products\": []}", "[damaged-plan]"},
-        {"{\"version\": 1, \"entries\": [{}], \"products\": []}", "[damaged-plan]"},
-        {"{\"version\": 1, \"entries\": [{\"fate\": \"moved\"}], \"products\": []}",
-         "[damaged-plan]"},
-        {"{\"version\": 1, \"entries\": [], \"products\": [7]}", "[damaged-plan]"},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        placed_rule_vec rules = {0};
-        test_diags->list.count = 0;
-        const char *path = test_write("plan.json", str_of(cases[i].text));
-        assert_int_equal(plan_json_read(&rules, test_arena, path, test_diags), -1);
-        assert_contains(test_diags_text(), cases[i].message);
-    }
+    struct migration *migration = sample_migration();
+    migration->entries.items[0].reason =
+        PHRASE(test_arena, "out-of-budget", TEXT_ARGUMENT("prefix", STR("/a/")));
+    json_t *plan = test_json(emit_plan_json(test_arena, migration));
+    assert_includes(
+        json_array_get(json_object_get(plan, "entries"), 0),
+        test_json(
+            STR("{\"reasonCode\": \"out-of-budget\", \"reasonArguments\": {\"prefix\": \"/a/\"}, "
+                "\"reason\": \"The proof ran out of budget on keys under '/a/'; simplify the rules "
+                "there, or raise --budget.\"}")),
+        "entry");
 }
 
 static void an_unproved_plan_says_unknown(void **state)
@@ -97,8 +67,9 @@ static void bad_bytes_give_valid_json(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(still_writes_all_of_version_1),   TEST(reads_the_moved_and_carried_rules_of_version_1),
-        TEST(refuses_newer_and_damaged_plans), TEST(an_unproved_plan_says_unknown),
+        TEST(still_writes_all_of_version_1),
+        TEST(a_reason_has_its_code_and_arguments),
+        TEST(an_unproved_plan_says_unknown),
         TEST(bad_bytes_give_valid_json),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

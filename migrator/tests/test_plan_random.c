@@ -220,7 +220,7 @@ static void plans_are_proved_and_every_guard_is_needed(void **state)
             VEC_EACH (struct planned_configmap, configmap, &product->configmaps)
                 guards += check_guards_are_needed(&trial, configmap);
         VEC_EACH (const struct entry, entry, &trial.migration.entries) {
-            assert_true(entry->reason.len > 0);
+            assert_true(phrase_text(test_arena, entry->reason).len > 0);
             moved += entry->moved;
             free_lines += entry->owner == OWNER_PRODUCT && entry->line.pin == PIN_NONE;
         }

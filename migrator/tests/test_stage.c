@@ -1,6 +1,8 @@
 /* The staging database gives back what it was given, and refuses what it cannot trust. */
 #include "base/buf.h"
-#include "stage/stage.h"
+#include "stage/database.h"
+#include "stage/stage_file.h"
+#include "support/sample_migration.h"
 #include "support/testing.h"
 
 #include <sqlite3.h>
@@ -57,16 +59,19 @@ static struct migration sample_inventory(void)
     owned.claim = STR("prefix /t/");
     VEC_PUSH(test_arena, &migration.entries, filter);
     VEC_PUSH(test_arena, &migration.entries, owned);
+    struct other_layer other = {STR("x"), STR("y"), 7};
+    VEC_PUSH(test_arena, &other.rules, (struct carried_rule){KIND_SYNC_GLOB, STR("/g/*")});
+    VEC_PUSH(test_arena, &migration.others, other);
     return migration;
 }
 
 static void add_sample_plan(struct migration *migration)
 {
-    struct example example = {EVENT_DELETE,   STR("/k\0\xff"), STR(""),      15,
-                              STR("applied"), ACTION_IGNORE,   ACTION_DELETE};
+    struct example example = {
+        EVENT_DELETE,  STR("/k\0\xff"), STR(""), 15, phrase_verbatim(test_arena, STR("applied")),
+        ACTION_IGNORE, ACTION_DELETE};
     struct planned_configmap rules = {STR("ci"), STR("tekton-rules"), .existed = true};
     struct planned_configmap override = {STR("ci"), STR("tekton-override"), 10};
-    struct other_layer other = {STR("x"), STR("y"), 7};
     struct product *product = &migration->products.items[1];
     rules.carried_notes = STR("notes");
     VEC_PUSH(test_arena, &rules.carried, (struct carried_rule){KIND_PRE_SYNC, STR("/old")});
@@ -80,13 +85,15 @@ static void add_sample_plan(struct migration *migration)
                                    {EVENT_PUT, STR("/t/a"), STR("v")},
                                    ACTION_SYNC,
                                    STR("ci/tekton-override")});
-    VEC_PUSH(test_arena, &other.rules, (struct carried_rule){KIND_SYNC_GLOB, STR("/g/*")});
-    VEC_PUSH(test_arena, &migration->others, other);
     VEC_PUSH(test_arena, &migration->hazards,
-             (struct hazard){1, example, STR("a"), STR(""), STR("b")});
-    VEC_PUSH(test_arena, &migration->covered, STR("all keys"));
-    VEC_PUSH(test_arena, &migration->assumed, STR("our syntax"));
-    migration->entries.items[0].reason = STR("it is off");
+             (struct hazard){1,
+                             example,
+                             phrase_verbatim(test_arena, STR("a")),
+                             {0},
+                             phrase_verbatim(test_arena, STR("b"))});
+    VEC_PUSH(test_arena, &migration->covered, phrase_verbatim(test_arena, STR("all keys")));
+    VEC_PUSH(test_arena, &migration->assumed, phrase_verbatim(test_arena, STR("our syntax")));
+    migration->entries.items[0].reason = phrase_verbatim(test_arena, STR("it is off"));
     migration->entries.items[1].moved = true;
     migration->entries.items[1].configmap = 1;
     migration->planned = migration->proved = migration->hazards_cut = true;
@@ -94,13 +101,8 @@ static void add_sample_plan(struct migration *migration)
 
 static struct str image_of(const struct migration *migration)
 {
-    struct stage *stage;
     struct str image;
-    assert_ok(stage_create(&stage, test_arena, test_diags));
-    assert_ok(stage_put_inventory(stage, migration, test_diags));
-    if (migration->planned)
-        assert_ok(stage_put_plan(stage, migration, test_diags));
-    assert_ok(stage_serialize(&image, test_arena, stage, test_diags));
+    assert_ok(stage_serialize(&image, test_arena, sample_stage(migration), test_diags));
     return image;
 }
 
@@ -109,6 +111,12 @@ static struct str sample_image(void)
     struct migration migration = sample_inventory();
     add_sample_plan(&migration);
     return image_of(&migration);
+}
+
+static int load(struct migration *migration, const char *path)
+{
+    struct stage *stage;
+    return stage_load(migration, &stage, test_arena, path, test_diags);
 }
 
 static void check_sample(const struct migration *migration)
@@ -132,14 +140,13 @@ static void gives_back_each_half(void **state)
 {
     (void)state;
     struct migration given = sample_inventory(), read;
-    struct stage *stage;
-    assert_ok(stage_create(&stage, test_arena, test_diags));
+    struct stage *stage = stage_create(test_arena);
     assert_ok(stage_put_inventory(stage, &given, test_diags));
-    assert_ok(stage_read(&read, test_arena, stage, test_diags));
+    assert_ok(stage_read(&read, stage, test_diags));
     assert_false(read.planned);
     add_sample_plan(&read);
     assert_ok(stage_put_plan(stage, &read, test_diags));
-    assert_ok(stage_read(&read, test_arena, stage, test_diags));
+    assert_ok(stage_read(&read, stage, test_diags));
     check_sample(&read);
 }
 
@@ -147,7 +154,7 @@ static void opens_a_file_of_version_1(void **state)
 {
     (void)state;
     struct migration migration;
-    assert_ok(stage_load(&migration, test_arena, SAMPLE, test_diags));
+    assert_ok(load(&migration, SAMPLE));
     check_sample(&migration);
 }
 
@@ -189,22 +196,19 @@ static void refuses_a_newer_or_an_edited_file(void **state)
 {
     (void)state;
     static const char *const edits[][2] = {
-        {"PRAGMA user_version = 2", "has version 2"},
+        {"PRAGMA user_version = 3", "has version 3"},
         {"PRAGMA application_id = 1", "did not write it"},
         {"UPDATE entry SET rule = '^/u/' WHERE id = 1", "checksum"},
-        {"UPDATE entry SET rule = '(' WHERE id = 1", "not valid"},
-        {"UPDATE entry SET product_id = 9 WHERE id = 1", "not there"},
-        {"UPDATE guard SET data_key = 'x'", "data_key"},
-        {"UPDATE guard SET configmap_id = 5", "damaged"},
-        {"DELETE FROM plan", "damaged"},
-        {"DROP TABLE fate", "no such table"},
+        {"UPDATE guard SET configmap_id = 5", "checksum"},
+        {"DELETE FROM plan", "checksum"},
+        {"DROP TABLE fate", "checksum"},
+        {"DROP TABLE seal", "no such table"},
     };
     for (size_t i = 0; i < COUNT_OF(edits); i++) {
         struct migration migration;
         test_diags->list.count = 0;
         run_sql(edits[i][0]);
-        assert_int_equal(stage_load(&migration, test_arena, test_path("staging.db"), test_diags),
-                         -1);
+        assert_int_equal(load(&migration, test_path("staging.db")), -1);
         assert_contains(test_diags_text(), edits[i][1]);
     }
 }
@@ -224,8 +228,7 @@ static void damage_never_changes_what_is_read(void **state)
             off = (off + 1) % image.len;
         copy[off] = (char)(copy[off] ^ (1 << rng_below(&rng, 8)));
         struct migration migration;
-        if (stage_load(&migration, test_arena, test_write("staging.db", (struct str){copy, len}),
-                       test_diags) < 0)
+        if (load(&migration, test_write("staging.db", (struct str){copy, len})) < 0)
             refused_count++;
         else
             assert_true(str_eq(image_of(&migration), image));
@@ -233,13 +236,55 @@ static void damage_never_changes_what_is_read(void **state)
     assert_true(refused_count > TRIAL_COUNT / 2);
 }
 
+/* The checksum is no signature, so what it vouches for is checked all the same. */
+static void refuses_nonsense_that_has_the_right_checksum(void **state)
+{
+    (void)state;
+    static const char *const edits[][2] = {
+        {"UPDATE entry SET rule = '(' WHERE id = 1", "not valid"},
+        {"UPDATE entry SET product_id = 9 WHERE id = 1", "FOREIGN KEY"},
+        {"UPDATE guard SET data_key = 'x'", "data_key"},
+        {"UPDATE guard SET configmap_id = 5", "FOREIGN KEY"},
+        {"UPDATE fate SET configmap_position = 2", "not there"},
+        {"DELETE FROM fate WHERE id = 0", "missing"},
+    };
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        struct migration migration = sample_inventory();
+        add_sample_plan(&migration);
+        struct stage *stage = sample_stage(&migration);
+        database_run(stage, "PRAGMA foreign_keys = OFF");
+        database_run(stage, edits[i][0]);
+        struct str image;
+        assert_ok(stage_serialize(&image, test_arena, stage, test_diags));
+        assert_int_equal(load(&migration, test_write("staging.db", image)), -1);
+        assert_contains(test_diags_text(), edits[i][1]);
+        test_diags->list.count = 0;
+    }
+}
+
+static void a_reason_comes_back_as_its_code_and_arguments(void **state)
+{
+    (void)state;
+    struct migration migration = sample_inventory();
+    add_sample_plan(&migration);
+    struct phrase rule =
+        PHRASE(test_arena, "baseline-rule", TEXT_ARGUMENT("dataKey", STR("k")),
+               TEXT_ARGUMENT("rule", STR("/\xff@line@")), NUMBER_ARGUMENT("line", 7));
+    migration.entries.items[0].reason = PHRASE(
+        test_arena, "too-many-guards", NUMBER_ARGUMENT("count", 1), PHRASE_ARGUMENT("rule", rule));
+    assert_ok(load(&migration, test_write("staging.db", image_of(&migration))));
+    struct phrase reason = migration.entries.items[0].reason;
+    assert_string_equal(reason.code, "too-many-guards");
+    assert_contains(phrase_text(test_arena, reason),
+                    "more than 1 guard, such as a copy of k /\xff@line@ (baseline line 7);");
+}
+
 static void constraints_stop_a_faulty_migration(void **state)
 {
     (void)state;
     struct migration migration = sample_inventory();
-    struct stage *stage;
+    struct stage *stage = stage_create(test_arena);
     migration.entries.items[1].product = 2;
-    assert_ok(stage_create(&stage, test_arena, test_diags));
     assert_int_equal(stage_put_inventory(stage, &migration, test_diags), -1);
     assert_contains(test_diags_text(), "FOREIGN KEY");
 }
@@ -252,6 +297,8 @@ int main(void)
         TEST(has_views_for_people),
         TEST(refuses_a_newer_or_an_edited_file),
         TEST(damage_never_changes_what_is_read),
+        TEST(refuses_nonsense_that_has_the_right_checksum),
+        TEST(a_reason_comes_back_as_its_code_and_arguments),
         TEST(constraints_stop_a_faulty_migration),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

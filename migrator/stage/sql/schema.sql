@@ -1,11 +1,12 @@
--- The staging database, version 1. docs/staging-format.md describes it.
+-- The staging database, version 2. docs/staging-format.md describes it.
 --
 -- In every table, id counts the rows from 0, in the order in which they are read back. Times are
--- Unix times. Text that is not UTF-8, or holds a NUL, is stored as a BLOB.
+-- Unix times. Text that is not UTF-8, or holds a NUL, is stored as a BLOB. A table comes after those
+-- that it refers to.
 
 PRAGMA page_size = 1024; -- most tables are tiny
 PRAGMA application_id = 0x53594e52; -- "SYNR"
-PRAGMA user_version = 1;
+PRAGMA user_version = 2;
 PRAGMA foreign_keys = ON;
 PRAGMA secure_delete = ON; -- unused bytes are zero, so equal content gives equal files
 
@@ -27,11 +28,9 @@ CREATE TABLE baseline (
     products_inferred INTEGER NOT NULL CHECK (products_inferred IN (0, 1))
 );
 
-CREATE TABLE chart_argument (
-    id INTEGER PRIMARY KEY,
-    option TEXT NOT NULL CHECK (option = 'set' OR option = 'assume'),
-    text TEXT NOT NULL
-);
+-- The arguments of --set and of --assume.
+CREATE TABLE set_option (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
+CREATE TABLE assume_option (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
 
 CREATE TABLE history (
     id INTEGER PRIMARY KEY CHECK (id = 0),
@@ -86,6 +85,8 @@ CREATE TABLE entry (
     CHECK ((owner = 'product') = (product_id IS NOT NULL))
 );
 
+CREATE INDEX entry_by_product ON entry (product_id);
+
 -- An entry is rendered when each of its switches has the wanted value.
 CREATE TABLE condition (
     id INTEGER PRIMARY KEY,
@@ -93,6 +94,22 @@ CREATE TABLE condition (
     switch_id INTEGER NOT NULL REFERENCES switch,
     wanted INTEGER NOT NULL CHECK (wanted IN (0, 1)),
     UNIQUE (entry_id, switch_id, wanted)
+);
+
+-- The layers that were already in the cluster.
+CREATE TABLE other_layer (
+    id INTEGER PRIMARY KEY,
+    namespace TEXT NOT NULL,
+    name TEXT NOT NULL,
+    weight INTEGER NOT NULL CHECK (weight >= 0),
+    UNIQUE (namespace, name)
+);
+
+CREATE TABLE other_rule (
+    id INTEGER PRIMARY KEY,
+    layer_id INTEGER NOT NULL REFERENCES other_layer,
+    data_key TEXT NOT NULL,
+    rule TEXT NOT NULL
 );
 
 -- The plan. These tables are empty in an inventory.
@@ -103,17 +120,24 @@ CREATE TABLE plan (
     hazards_cut INTEGER NOT NULL CHECK (hazards_cut IN (0, 1))
 );
 
-CREATE TABLE proof_note (
+-- Each distinct reason, remedy or other sentence. The words follow from the code and the arguments;
+-- they are stored for people who query the file. A sentence of version 1 has nothing else.
+CREATE TABLE phrase (
     id INTEGER PRIMARY KEY,
-    kind TEXT NOT NULL CHECK (kind IN ('covered', 'assumed')),
-    text TEXT NOT NULL
+    code TEXT NOT NULL,
+    arguments TEXT, -- a JSON object
+    english TEXT NOT NULL
 );
+
+-- What the proof covers, and what it assumes.
+CREATE TABLE covered (id INTEGER PRIMARY KEY, phrase_id INTEGER NOT NULL REFERENCES phrase);
+CREATE TABLE assumed (id INTEGER PRIMARY KEY, phrase_id INTEGER NOT NULL REFERENCES phrase);
 
 CREATE TABLE fate (
     id INTEGER PRIMARY KEY REFERENCES entry,
     moved INTEGER NOT NULL CHECK (moved IN (0, 1)),
     configmap_position INTEGER, -- among the ConfigMaps of the entry's product, when it moved
-    reason TEXT,
+    reason_id INTEGER REFERENCES phrase,
     CHECK (NOT moved OR configmap_position IS NOT NULL)
 );
 
@@ -155,7 +179,7 @@ CREATE TABLE guard (
     key TEXT NOT NULL,
     value TEXT NOT NULL,
     reading INTEGER NOT NULL CHECK (reading BETWEEN 0 AND 15),
-    state TEXT,
+    state_id INTEGER REFERENCES phrase,
     action_before TEXT NOT NULL,
     action_after TEXT NOT NULL
 );
@@ -180,29 +204,15 @@ CREATE TABLE hazard (
     key TEXT NOT NULL,
     value TEXT NOT NULL,
     reading INTEGER NOT NULL CHECK (reading BETWEEN 0 AND 15),
-    state TEXT,
+    state_id INTEGER REFERENCES phrase,
     action_before TEXT NOT NULL,
     action_after TEXT NOT NULL,
-    rule_before TEXT,
-    rule_after TEXT,
-    remedy TEXT
+    rule_before_id INTEGER REFERENCES phrase,
+    rule_after_id INTEGER REFERENCES phrase,
+    remedy_id INTEGER REFERENCES phrase
 );
 
--- The layers that were already in the cluster.
-CREATE TABLE other_layer (
-    id INTEGER PRIMARY KEY,
-    namespace TEXT NOT NULL,
-    name TEXT NOT NULL,
-    weight INTEGER NOT NULL CHECK (weight >= 0),
-    UNIQUE (namespace, name)
-);
-
-CREATE TABLE other_rule (
-    id INTEGER PRIMARY KEY,
-    layer_id INTEGER NOT NULL REFERENCES other_layer,
-    data_key TEXT NOT NULL,
-    rule TEXT NOT NULL
-);
+CREATE INDEX hazard_by_product ON hazard (product_id);
 
 -- SQLite notices a damaged page, but not a damaged rule. This does.
 CREATE TABLE seal (
@@ -219,10 +229,12 @@ SELECT e.line, e.data_key, e.rule, e.owner, p.name AS product, e.claim,
         WHERE c.entry_id = e.id) AS condition,
        e.active, e.pin,
        CASE f.moved WHEN 1 THEN 'moved' WHEN 0 THEN 'kept' END AS fate,
-       m.namespace || '/' || m.name AS configmap, f.reason
+       m.namespace || '/' || m.name AS configmap,
+       r.english AS reason, r.code AS reason_code, r.arguments AS reason_arguments
 FROM entry AS e
 LEFT JOIN product AS p ON p.id = e.product_id
 LEFT JOIN fate AS f ON f.id = e.id
+LEFT JOIN phrase AS r ON r.id = f.reason_id
 LEFT JOIN configmap AS m
        ON f.moved AND m.product_id = e.product_id AND m.position = f.configmap_position
 ORDER BY e.id;
@@ -247,7 +259,10 @@ JOIN entry AS e ON e.id = g.copies_entry_id
 ORDER BY g.id;
 
 CREATE VIEW hazards AS
-SELECT p.name AS product, h.event, h.key, h.state, h.action_before, h.action_after, h.remedy
+SELECT p.name AS product, h.event, h.key, s.english AS state, h.action_before, h.action_after,
+       r.english AS remedy
 FROM hazard AS h
 LEFT JOIN product AS p ON p.id = h.product_id
+LEFT JOIN phrase AS s ON s.id = h.state_id
+LEFT JOIN phrase AS r ON r.id = h.remedy_id
 ORDER BY h.id;

@@ -42,7 +42,7 @@ static struct example token_example(void)
                             STR("/registry/secrets/argocd/a"),
                             STR("service-account-token"),
                             READING_EQUAL_IS_FINAL,
-                            STR("argocd/argocd-rules is applied"),
+                            phrase_verbatim(test_arena, STR("argocd/argocd-rules is applied")),
                             ACTION_IGNORE,
                             ACTION_SYNC};
 }
@@ -78,7 +78,7 @@ static void add_entries(struct migration *migration)
     struct entry *entry =
         add_entry(migration, KIND_IGNORE_KVS, STR("/registry/secrets/ service-account-token"));
     entry->owner = OWNER_PLATFORM;
-    entry->reason = STR("The platform owns it.");
+    entry->reason = phrase_verbatim(test_arena, STR("The platform owns it."));
     add_moved(migration, ARGOCD, 0, KIND_SYNC_PREFIX, STR("/registry/secrets/argocd/"));
     add_moved(migration, ARGOCD, 1, KIND_IGNORE_PREFIX, STR("/registry/secrets/argocd/redis"));
     add_moved(migration, ARGOCD, 0, KIND_PRE_SYNC, STR("/registry/m/"));
@@ -88,9 +88,9 @@ static void add_entries(struct migration *migration)
     entry->owner = OWNER_PRODUCT;
     entry->product = TEKTON;
     entry->line.active = false;
-    entry->reason = STR("It depends on devops.keepRuns.");
+    entry->reason = phrase_verbatim(test_arena, STR("It depends on devops.keepRuns."));
     add_entry(migration, KIND_SYNC_PREFIX, STR("/registry/old/"))->reason =
-        STR("Nobody claims it.");
+        phrase_verbatim(test_arena, STR("Nobody claims it."));
 }
 
 struct migration *sample_migration(void)
@@ -122,23 +122,28 @@ struct migration *sample_migration(void)
              (struct other_layer){STR("argocd"), STR("argocd-rules")});
     VEC_PUSH(test_arena, &migration->others, (struct other_layer){STR("site"), STR("local"), 5});
     VEC_PUSH(test_arena, &migration->hazards,
-             (struct hazard){ARGOCD, token_example(), STR("the token filter"),
-                             STR("argocd's prefix"), STR("A guard repeats the filter.")});
-    VEC_PUSH(test_arena, &migration->covered, STR("All 16 readings."));
-    VEC_PUSH(test_arena, &migration->assumed, STR("Our kvs syntax."));
+             (struct hazard){ARGOCD, token_example(),
+                             phrase_verbatim(test_arena, STR("the token filter")),
+                             phrase_verbatim(test_arena, STR("argocd's prefix")),
+                             phrase_verbatim(test_arena, STR("A guard repeats the filter."))});
+    VEC_PUSH(test_arena, &migration->covered, phrase_verbatim(test_arena, STR("All 16 readings.")));
+    VEC_PUSH(test_arena, &migration->assumed, phrase_verbatim(test_arena, STR("Our kvs syntax.")));
     return migration;
 }
 
 static void fill_example(struct example *example, struct str text)
 {
-    example->key = example->value = example->state = text;
+    example->key = example->value = text;
+    example->state = phrase_verbatim(test_arena, text);
 }
 
 void sample_fill_with(struct migration *migration, struct str text)
 {
     migration->path = migration->releases.last_author = text;
-    VEC_EACH (struct entry, entry, &migration->entries)
-        entry->line.rule.text = entry->claim = entry->reason = text;
+    VEC_EACH (struct entry, entry, &migration->entries) {
+        entry->line.rule.text = entry->claim = text;
+        entry->reason = phrase_verbatim(test_arena, text);
+    }
     VEC_EACH (struct product, product, &migration->products) {
         product->changes.last_author = text;
         VEC_EACH (struct planned_configmap, configmap, &product->configmaps) {
@@ -150,8 +155,18 @@ void sample_fill_with(struct migration *migration, struct str text)
     }
     VEC_EACH (struct hazard, hazard, &migration->hazards) {
         fill_example(&hazard->example, text);
-        hazard->before_rule = hazard->after_rule = hazard->remedy = text;
+        hazard->before_rule = hazard->after_rule = hazard->remedy =
+            phrase_verbatim(test_arena, text);
     }
-    VEC_PUSH(test_arena, &migration->covered, text);
-    VEC_PUSH(test_arena, &migration->assumed, text);
+    VEC_PUSH(test_arena, &migration->covered, phrase_verbatim(test_arena, text));
+    VEC_PUSH(test_arena, &migration->assumed, phrase_verbatim(test_arena, text));
+}
+
+struct stage *sample_stage(const struct migration *migration)
+{
+    struct stage *stage = stage_create(test_arena);
+    assert_ok(stage_put_inventory(stage, migration, test_diags));
+    if (migration->planned)
+        assert_ok(stage_put_plan(stage, migration, test_diags));
+    return stage;
 }

@@ -1,0 +1,1 @@
+syncrules_module(evaluate USES base rules input reference snapshot prove)

@@ -1,0 +1,13 @@
+/* What the lints look at. */
+#pragma once
+
+#include "lint/codes.h"
+#include "rules/source.h"
+
+struct lint_input {
+    const source_vec *sources; /* unselected and rejected ones too */
+    const struct ruleset *set;
+    struct str kvs_separator;
+    unsigned reading;
+    bool disabled[LINT_COUNT];
+};

@@ -1,0 +1,118 @@
+/* What the prover is asked: do the rule sets BEFORE and AFTER act alike, in every state?
+ *
+ * Each rule is placed in a layer on one of the two sides, under a condition on Boolean variables.
+ * To ask whether moving the rule R into a product's ConfigMap is safe:
+ *
+ *     BEFORE   baseline   R   always
+ *     AFTER    baseline   R   unless "cleaned up"
+ *     AFTER    product    R   if "applied"
+ *
+ * Each setting of the variables gives one pair of rule sets, and a proof covers all of them at
+ * once. A plain diff has no variables. */
+#pragma once
+
+#include "base/intern.h"
+#include "prove/budget.h"
+#include "rules/verdict.h"
+
+enum side { BEFORE, AFTER, SIDE_COUNT };
+
+/* In place of a reading: all 16. */
+#define EVERY_READING READING_COUNT
+
+struct variable_test {
+    size_t variable;
+    bool wanted;
+};
+
+/* Holds when all of its tests do. */
+typedef VEC(struct variable_test) condition;
+
+struct placed_layer {
+    const struct layer *layer; /* gives the name and weight; its own rules are not looked at */
+    enum side side;
+    size_t rank;
+};
+
+struct placed_rule {
+    const struct rule *rule;
+    const struct placed_layer *home;
+    struct str start; /* every key that it matches starts with this */
+    size_t serial;    /* counts the placed rules; orders the lines of one kind */
+
+    /* The caller's, to change between proofs. */
+    condition when;
+    bool absent;
+
+    /* The prover's. */
+    bool changed;
+    size_t operand; /* the number of its pattern or its substring, if it has one */
+};
+
+typedef VEC(const struct placed_rule *) placed_vec;
+
+struct variable {
+    size_t leader;    /* itself, or the variable that implies it */
+    size_t followers; /* of a leader: how many of the next variables it implies */
+};
+
+/* What a pattern means without the reading glob-crosses-slash, and with it. */
+enum glob_sense { SENSE_PLAIN, SENSE_CROSSING, GLOB_SENSE_COUNT };
+
+/* The same text is the same pattern wherever it stands. */
+struct placed_pattern {
+    placed_vec rules;
+    str_vec literal_parts;                      /* that every matching key holds, in either sense */
+    struct matcher *matchers[GLOB_SENSE_COUNT]; /* NULL until needed; a regexp's are the same */
+};
+
+struct problem {
+    struct arena *arena;
+    struct diags *diags;
+    unsigned reading; /* or EVERY_READING; may change between proofs */
+    uint64_t question_budget;
+
+    VEC(struct variable) variables;
+    VEC(struct placed_layer *) layers;
+    bool ranked;
+    size_t rule_count;
+    struct key_node *root;
+    struct intern likely_starts; /* of keys that unanchored patterns were written for */
+    placed_vec pre_sync;
+    struct intern substrings;
+    struct rule_table *pattern_numbers; /* the place of each in patterns */
+    VEC(struct placed_pattern) patterns;
+    struct pattern_groups *groups;
+    struct intern pattern_pairs; /* that pattern_pair_fact() has looked into */
+    VEC(uint8_t) pair_results;   /* for each of those */
+
+    struct budget budget;
+    uint64_t allowance; /* what budget.spent may reach, over all questions */
+    struct arena automata;
+    struct logic *logic;
+    struct reference *reference;
+};
+
+static inline bool placed_is_equal(const struct placed_rule *placed)
+{
+    return kinds[placed->rule->kind].match == MATCH_EQUAL;
+}
+
+/* Done may be NULL; by serial, it marks rules that no longer count as changed. */
+static inline bool placed_is_changed(const struct placed_rule *placed, const bool *done)
+{
+    return placed->changed && !(done && done[placed->serial]);
+}
+
+/* Orders placed rules by side, layer, kind and line; problem_rank() must have run. */
+int placed_compare(const struct placed_rule *a, const struct placed_rule *b);
+void problem_rank(struct problem *problem);
+
+struct matcher *problem_matcher(struct problem *problem, size_t pattern, enum glob_sense sense);
+
+/* Gives the next question its budget. */
+void problem_begin_question(struct problem *problem, size_t rules_in_play);
+
+/* Gives back to the question the steps of a search that has finished: one region may need hundreds
+ * of searches, each of them easy. */
+void problem_refund(struct problem *problem, uint64_t steps);

@@ -1,0 +1,129 @@
+#include "prove/problem_builder.h"
+
+#include "prove/key_trie.h"
+#include "prove/logic.h"
+#include "prove/pattern_group.h"
+#include "reference/reference.h"
+#include "rules/rule_table.h"
+
+/* Many hard questions must end too, so all share an allowance of this many whole budgets. */
+enum { HARD_QUESTIONS = 20 };
+
+static void release_arena(void *arena)
+{
+    arena_release(arena);
+}
+
+struct problem *problem_create(struct arena *arena, unsigned reading, uint64_t question_budget,
+                               struct diags *diags)
+{
+    const uint64_t largest = UINT64_MAX / 4 / HARD_QUESTIONS;
+    if (question_budget > largest)
+        question_budget = largest;
+    struct problem *problem = ARENA_NEW(arena, struct problem);
+    *problem = (struct problem){
+        .arena = arena,
+        .diags = diags,
+        .reading = reading,
+        .question_budget = question_budget,
+        .allowance = HARD_QUESTIONS * question_budget,
+        .root = key_trie_create(arena),
+        .likely_starts = {arena},
+        .substrings = {arena},
+        .pattern_numbers = rule_table_create(arena),
+        .pattern_pairs = {arena},
+        .reference = reference_create(arena, diags),
+    };
+    problem->logic = logic_create(problem);
+    problem->groups = pattern_groups_create(problem);
+    arena_defer(arena, release_arena, &problem->automata);
+    return problem;
+}
+
+size_t problem_add_variable(struct problem *problem, size_t followers)
+{
+    size_t leader = problem->variables.count;
+    for (size_t i = 0; i <= followers; i++)
+        VEC_PUSH(problem->arena, &problem->variables, (struct variable){leader, i ? 0 : followers});
+    return leader;
+}
+
+struct placed_layer *problem_add_layer(struct problem *problem, const struct layer *layer,
+                                       enum side side)
+{
+    struct placed_layer *placed = ARENA_NEW(problem->arena, struct placed_layer);
+    *placed = (struct placed_layer){layer, side, problem->layers.count};
+    VEC_PUSH(problem->arena, &problem->layers, placed);
+    problem->ranked = false;
+    return placed;
+}
+
+/* People leave out the ^ of "/registry/a/.*", though they mean it. */
+static void note_likely_start(struct problem *problem, const struct pattern *pattern)
+{
+    const struct pattern begin = {PATTERN_ASSERT, ASSERT_BEGIN_TEXT};
+    const struct pattern *parts[] = {&begin, pattern};
+    const struct pattern anchored = {PATTERN_CONCAT, .children = parts, .child_count = 2};
+    struct str start = pattern_literal_start(problem->arena, &anchored);
+    if (str_starts(start, USUAL_KEY_START))
+        intern_add(&problem->likely_starts, start, NULL);
+}
+
+static struct str pattern_start(struct problem *problem, const struct rule *rule)
+{
+    struct str plain = pattern_literal_start(problem->arena, rule->pattern);
+    struct str crossing = pattern_literal_start(problem->arena, rule->crossing_pattern);
+    return crossing.len < plain.len ? crossing : plain;
+}
+
+static void place_pattern(struct problem *problem, struct placed_rule *placed)
+{
+    const struct rule *rule = placed->rule;
+    placed->operand = rule_table_number(problem->pattern_numbers, rule, problem->patterns.count);
+    bool added = placed->operand >= problem->patterns.count;
+    placed->start = added ? pattern_start(problem, rule)
+                          : problem->patterns.items[placed->operand].rules.items[0]->start;
+    struct key_node *node = key_trie_add(problem->root, problem->arena, placed);
+    if (added) {
+        VEC_PUSH(problem->arena, &problem->patterns,
+                 (struct placed_pattern){.literal_parts = pattern_literal_parts(
+                                             problem->arena, rule->crossing_pattern)});
+        VEC_PUSH(problem->arena, &node->patterns, placed->operand);
+        if (!placed->start.len)
+            note_likely_start(problem, rule->pattern);
+    }
+    VEC_PUSH(problem->arena, &problem->patterns.items[placed->operand].rules, placed);
+}
+
+struct placed_rule *problem_place(struct problem *problem, const struct placed_layer *home,
+                                  const struct rule *rule, condition when, bool changed)
+{
+    struct placed_rule *placed = ARENA_NEW(problem->arena, struct placed_rule);
+    *placed = (struct placed_rule){
+        rule, home, rule->key, problem->rule_count++, when, .changed = changed};
+    if (rule->kind == KIND_PRE_SYNC) {
+        VEC_PUSH(problem->arena, &problem->pre_sync, placed);
+    } else if (rule->pattern) {
+        place_pattern(problem, placed);
+    } else {
+        if (rule->substring.len)
+            placed->operand = intern_add(&problem->substrings, rule->substring, NULL);
+        struct key_node *node = key_trie_add(problem->root, problem->arena, placed);
+        VEC_PUSH(problem->arena, &node->literals, placed);
+    }
+    return placed;
+}
+
+void problem_place_layer(struct problem *problem, const struct layer *layer, enum side side,
+                         condition when, bool changed)
+{
+    const struct placed_layer *home = problem_add_layer(problem, layer, side);
+    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
+        VEC_EACH (const struct rule, rule, &layer->rules[kind])
+            problem_place(problem, home, rule, when, changed);
+}
+
+size_t problem_rules_under(struct problem *problem, struct str prefix)
+{
+    return key_trie_node(problem->root, problem->arena, prefix)->rules_below;
+}

@@ -1,0 +1,28 @@
+/* States a problem: its variables, then its layers and their rules. */
+#pragma once
+
+#include "prove/problem.h"
+
+/* Lives until the arena is released, and borrows every layer and rule that it is given. */
+struct problem *problem_create(struct arena *arena, unsigned reading, uint64_t question_budget,
+                               struct diags *diags);
+
+/* Adds a variable, and after it `followers` more that are true whenever it is. Witnesses leave
+ * variables false where they can. */
+size_t problem_add_variable(struct problem *problem, size_t followers);
+
+struct placed_layer *problem_add_layer(struct problem *problem, const struct layer *layer,
+                                       enum side side);
+
+/* A comparison looks only at keys that some changed rule can match. A rule may be placed as
+ * unchanged if the other side has the same rule in the same layer under the same condition, or a
+ * changed rule of the same text. */
+struct placed_rule *problem_place(struct problem *problem, const struct placed_layer *home,
+                                  const struct rule *rule, condition when, bool changed);
+
+/* Places a layer with all of its own rules. */
+void problem_place_layer(struct problem *problem, const struct layer *layer, enum side side,
+                         condition when, bool changed);
+
+/* How many rules have been placed at or under a prefix. */
+size_t problem_rules_under(struct problem *problem, struct str prefix);

@@ -1,0 +1,55 @@
+#include "cli/output/diff_report.h"
+#include "cli/shared_options.h"
+
+static enum exit_status run_diff(struct invocation *run)
+{
+    struct diff_request request = {
+        .input = input_options_of(run),
+        .sides = {run->operands.items[BEFORE], run->operands.items[AFTER]},
+        .with = option_values(run, "with"),
+        .keys = option_value(run, "keys")};
+    if (option_budget(&request.budget, run) < 0)
+        return STATUS_BAD_INPUT;
+    struct diff_report report;
+    enum exit_status status = diff_sources(&report, run->arena, &request, run->diags);
+    if (!report.diff)
+        return status;
+    if (option_is(run, "format", "json"))
+        print_diff_json(run->arena, &report);
+    else if (option_is(run, "format", "markdown"))
+        print_diff_markdown(run->arena, &report);
+    else
+        print_diff_text(run->arena, &report);
+    return status;
+}
+
+static const struct option options[] = {
+    {"with", "SOURCE", "layers that stand on both sides, such as the baseline", .repeatable = true},
+    {"reading", "NAMES",
+     "other readings to switch on, comma-separated; 'all' proves all 16 combinations"},
+    {"keys", "DUMP", "count the real keys that each change touches"},
+    {"format", "text|json|markdown", "how to print the result"},
+    {0},
+};
+
+const struct command cmd_diff = {
+    .name = "diff",
+    .operands = "OLD NEW",
+    .min_operands = 2,
+    .max_operands = 2,
+    .summary = "prove two rule sets the same, or show how they differ",
+    .description =
+        "Decides whether two sources act alike on every byte string as key, every value and both "
+        "events, and have the same pre-sync list. If they do not, it lists each pair of rules that "
+        "disagree once, with a key that shows it.\n\n"
+        "The status is 0 for the same, 1 for different, and 3 if the budget ran out first.",
+    .examples = "# What does this pull request change?\n"
+                "syncrules diff git:main:rules rules --with baseline.yaml\n"
+                "# The same as a comment, with the number of real keys touched\n"
+                "syncrules diff git:main:rules rules --with baseline.yaml --keys keys.txt --format "
+                "markdown\n"
+                "# Two releases of the chart, under every reading\n"
+                "syncrules diff chart:v4.1.0:chart chart:v4.2.0:chart --reading all\n",
+    .options = {options, proof_options, source_options, chart_options},
+    .run = run_diff,
+};

@@ -1,0 +1,159 @@
+#include "cli/output/status_report.h"
+
+#include "base/timestamp.h"
+#include "cli/output/json_report.h"
+#include "cli/output/table.h"
+#include "rollout/observed.h"
+
+typedef VEC(const struct source *) source_list;
+
+/* The layers in order, then the rejected sources that have no version in force. */
+static source_list in_layer_order(struct arena *arena, const struct loaded *loaded)
+{
+    source_list list = {0};
+    for (size_t i = 0; i < loaded->set.layers.count; i++)
+        VEC_PUSH(arena, &list, source_find(&loaded->sources, loaded->set.layers.items[i]->id));
+    VEC_EACH (const struct source, source, &loaded->sources)
+        if (source->status == SOURCE_REJECTED && !source->layer)
+            VEC_PUSH(arena, &list, source);
+    return list;
+}
+
+static const char *state_of(const struct source *source, const struct observed *observed)
+{
+    if (source->status == SOURCE_REJECTED)
+        return "rejected";
+    if (observed->status == OBSERVED_NONE)
+        return "no status";
+    return observed->staleness.len ? "stale" : observed_status_name(observed->status);
+}
+
+static void add_source_row(struct table *table, size_t position, const struct source *source)
+{
+    struct observed observed = observed_read(table->arena, source);
+    const struct layer *layer = source->layer;
+    const char *state = state_of(source, &observed);
+    if (layer)
+        table_number(table, position);
+    else
+        table_cell(table, COLOUR_NONE, "%s", "");
+    table_cell(table, COLOUR_NONE, "%s%s", source->id.ptr,
+               layer && layer->is_baseline ? " (baseline)" : "");
+    if (layer) {
+        table_number(table, (uint64_t)layer->weight);
+        table_number(table, layer_rule_count(layer));
+    } else {
+        table_cell(table, COLOUR_NONE, "%s", "");
+        table_cell(table, COLOUR_NONE, "%s", "");
+    }
+    enum colour trouble = strcmp(state, "rejected") == 0 ? COLOUR_RED : COLOUR_YELLOW;
+    table_cell(table, observed_is_accepted(&observed, source) ? COLOUR_GREEN : trouble, "%s%s",
+               state, layer && source->status == SOURCE_REJECTED ? ", last version in force" : "");
+    table_cell(table, COLOUR_DIM, "%s",
+               observed.processed_at ? timestamp_text(table->arena, observed.processed_at).ptr
+                                     : "-");
+    table_end_row(table);
+}
+
+static void print_products(struct arena *arena, const progress_vec *products)
+{
+    static const enum colour colours[] = {
+        [PROGRESS_NOT_APPLIED] = COLOUR_DIM, [PROGRESS_APPLIED] = COLOUR_YELLOW,
+        [PROGRESS_ACCEPTED] = COLOUR_GREEN,  [PROGRESS_CLEANED_UP] = COLOUR_GREEN,
+        [PROGRESS_DRIFTED] = COLOUR_RED,
+    };
+    struct table table = {arena};
+    table_headings(&table, "PRODUCT|PROGRESS|DETAIL");
+    VEC_EACH (const struct progress, progress, products) {
+        table_cell(&table, COLOUR_NONE, "%.*s", STR_ARG(progress->product->name));
+        table_cell(&table, colours[progress->state], "%s", progress_name(progress->state));
+        if (progress->detail.len)
+            table_cell(&table, COLOUR_NONE, "%.*s", STR_ARG(progress->detail));
+        table_end_row(&table);
+    }
+    putchar('\n');
+    table_print(stdout, &table, 0);
+}
+
+static void print_diagnosis(const struct diagnosis *diagnosis)
+{
+    static const enum colour colours[] = {COLOUR_DIM, COLOUR_YELLOW, COLOUR_RED};
+    enum severity severity = symptom_severity(diagnosis->symptom);
+    putchar('\n');
+    print_text(stdout, colours[severity], "%s:", severity_name(severity));
+    print_line(stdout, COLOUR_BOLD, " %.*s%s[%s]", STR_ARG(diagnosis->source),
+               diagnosis->source.len ? " " : "", symptom_name(diagnosis->symptom));
+    print_line(stdout, COLOUR_NONE, "  cause: %.*s", STR_ARG(diagnosis->cause));
+    print_line(stdout, COLOUR_NONE, "  do:    %.*s", STR_ARG(diagnosis->action));
+    print_line(stdout, COLOUR_NONE, "  next:  %.*s", STR_ARG(diagnosis->command));
+}
+
+void print_status_text(struct arena *arena, const struct status_report *report)
+{
+    source_list sources = in_layer_order(arena, &report->loaded);
+    struct table table = {arena};
+    table_headings(&table, ">ORDER|SOURCE|>WEIGHT|>RULES|STATE|PROCESSED");
+    for (size_t i = 0; i < sources.count; i++)
+        add_source_row(&table, i + 1, sources.items[i]);
+    table_print(stdout, &table, 0);
+    if (report->has_plan)
+        print_products(arena, &report->products);
+    VEC_EACH (const struct diagnosis, diagnosis, &report->diagnoses)
+        print_diagnosis(diagnosis);
+    putchar('\n');
+    print_line(
+        stdout, COLOUR_DIM,
+        "Accepted, but behaving wrongly? The first layer in this order that concludes wins:");
+    print_line(stdout, COLOUR_DIM, "  syncrules explain KEY %.*s",
+               STR_ARG(report->rules_arguments));
+}
+
+static json_t *source_json(struct arena *arena, size_t position, const struct source *source)
+{
+    struct observed observed = observed_read(arena, source);
+    const struct layer *layer = source->layer;
+    json_t *json = JSON_PACK("{so so}", "namespace", json_text(source->configmap->ns), "name",
+                             json_text(source->configmap->name));
+    json_put(json, "order", layer ? json_count(position) : json_null());
+    json_put(json, "weight", layer ? json_integer(layer->weight) : json_null());
+    json_put(json, "rules", layer ? json_count(layer_rule_count(layer)) : json_null());
+    json_put(json, "baseline", json_boolean(layer && layer->is_baseline));
+    json_put(json, "state", json_string(state_of(source, &observed)));
+    json_put(json, "status", json_string(source_status_name(source->status)));
+    json_put(json, "message", json_text(source->message));
+    json_put(json, "hash", json_text(source->hash));
+    json_put(json, "observed",
+             JSON_PACK("{ss sb so so}", "status", observed_status_name(observed.status), "stale",
+                       observed.staleness.len > 0, "message", json_text_or_null(observed.message),
+                       "processedAt",
+                       observed.processed_at
+                           ? json_text(timestamp_text(arena, observed.processed_at))
+                           : json_null()));
+    return json;
+}
+
+static json_t *diagnosis_json(const struct diagnosis *diagnosis)
+{
+    return JSON_PACK("{ss ss so so so so}", "code", symptom_name(diagnosis->symptom), "severity",
+                     severity_name(symptom_severity(diagnosis->symptom)), "source",
+                     json_text_or_null(diagnosis->source), "cause", json_text(diagnosis->cause),
+                     "action", json_text(diagnosis->action), "command",
+                     json_text(diagnosis->command));
+}
+
+void print_status_json(struct arena *arena, const struct status_report *report)
+{
+    source_list order = in_layer_order(arena, &report->loaded);
+    json_t *sources = JSON_PACK("[]"), *diagnoses = JSON_PACK("[]");
+    json_t *products = report->has_plan ? JSON_PACK("[]") : NULL;
+    for (size_t i = 0; i < order.count; i++)
+        json_add(sources, source_json(arena, i + 1, order.items[i]));
+    VEC_EACH (const struct diagnosis, diagnosis, &report->diagnoses)
+        json_add(diagnoses, diagnosis_json(diagnosis));
+    VEC_EACH (const struct progress, progress, &report->products)
+        json_add(products, JSON_PACK("{so ss so}", "name", json_text(progress->product->name),
+                                     "progress", progress_name(progress->state), "detail",
+                                     json_text_or_null(progress->detail)));
+    print_json(arena, JSON_PACK("{so so so*}", "sources", sources, "diagnoses", diagnoses,
+                                "products", products));
+}

@@ -1,0 +1,7 @@
+/* What status found, for people and for programs. */
+#pragma once
+
+#include "workflow/status.h"
+
+void print_status_text(struct arena *arena, const struct status_report *report);
+void print_status_json(struct arena *arena, const struct status_report *report);

@@ -1,0 +1,154 @@
+#include "cli/shared_options.h"
+
+#define TEXT_OF(number) #number
+#define DIGITS_OF(macro) TEXT_OF(macro)
+
+const struct option baseline_options[] = {
+    {"repo", "PATH", "the chart's git repository, a path or a file:// URL (default: .)"},
+    {"rev", "REV", "the revision to read (default: HEAD)"},
+    {"path", "PATH", "the chart file, or its folder, in the repository (default: search it)"},
+    {"products", "FILE", "who owns what (default: guess from API groups)"},
+    {0},
+};
+
+const struct option chart_options[] = {
+    {"namespace", "NS", "the Helm release's namespace (default: " BASELINE_NAMESPACE ")", 'n'},
+    {"values", "FILE", "values over the chart's own, as in Helm", .repeatable = true},
+    {"set", "KEY=VALUE", "a value over those, as in Helm", .repeatable = true},
+    {"assume", "SWITCH=BOOL", "fix a switch, which frees the lines under it to move",
+     .repeatable = true},
+    {"rendered", "FILE", "the output of 'helm template', for a template that needs Helm"},
+    {0},
+};
+
+const struct option source_options[] = {
+    {"baseline", "NS/NAME",
+     "the ConfigMap that is a source without the label (default " BASELINE_NAMESPACE
+     "/" BASELINE_NAME ")"},
+    {"kvs-separator", "TEXT", "what parts key and value in a kvs rule (default: spaces or tabs)"},
+    {"previous", "FILE",
+     "the last snapshot.json: a rejected source keeps the version that it has there"},
+    {"skip-rejected", NULL, "leave a rejected source out, with a warning"},
+    {"strict", NULL, "end with status 1 on warnings too"},
+    {0},
+};
+
+const struct option reading_options[] = {
+    {"reading", "A,B",
+     "switch on other readings of the contract: equal-is-final, narrow-exemption, "
+     "filter-concludes, glob-crosses-slash"},
+    {0},
+};
+
+const struct option rollout_options[] = {
+    {"plan", "OUT", "the folder that migrate wrote", .required = true},
+    {"product", "NAME", "one of the plan's products", .required = true},
+    {"previous", "FILE",
+     "a site's last snapshot.json, for the version in force of a rejected source; one for all "
+     "sites, or one for each --cluster, in the same order",
+     .repeatable = true},
+    {"baseline", "NS/NAME", "the baseline, which must be the plan's (default: the plan's)"},
+    {"kvs-separator", "TEXT", "the kvs separator, likewise"},
+    {"namespace", "NS", "the Helm release's namespace, likewise", 'n'},
+    {0},
+};
+
+const struct option chart_change_options[] = {
+    {"repo", "PATH", "the chart's git repository, a path or a file:// URL (default: .)"},
+    {"rev", "REV", "the revision that holds the chart as it is now (default: HEAD)"},
+    {"path", "PATH", "the chart file, or its folder, in the repository (default: the plan's)"},
+    {"rendered", "FILE", "the output of 'helm template', for a template that needs Helm"},
+    {"branch", "NAME", "commit the change to the chart on this new branch, not as a patch"},
+    {0},
+};
+
+const struct option decider_options[] = {
+    {"rules", "SOURCE", "the rules to decide by", .repeatable = true},
+    {"snapshot", "FILE", "a snapshot.bin or snapshot.json to decide by, instead"},
+    {0},
+};
+
+const struct option coverage_options[] = {
+    {"coverage", NULL, "also list the rules that decided no key"},
+    {0},
+};
+
+const struct option proof_options[] = {
+    {"budget", "STEPS",
+     "work allowed for each question of a proof (default " DIGITS_OF(DEFAULT_BUDGET) ")"},
+    {0},
+};
+
+static size_t count_stdin(const struct invocation *run)
+{
+    size_t count = 0;
+    VEC_EACH (const char *const, operand, &run->operands)
+        count += strcmp(*operand, "-") == 0;
+    VEC_EACH (const struct given_option, given, &run->options)
+        count +=
+            strcmp(given->value, "-") == 0 && strcmp(given->option->name, "kvs-separator") != 0;
+    return count;
+}
+
+static const char *file_operand(const struct invocation *run)
+{
+    return run->operands.count ? run->operands.items[0] : NULL;
+}
+
+struct input_options input_options_of(const struct invocation *run)
+{
+    return (struct input_options){
+        .baseline = option_value(run, "baseline"),
+        .kvs_separator = option_value(run, "kvs-separator"),
+        .previous = option_value(run, "previous"),
+        .reading = option_value(run, "reading"),
+        .skip_rejected = option_given(run, "skip-rejected"),
+        .repo = option_value(run, "repo"),
+        .rev = option_value(run, "rev"),
+        .path = option_value(run, "path"),
+        .release_ns = option_value(run, "namespace"),
+        .rendered = option_value(run, "rendered"),
+        .values = option_values(run, "values"),
+        .sets = option_values(run, "set"),
+        .assumptions = option_values(run, "assume"),
+        .stdin_count = count_stdin(run),
+    };
+}
+
+struct inventory_request inventory_request_of(const struct invocation *run)
+{
+    return (struct inventory_request){.input = input_options_of(run),
+                                      .file = file_operand(run),
+                                      .products = option_value(run, "products"),
+                                      .with = option_values(run, "with")};
+}
+
+struct decider_request decider_request_of(const struct invocation *run)
+{
+    return (struct decider_request){.input = input_options_of(run),
+                                    .rules = option_values(run, "rules"),
+                                    .snapshot = option_value(run, "snapshot"),
+                                    .command = run->command->name};
+}
+
+int rollout_request_of(struct rollout_request *out, const struct invocation *run)
+{
+    *out = (struct rollout_request){
+        .input = input_options_of(run),
+        .file = file_operand(run),
+        .branch = option_value(run, "branch"),
+        .plan = option_value(run, "plan"),
+        .product = option_value(run, "product"),
+        .clusters = option_values(run, "cluster"),
+        .previous = option_values(run, "previous"),
+    };
+    return option_budget(&out->budget, run);
+}
+
+int option_budget(uint64_t *budget, const struct invocation *run)
+{
+    int64_t steps = DEFAULT_BUDGET;
+    int status = option_number(&steps, run, "budget");
+    *budget = (uint64_t)steps;
+    return status;
+}

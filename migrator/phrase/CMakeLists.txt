@@ -1,0 +1,2 @@
+syncrules_module(phrase USES base json)
+syncrules_embed(phrase catalogues/en.txt)

@@ -1,0 +1,54 @@
+/* Something to tell the user, as data: a code and its arguments. The words are in catalogues/.
+ *
+ *     PHRASE(arena, "stays", NUMBER_ARGUMENT("line", 12))      the code and its arguments
+ *     stays = Line @line@ stays in the baseline.               catalogues/en.txt
+ *
+ * Codes and the names of arguments appear in plan.json and staging.db, so they do not change. */
+#pragma once
+
+#include "base/buf.h"
+
+/* Zero-initialised, it says nothing. */
+struct phrase {
+    const char *code;
+    VEC(struct phrase_argument) arguments;
+};
+
+typedef VEC(struct phrase) phrase_vec;
+
+struct phrase_argument {
+    const char *name; /* NULL ends a list */
+    enum { ARGUMENT_TEXT, ARGUMENT_NUMBER, ARGUMENT_PHRASE } type;
+    struct str text; /* users' text, of any bytes */
+    int64_t number;
+    struct phrase phrase;
+};
+
+/* clang-format off */
+#define TEXT_ARGUMENT(hole, value) {.name = (hole), .type = ARGUMENT_TEXT, .text = (value)}
+#define NUMBER_ARGUMENT(hole, value) {.name = (hole), .type = ARGUMENT_NUMBER, .number = (int64_t)(value)}
+#define PHRASE_ARGUMENT(hole, value) {.name = (hole), .type = ARGUMENT_PHRASE, .phrase = (value)}
+/* clang-format on */
+
+/* The arguments' values are copied. The code and the names are borrowed. */
+struct phrase phrase_create(struct arena *arena, const char *code,
+                            const struct phrase_argument *arguments);
+#define PHRASE(arena, code, ...) \
+    phrase_create((arena), (code), (const struct phrase_argument[]){__VA_ARGS__, {0}})
+
+/* One without arguments. */
+#define PLAIN_PHRASE(code) ((struct phrase){(code)})
+
+/* Text that no catalogue words, such as a name, or a sentence that an earlier release stored. */
+struct phrase phrase_verbatim(struct arena *arena, struct str text);
+
+/* "A and B", or just B if A says nothing. */
+struct phrase phrase_and(struct arena *arena, struct phrase a, struct phrase b);
+
+struct phrase phrase_copy(struct arena *arena, struct phrase phrase);
+
+/* Does the catalogue have its code, and does it have an argument for each hole there? */
+bool phrase_is_known(struct phrase phrase);
+
+/* In English, as plain text for the caller to escape. */
+struct str phrase_text(struct arena *arena, struct phrase phrase);

@@ -1,7 +1,0 @@
-/* The guide's three ways back, as kubectl commands. */
-#pragma once
-
-#include "rollout/rollback.h"
-
-/* One line for a shell. WAY_RESTORE leaves what an earlier round left, or else no rule at all. */
-struct str way_command(struct arena *arena, enum way way, const struct planned_layer *planned);

@@ -1,0 +1,104 @@
+#include "workflow/baseline.h"
+
+static str_vec texts_of(struct arena *arena, const argument_vec *arguments)
+{
+    str_vec texts = {0};
+    VEC_EACH (const char *const, argument, arguments)
+        VEC_PUSH(arena, &texts, str_of(*argument));
+    return texts;
+}
+
+static int read_options(struct chart_options *out, struct arena *arena,
+                        const struct input_options *input, struct diags *diags)
+{
+    *out = (struct chart_options){
+        .release_ns = str_of(input->release_ns),
+        .baseline_id = str_of(input->baseline),
+        .kvs_separator = str_of(input->kvs_separator),
+        .sets = texts_of(arena, &input->sets),
+        .assumptions = texts_of(arena, &input->assumptions),
+        .rendered = input->rendered,
+    };
+    struct str name = out->baseline_id, ns;
+    if (str_next(&ns, &name, '/') && (!is_namespace_name(ns) || !is_object_name(name))) {
+        diag_error(diags, NO_LOCATION, "usage", "--baseline cannot read '%s'",
+                   out->baseline_id.ptr);
+        return diag_fix(diags, "write NAMESPACE/NAME, as in kube-system/" BASELINE_NAME);
+    }
+    VEC_EACH (const char *const, file, &input->values)
+        if (chart_merge_values(&out->values, arena, *file, diags) < 0)
+            return -1;
+    return 0;
+}
+
+static int open_revision(struct revision *out, struct arena *arena,
+                         const struct input_options *input, const char *name, struct diags *diags)
+{
+    struct repo *repo;
+    if (repo_open(&repo, arena, input_repo(input), diags) < 0)
+        return -1;
+    return repo_resolve(out, repo, name, diags);
+}
+
+/* The input is the baseline whatever its name, but its namespace decides the layer order. */
+static void check_identity(const struct input_options *input, const char *file, struct str id,
+                           struct diags *diags)
+{
+    const char *wanted = input->baseline;
+    if (!wanted || str_is(id, wanted))
+        return;
+    diag_warning(diags, (struct location){file}, "baseline-mismatch",
+                 "--baseline names %s, but this is %s, and is ordered among the layers as that",
+                 wanted, id.ptr);
+    diag_set_fix(diags, "give the release's namespace with --namespace, or correct --baseline");
+}
+
+enum exit_status status_of_chart(int read)
+{
+    return read == CHART_REJECTED ? STATUS_FINDING : read < 0 ? STATUS_BAD_INPUT : STATUS_OK;
+}
+
+enum exit_status baseline_read(struct chart *chart, struct revision *revision, struct arena *arena,
+                               const struct input_options *input, const char *file,
+                               struct diags *diags)
+{
+    struct chart_options options;
+    *revision = (struct revision){0};
+    if (read_options(&options, arena, input, diags) < 0 ||
+        (!file && open_revision(revision, arena, input, input_rev(input), diags) < 0))
+        return STATUS_BAD_INPUT;
+    if (file && (input->rev || input->path)) {
+        diag_error(diags, NO_LOCATION, "usage",
+                   "--rev and --path read from git, but a FILE is given too");
+        diag_set_fix(diags, "leave out either them or '%s'", file);
+        return STATUS_BAD_INPUT;
+    }
+    int read = file ? chart_read_file(chart, arena, file, &options, diags)
+                    : chart_read_revision(chart, arena, revision, input->path, &options, diags);
+    if (read == 0)
+        check_identity(input, chart->file, layer_id(arena, chart->ns, chart->name), diags);
+    return status_of_chart(read);
+}
+
+int baseline_read_source(struct configmap *out, struct arena *arena,
+                         const struct input_options *input, const char *rev_and_path,
+                         struct diags *diags)
+{
+    struct str path = str_of(rev_and_path), name = {0};
+    struct chart_options options;
+    struct revision revision;
+    str_next(&name, &path, ':');
+    if (!name.len || name.len == strlen(rev_and_path)) {
+        diag_error(diags, NO_LOCATION, "usage", "'chart:%s' lacks a revision or a path",
+                   rev_and_path);
+        return diag_fix(diags, "write chart:REV:PATH, as in chart:HEAD:charts/etcd-sync");
+    }
+    if (read_options(&options, arena, input, diags) < 0 ||
+        open_revision(&revision, arena, input, str_copy(arena, name).ptr, diags) < 0)
+        return -1;
+    int status =
+        chart_render_revision(out, arena, &revision, path.len ? path.ptr : NULL, &options, diags);
+    if (status == 0)
+        check_identity(input, out->loc.file, configmap_id(arena, out), diags);
+    return status;
+}

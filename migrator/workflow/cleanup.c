@@ -1,0 +1,81 @@
+#include "workflow/cleanup.h"
+
+#include "plan/verify.h"
+#include "rollout/gate.h"
+#include "workflow/baseline.h"
+#include "workflow/current_chart.h"
+
+static enum gate_result check_gate(const struct gate *gate, const site_vec *sites, bool strict,
+                                   struct diags *diags)
+{
+    enum gate_result result = GATE_OPEN;
+    gate_review_chart(gate);
+    VEC_EACH (const struct site, site, sites) {
+        enum gate_result here = gate_check_site(gate, site);
+        result = here < result ? here : result;
+    }
+    if (strict && diag_count(diags, SEVERITY_WARNING))
+        return GATE_CLOSED;
+    /* Any other error is the prover disputing itself, which casts doubt on the proof. */
+    return result == GATE_OPEN && diag_count(diags, SEVERITY_ERROR) ? GATE_UNDECIDED : result;
+}
+
+static const char *commit_message(struct arena *arena, const char *product)
+{
+    return str_printf(arena,
+                      "Take the etcd-sync rules of %s out of the baseline\n\n"
+                      "Its own ConfigMaps hold them now. Every installation needs those\n"
+                      "before it gets this chart.\n",
+                      product)
+        .ptr;
+}
+
+static int hand_over(struct str *patch, struct arena *arena, const struct rollout_request *request,
+                     const struct rollout_input *input, const struct current_chart *current,
+                     struct diags *diags)
+{
+    struct rollout_product cut = {
+        .entries = lines_of_product(&input->prover, &current->chart, input->product)};
+    struct chart cleaned;
+    if (verify_cut(&cleaned, arena, &(struct rollout){&current->chart, {&cut, 1}}, diags) < 0)
+        return -1;
+    size_t site_count = input->sites.count, line_count = cut.entries.count;
+    diag_note(diags, NO_LOCATION, "gate-open",
+              "proved for %zu %s, in every remaining state: %zu %s of %s can leave the chart",
+              site_count, plural(site_count, "site", "sites"), line_count,
+              plural(line_count, "line", "lines"), request->product);
+    if (request->branch)
+        return current_chart_commit(arena, request, current, cleaned.bytes,
+                                    commit_message(arena, request->product), diags);
+    if (line_count)
+        diag_set_fix(diags, "give the patch to: %s",
+                     current_chart_apply_command(arena, current).ptr);
+    return current_chart_patch(patch, arena, current, cleaned.bytes, diags);
+}
+
+enum exit_status cleanup(struct str *patch, struct arena *arena,
+                         const struct cleanup_request *request, struct diags *diags)
+{
+    const struct rollout_request *rollout = &request->rollout;
+    struct rollout_input input;
+    struct current_chart current;
+    *patch = STR("");
+    if (rollout_input_read(&input, arena, rollout, diags) < 0)
+        return STATUS_BAD_INPUT;
+    int read = current_chart_read(&current, arena, rollout, &input.migration, diags);
+    if (read < 0)
+        return status_of_chart(read);
+
+    struct gate gate = {.prover = input.prover,
+                        .chart = &current.chart,
+                        .product = input.product,
+                        .now = request->now,
+                        .stable_for = request->stable_for};
+    enum gate_result result = check_gate(&gate, &input.sites, request->strict, diags);
+    if (result == GATE_OPEN)
+        return hand_over(patch, arena, rollout, &input, &current, diags) < 0 ? STATUS_BAD_INPUT
+                                                                             : STATUS_OK;
+    diag_note(diags, NO_LOCATION, "gate-closed",
+              "the gate is closed: the lines of %s stay in the chart", rollout->product);
+    return result == GATE_CLOSED ? STATUS_FINDING : STATUS_UNDECIDED;
+}

@@ -1,0 +1,96 @@
+#include "workflow/compile.h"
+
+#include "base/file.h"
+#include "rollout/status_patch.h"
+#include "snapshot/compile.h"
+#include "snapshot/json.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+/* Without the lock, two runs could leave one's snapshot.bin beside the other's snapshot.json. Where
+ * folders cannot be locked, each file is still whole. */
+static int replace_under_lock(const char *folder, const struct file_content *files, size_t count,
+                              struct diags *diags)
+{
+    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock >= 0)
+        flock(lock, LOCK_EX);
+    int status = file_replace_all(files, count, diags);
+    if (lock >= 0)
+        close(lock);
+    return status;
+}
+
+static int write_snapshots(struct compile_result *out, struct arena *arena, const char *folder,
+                           const struct loaded *loaded, struct diags *diags)
+{
+    struct file_content files[] = {
+        {path_join(arena, folder, "snapshot.bin")},
+        {path_join(arena, folder, "snapshot.json"),
+         snapshot_json_write(arena, &loaded->set, loaded->reading, loaded->kvs_separator)},
+    };
+    if (snapshot_compile(&files[0].content, arena, &loaded->set, loaded->reading,
+                         loaded->kvs_separator, diags) < 0 ||
+        folder_create(folder, diags) < 0 ||
+        replace_under_lock(folder, files, COUNT_OF(files), diags) < 0)
+        return -1;
+    *out = (struct compile_result){.set = loaded->set,
+                                   .binary_path = files[0].path,
+                                   .json_path = files[1].path,
+                                   .binary_len = files[0].content.len};
+    return 0;
+}
+
+static int write_patch(struct compile_result *out, struct arena *arena,
+                       const struct compile_request *request, const struct source *source,
+                       struct diags *diags)
+{
+    const struct configmap *configmap = source->configmap;
+    const char *path =
+        path_join(arena, request->status_dir, status_patch_file_name(arena, configmap));
+    if (file_replace(path, status_patch_text(arena, source, request->now), diags) < 0)
+        return -1;
+    VEC_PUSH(arena, &out->patches, (struct written_patch){configmap, path});
+    if (!status_patch_is_guarded(configmap)) {
+        diag_warning(diags, configmap->loc, "unguarded-patch",
+                     "%s has no uid and resourceVersion, so its patch cannot tell if the "
+                     "cluster holds another version",
+                     source->id.ptr);
+        diag_set_fix(diags, "compile what 'kubectl get configmaps -A -o yaml' prints");
+    }
+    return 0;
+}
+
+enum exit_status compile_sources(struct compile_result *out, struct arena *arena,
+                                 const struct compile_request *request, struct diags *diags)
+{
+    *out = (struct compile_result){0};
+    struct loaded loaded;
+    enum exit_status status =
+        load_sources(&loaded, arena, &request->input, &request->sources, diags);
+    if (status == STATUS_BAD_INPUT)
+        return status;
+    if (status == STATUS_FINDING) {
+        diag_note(diags, NO_LOCATION, "no-snapshot",
+                  "no snapshot was written, because a source is rejected");
+        diag_set_fix(diags, "mend it; or keep its last accepted version with --previous "
+                            "snapshot.json; or leave it out with --skip-rejected");
+    } else if (write_snapshots(out, arena, request->output, &loaded, diags) < 0) {
+        return STATUS_BAD_INPUT;
+    }
+    VEC_EACH (const struct str, id, &loaded.unloaded)
+        diag_warning(diags, NO_LOCATION, "source-unloaded",
+                     "%s is unloaded: it was deleted or lost its label, and its rules are gone",
+                     id->ptr);
+    if (!request->status_dir)
+        return status;
+    if (folder_create(request->status_dir, diags) < 0)
+        return STATUS_BAD_INPUT;
+    VEC_EACH (const struct source, source, &loaded.sources)
+        if (source->status != SOURCE_UNSELECTED &&
+            write_patch(out, arena, request, source, diags) < 0)
+            return STATUS_BAD_INPUT;
+    return status;
+}

@@ -1,0 +1,153 @@
+#include "workflow/current_chart.h"
+
+#include "base/escape.h"
+#include "base/file.h"
+#include "emit/branch.h"
+#include "emit/patch.h"
+#include "input/caps.h"
+
+static bool names_git(const struct rollout_request *request)
+{
+    return request->input.repo || request->input.rev || request->input.path || request->branch;
+}
+
+bool current_chart_is_named(const struct rollout_request *request)
+{
+    return request->file || names_git(request);
+}
+
+static const char *real_path(struct arena *arena, const char *path)
+{
+    char *resolved = realpath(path, NULL);
+    const char *copy = str_copy(arena, str_of(resolved ? resolved : path)).ptr;
+    free(resolved);
+    return copy;
+}
+
+/* Run in a folder of a work tree, git apply skips the files outside that folder without a word. */
+static const char *work_tree_top(struct arena *arena, const char *folder, const struct repo *repo)
+{
+    struct str name, prefix = str_of(repo_prefix(repo));
+    if (str_starts(str_of(folder), STR("file://")))
+        folder += strlen("file://");
+    if (prefix.len)
+        folder = real_path(arena, folder);
+    while (str_next(&name, &prefix, '/'))
+        folder = path_parent(arena, folder);
+    return folder;
+}
+
+/* A patch names a FILE from the top of its work tree, or else from here, or else by itself. */
+static void locate_file(struct current_chart *current, struct arena *arena)
+{
+    const char *file = real_path(arena, current->chart.file), *slash = strrchr(file, '/');
+    struct str here = str_printf(arena, "%s/", real_path(arena, "."));
+    struct diags unheard = {arena};
+    struct repo *repo;
+    current->top = path_parent(arena, file);
+    current->path = slash ? slash + 1 : CHART_FILE_NAME;
+    if (slash && repo_open(&repo, arena, current->top, &unheard) == 0) {
+        if (*repo_prefix(repo))
+            current->path = path_join(arena, repo_prefix(repo), current->path);
+        current->top = work_tree_top(arena, current->top, repo);
+    } else if (str_starts(str_of(file), here)) {
+        current->top = ".";
+        current->path = file + here.len;
+    }
+}
+
+static int read_from_file(struct current_chart *out, struct arena *arena,
+                          const struct rollout_request *request,
+                          const struct chart_options *options, struct diags *diags)
+{
+    if (names_git(request)) {
+        diag_error(diags, NO_LOCATION, "usage",
+                   "--repo, --rev, --path and --branch work on git, but a FILE is given too");
+        return diag_fix(diags, "leave out either them or '%s'", request->file);
+    }
+    int status = chart_read_file(&out->chart, arena, request->file, options, diags);
+    if (status == 0)
+        locate_file(out, arena);
+    return status;
+}
+
+/* A clean-up that was applied and not committed would otherwise go unseen. git may convert line
+ * ends on checkout, and a bare repository has no such file. */
+static void warn_if_uncommitted(const struct current_chart *current, struct arena *arena,
+                                struct diags *diags)
+{
+    const char *path = path_join(arena, current->top, current->path);
+    struct str on_disk;
+    if (file_read(&on_disk, arena, path, LIMIT_FILE_LEN, &(struct diags){arena}) < 0 ||
+        str_eq(str_replace(arena, on_disk, STR("\r"), STR("")),
+               str_replace(arena, current->chart.bytes, STR("\r"), STR(""))))
+        return;
+    diag_warning(diags, (struct location){path}, "uncommitted",
+                 "this file has changes that are not committed, and they are not looked at");
+    diag_set_fix(diags, "commit them, or give the file itself as FILE");
+}
+
+static int read_from_git(struct current_chart *out, struct arena *arena,
+                         const struct rollout_request *request, const struct migration *migration,
+                         const struct chart_options *options, struct diags *diags)
+{
+    const char *rev = request->input.rev, *path = request->input.path;
+    struct tree_entry planned = {TREE_ABSENT};
+    struct repo *repo;
+    if (repo_open(&repo, arena, input_repo(&request->input), diags) < 0 ||
+        repo_resolve(&out->revision, repo, input_rev(&request->input), diags) < 0 ||
+        (!path && migration->path.len &&
+         revision_find(&planned, arena, &out->revision, migration->path.ptr, diags) < 0))
+        return -1;
+    if (planned.type == TREE_FILE)
+        path = planned.path;
+    int status = chart_read_revision(&out->chart, arena, &out->revision, path, options, diags);
+    if (status < 0)
+        return status;
+    out->top = work_tree_top(arena, input_repo(&request->input), repo);
+    out->path = out->chart.path.ptr;
+    if (!rev)
+        warn_if_uncommitted(out, arena, diags);
+    return 0;
+}
+
+int current_chart_read(struct current_chart *out, struct arena *arena,
+                       const struct rollout_request *request, const struct migration *migration,
+                       struct diags *diags)
+{
+    struct chart_options options = migration_chart_options(arena, migration);
+    options.rendered = request->input.rendered;
+    *out = (struct current_chart){0};
+    if (!migration->commit.len && !current_chart_is_named(request)) {
+        diag_error(diags, NO_LOCATION, "usage", "the plan was made from the file '%.*s'",
+                   STR_ARG(migration->file));
+        return diag_fix(diags, "give that file as it is now, or its repository with --repo");
+    }
+    return request->file ? read_from_file(out, arena, request, &options, diags)
+                         : read_from_git(out, arena, request, migration, &options, diags);
+}
+
+int current_chart_patch(struct str *out, struct arena *arena, const struct current_chart *current,
+                        struct str bytes, struct diags *diags)
+{
+    return emit_patch(out, arena, current->path, current->chart.bytes, bytes, diags);
+}
+
+struct str current_chart_apply_command(struct arena *arena, const struct current_chart *current)
+{
+    return str_printf(arena, "git -C %s apply", escaped(arena, escape_shell, str_of(current->top)));
+}
+
+int current_chart_commit(struct arena *arena, const struct rollout_request *request,
+                         const struct current_chart *current, struct str bytes, const char *message,
+                         struct diags *diags)
+{
+    struct branch branch = {current->revision, input_repo(&request->input), request->branch,
+                            message};
+    VEC_PUSH(arena, &branch.files, (struct file_content){current->path, bytes});
+    if (branches_create(&(branch_vec){&branch, 1}, diags) < 0)
+        return -1;
+    diag_note(diags, (struct location){branch.repo_name}, "branch", "branch %s: %s", branch.name,
+              branch_outcome_text(branch.outcome));
+    return 0;
+}

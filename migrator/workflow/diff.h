@@ -1,0 +1,22 @@
+/* Proves two sources the same, or finds how they differ. */
+#pragma once
+
+#include "evaluate/touched_keys.h"
+#include "workflow/request.h"
+
+struct diff_request {
+    struct input_options input; /* its reading may be "all" */
+    const char *sides[SIDE_COUNT];
+    argument_vec with; /* layers that stand on both sides */
+    const char *keys;  /* a dump, or NULL */
+    uint64_t budget;
+};
+
+struct diff_report {
+    const struct diff *diff;            /* NULL if the job stopped early */
+    unsigned reading;                   /* or EVERY_READING */
+    const struct touched_keys *touched; /* for each change; NULL without --keys */
+};
+
+enum exit_status diff_sources(struct diff_report *out, struct arena *arena,
+                              const struct diff_request *request, struct diags *diags);

@@ -1,0 +1,164 @@
+#include "workflow/gather.h"
+
+#include "input/caps.h"
+#include "input/folder.h"
+#include "input/manifest.h"
+#include "snapshot/json.h"
+#include "workflow/baseline.h"
+
+#include <sys/stat.h>
+
+#define GIT_PREFIX "git:"
+#define CHART_PREFIX "chart:"
+
+/* How a file came to be read. */
+enum origin { NAMED, FOUND_IN_FOLDER, NAMED_AS_SNAPSHOT };
+
+int refuse_separator(struct diags *diags, const char *snapshot)
+{
+    diag_error(diags, (struct location){snapshot}, "separator-mismatch",
+               "this snapshot was compiled with another kvs separator");
+    return diag_fix(diags, "leave out --kvs-separator, or compile the snapshot again");
+}
+
+static int add_snapshot(struct gathering *gathering, struct stream *stream)
+{
+    struct snapshot_json snapshot;
+    if (snapshot_json_read(&snapshot, gathering->arena, stream, gathering->diags) < 0)
+        return -1;
+    if (gathering->separator_fixed &&
+        !str_eq(snapshot.kvs_separator, gathering->options.kvs_separator))
+        return refuse_separator(gathering->diags, stream->file);
+    gathering->separator_fixed = true;
+    gathering->options.kvs_separator = snapshot.kvs_separator;
+    gathering->reading = snapshot.reading;
+    if (!gathering->options.baseline_id.len)
+        gathering->options.baseline_id = snapshot.baseline_id;
+    VEC_EACH (const struct configmap, configmap, &snapshot.configmaps)
+        VEC_PUSH(gathering->arena, &gathering->configmaps, *configmap);
+    return 0;
+}
+
+static int add_stream(struct gathering *gathering, struct stream *stream, enum origin origin)
+{
+    if (origin == NAMED_AS_SNAPSHOT || snapshot_json_recognise(stream))
+        return origin == FOUND_IN_FOLDER ? 0 : add_snapshot(gathering, stream);
+    if (str_ends(str_of(stream->file), STR(".bin")) && stream->state == STREAM_BAD_BYTES) {
+        diag_error(gathering->diags, (struct location){stream->file}, "not-a-source",
+                   "a binary snapshot is not a SOURCE");
+        return diag_fix(gathering->diags, "give the snapshot.json beside it");
+    }
+    return manifest_read(&gathering->configmaps, gathering->arena, stream, &gathering->options,
+                         gathering->diags);
+}
+
+static int add_file(struct gathering *gathering, const char *path, enum origin origin)
+{
+    struct arena scratch = {0};
+    struct stream *stream;
+    int status = stream_open(&stream, &scratch, path, LIMIT_FILE_LEN, gathering->diags);
+    if (status == 0)
+        status = add_stream(gathering, stream, origin);
+    arena_release(&scratch);
+    return status;
+}
+
+static int add_folder(struct gathering *gathering, const char *folder)
+{
+    str_vec paths = {0};
+    int status = folder_search(&paths, gathering->arena, folder, gathering->diags);
+    VEC_EACH (const struct str, path, &paths)
+        status |= add_file(gathering, path->ptr, FOUND_IN_FOLDER);
+    return status;
+}
+
+static int add_blob(struct gathering *gathering, const struct revision *revision, const char *path,
+                    enum origin origin)
+{
+    struct arena scratch = {0};
+    struct str bytes;
+    const char *label = revision_label(gathering->arena, revision, path);
+    int status = revision_read(&bytes, &scratch, revision, path, gathering->diags);
+    if (status == 0)
+        status = add_stream(gathering, stream_of_bytes(&scratch, bytes, label), origin);
+    arena_release(&scratch);
+    return status;
+}
+
+static int add_tree_entry(struct gathering *gathering, const struct revision *revision,
+                          const char *typed_path)
+{
+    struct tree_entry entry;
+    if (revision_find_typed(&entry, gathering->arena, revision, typed_path, gathering->diags) < 0)
+        return -1;
+    if (entry.type == TREE_FILE)
+        return add_blob(gathering, revision, entry.path, NAMED);
+    if (entry.type == TREE_ABSENT) {
+        diag_add(gathering->diags, gathering->may_be_new ? SEVERITY_WARNING : SEVERITY_ERROR,
+                 NO_LOCATION, "no-such-path", "revision '%s' has no file or folder '%s'%s",
+                 revision->name, typed_path,
+                 gathering->may_be_new ? ", so it is taken to hold no rules" : "");
+        diag_set_fix(gathering->diags,
+                     "unless it is new, give its path from the top of the repository");
+        return gathering->may_be_new ? 0 : -1;
+    }
+    str_vec paths = {0};
+    int status =
+        folder_search_revision(&paths, gathering->arena, revision, entry.path, gathering->diags);
+    VEC_EACH (const struct str, path, &paths)
+        status |= add_blob(gathering, revision, path->ptr, FOUND_IN_FOLDER);
+    return status;
+}
+
+static int add_from_git(struct gathering *gathering, const char *rev_and_path)
+{
+    const char *colon = strchr(rev_and_path, ':');
+    if (!colon || colon == rev_and_path) {
+        diag_error(gathering->diags, NO_LOCATION, "usage", "'" GIT_PREFIX "%s' is not git:REV:PATH",
+                   rev_and_path);
+        return diag_fix(gathering->diags, "name a revision and a path, as in git:main:rules");
+    }
+    if (!gathering->repo && repo_open(&gathering->repo, gathering->arena,
+                                      input_repo(gathering->input), gathering->diags) < 0)
+        return -1;
+    struct str name = {rev_and_path, (size_t)(colon - rev_and_path)};
+    struct revision revision;
+    if (repo_resolve(&revision, gathering->repo, str_copy(gathering->arena, name).ptr,
+                     gathering->diags) < 0)
+        return -1;
+    return add_tree_entry(gathering, &revision, colon + 1);
+}
+
+static int add_chart(struct gathering *gathering, const char *rev_and_path)
+{
+    if (gathering->baseline_from_chart) {
+        diag_error(gathering->diags, NO_LOCATION, "usage",
+                   "two charts are given, for one baseline");
+        return diag_fix(gathering->diags, "give one " CHART_PREFIX "REV:PATH");
+    }
+    struct configmap baseline;
+    if (baseline_read_source(&baseline, gathering->arena, gathering->input, rev_and_path,
+                             gathering->diags) < 0)
+        return -1;
+    gathering->baseline_from_chart = true;
+    gathering->options.baseline_id = configmap_id(gathering->arena, &baseline);
+    VEC_PUSH(gathering->arena, &gathering->configmaps, baseline);
+    return 0;
+}
+
+int gather_source(struct gathering *gathering, const char *argument)
+{
+    if (str_starts(str_of(argument), STR(GIT_PREFIX)))
+        return add_from_git(gathering, argument + strlen(GIT_PREFIX));
+    if (str_starts(str_of(argument), STR(CHART_PREFIX)))
+        return add_chart(gathering, argument + strlen(CHART_PREFIX));
+    struct stat info;
+    if (strcmp(argument, "-") != 0 && stat(argument, &info) == 0 && S_ISDIR(info.st_mode))
+        return add_folder(gathering, argument);
+    return add_file(gathering, argument, NAMED);
+}
+
+int gather_snapshot(struct gathering *gathering, const char *path)
+{
+    return add_file(gathering, path, NAMED_AS_SNAPSHOT);
+}

@@ -1,0 +1,53 @@
+/* The first step of a migration: the baseline's entries, with their owners and their history. */
+#pragma once
+
+#include "stage/queries.h"
+#include "workflow/request.h"
+
+struct inventory_request {
+    struct input_options input;
+    const char *file;     /* NULL: the chart in git */
+    const char *products; /* products.yaml; NULL: guess them */
+    argument_vec with;    /* SOURCEs of layers that are already in the cluster */
+    bool drafting;        /* the guesses are what the user wants */
+};
+
+struct inventory {
+    struct chart chart;
+    struct migration migration; /* borrows from the chart */
+    struct ruleset others;      /* as the migration has them, but parsed */
+    struct stage *stage;
+};
+
+/* Reads the baseline and finds the owners. Gives STATUS_FINDING if etcd-sync would reject it. */
+enum exit_status inventory_take(struct inventory *out, struct arena *arena,
+                                const struct inventory_request *request, struct diags *diags);
+
+/* Adds the layers of request->with and, if the baseline came from a dump, those beside it. */
+enum exit_status inventory_add_layers(struct inventory *inventory, struct arena *arena,
+                                      const struct inventory_request *request, struct diags *diags);
+
+/* Puts the migration in a new staging database. */
+int inventory_stage(struct inventory *inventory, struct arena *arena, struct diags *diags);
+
+struct inventory_listing {
+    struct migration migration;
+    struct totals totals;
+    product_count_vec products;
+    index_vec order;  /* the entries by owner, then by data key */
+    str_vec *also_in; /* by entry: the other layers that have the same rule */
+};
+
+/* The job of `syncrules inventory`. */
+enum exit_status inventory_list(struct inventory_listing *out, struct arena *arena,
+                                const struct inventory_request *request, struct diags *diags);
+
+struct products_draft {
+    struct str text;
+    size_t product_count;
+};
+
+/* Guesses a products.yaml and, unless path is NULL, writes it to that new file. */
+enum exit_status inventory_draft(struct products_draft *out, struct arena *arena,
+                                 const struct inventory_request *request, const char *path,
+                                 struct diags *diags);

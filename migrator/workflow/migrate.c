@@ -1,0 +1,178 @@
+#include "workflow/migrate.h"
+
+#include "base/file.h"
+#include "emit/files.h"
+#include "emit/manifests.h"
+#include "emit/product_branches.h"
+#include "emit/wording.h"
+#include "plan/plan.h"
+#include "plan/product_tests.h"
+#include "plan/proof_scope.h"
+#include "plan/verify.h"
+#include "snapshot/compile.h"
+#include "snapshot/json.h"
+#include "stage/stage_file.h"
+#include "workflow/rounds.h"
+#include "workflow/stored_plan.h"
+
+/* What the stages hand each other. */
+struct job {
+    const struct migrate_request *request;
+    struct arena *arena;
+    struct diags *diags;
+    struct outdir *outdir;
+    struct inventory inventory;
+    struct migration migration; /* as last read from the stage */
+    size_t only;                /* a product, or NO_INDEX */
+    struct rollout rollout;     /* of the products that are written, from their emitted text */
+    struct chart cleaned;
+    struct ruleset end_state;
+};
+
+static int stage_inventory(struct job *job)
+{
+    if (rounds_carry_over(&job->inventory, job->arena, job->outdir, job->diags) < 0 ||
+        inventory_stage(&job->inventory, job->arena, job->diags) < 0)
+        return -1;
+    return stage_read(&job->migration, job->inventory.stage, job->diags);
+}
+
+static int read_back_manifests(struct job *job)
+{
+    const struct migration *migration = &job->migration;
+    size_t count = migration->products.count;
+    struct rollout_product *emitted = ARENA_ARRAY(job->arena, struct rollout_product, count);
+    job->rollout =
+        (struct rollout){&job->inventory.chart, {emitted, count, count}, job->inventory.others};
+    for (size_t i = 0; i < count; i++) {
+        const struct product *product = &migration->products.items[i];
+        const char *file =
+            path_join(job->arena, product_folder(job->arena, product), "configmap.yaml");
+        emitted[i].name = product->name;
+        if (product->configmaps.count &&
+            verify_read_manifest(&emitted[i].configmaps, job->arena,
+                                 emit_configmaps(job->arena, migration, product), file,
+                                 migration->kvs_separator, job->diags) < 0)
+            return -1;
+    }
+    for (size_t i = 0; i < migration->entries.count; i++)
+        if (migration->entries.items[i].moved)
+            VEC_PUSH(job->arena, &emitted[migration->entries.items[i].product].entries, i);
+    return 0;
+}
+
+static int prove(struct job *job)
+{
+    if (read_back_manifests(job) < 0)
+        return -1;
+    struct rollout_proof proof =
+        rollout_prove(job->arena, &job->rollout, job->request->budget, job->diags);
+    if (proof.result != PROOF_SAME) {
+        diag_error(job->diags, (struct location){job->inventory.chart.file}, "not-proved",
+                   "the plan is not proved, so nothing was written: %.*s", STR_ARG(proof.failure));
+        return diag_fix(
+            job->diags, "%s",
+            proof.result == PROOF_UNDECIDED
+                ? "simplify the rules there, or raise --budget"
+                : "this is a bug in syncrules; meanwhile, claim those lines for the platform");
+    }
+    /* One product alone is one of the states that were proved. */
+    if (job->only != NO_INDEX) {
+        job->rollout.products.items += job->only;
+        job->rollout.products.count = 1;
+    }
+    if (verify_cut(&job->cleaned, job->arena, &job->rollout, job->diags) < 0)
+        return -1;
+    job->end_state = rollout_end_state(job->arena, &job->rollout, &job->cleaned);
+    job->migration.proved = true;
+    describe_proof_scope(&job->migration, job->arena);
+    return 0;
+}
+
+static const struct product *only_product(const struct job *job)
+{
+    return job->only == NO_INDEX ? NULL : &job->migration.products.items[job->only];
+}
+
+/* The files are made from what the stage holds, which must give the very text that was proved. */
+static int stage_plan(struct job *job)
+{
+    struct migration proved = job->migration;
+    if (stage_put_plan(job->inventory.stage, &proved, job->diags) < 0 ||
+        stage_read(&job->migration, job->inventory.stage, job->diags) < 0)
+        return -1;
+    for (size_t i = 0; i < proved.products.count; i++) {
+        const struct product *product = &proved.products.items[i];
+        if (product->configmaps.count &&
+            !str_eq(
+                emit_configmaps(job->arena, &proved, product),
+                emit_configmaps(job->arena, &job->migration, &job->migration.products.items[i])))
+            return diag_error(job->diags, NO_LOCATION, "internal-error",
+                              "the staging database changed the plan of %.*s",
+                              STR_ARG(product->name));
+    }
+    return 0;
+}
+
+static int collect_files(out_file_vec *files, struct job *job)
+{
+    struct arena *arena = job->arena;
+    struct str separator = job->migration.kvs_separator, snapshot, database;
+    if (emit_files(files, arena, &job->migration, job->inventory.stage, only_product(job),
+                   job->diags) < 0 ||
+        snapshot_compile(&snapshot, arena, &job->end_state, job->request->reading, separator,
+                         job->diags) < 0 ||
+        stage_serialize(&database, arena, job->inventory.stage, job->diags) < 0)
+        return -1;
+    VEC_PUSH(arena, files, (struct file_content){"baseline/" CHART_FILE_NAME, job->cleaned.bytes});
+    VEC_PUSH(arena, files, (struct file_content){"snapshot.bin", snapshot});
+    VEC_PUSH(arena, files,
+             (struct file_content){
+                 "snapshot.json",
+                 snapshot_json_write(arena, &job->end_state, job->request->reading, separator)});
+    VEC_PUSH(arena, files, (struct file_content){STAGE_FILE_NAME, database});
+    return 0;
+}
+
+static int write_everything(struct migrate_result *out, struct job *job)
+{
+    const struct input_options *input = &job->request->inventory.input;
+    struct branch_defaults defaults = {input_repo(input), input_rev(input)};
+    *out = (struct migrate_result){.migration = job->migration,
+                                   .only = only_product(job),
+                                   .totals = query_totals(job->inventory.stage),
+                                   .products = query_product_counts(job->inventory.stage, false)};
+    out_file_vec files = {0};
+    if (collect_files(&files, job) < 0 ||
+        (job->request->branches && product_branches(&out->branches, job->arena, &job->migration,
+                                                    out->only, &defaults, job->diags) < 0) ||
+        outdir_commit(job->outdir, &files, job->diags) < 0)
+        return -1;
+    return branches_create(&out->branches, job->diags);
+}
+
+enum exit_status migrate(struct migrate_result *out, struct arena *arena,
+                         const struct migrate_request *request, struct diags *diags)
+{
+    struct job job = {.request = request, .arena = arena, .diags = diags, .only = NO_INDEX};
+    enum exit_status status = inventory_take(&job.inventory, arena, &request->inventory, diags);
+    if (status == STATUS_OK)
+        status = inventory_add_layers(&job.inventory, arena, &request->inventory, diags);
+    if (status != STATUS_OK)
+        return status;
+    if (outdir_open(&job.outdir, arena, request->output, diags) < 0 || stage_inventory(&job) < 0 ||
+        (request->only && product_find(&job.only, &job.migration, request->only, diags) < 0))
+        return STATUS_BAD_INPUT;
+
+    struct plan_options options = {.others = job.inventory.others,
+                                   .max_guards = request->max_guards,
+                                   .budget = request->budget};
+    plan_migration(&job.migration, arena, &options, diags);
+    if (prove(&job) < 0)
+        return STATUS_UNDECIDED;
+    find_product_tests(&job.migration, arena, &job.end_state, request->budget, diags);
+    /* An error here is the prover disputing itself, which casts doubt on the proof too. */
+    if (diag_count(diags, SEVERITY_ERROR))
+        return STATUS_UNDECIDED;
+    return stage_plan(&job) < 0 || write_everything(out, &job) < 0 ? STATUS_BAD_INPUT : STATUS_OK;
+}

@@ -1,0 +1,28 @@
+/* The main job: inventory, plan, prove the emitted text, and replace OUT. */
+#pragma once
+
+#include "emit/branch.h"
+#include "workflow/inventory.h"
+
+struct migrate_request {
+    struct inventory_request inventory;
+    const char *output;
+    const char *only; /* a product's name, or NULL */
+    size_t max_guards;
+    uint64_t budget;
+    unsigned reading; /* of the snapshot; the proof covers all */
+    bool branches;
+};
+
+struct migrate_result {
+    struct migration migration; /* as staging.db holds it */
+    const struct product *only;
+    struct totals totals;
+    product_count_vec products;
+    branch_vec branches;
+};
+
+/* OUT stays locked until the arena is released. A plan that is not proved gives STATUS_UNDECIDED,
+ * and nothing is written. */
+enum exit_status migrate(struct migrate_result *out, struct arena *arena,
+                         const struct migrate_request *request, struct diags *diags);

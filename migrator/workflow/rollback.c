@@ -1,0 +1,115 @@
+#include "workflow/rollback.h"
+
+#include "base/escape.h"
+#include "base/file.h"
+#include "emit/wording.h"
+#include "workflow/baseline.h"
+#include "workflow/current_chart.h"
+
+bool rollback_is_ready(const struct rollback *rollback, enum way way)
+{
+    return !rollback->obstacles.count && rollback->ways[way].proof.result == PROOF_SAME;
+}
+
+/* 1 if there is a chart. In an emergency, one that nobody named may be missing. */
+static int read_chart(struct current_chart *current, struct arena *arena,
+                      const struct rollback_request *request, const struct migration *migration,
+                      struct diags *diags)
+{
+    struct diags found = {arena};
+    int status = current_chart_read(current, arena, &request->rollout, migration, &found);
+    if (status == 0 || current_chart_is_named(&request->rollout) || request->patch_only) {
+        diags_append(diags, &found);
+        return status < 0 ? status : 1;
+    }
+    diag_warning(diags, NO_LOCATION, "no-chart", "today's chart is not known: %.*s",
+                 STR_ARG(VEC_LAST(&found.list)->message));
+    diag_set_fix(diags, "name it with --repo, or as FILE");
+    return 0;
+}
+
+static enum way choose_way(const char *name, const struct rollback *rollback)
+{
+    for (enum way way = 0; way < WAY_COUNT; way++)
+        if (name ? strcmp(name, way_name(way)) == 0
+                 : rollback->ways[way].proof.result == PROOF_SAME)
+            return way;
+    return WAY_RESTORE;
+}
+
+/* Not apply, which would keep a data key that someone has patched in. */
+static struct str replace_command(struct arena *arena, const char *plan,
+                                  const struct product *product)
+{
+    const char *folder = path_join(arena, plan, product_folder(arena, product));
+    return str_printf(arena, "kubectl replace -k %s", escaped(arena, escape_shell, str_of(folder)));
+}
+
+static int hand_over_lines(struct rollback_report *report, struct arena *arena,
+                           const struct rollout_request *request,
+                           const struct current_chart *current, struct diags *diags)
+{
+    struct str bytes = report->rollback->restored_bytes;
+    report->apply_command = current_chart_apply_command(arena, current);
+    if (current_chart_patch(&report->patch, arena, current, bytes, diags) < 0)
+        return -1;
+    struct str message = str_printf(arena,
+                                    "Put the etcd-sync rules of %s back in the baseline\n\n"
+                                    "Every installation needs this chart before it loses the\n"
+                                    "product's own ConfigMaps.\n",
+                                    report->product);
+    return report->branch ? current_chart_commit(arena, request, current, bytes, message.ptr, diags)
+                          : 0;
+}
+
+static enum exit_status judge(struct diags *diags, const struct rollout_proof *proof,
+                              const char *step)
+{
+    if (proof->result == PROOF_SAME)
+        return STATUS_OK;
+    bool differs = proof->result == PROOF_DIFFERENT;
+    diag_error(diags, NO_LOCATION, differs ? "unsafe-rollback" : "undecided", "%s %s: %.*s", step,
+               differs ? "would change replication" : "is not proved", STR_ARG(proof->failure));
+    diag_set_fix(diags, differs ? "undo the edit that this depends on, or choose another --way"
+                                : "simplify the rules there, or raise --budget");
+    return differs ? STATUS_FINDING : STATUS_UNDECIDED;
+}
+
+enum exit_status roll_back(struct rollback_report *out, struct arena *arena,
+                           const struct rollback_request *request, struct diags *diags)
+{
+    const struct rollout_request *rollout = &request->rollout;
+    struct rollout_input input;
+    struct current_chart current;
+    struct rollback *rollback = ARENA_NEW(arena, struct rollback);
+    *out = (struct rollback_report){0};
+    if (rollout_input_read(&input, arena, rollout, diags) < 0)
+        return STATUS_BAD_INPUT;
+    int has_chart = read_chart(&current, arena, request, &input.migration, diags);
+    if (has_chart < 0)
+        return status_of_chart(has_chart);
+    if (rollback_plan(rollback, &input.prover, input.product, has_chart ? &current.chart : NULL,
+                      &input.sites) < 0)
+        return STATUS_BAD_INPUT;
+
+    struct rollback_report report = {
+        .rollback = rollback,
+        .product = rollout->product,
+        .way = choose_way(request->way, rollback),
+        .has_chart = has_chart,
+        .branch = rollout->branch,
+        .replace_command =
+            replace_command(arena, rollout->plan, &input.migration.products.items[input.product]),
+    };
+    enum exit_status status = judge(diags, &rollback->restore, "restoring the baseline");
+    if (status == STATUS_OK && rollback->missing.count &&
+        hand_over_lines(&report, arena, rollout, &current, diags) < 0)
+        return STATUS_BAD_INPUT;
+    if (status == STATUS_OK)
+        status = judge(diags, &rollback->ways[report.way].proof, "taking the ConfigMaps back");
+    if (!rollback->missing.count && (report.branch || request->patch_only))
+        diag_note(diags, NO_LOCATION, "nothing-to-restore", "the chart has every rule of %s",
+                  report.product);
+    *out = report;
+    return status;
+}

@@ -1,0 +1,153 @@
+#include "workflow/sources.h"
+
+#include "base/utf8.h"
+#include "input/caps.h"
+#include "rules/life_cycle.h"
+#include "workflow/gather.h"
+
+int load_reading(unsigned *reading, const struct input_options *input, struct diags *diags)
+{
+    if (!input->reading)
+        return 0;
+    *reading = 0;
+    return reading_parse(reading, str_of(input->reading), diags);
+}
+
+static int start_gathering(struct gathering *gathering, struct arena *arena,
+                           const struct input_options *input, struct diags *diags)
+{
+    const char *baseline = input->baseline;
+    const char *separator = input->kvs_separator;
+    *gathering = (struct gathering){.arena = arena,
+                                    .input = input,
+                                    .diags = diags,
+                                    .options = {str_of(baseline), str_of(separator)},
+                                    .separator_fixed = separator != NULL};
+    struct str name = str_of(baseline), ns;
+    if (baseline && !(str_next(&ns, &name, '/') && is_namespace_name(ns) && is_object_name(name))) {
+        diag_error(diags, NO_LOCATION, "usage", "--baseline '%s' is not NS/NAME", baseline);
+        return diag_fix(diags, "write it as in --baseline kube-system/" BASELINE_NAME);
+    }
+    if (separator && (!*separator || !utf8_valid(str_of(separator)))) {
+        diag_error(diags, NO_LOCATION, "usage", "--kvs-separator is empty, or not UTF-8");
+        return diag_fix(diags, "leave it out for spaces or tabs");
+    }
+    if (input->stdin_count < 2)
+        return 0;
+    /* A second reader would find stdin empty, and take that for an answer. */
+    diag_error(diags, NO_LOCATION, "usage", "'-' is given twice, but stdin can be read once");
+    return diag_fix(diags, "save one of the inputs to a file");
+}
+
+static int read_previous(struct life_cycle *cycle, struct arena *arena,
+                         const struct input_options *input, struct diags *diags)
+{
+    const char *path = input->previous;
+    struct gathering previous = {.arena = arena, .input = input, .diags = diags};
+    cycle->rejection_is_warning = path || input->skip_rejected;
+    if (path && gather_snapshot(&previous, path) < 0)
+        return -1;
+    cycle->previous = previous.configmaps;
+    cycle->previous_kvs_separator = previous.options.kvs_separator;
+    return 0;
+}
+
+/* Each file was held to the limit as it was read; this is for their sum. */
+static int check_rule_count(const configmap_vec *configmaps, struct diags *diags)
+{
+    size_t count = 0;
+    VEC_EACH (const struct configmap, configmap, configmaps)
+        VEC_EACH (const struct member, member, &configmap->data)
+            for (struct str rest = member->value, line; str_next(&line, &rest, '\n');)
+                if (++count > LIMIT_RULE_COUNT)
+                    return refuse_rule_count(diags, member->loc);
+    return 0;
+}
+
+static enum exit_status judge(struct loaded *out, struct gathering *gathering, int status)
+{
+    struct arena *arena = gathering->arena;
+    const struct input_options *input = gathering->input;
+    struct diags *diags = gathering->diags;
+    struct life_cycle cycle = {gathering->options};
+    out->kvs_separator = gathering->options.kvs_separator;
+    out->reading = gathering->reading;
+    status |= load_reading(&out->reading, input, diags);
+    status |= read_previous(&cycle, arena, input, diags);
+    if (check_rule_count(&gathering->configmaps, diags) < 0)
+        return STATUS_BAD_INPUT;
+    status |= life_cycle_judge(&out->sources, arena, &gathering->configmaps, &cycle, diags);
+    out->set = sources_in_force(arena, &out->sources);
+    out->unloaded = life_cycle_unloaded(arena, &out->sources, &cycle);
+    if (status < 0)
+        return STATUS_BAD_INPUT;
+    VEC_EACH (const struct source, source, &out->sources)
+        if (source->status == SOURCE_REJECTED && !cycle.rejection_is_warning)
+            return STATUS_FINDING;
+    return STATUS_OK;
+}
+
+static enum exit_status load(struct loaded *out, struct arena *arena,
+                             const struct input_options *input, const argument_vec *arguments,
+                             bool may_be_new, struct diags *diags)
+{
+    *out = (struct loaded){0};
+    struct gathering gathering;
+    if (start_gathering(&gathering, arena, input, diags) < 0)
+        return STATUS_BAD_INPUT;
+    gathering.may_be_new = may_be_new;
+    int status = 0;
+    for (size_t i = 0; i < arguments->count; i++)
+        status |= gather_source(&gathering, arguments->items[i]);
+    return judge(out, &gathering, status);
+}
+
+static void refuse_emptiness(const source_vec *unselected, const argument_vec *arguments,
+                             struct diags *diags)
+{
+    const char *where = arguments->count == 1 ? arguments->items[0] : "the input";
+    if (strcmp(where, "-") == 0)
+        where = "stdin";
+    if (!unselected->count) {
+        diag_error(diags, NO_LOCATION, "no-sources", "no source in %s: it holds no ConfigMap",
+                   where);
+        diag_set_fix(diags, "give ConfigMap manifests, or what "
+                            "'kubectl get configmaps -A -o yaml' prints");
+        return;
+    }
+    diag_error(diags, unselected->count == 1 ? unselected->items[0].configmap->loc : NO_LOCATION,
+               "no-sources",
+               "no source in %s: no ConfigMap has the label " LABEL_ENABLED ": \"true\"", where);
+    diag_set_fix(diags, "add the label, or name the baseline with --baseline NS/NAME");
+}
+
+enum exit_status load_sources(struct loaded *out, struct arena *arena,
+                              const struct input_options *input, const argument_vec *arguments,
+                              struct diags *diags)
+{
+    enum exit_status status = load(out, arena, input, arguments, false, diags);
+    VEC_EACH (const struct source, source, &out->sources)
+        if (source->status != SOURCE_UNSELECTED)
+            return status;
+    if (status == STATUS_OK)
+        refuse_emptiness(&out->sources, arguments, diags);
+    return STATUS_BAD_INPUT;
+}
+
+enum exit_status load_sources_or_none(struct loaded *out, struct arena *arena,
+                                      const struct input_options *input,
+                                      const argument_vec *arguments, struct diags *diags)
+{
+    return load(out, arena, input, arguments, true, diags);
+}
+
+enum exit_status load_snapshot_json(struct loaded *out, struct arena *arena,
+                                    const struct input_options *input, const char *path,
+                                    struct diags *diags)
+{
+    *out = (struct loaded){0};
+    struct gathering gathering;
+    if (start_gathering(&gathering, arena, input, diags) < 0)
+        return STATUS_BAD_INPUT;
+    return judge(out, &gathering, gather_snapshot(&gathering, path));
+}

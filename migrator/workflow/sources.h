@@ -1,0 +1,35 @@
+/* From SOURCE arguments to a rule set: the one way in for every job that reads rules. */
+#pragma once
+
+#include "rules/source.h"
+#include "workflow/request.h"
+
+struct loaded {
+    source_vec sources; /* every ConfigMap that was read, by id */
+    struct ruleset set; /* the versions in force */
+    str_vec unloaded;   /* ids that are in --previous, but are no longer sources */
+    struct str kvs_separator;
+    unsigned reading; /* from --reading, or a snapshot.json */
+};
+
+/* Reads files, folders, "-", snapshot.json, git:REV:PATH and chart:REV:PATH. Gives STATUS_FINDING
+ * when a source is rejected and neither --previous nor --skip-rejected excuses it;
+ * STATUS_BAD_INPUT when something cannot be read, or there is no source at all. Either way, *out
+ * holds all that could be read. */
+enum exit_status load_sources(struct loaded *out, struct arena *arena,
+                              const struct input_options *input, const argument_vec *arguments,
+                              struct diags *diags);
+
+/* The same, but there need be no source, and a path that a git revision lacks is only a warning:
+ * one side of a diff may have no rules yet. */
+enum exit_status load_sources_or_none(struct loaded *out, struct arena *arena,
+                                      const struct input_options *input,
+                                      const argument_vec *arguments, struct diags *diags);
+
+/* The same for one file that must be a snapshot.json. */
+enum exit_status load_snapshot_json(struct loaded *out, struct arena *arena,
+                                    const struct input_options *input, const char *path,
+                                    struct diags *diags);
+
+/* Reads --reading, leaving *reading alone when the option is absent. */
+int load_reading(unsigned *reading, const struct input_options *input, struct diags *diags);

@@ -1,0 +1,44 @@
+#include "workflow/stored_plan.h"
+
+#include "base/file.h"
+#include "base/suggest.h"
+#include "stage/stage_file.h"
+
+#include <unistd.h>
+
+int stored_plan_read(struct migration *out, struct arena *arena, const char *folder,
+                     struct input_options *input, struct diags *diags)
+{
+    const char *path = path_join(arena, folder, STAGE_FILE_NAME);
+    struct stage *stage;
+    bool exists = access(path, F_OK) == 0;
+    if (exists && stage_load(out, &stage, arena, path, diags) < 0)
+        return -1;
+    if (!exists || !out->planned) {
+        diag_error(diags, (struct location){path}, "no-plan", "%s",
+                   exists ? "this holds no plan"
+                          : "the plan is read from this file, which is missing");
+        return diag_fix(diags, "give the whole folder that 'syncrules migrate -o' wrote");
+    }
+    struct str baseline = migration_baseline_id(arena, out);
+    if (!input->baseline && !str_is(baseline, BASELINE_NAMESPACE "/" BASELINE_NAME))
+        input->baseline = baseline.ptr;
+    if (!input->kvs_separator && out->kvs_separator.len)
+        input->kvs_separator = out->kvs_separator.ptr;
+    return 0;
+}
+
+int product_find(size_t *index, const struct migration *migration, const char *name,
+                 struct diags *diags)
+{
+    struct suggestion suggestion = {str_of(name)};
+    for (*index = 0; *index < migration->products.count; ++*index) {
+        if (str_is(migration->products.items[*index].name, name))
+            return 0;
+        suggestion_offer(&suggestion, migration->products.items[*index].name);
+    }
+    diag_error(diags, NO_LOCATION, "unknown-product", "no product is named '%s'", name);
+    if (suggestion.best.len)
+        return diag_fix(diags, "did you mean '%.*s'?", STR_ARG(suggestion.best));
+    return diag_fix(diags, "'syncrules inventory' lists the products");
+}
