@@ -108,7 +108,7 @@ static struct class_list list_classes(const struct builder *builder, const struc
 bool alphabet_build(struct alphabet *alphabet, struct arena *arena, const struct nfa *nfa)
 {
     *alphabet = (struct alphabet){0};
-    struct builder builder = {arena, alphabet, {arena}};
+    struct builder builder = {.arena = arena, .alphabet = alphabet, .seen = {arena}};
     size_t *set_of = ARENA_ARRAY(arena, size_t, nfa->states.count);
     for (size_t i = 0; i < nfa->states.count; i++)
         set_of[i] =

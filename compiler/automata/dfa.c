@@ -46,7 +46,8 @@ static uint32_t intern_state(struct builder *builder, struct nfa_set set, enum n
         uint32_t *next =
             ARENA_ARRAY(builder->arena, uint32_t, builder->dfa->alphabet.classes.count);
         VEC_PUSH(builder->arena, &builder->dfa->states,
-                 (struct dfa_state){key[KEY_MATCHED], DFA_NO_PATTERN, next});
+                 (struct dfa_state){
+                     .matched = key[KEY_MATCHED], .at_end = DFA_NO_PATTERN, .next = next});
     }
     return (uint32_t)number;
 }

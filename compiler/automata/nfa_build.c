@@ -43,7 +43,8 @@ static uint32_t build_assertion(struct builder *builder, const struct pattern *n
         builder->nfa->sees_lines = true;
     if (assertion == ASSERT_WORD_BOUNDARY || assertion == ASSERT_NO_WORD_BOUNDARY)
         builder->nfa->sees_words = true;
-    return add_state(builder, (struct nfa_state){NFA_ASSERT, assertion, next});
+    return add_state(builder,
+                     (struct nfa_state){.op = NFA_ASSERT, .assertion = assertion, .next = next});
 }
 
 static uint32_t build_repeat(struct builder *builder, const struct pattern *node, uint32_t next)
@@ -146,7 +147,7 @@ struct nfa *nfa_build_union(struct arena *arena, const struct pattern *const *pa
                             size_t count, enum nfa_direction direction)
 {
     struct nfa *nfa = ARENA_NEW(arena, struct nfa);
-    struct builder builder = {arena, nfa, direction};
+    struct builder builder = {.arena = arena, .nfa = nfa, .direction = direction};
     nfa->pattern_count = (uint32_t)count;
     nfa->anchored = true;
     for (size_t i = 0; i < count; i++)

@@ -68,8 +68,11 @@ static void extend(struct search *search, struct nfa_set set)
 str_vec starts_find(struct arena *arena, const struct pattern *pattern)
 {
     struct arena scratch = {0};
-    struct search search = {
-        arena, &scratch, nfa_build(&scratch, pattern), {&scratch}, MAX_STARTS - 1};
+    struct search search = {.arena = arena,
+                            .scratch = &scratch,
+                            .nfa = nfa_build(&scratch, pattern),
+                            .text = {&scratch},
+                            .spare_count = MAX_STARTS - 1};
     struct str start = pattern_literal_start(&scratch, pattern);
     buf_add(&search.text, start);
     enum nfa_context before;

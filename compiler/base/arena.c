@@ -93,7 +93,8 @@ void *arena_grow(struct arena *arena, void *old, size_t old_len, size_t new_len)
 void arena_defer(struct arena *arena, void (*release)(void *), void *handle)
 {
     struct arena_cleanup *cleanup = ARENA_NEW(arena, struct arena_cleanup);
-    *cleanup = (struct arena_cleanup){arena->cleanups, release, handle};
+    *cleanup =
+        (struct arena_cleanup){.next = arena->cleanups, .release = release, .handle = handle};
     arena->cleanups = cleanup;
 }
 

@@ -12,7 +12,9 @@ struct diag *diag_add(struct diags *diags, enum severity severity, struct locati
     va_end(args);
     if (loc.file)
         loc.file = str_copy(diags->arena, str_of(loc.file)).ptr;
-    VEC_PUSH(diags->arena, &diags->list, (struct diag){loc, severity, code, buf_str(&message)});
+    VEC_PUSH(diags->arena, &diags->list,
+             (struct diag){
+                 .loc = loc, .severity = severity, .code = code, .message = buf_str(&message)});
     return VEC_LAST(&diags->list);
 }
 

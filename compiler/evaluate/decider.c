@@ -67,8 +67,11 @@ int decider_recover_rules(struct decider *decider, struct arena *arena, const ch
 sr_event decider_event(const struct event *event)
 {
     sr_event_type put = event->value_unknown ? SR_PUT_KEY_ONLY : SR_PUT;
-    return (sr_event){event->type == EVENT_DELETE ? SR_DELETE : put, event->key.ptr, event->key.len,
-                      event->value.ptr, event->value.len};
+    return (sr_event){.type = event->type == EVENT_DELETE ? SR_DELETE : put,
+                      .key = event->key.ptr,
+                      .key_len = event->key.len,
+                      .value = event->value.ptr,
+                      .value_len = event->value.len};
 }
 
 enum action decider_action(sr_action action)

@@ -153,7 +153,7 @@ static void read_document(expectation_vec *out, struct arena *arena, const struc
     node_optional(&tests, root, "tests", NODE_LIST, diags);
     if (tests)
         VEC_EACH (const struct node *const, item, &tests->items)
-            read_case(out, &(struct reader){arena, diags, *item});
+            read_case(out, &(struct reader){.arena = arena, .diags = diags, .map = *item});
 }
 
 int expectations_read(expectation_vec *out, struct arena *arena, const char *path,

@@ -42,13 +42,16 @@ static bool count_event(struct counter *counter, const struct event *event, unsi
 
 static void count_key(struct counter *counter, struct event seen, unsigned reading)
 {
-    struct event put = {EVENT_PUT, seen.key, seen.value,
-                        seen.value_unknown || seen.type == EVENT_DELETE};
+    struct event put = {.type = EVENT_PUT,
+                        .key = seen.key,
+                        .value = seen.value,
+                        .value_unknown = seen.value_unknown || seen.type == EVENT_DELETE};
     count_event(counter, &(struct event){EVENT_DELETE, seen.key}, reading, false);
     if (count_event(counter, &put, reading, false))
         return;
     VEC_EACH (const struct str, value, &counter->values.keys)
-        count_event(counter, &(struct event){EVENT_PUT, seen.key, *value}, reading, true);
+        count_event(counter, &(struct event){.type = EVENT_PUT, .key = seen.key, .value = *value},
+                    reading, true);
 }
 
 static int prepare(struct counter *counter, struct arena *arena,
@@ -73,12 +76,13 @@ int touched_keys_count(const struct touched_keys **out, struct arena *arena,
                        struct str kvs_separator, const char *dump, struct diags *diags)
 {
     struct decider deciders[READING_COUNT][SIDE_COUNT] = {0};
-    struct counter counter = {diff,
-                              deciders,
-                              {arena},
-                              {arena},
-                              ARENA_ARRAY(arena, struct touched_keys, diff->changes.count),
-                              ARENA_ARRAY(arena, uint64_t, diff->changes.count)};
+    struct counter counter = {.diff = diff,
+                              .deciders = deciders,
+                              .pairs = {arena},
+                              .values = {arena},
+                              .touched =
+                                  ARENA_ARRAY(arena, struct touched_keys, diff->changes.count),
+                              .counted_at = ARENA_ARRAY(arena, uint64_t, diff->changes.count)};
     struct stream *stream;
     if (prepare(&counter, arena, sides, kvs_separator, diags) < 0 ||
         stream_open(&stream, arena, dump, STREAM_NO_LIMIT, diags) < 0)

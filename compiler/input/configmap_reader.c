@@ -145,13 +145,18 @@ static void check_data(const struct node *object, struct diags *diags)
 static member_vec copy_members(struct arena *arena, const struct node *map, bool with_values)
 {
     size_t count = map ? map->pairs.count : 0;
-    member_vec members = {count ? ARENA_ARRAY(arena, struct member, count) : NULL, count, count};
+    member_vec members = {.items = count ? ARENA_ARRAY(arena, struct member, count) : NULL,
+                          .count = count,
+                          .capacity = count};
     for (size_t i = 0; i < count; i++) {
         const struct node_pair *pair = &map->pairs.items[i];
         bool has_value = with_values && pair->value->type != NODE_NULL;
         struct str value = has_value ? str_copy(arena, pair->value->text) : STR("");
-        members.items[i] = (struct member){str_copy(arena, pair->key->text), value, pair->key->loc,
-                                           pair->value->style, pair->value->aliased};
+        members.items[i] = (struct member){.key = str_copy(arena, pair->key->text),
+                                           .value = value,
+                                           .loc = pair->key->loc,
+                                           .style = pair->value->style,
+                                           .aliased = pair->value->aliased};
     }
     return members;
 }

@@ -24,7 +24,7 @@ int document_parse(const struct node **out, struct arena *arena, struct str byte
                    struct diags *diags)
 {
     struct node *empty = ARENA_NEW(arena, struct node);
-    *empty = (struct node){.loc = {file, 1, 1}, .text = STR("")};
+    *empty = (struct node){.loc = {.file = file, .line = 1, .column = 1}, .text = STR("")};
     node_vec documents = {0};
     int status = documents_parse(&documents, arena, bytes, file, diags);
     *out = documents.count ? documents.items[0] : empty;

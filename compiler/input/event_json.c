@@ -226,9 +226,10 @@ static int finish_object(struct event *out, struct event_json *reader)
                       object->has_key    ? "this event has no \"event\""
                       : object->has_type ? "this event has no \"key\""
                                          : "this JSON is neither an event nor etcdctl's output");
-    *out = (struct event){object->type, buf_str(&reader->key),
-                          object->has_value ? buf_str(&reader->value) : STR(""),
-                          object->type == EVENT_PUT && !object->has_value};
+    *out = (struct event){.type = object->type,
+                          .key = buf_str(&reader->key),
+                          .value = object->has_value ? buf_str(&reader->value) : STR(""),
+                          .value_unknown = object->type == EVENT_PUT && !object->has_value};
     return 1;
 }
 

@@ -107,7 +107,8 @@ static int search_disk(struct search *search, const char *folder)
 
 int folder_search(str_vec *out, struct arena *arena, const char *folder, struct diags *diags)
 {
-    struct search search = {out, arena, NULL, {arena}, diags};
+    struct search search = {
+        .out = out, .arena = arena, .revision = NULL, .seen = {arena}, .diags = diags};
     enum tree_entry_type type;
     return look_on_disk(&type, &search, folder, STR("")) < 0 ? -1 : search_disk(&search, folder);
 }
@@ -172,7 +173,8 @@ static int search_revision(struct search *search, const char *folder)
 int folder_search_revision(str_vec *out, struct arena *arena, const struct revision *revision,
                            const char *folder, struct diags *diags)
 {
-    struct search search = {out, arena, revision, {arena}, diags};
+    struct search search = {
+        .out = out, .arena = arena, .revision = revision, .seen = {arena}, .diags = diags};
     is_new(&search, str_of(folder));
     return search_revision(&search, folder);
 }

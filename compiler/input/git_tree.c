@@ -26,11 +26,11 @@ struct walk {
 static struct walk start_walk(struct arena *arena, const struct revision *revision,
                               const char *path, struct diags *diags)
 {
-    return (struct walk){arena,
-                         revision,
-                         repo_handle(revision->repo),
-                         {revision_label(arena, revision, path)},
-                         diags};
+    return (struct walk){.arena = arena,
+                         .revision = revision,
+                         .handle = repo_handle(revision->repo),
+                         .loc = {revision_label(arena, revision, path)},
+                         .diags = diags};
 }
 
 static int refuse_object(const struct walk *walk, int status)

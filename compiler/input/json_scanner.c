@@ -10,7 +10,10 @@ enum { END_OF_INPUT = -1 };
 void json_scanner_init(struct json_scanner *scanner, struct arena *arena, struct stream *stream,
                        struct diags *diags)
 {
-    *scanner = (struct json_scanner){stream, diags, {stream->file, 1, 1}, {arena}};
+    *scanner = (struct json_scanner){.stream = stream,
+                                     .diags = diags,
+                                     .loc = {.file = stream->file, .line = 1, .column = 1},
+                                     .unescaped = {arena}};
 }
 
 static int fail(struct json_scanner *scanner, const char *problem)
@@ -201,7 +204,7 @@ static int scan_word(struct token *token, struct json_scanner *scanner)
 
 static int scan_value(struct token *token, struct json_scanner *scanner, int next)
 {
-    *token = (struct token){TOKEN_SCALAR, scanner->loc, .off = scanner->stream->off};
+    *token = (struct token){.type = TOKEN_SCALAR, .loc = scanner->loc, .off = scanner->stream->off};
     if (next != '{' && next != '[')
         return next == '"' ? scan_string(token, scanner) : scan_word(token, scanner);
     if (scanner->depth == LIMIT_DEPTH)

@@ -2,7 +2,8 @@
 
 static struct location current_line(const struct key_list *list)
 {
-    return (struct location){list->stream->file, (uint32_t)list->line_count, 1};
+    return (struct location){
+        .file = list->stream->file, .line = (uint32_t)list->line_count, .column = 1};
 }
 
 /* LF, unless the first line ends with a CR alone. */
@@ -107,6 +108,6 @@ int key_list_read(struct event *out, struct key_list *list)
     }
     list->key_count++;
     list->last_key_line = list->line_count;
-    *out = (struct event){EVENT_PUT, key, .value_unknown = true};
+    *out = (struct event){.type = EVENT_PUT, .key = key, .value_unknown = true};
     return 1;
 }

@@ -177,7 +177,9 @@ static bool read_document(struct manifest_reader *reader, struct tree_builder *b
     size_t first_count = reader->out->count;
     const struct node *root;
     bool found =
-        tree_build(&root, &scratch, builder, &(struct item_sink){"items", take_item, &list}) == 0 &&
+        tree_build(&root, &scratch, builder,
+                   &(struct item_sink){.member = "items", .take = take_item, .context = &list}) ==
+            0 &&
         root;
     if (found)
         finish_object(&list, root, first_count);
@@ -190,7 +192,8 @@ int manifest_read(configmap_vec *out, struct arena *arena, struct stream *stream
 {
     struct arena scratch = {0};
     struct diags found = {&scratch};
-    struct manifest_reader reader = {out, {arena, selection}, stream, &found};
+    struct manifest_reader reader = {
+        .out = out, .configmaps = {arena, selection}, .stream = stream, .diags = &found};
     struct tree_builder *builder = tree_builder_create(&scratch, stream, &found);
     while (read_document(&reader, builder))
         continue;

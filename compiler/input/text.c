@@ -74,8 +74,9 @@ int text_decode(struct text *out, struct arena *arena, struct str bytes, const c
     out->utf8 = buf_str(&utf8);
     if (taken == bytes.len)
         return 0;
-    return text_refuse(diags, text_advance((struct location){file, 1, 1}, out->utf8),
-                       out->encoding);
+    return text_refuse(
+        diags, text_advance((struct location){.file = file, .line = 1, .column = 1}, out->utf8),
+        out->encoding);
 }
 
 struct str text_encode(struct arena *arena, struct str utf8, enum text_encoding encoding)

@@ -140,7 +140,9 @@ static int merge(struct map_builder *map, const struct node *value, struct diags
         if (node_expect(from, NODE_MAP, "what '<<' merges", diags) < 0)
             return -1;
         VEC_EACH (const struct node_pair, pair, &from->pairs)
-            put_pair(map, (struct node_pair){pair->key, pair->value, true}, diags);
+            put_pair(map,
+                     (struct node_pair){.key = pair->key, .value = pair->value, .merged = true},
+                     diags);
         VEC_EACH (const struct node_pair, repeat, &from->repeats)
             VEC_PUSH(map->arena, &map->map->repeats, *repeat);
     }
@@ -215,7 +217,7 @@ static int build_pair(struct map_builder *map, struct tree_builder *builder, str
 static int build_map(struct node *node, struct tree_builder *builder, struct place place,
                      const struct item_sink *sink)
 {
-    struct map_builder map = {node, place.arena, {place.arena}};
+    struct map_builder map = {.map = node, .arena = place.arena, .index = {place.arena}};
     node->type = NODE_MAP;
     while (advance(builder) == 0) {
         if (builder->token.type == TOKEN_CLOSE)

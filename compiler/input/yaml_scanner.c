@@ -42,7 +42,8 @@ struct yaml_scanner *yaml_scanner_create(struct arena *arena, struct stream *str
                                          struct diags *diags)
 {
     struct yaml_scanner *scanner = ARENA_NEW(arena, struct yaml_scanner);
-    *scanner = (struct yaml_scanner){stream, diags, .fed_off = stream->off, .binary = {arena}};
+    *scanner = (struct yaml_scanner){
+        .stream = stream, .diags = diags, .fed_off = stream->off, .binary = {arena}};
     if (!yaml_parser_initialize(&scanner->parser))
         out_of_memory();
     arena_defer(arena, release, scanner);
@@ -54,8 +55,9 @@ struct yaml_scanner *yaml_scanner_create(struct arena *arena, struct stream *str
 
 static struct location locate(const struct yaml_scanner *scanner, yaml_mark_t mark)
 {
-    return (struct location){scanner->stream->file, (uint32_t)mark.line + 1,
-                             (uint32_t)mark.column + 1};
+    return (struct location){.file = scanner->stream->file,
+                             .line = (uint32_t)mark.line + 1,
+                             .column = (uint32_t)mark.column + 1};
 }
 
 /* The text from the latest token's start up to a mark, which libyaml counts in characters. */

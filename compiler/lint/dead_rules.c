@@ -166,15 +166,21 @@ int lint_dead_rules(struct lint *lint)
 {
     size_t count = ruleset_rule_count(lint->input->set);
     const bool *is_guard = lint_guard_flags(lint);
-    struct search search = {lint, ARENA_ARRAY(lint->scratch, struct standing, count),
-                            arena_copy(lint->scratch, is_guard, count, sizeof *is_guard), is_guard};
+    struct search search = {.lint = lint,
+                            .standings = ARENA_ARRAY(lint->scratch, struct standing, count),
+                            .excused = arena_copy(lint->scratch, is_guard, count, sizeof *is_guard),
+                            .is_guard = is_guard};
     const bool *disabled = lint->input->disabled;
     report_repeats(&search);
     if (disabled[LINT_SHADOWED] && disabled[LINT_COVERED] && disabled[LINT_REDUNDANT])
         return 0;
 
     struct problem *problem = lint_problem(lint, lint->input->reading, ~0U);
-    struct walk walk = {survey_region, excuse_region, &search, true, search.excused};
+    struct walk walk = {.ask = survey_region,
+                        .give_up = excuse_region,
+                        .context = &search,
+                        .changed_only = true,
+                        .done = search.excused};
     int status = lint_walk(lint, problem, &walk, "dead rules");
     if (status != 0)
         return status; /* a rule may decide among the keys that were not reached */

@@ -96,7 +96,7 @@ static void check_source(struct lint *lint, const struct source *source)
 int lint_run(const struct lint_input *input, struct diags *diags)
 {
     struct arena scratch = {0};
-    struct lint lint = {input, &scratch, diags};
+    struct lint lint = {.input = input, .scratch = &scratch, .diags = diags};
     int status = 0;
     VEC_EACH (const struct source, source, input->sources) {
         check_source(&lint, source);

@@ -84,7 +84,9 @@ int lint_overrides(struct lint *lint)
         ignoring_kinds |= (unsigned)(kinds[kind].role != ROLE_CANDIDATE) << kind;
     struct problem *problem = lint_problem(lint, input->reading, ignoring_kinds);
     struct search search = {lint, lint_guard_flags(lint)};
-    return lint_walk(lint, problem,
-                     &(struct walk){search_region, NULL, &search, .changed_only = true},
-                     "overrides");
+    return lint_walk(
+        lint, problem,
+        &(struct walk){
+            .ask = search_region, .give_up = NULL, .context = &search, .changed_only = true},
+        "overrides");
 }

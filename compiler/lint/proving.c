@@ -44,10 +44,15 @@ int lint_walk(struct lint *lint, struct problem *problem, const struct walk *wal
               const char *subject)
 {
     size_t errors = diag_count(lint->diags, SEVERITY_ERROR);
-    struct bounded_walk bounded = {walk, lint->diags, lint->diags->list.count + MAX_WALK_FINDINGS};
+    struct bounded_walk bounded = {.walk = walk,
+                                   .diags = lint->diags,
+                                   .max_diag_count = lint->diags->list.count + MAX_WALK_FINDINGS};
     size_t undecided = walk_keys_under(problem, STR(""),
-                                       &(struct walk){ask_within_bounds, pass_on_give_up, &bounded,
-                                                      walk->changed_only, walk->done});
+                                       &(struct walk){.ask = ask_within_bounds,
+                                                      .give_up = pass_on_give_up,
+                                                      .context = &bounded,
+                                                      .changed_only = walk->changed_only,
+                                                      .done = walk->done});
     if (bounded.stopped) {
         lint_report(lint, LINT_UNFINISHED, NO_LOCATION,
                     "the search for %s stopped early: there are too many rules or findings",

@@ -90,7 +90,9 @@ int lint_readings(struct lint *lint)
         lint_problem(lint, EVERY_READING,
                      1U << KIND_SYNC_GLOB | 1U << KIND_IGNORE_KVS | 1U << KIND_DELETE_IGNORE);
     struct search search = {lint, ARENA_ARRAY(lint->scratch, uint8_t, problem->layers.count)};
-    return lint_walk(lint, problem,
-                     &(struct walk){search_region, NULL, &search, .changed_only = true},
-                     "verdicts that depend on a reading");
+    return lint_walk(
+        lint, problem,
+        &(struct walk){
+            .ask = search_region, .give_up = NULL, .context = &search, .changed_only = true},
+        "verdicts that depend on a reading");
 }

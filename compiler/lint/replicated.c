@@ -103,8 +103,9 @@ static int check_source(struct lint *lint, struct reference *reference,
                         const struct rule_index *index, const struct source *source)
 {
     struct arena arena = {0};
-    struct event event = {EVENT_PUT, str_printf(&arena, CONFIGMAPS "%.*s", STR_ARG(source->id)),
-                          stored_strings(&arena, source->configmap)};
+    struct event event = {.type = EVENT_PUT,
+                          .key = str_printf(&arena, CONFIGMAPS "%.*s", STR_ARG(source->id)),
+                          .value = stored_strings(&arena, source->configmap)};
     struct ruleset set = rules_for(&arena, index, event.key);
     struct verdict verdict;
     int status = reference_decide(&verdict, reference, &set, &event, lint->input->reading);

@@ -79,6 +79,10 @@ int lint_undeleted_keys(struct lint *lint)
         place_delete_rules(problem, set->layers.items[i]);
     search.reported = ARENA_ARRAY(lint->scratch, bool, problem->rule_count);
     return lint_walk(lint, problem,
-                     &(struct walk){search_region, NULL, &search, true, search.reported},
+                     &(struct walk){.ask = search_region,
+                                    .give_up = NULL,
+                                    .context = &search,
+                                    .changed_only = true,
+                                    .done = search.reported},
                      "keys that are never deleted");
 }

@@ -24,7 +24,8 @@ const struct pattern *node_symbol(struct arena *arena, uint32_t symbol)
         return &ascii_nodes[symbol];
     struct symbol_range *range = ARENA_NEW(arena, struct symbol_range);
     *range = (struct symbol_range){symbol, symbol};
-    return node_copy(arena, (struct pattern){PATTERN_CLASS, .ranges = range, .range_count = 1});
+    return node_copy(arena,
+                     (struct pattern){.op = PATTERN_CLASS, .ranges = range, .range_count = 1});
 }
 
 const struct pattern *node_class(struct symbol_set *set)
@@ -34,7 +35,8 @@ const struct pattern *node_class(struct symbol_set *set)
         symbol_set_add(set, UTF8_BAD_BYTE, UTF8_BAD_BYTE);
         symbol_set_sort(set);
     }
-    return node_copy(set->arena, (struct pattern){PATTERN_CLASS, .ranges = set->ranges.items,
+    return node_copy(set->arena, (struct pattern){.op = PATTERN_CLASS,
+                                                  .ranges = set->ranges.items,
                                                   .range_count = set->ranges.count});
 }
 
@@ -51,7 +53,9 @@ const struct pattern *node_assert(enum pattern_assertion assertion)
 const struct pattern *node_repeat(struct arena *arena, const struct pattern *child, int min,
                                   int max)
 {
-    return node_copy(arena, (struct pattern){PATTERN_REPEAT, .min = min, .max = max,
+    return node_copy(arena, (struct pattern){.op = PATTERN_REPEAT,
+                                             .min = min,
+                                             .max = max,
                                              .children = arena_copy(arena, &child, 1, sizeof child),
                                              .child_count = 1});
 }
@@ -59,5 +63,5 @@ const struct pattern *node_repeat(struct arena *arena, const struct pattern *chi
 const struct pattern *node_list(struct arena *arena, enum pattern_op op,
                                 const struct pattern *const *children, size_t count)
 {
-    return node_copy(arena, (struct pattern){op, .children = children, .child_count = count});
+    return node_copy(arena, (struct pattern){.op = op, .children = children, .child_count = count});
 }

@@ -85,16 +85,19 @@ static struct property find_script(struct symbol_set *set, struct str typed)
         wanted[i] = true;
         add_runs(set, script_runs, COUNT_OF(script_runs), wanted);
         if (lost)
-            return (struct property){true, true, QUIRK_LOST_SCRIPT_NAME};
-        return (struct property){true, true,
-                                 str_is(typed, name) ? QUIRK_COUNT : QUIRK_NEW_CLASS_NAME};
+            return (struct property){.known = true, .folds = true, .quirk = QUIRK_LOST_SCRIPT_NAME};
+        return (struct property){.known = true,
+                                 .folds = true,
+                                 .quirk = str_is(typed, name) ? QUIRK_COUNT : QUIRK_NEW_CLASS_NAME};
     }
     return (struct property){.known = false};
 }
 
 struct property property_find(struct symbol_set *set, struct str name)
 {
-    struct property extra = {true, true, str_is(name, "Any") ? QUIRK_COUNT : QUIRK_NEW_CLASS_NAME};
+    struct property extra = {.known = true,
+                             .folds = true,
+                             .quirk = str_is(name, "Any") ? QUIRK_COUNT : QUIRK_NEW_CLASS_NAME};
     if (same_name(name, "Any")) {
         symbol_set_add(set, 0, UTF8_MAX);
     } else if (same_name(name, "ASCII")) {

@@ -48,8 +48,10 @@ struct bdd *bdd_create(struct arena *arena, struct budget *budget)
 {
     struct bdd *bdd = ARENA_NEW(arena, struct bdd);
     *bdd = (struct bdd){.arena = arena, .budget = budget};
-    VEC_PUSH(arena, &bdd->nodes, (struct node){CONSTANT_LEVEL, NEVER, NEVER});
-    VEC_PUSH(arena, &bdd->nodes, (struct node){CONSTANT_LEVEL, ALWAYS, ALWAYS});
+    VEC_PUSH(arena, &bdd->nodes,
+             (struct node){.level = CONSTANT_LEVEL, .low = NEVER, .high = NEVER});
+    VEC_PUSH(arena, &bdd->nodes,
+             (struct node){.level = CONSTANT_LEVEL, .low = ALWAYS, .high = ALWAYS});
     bdd_reset(bdd);
     return bdd;
 }
@@ -92,7 +94,7 @@ static formula make_node(struct bdd *bdd, uint32_t level, formula low, formula h
         for (formula f = 2; f < bdd->nodes.count; f++)
             *find_slot(bdd, &bdd->nodes.items[f]) = (struct node_slot){bdd->generation, f};
     }
-    struct node node = {level, low, high};
+    struct node node = {.level = level, .low = low, .high = high};
     struct node_slot *slot = find_slot(bdd, &node);
     if (slot->generation != bdd->generation) {
         *slot = (struct node_slot){bdd->generation, (formula)bdd->nodes.count};
@@ -146,7 +148,11 @@ formula bdd_if(struct bdd *bdd, formula condition, formula then, formula otherwi
                                bdd_fix_first(bdd, otherwise, level, value));
     formula result = make_node(bdd, level, halves[0], halves[1]);
     *result_slot(bdd, condition, then, otherwise) =
-        (struct result_slot){bdd->generation, condition, then, otherwise, result};
+        (struct result_slot){.generation = bdd->generation,
+                             .condition = condition,
+                             .then = then,
+                             .otherwise = otherwise,
+                             .result = result};
     return result;
 }
 

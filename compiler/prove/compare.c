@@ -135,7 +135,10 @@ static void record_open_question(const struct region *region, void *context)
 static struct walk comparing_walk(struct comparison *comparison)
 {
     comparison->pairs.arena = comparison->arena;
-    return (struct walk){compare_region, record_open_question, comparison, .changed_only = true,
+    return (struct walk){.ask = compare_region,
+                         .give_up = record_open_question,
+                         .context = comparison,
+                         .changed_only = true,
                          .unprepared = true};
 }
 

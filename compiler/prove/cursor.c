@@ -16,7 +16,7 @@ static void carry(struct cursor *cursor, struct frame *frame, group_state state,
 static struct frame enter(struct cursor *cursor, struct frame parent, struct str edge,
                           const struct key_node *node)
 {
-    struct frame frame = {parent.path_len, parent.end, parent.end};
+    struct frame frame = {.path_len = parent.path_len, .start = parent.end, .end = parent.end};
     for (size_t i = parent.start; i < parent.end; i++)
         carry(cursor, &frame, cursor->groups.items[i], edge);
     if (node && node->patterns.count)

@@ -46,9 +46,9 @@ static struct change change_of(const struct witness *witness)
     struct change change = {witness->event, witness->reading};
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct placed_rule *placed = witness->decisions[side].rule;
-        change.verdicts[side] =
-            (struct verdict){witness->decisions[side].action, placed ? placed->home->layer : NULL,
-                             placed ? placed->rule : NULL};
+        change.verdicts[side] = (struct verdict){.action = witness->decisions[side].action,
+                                                 .layer = placed ? placed->home->layer : NULL,
+                                                 .rule = placed ? placed->rule : NULL};
     }
     bool more = readiness(&change.verdicts[AFTER]) > readiness(&change.verdicts[BEFORE]);
     change.direction = more ? REPLICATES_MORE : REPLICATES_LESS;

@@ -135,7 +135,9 @@ static void try_symbol(struct search *search, uint32_t from, uint32_t symbol, si
     for (size_t i = 0; i < search->followed.count; i++)
         search->next[PLACE_STATES + i] = matcher_step(search->followed.items[i].pattern->matcher,
                                                       place[PLACE_STATES + i], symbol);
-    arrive(search, (struct arrival){from, symbol, search->arrivals.items[from].depth + 1});
+    arrive(search, (struct arrival){.from = from,
+                                    .symbol = symbol,
+                                    .depth = search->arrivals.items[from].depth + 1});
 }
 
 /* Takes the next symbol of a child's key, unless that completes it and so leaves the region. */

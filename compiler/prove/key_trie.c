@@ -46,9 +46,10 @@ static struct key_node *split_edge(struct key_node *parent, struct arena *arena,
                                    struct key_node *child, size_t len)
 {
     struct key_node *fork = ARENA_NEW(arena, struct key_node);
-    *fork =
-        (struct key_node){str_slice(child->key, 0, len), child->symbol,
-                          .rules_below = child->rules_below, .changed_below = child->changed_below};
+    *fork = (struct key_node){.key = str_slice(child->key, 0, len),
+                              .symbol = child->symbol,
+                              .rules_below = child->rules_below,
+                              .changed_below = child->changed_below};
     parent->children.items[child_position(parent, child->symbol)] = fork;
     child->symbol = symbol_at(child->key, len);
     VEC_PUSH(arena, &fork->children, child);

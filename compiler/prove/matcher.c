@@ -133,7 +133,8 @@ struct matcher *matcher_create(struct arena *arena, const struct pattern *patter
                                struct budget *budget)
 {
     struct matcher *matcher = ARENA_NEW(arena, struct matcher);
-    *matcher = (struct matcher){arena, budget, nfa_build(arena, pattern), .states = {arena}};
+    *matcher = (struct matcher){
+        .arena = arena, .budget = budget, .nfa = nfa_build(arena, pattern), .states = {arena}};
     matcher->words = ARENA_ARRAY(arena, uint32_t, matcher->nfa->states.count + 1);
     build_classes(matcher);
     intern_add(&matcher->states, STR("F"), NULL);

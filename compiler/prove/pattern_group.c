@@ -21,7 +21,7 @@ struct pattern_groups {
 
 static struct memory empty_memory(struct arena *arena)
 {
-    return (struct memory){arena, .states = {arena}, .moves = {arena}};
+    return (struct memory){.arena = arena, .states = {arena}, .moves = {arena}};
 }
 
 static void release_memory(void *groups)

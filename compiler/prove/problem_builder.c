@@ -52,7 +52,7 @@ struct placed_layer *problem_add_layer(struct problem *problem, const struct lay
                                        enum side side)
 {
     struct placed_layer *placed = ARENA_NEW(problem->arena, struct placed_layer);
-    *placed = (struct placed_layer){layer, side, problem->layers.count};
+    *placed = (struct placed_layer){.layer = layer, .side = side, .rank = problem->layers.count};
     VEC_PUSH(problem->arena, &problem->layers, placed);
     problem->ranked = false;
     return placed;
@@ -63,7 +63,7 @@ static void note_likely_start(struct problem *problem, const struct pattern *pat
 {
     const struct pattern begin = {PATTERN_ASSERT, ASSERT_BEGIN_TEXT};
     const struct pattern *parts[] = {&begin, pattern};
-    const struct pattern anchored = {PATTERN_CONCAT, .children = parts, .child_count = 2};
+    const struct pattern anchored = {.op = PATTERN_CONCAT, .children = parts, .child_count = 2};
     struct str start = pattern_literal_start(problem->arena, &anchored);
     if (str_starts(start, USUAL_KEY_START))
         intern_add(&problem->likely_starts, start, NULL);
@@ -99,8 +99,12 @@ struct placed_rule *problem_place(struct problem *problem, const struct placed_l
                                   const struct rule *rule, condition when, bool changed)
 {
     struct placed_rule *placed = ARENA_NEW(problem->arena, struct placed_rule);
-    *placed = (struct placed_rule){
-        rule, home, rule->key, problem->rule_count++, when, .changed = changed};
+    *placed = (struct placed_rule){.rule = rule,
+                                   .home = home,
+                                   .start = rule->key,
+                                   .serial = problem->rule_count++,
+                                   .when = when,
+                                   .changed = changed};
     if (rule->kind == KIND_PRE_SYNC) {
         VEC_PUSH(problem->arena, &problem->pre_sync, placed);
     } else if (rule->pattern) {

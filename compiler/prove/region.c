@@ -27,7 +27,8 @@ static formula pattern_formula(struct region *region, const struct match *match,
     size_t pattern = GLOB_SENSE_COUNT * match->placed->operand + sense;
     if (logic_level(logic, UNKNOWN_PATTERN, pattern) == NO_LEVEL)
         VEC_PUSH(region->scratch, &region->open_patterns,
-                 (struct open_pattern){matcher, state, logic->unknowns.count});
+                 (struct open_pattern){
+                     .matcher = matcher, .state = state, .level = logic->unknowns.count});
     return logic_unknown(logic, UNKNOWN_PATTERN, pattern);
 }
 
@@ -145,8 +146,9 @@ static struct layer_matches split_layer(struct region *region, match_vec layer)
     while (border && layer.items[border - 1].placed->rule->kind == kind_filter(region->event))
         border--;
     match_vec filters = slice(layer, border, layer.count);
-    return (struct layer_matches){slice(layer, 0, border), filters,
-                                  any_match(region->bdd, filters)};
+    return (struct layer_matches){.rules = slice(layer, 0, border),
+                                  .filters = filters,
+                                  .filtered = any_match(region->bdd, filters)};
 }
 
 /* When does this ignore or candidate, being its layer's first match, lead to replication? */
@@ -229,13 +231,18 @@ static formula decide_in_layer(decision_vec *decisions, struct region *region,
         open = bdd_and_not(bdd, open, match->when);
         if (kinds[match->placed->rule->kind].role == ROLE_IGNORE) {
             add_decision(decisions, region,
-                         (struct decision){match->placed, NULL, ACTION_IGNORE, first});
+                         (struct decision){.rule = match->placed,
+                                           .candidate = NULL,
+                                           .action = ACTION_IGNORE,
+                                           .when = first});
             continue;
         }
         formula passed = bdd_and(bdd, first, passes(region, match, layer.filtered));
-        add_decision(
-            decisions, region,
-            (struct decision){match->placed, NULL, action_replicating(region->event), passed});
+        add_decision(decisions, region,
+                     (struct decision){.rule = match->placed,
+                                       .candidate = NULL,
+                                       .action = action_replicating(region->event),
+                                       .when = passed});
         if (passed != first && !overruled)
             overruled = match->placed;
         by_filter = bdd_or(bdd, by_filter, bdd_and_not(bdd, first, passed));
@@ -245,8 +252,10 @@ static formula decide_in_layer(decision_vec *decisions, struct region *region,
     by_filter = bdd_or(bdd, by_filter, alone);
     VEC_EACH (const struct match, filter, &layer.filters) {
         add_decision(decisions, region,
-                     (struct decision){filter->placed, overruled, ACTION_IGNORE,
-                                       bdd_and(bdd, by_filter, filter->when)});
+                     (struct decision){.rule = filter->placed,
+                                       .candidate = overruled,
+                                       .action = ACTION_IGNORE,
+                                       .when = bdd_and(bdd, by_filter, filter->when)});
         by_filter = bdd_and_not(bdd, by_filter, filter->when);
     }
     return bdd_and_not(bdd, open, alone);
@@ -260,7 +269,9 @@ decision_vec region_decisions_among(struct region *region, match_vec matches, fo
         within = decide_in_layer(&decisions, region,
                                  split_layer(region, slice(matches, start, end)), within);
     }
-    add_decision(&decisions, region, (struct decision){NULL, NULL, ACTION_IGNORE, within});
+    add_decision(&decisions, region,
+                 (struct decision){
+                     .rule = NULL, .candidate = NULL, .action = ACTION_IGNORE, .when = within});
     return decisions;
 }
 

@@ -148,8 +148,8 @@ struct region region_sample(const struct region *region)
     struct problem *problem = region->problem;
     struct arena *arena = region->scratch;
     struct sampler sampler = {
-        region,
-        problem->variables.items,
+        .region = region,
+        .variables = problem->variables.items,
         .strands = ARENA_ARRAY(arena, struct strand, region->matches.count),
         .by_operand =
             ARENA_ARRAY(arena, uint32_t, problem->patterns.count + problem->substrings.keys.count),
@@ -164,8 +164,13 @@ struct region region_sample(const struct region *region)
     choose_strands(&sampler);
     problem->budget.spent += region->matches.count;
 
-    struct region sample = {problem,     region->bdd,  arena,        region->event,
-                            region->key, region->node, .loose = true};
+    struct region sample = {.problem = problem,
+                            .bdd = region->bdd,
+                            .scratch = arena,
+                            .event = region->event,
+                            .key = region->key,
+                            .node = region->node,
+                            .loose = true};
     for (size_t i = 0; i < region->matches.count; i++) {
         uint32_t strand = sampler.links[i].strand;
         if (strand == NONE || sampler.strands[strand].kept)

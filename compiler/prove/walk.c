@@ -38,13 +38,13 @@ static bool ask(struct walker *walker, struct frame frame, struct str key,
     struct problem *problem = walker->problem;
     struct arena scratch = {0};
     problem_begin_question(problem, walker->matches.count);
-    struct region region = {problem,
-                            problem->logic->bdd,
-                            &scratch,
-                            event,
-                            key,
-                            node,
-                            walker->matches,
+    struct region region = {.problem = problem,
+                            .bdd = problem->logic->bdd,
+                            .scratch = &scratch,
+                            .event = event,
+                            .key = key,
+                            .node = node,
+                            .matches = walker->matches,
                             .substrings = walker->substrings};
     if (!walk->unprepared)
         region_prepare(&region);
@@ -112,7 +112,8 @@ static void visit(struct walker *walker, struct stop stop, const struct stop *pa
 
 static void start(struct walker *walker, struct problem *problem, const struct walk *walk)
 {
-    *walker = (struct walker){problem, walk, .cursor = {problem, &walker->arena}};
+    *walker =
+        (struct walker){.problem = problem, .walk = walk, .cursor = {problem, &walker->arena}};
     walker->substrings = substrings_create(&walker->arena, problem);
     problem_rank(problem);
 }

@@ -156,7 +156,9 @@ bool witness_find(struct witness *witness, struct arena *arena, struct region *r
     bdd_satisfy(region->bdd, wanted, values, NULL);
 
     *witness = (struct witness){
-        .event = {region->event, str_copy(arena, key), substrings_value(arena, logic, values)},
+        .event = {.type = region->event,
+                  .key = str_copy(arena, key),
+                  .value = substrings_value(arena, logic, values)},
         .reading = logic_read_reading(logic, values),
         .true_variables = logic_read_variables(arena, logic, values),
     };

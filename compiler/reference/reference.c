@@ -87,8 +87,10 @@ int reference_ask_layer(struct layer_answer *answer, struct reference *reference
     const struct rule *rule = filter ? filter : first;
     bool replicates = rule && kinds[rule->kind].role == ROLE_CANDIDATE;
     answer->first = first;
-    answer->verdict = (struct verdict){replicates ? action_replicating(event->type) : ACTION_IGNORE,
-                                       rule ? layer : NULL, rule};
+    answer->verdict =
+        (struct verdict){.action = replicates ? action_replicating(event->type) : ACTION_IGNORE,
+                         .layer = rule ? layer : NULL,
+                         .rule = rule};
     return 0;
 }
 

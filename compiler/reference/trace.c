@@ -74,7 +74,11 @@ static int trace_layer(struct trace_step *step, struct tracer *tracer)
 int reference_trace(trace_step_vec *steps, struct arena *arena, struct reference *reference,
                     const struct ruleset *set, const struct event *event, unsigned reading)
 {
-    struct tracer tracer = {arena, reference, reading, *event, *event};
+    struct tracer tracer = {.arena = arena,
+                            .reference = reference,
+                            .reading = reading,
+                            .event = *event,
+                            .fullest = *event};
     if (event->value_unknown)
         tracer.event.value = STR("");
     *steps = (trace_step_vec){0};

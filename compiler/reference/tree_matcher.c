@@ -159,7 +159,7 @@ bool tree_matches(const struct pattern *pattern, struct str key)
 {
     struct arena arena = {0};
     uint32_t *symbols = ARENA_ARRAY(&arena, uint32_t, key.len + 2);
-    struct walk walk = {&arena, symbols, 0};
+    struct walk walk = {.arena = &arena, .symbols = symbols, .position_count = 0};
     symbols[walk.position_count++] = NO_SYMBOL;
     while (key.len)
         symbols[walk.position_count++] = utf8_next(&key);

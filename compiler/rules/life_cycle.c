@@ -61,7 +61,8 @@ int life_cycle_judge(source_vec *out, struct arena *arena, const configmap_vec *
                      const struct life_cycle *cycle, struct diags *diags)
 {
     size_t count = configmaps->count, first_diag = diags->list.count;
-    *out = (source_vec){ARENA_ARRAY(arena, struct source, count), count, count};
+    *out = (source_vec){
+        .items = ARENA_ARRAY(arena, struct source, count), .count = count, .capacity = count};
     for (size_t i = 0; i < count; i++)
         source_judge(&out->items[i], arena, &configmaps->items[i], &cycle->options, diags);
     for (size_t i = first_diag; cycle->rejection_is_warning && i < diags->list.count; i++)

@@ -115,8 +115,10 @@ static void leave_unselected(struct source *source, struct diags *diags)
 void source_judge(struct source *source, struct arena *arena, const struct configmap *configmap,
                   const struct source_options *options, struct diags *diags)
 {
-    *source =
-        (struct source){configmap, configmap_id(arena, configmap), SOURCE_UNSELECTED, .weight = -1};
+    *source = (struct source){.configmap = configmap,
+                              .id = configmap_id(arena, configmap),
+                              .status = SOURCE_UNSELECTED,
+                              .weight = -1};
     if (!source_is_selected(configmap, options)) {
         leave_unselected(source, diags);
         return;

@@ -47,8 +47,9 @@ bool sr_rule_get(const sr_snapshot *snapshot, uint32_t number, sr_rule *rule)
     };
     if (number >= snapshot->rule_count)
         return false;
-    *rule = (sr_rule){rule_layer(snapshot, number), data_keys[rule_kind(snapshot, number)],
-                      public_text(snapshot, rule_at(snapshot, number) + RULE_TEXT)};
+    *rule = (sr_rule){.layer = rule_layer(snapshot, number),
+                      .data_key = data_keys[rule_kind(snapshot, number)],
+                      .text = public_text(snapshot, rule_at(snapshot, number) + RULE_TEXT)};
     return true;
 }
 

@@ -124,7 +124,7 @@ static bool replicates(const struct question *question, const struct value *valu
 uint32_t sr_kvs_outcome(const sr_snapshot *snapshot, uint32_t lists, uint32_t key_outcome,
                         struct bytes value)
 {
-    struct question question = {snapshot, lists, key_outcome};
+    struct question question = {.snapshot = snapshot, .lists = lists, .key_outcome = key_outcome};
     struct value whole = {value};
     return filtered(&question, winner_for(&question, &whole), &whole);
 }
@@ -158,7 +158,7 @@ static bool can_be_filtered(const struct question *question, uint32_t winner, st
  * so only values of at most two substrings need trying. */
 bool sr_kvs_value_matters(const sr_snapshot *snapshot, uint32_t lists, uint32_t key_outcome)
 {
-    struct question question = {snapshot, lists, key_outcome};
+    struct question question = {.snapshot = snapshot, .lists = lists, .key_outcome = key_outcome};
     struct value value = {0};
     uint32_t winner = winner_for(&question, &value);
     bool when_empty = outcome_replicates(filtered(&question, winner, &value));

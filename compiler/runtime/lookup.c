@@ -98,16 +98,18 @@ static ALWAYS_INLINE sr_verdict verdict_at(const sr_snapshot *snapshot, const ui
         outcome = with_patterns(snapshot, mark, key, outcome, false);
         uint32_t lists = load32(mark + MARK_KVS);
         if (lists && event->type != SR_PUT && sr_kvs_value_matters(snapshot, lists, outcome))
-            return (sr_verdict){SR_ACTION_UNKNOWN, SR_NONE, SR_NONE};
+            return (sr_verdict){.action = SR_ACTION_UNKNOWN, .layer = SR_NONE, .rule = SR_NONE};
         if (lists) {
             struct bytes value = {event->value, event->type == SR_PUT ? event->value_len : 0};
             outcome = sr_kvs_outcome(snapshot, lists, outcome, value);
         }
     }
     if (outcome == NO_OUTCOME)
-        return (sr_verdict){SR_ACTION_IGNORE, SR_NONE, SR_NONE};
+        return (sr_verdict){.action = SR_ACTION_IGNORE, .layer = SR_NONE, .rule = SR_NONE};
     uint32_t rule = outcome_rule(outcome);
-    return (sr_verdict){action_of(outcome, event->type), rule_layer(snapshot, rule), rule};
+    return (sr_verdict){.action = action_of(outcome, event->type),
+                        .layer = rule_layer(snapshot, rule),
+                        .rule = rule};
 }
 
 sr_verdict sr_decide(const sr_snapshot *snapshot, const sr_event *event)

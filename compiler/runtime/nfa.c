@@ -89,8 +89,12 @@ bool sr_nfa_matches(const uint8_t *group, struct bytes key)
     /* Three bits a state: a few words for a real pattern, and bounded by NODE_MAX_COUNT. */
     uint64_t *words = __builtin_alloca(3 * word_count * sizeof *words);
     memset(words, 0, 3 * word_count * sizeof *words);
-    struct simulation simulation = {group, group + states_off, word_count,
-                                    words, words + word_count, words + 2 * word_count};
+    struct simulation simulation = {.group = group,
+                                    .nodes = group + states_off,
+                                    .word_count = word_count,
+                                    .live = words,
+                                    .done = words + word_count,
+                                    .next = words + 2 * word_count};
     bit_set(simulation.live, load32(group + GROUP_START));
 
     enum side before = SIDE_EDGE;

@@ -142,15 +142,17 @@ static bool contents_are_valid(const sr_snapshot *snapshot)
 static struct starts starts_create(const sr_snapshot *snapshot, enum section section)
 {
     struct bytes bytes = section_at(snapshot, section);
-    return (struct starts){(size_t)(bytes.ptr - snapshot->file), bytes.len,
-                           calloc(bytes.len / START_UNIT / 64 + 1, sizeof(uint64_t))};
+    return (struct starts){.off = (size_t)(bytes.ptr - snapshot->file),
+                           .len = bytes.len,
+                           .bits = calloc(bytes.len / START_UNIT / 64 + 1, sizeof(uint64_t))};
 }
 
 static int check_sections(const sr_snapshot *snapshot)
 {
-    struct checker checker = {snapshot, starts_create(snapshot, SECTION_KVS),
-                              starts_create(snapshot, SECTION_AUTOMATA),
-                              starts_create(snapshot, SECTION_MARKS)};
+    struct checker checker = {.snapshot = snapshot,
+                              .kvs = starts_create(snapshot, SECTION_KVS),
+                              .groups = starts_create(snapshot, SECTION_AUTOMATA),
+                              .marks = starts_create(snapshot, SECTION_MARKS)};
     int status = SR_ENOMEM;
     if (checker.kvs.bits && checker.groups.bits && checker.marks.bits) {
         bool valid = walk_section(&checker, &checker.kvs, measure_kvs) &&

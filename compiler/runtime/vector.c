@@ -20,8 +20,9 @@ struct blocks {
 static inline struct blocks blocks_from(size_t off, size_t last)
 {
     size_t second = off + VECTOR_LEN, third = second + VECTOR_LEN;
-    return (struct blocks){off < last ? off : last, second < last ? second : last,
-                           third < last ? third : last};
+    return (struct blocks){.first = off < last ? off : last,
+                           .second = second < last ? second : last,
+                           .third = third < last ? third : last};
 }
 
 /* The offset of the first hit, given a bit for each byte of each block; without one, the end of

@@ -237,7 +237,11 @@ int snapshot_compile(struct str *out, struct arena *arena, const struct ruleset 
     if (check_pattern_sizes(set, reading, diags) < 0)
         return -1;
     struct arena scratch = {0};
-    struct writer writer = {{arena}, &scratch, set, reading, kvs_separator};
+    struct writer writer = {.image = {arena},
+                            .scratch = &scratch,
+                            .set = set,
+                            .reading = reading,
+                            .kvs_separator = kvs_separator};
     writer.marks = marks_build(&scratch, set, reading);
     writer.pre_sync = ruleset_pre_sync(&scratch, set);
     writer.rule_texts = ARENA_ARRAY(&scratch, size_t, writer.marks.rule_count);

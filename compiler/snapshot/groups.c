@@ -65,9 +65,12 @@ static bool try_dfa(struct writer *writer, const struct member *members, size_t 
     bool backward = family == FAMILY_AT_END;
     struct str known = backward ? STR("") : writer->start;
     struct dfa dfa;
-    struct dfa_source source = {&dfa,      backward ? NFA_BACKWARD : NFA_FORWARD,
-                                known.len, count,
-                                rules,     family == FAMILY_PREFILTERED ? prefilters : NULL};
+    struct dfa_source source = {.dfa = &dfa,
+                                .direction = backward ? NFA_BACKWARD : NFA_FORWARD,
+                                .key_off = known.len,
+                                .pattern_count = count,
+                                .rules = rules,
+                                .prefilters = family == FAMILY_PREFILTERED ? prefilters : NULL};
 
     struct nfa *nfa = nfa_build_union(&scratch, patterns, count, source.direction);
     size_t budget = BASE_STATES + STATES_PER_NFA_STATE * nfa->states.count;
@@ -175,7 +178,7 @@ bool groups_write(size_t *groups, struct buf *image, struct str start,
         VEC_PUSH(&arena, &families[family], member);
     }
     share_prefilter(&arena, &families[FAMILY_PREFILTERED], &families[FAMILY_AT_END]);
-    struct writer writer = {image, start, *groups};
+    struct writer writer = {.image = image, .start = start, .chain = *groups};
     for (enum family family = 0; family < FAMILY_COUNT; family++)
         write_family(&writer, families[family], family);
     arena_release(&arena);

@@ -44,7 +44,9 @@ bool snapshot_json_recognise(struct stream *stream)
 static void add_member(member_vec *members, struct arena *arena, struct str key, struct str value,
                        struct location loc)
 {
-    VEC_PUSH(arena, members, (struct member){str_copy(arena, key), value, loc, STYLE_QUOTED});
+    VEC_PUSH(arena, members,
+             (struct member){
+                 .key = str_copy(arena, key), .value = value, .loc = loc, .style = STYLE_QUOTED});
 }
 
 static void read_rules(struct configmap *configmap, struct reader *reader,
@@ -105,8 +107,8 @@ static void take_layer(void *context, const struct node *layer)
         node_required(&rules, layer, "rules", NODE_MAP, diags) < 0)
         return;
 
-    struct configmap configmap = {str_copy(arena, ns->text), str_copy(arena, name->text),
-                                  .loc = layer->loc};
+    struct configmap configmap = {
+        .ns = str_copy(arena, ns->text), .name = str_copy(arena, name->text), .loc = layer->loc};
     check_identity(reader, &configmap, baseline->truth);
     add_member(&configmap.labels, arena, STR(LABEL_ENABLED), STR("true"), layer->loc);
     add_member(&configmap.annotations, arena, STR(ANNOTATION_WEIGHT), str_copy(arena, weight->text),
@@ -149,7 +151,8 @@ static int read_snapshot(struct reader *reader, struct arena *scratch, struct st
 {
     struct tree_builder *builder = tree_builder_create(scratch, stream, diags);
     const struct node *root, *more;
-    if (tree_build(&root, scratch, builder, &(struct item_sink){"layers", take_layer, reader}) <
+    if (tree_build(&root, scratch, builder,
+                   &(struct item_sink){.member = "layers", .take = take_layer, .context = reader}) <
             0 ||
         check_version(root, diags) < 0 || tree_build(&more, scratch, builder, NULL) < 0)
         return -1;
@@ -174,7 +177,7 @@ int snapshot_json_read(struct snapshot_json *out, struct arena *arena, struct st
         return diag_fix(diags, "give the snapshot.json that 'syncrules compile' wrote");
     }
     struct arena scratch = {0};
-    struct reader reader = {out, arena, {&scratch}, {&scratch}};
+    struct reader reader = {.out = out, .arena = arena, .ids = {&scratch}, .diags = {&scratch}};
     int status = read_snapshot(&reader, &scratch, stream, diags);
     arena_release(&scratch);
     return status;

@@ -13,8 +13,11 @@ static void number_layer(struct marks *marks, const struct layer *layer, uint32_
     size_t filters_end = filters + layer->rules[KIND_DELETE_IGNORE].count;
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
         VEC_EACH (const struct rule, rule, &layer->rules[kind])
-            marks->rules[marks->rule_count++] = (struct numbered_rule){
-                rule, layer_number, (uint32_t)filters, (uint32_t)filters_end};
+            marks->rules[marks->rule_count++] =
+                (struct numbered_rule){.rule = rule,
+                                       .layer = layer_number,
+                                       .delete_filters = (uint32_t)filters,
+                                       .delete_filters_end = (uint32_t)filters_end};
 }
 
 static int compare_placements(const void *a, const void *b)
@@ -32,9 +35,11 @@ static placement_vec place_rules(struct arena *arena, const struct marks *marks,
         if (rule->pattern) {
             str_vec starts = starts_find(arena, rule_pattern(rule, reading));
             VEC_EACH (const struct str, start, &starts)
-                VEC_PUSH(arena, &placements, (struct placement){*start, number, rule->kind});
+                VEC_PUSH(arena, &placements,
+                         (struct placement){.key = *start, .number = number, .kind = rule->kind});
         } else if (rule->kind != KIND_PRE_SYNC) {
-            VEC_PUSH(arena, &placements, (struct placement){rule->key, number, rule->kind});
+            VEC_PUSH(arena, &placements,
+                     (struct placement){.key = rule->key, .number = number, .kind = rule->kind});
         }
     }
     VEC_SORT(&placements, compare_placements);

@@ -96,9 +96,13 @@ static size_t add_children(struct builder *builder, const struct node *node, siz
     size_t first_child = builder->waiting.count;
     for (const struct mark *first = node->first, *end; first < node->end; first = end) {
         end = child_end(first, node->end, depth);
-        VEC_PUSH(
-            &builder->arena, &builder->waiting,
-            (struct node){0, (uint8_t)first->key.ptr[depth], depth + 1, first, end, node->above});
+        VEC_PUSH(&builder->arena, &builder->waiting,
+                 (struct node){.index = 0,
+                               .label = (uint8_t)first->key.ptr[depth],
+                               .depth = depth + 1,
+                               .first = first,
+                               .end = end,
+                               .above = node->above});
     }
     return place_children(builder, builder->waiting.items + first_child,
                           builder->waiting.count - first_child);

@@ -47,9 +47,10 @@ str_vec guard_note_lines(struct arena *arena, const struct migration *migration,
     VEC_EACH (const struct guard, guard, &configmap->guards) {
         const struct entry *original = &migration->entries.items[guard->copies];
         VEC_PUSH(arena, &notes,
-                 (struct guard_note){guard->kind, guard->text,
-                                     final_home(arena, migration, original),
-                                     original->line.rule.text});
+                 (struct guard_note){.kind = guard->kind,
+                                     .text = guard->text,
+                                     .home = final_home(arena, migration, original),
+                                     .original = original->line.rule.text});
     }
     struct buf text = {arena};
     VEC_EACH (const struct guard_note, note, &notes)

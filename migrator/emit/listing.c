@@ -25,7 +25,8 @@ struct listing {
 
 static struct listing listing_create(struct arena *arena, const char *root, struct diags *diags)
 {
-    return (struct listing){arena, root, {arena}, {arena}, .diags = diags};
+    return (struct listing){
+        .arena = arena, .root = root, .files = {arena}, .folders = {arena}, .diags = diags};
 }
 
 static void listing_add(struct listing *listing, struct str path)

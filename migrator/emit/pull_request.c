@@ -197,8 +197,10 @@ int emit_pull_request(struct str *out, struct arena *arena, const struct migrati
                       struct stage *stage, const struct product *product, struct diags *diags)
 {
     struct arena scratch = {0};
-    struct pull_request pr = {&scratch, page_start(&scratch, embedded_pull_request_md, escapes),
-                              migration, product};
+    struct pull_request pr = {.arena = &scratch,
+                              .page = page_start(&scratch, embedded_pull_request_md, escapes),
+                              .migration = migration,
+                              .product = product};
     const struct hole common[] = {
         {"product", product->name},
         {"configmaps_word", str_of(plural(product->configmaps.count, "ConfigMap", "ConfigMaps"))},

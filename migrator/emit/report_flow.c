@@ -34,8 +34,10 @@ static ribbon_vec moved_ribbons(struct arena *arena, const struct migration *mig
     VEC_EACH (const struct product_count, count, &counts)
         if (count->moved)
             VEC_PUSH(arena, &ribbons,
-                     (struct ribbon){migration->products.items[count->product].name,
-                                     product_note(arena, count), "moved", count->moved});
+                     (struct ribbon){.label = migration->products.items[count->product].name,
+                                     .note = product_note(arena, count),
+                                     .tone = "moved",
+                                     .count = count->moved});
     if (ribbons.count > MAX_PRODUCT_RIBBONS) {
         struct ribbon *rest = &ribbons.items[MAX_PRODUCT_RIBBONS - 1];
         for (size_t i = MAX_PRODUCT_RIBBONS; i < ribbons.count; i++)

@@ -172,7 +172,8 @@ static int note_tag(const char *name, git_oid *id, void *context)
 /* Where a pipeline writes the version as it packages the chart, only tags record the releases. */
 static void prefer_tags(struct reader *reader, const struct file_log *walk)
 {
-    struct tag_search search = {reader, &walk->seen, {walk->seen.arena}};
+    struct tag_search search = {
+        .reader = reader, .read_commits = &walk->seen, .tagged = {walk->seen.arena}};
     git_tag_foreach(reader->repo, note_tag, &search);
     if (search.found.count <= reader->history->releases.count)
         return;
@@ -191,11 +192,14 @@ void history_read(struct history *out, struct arena *arena, const struct revisio
                   const char *path, const char *root, struct str release_ns)
 {
     struct arena scratch = {0};
-    struct reader reader = {out, arena, repo_handle(revision->repo), release_ns};
+    struct reader reader = {.history = out,
+                            .arena = arena,
+                            .repo = repo_handle(revision->repo),
+                            .release_ns = release_ns};
     struct file_log changes = {
-        reader.repo, {&scratch}, .on_change = note_change, .context = &reader};
+        .repo = reader.repo, .seen = {&scratch}, .on_change = note_change, .context = &reader};
     struct file_log releases = {
-        reader.repo, {&scratch}, .on_change = note_release, .context = &reader};
+        .repo = reader.repo, .seen = {&scratch}, .on_change = note_release, .context = &reader};
     git_oid start;
     git_oid_fromstr(&start, revision->commit);
     *out = (struct history){0};

@@ -111,8 +111,10 @@ void products_infer(struct products *out, struct arena *arena, const struct migr
         struct str ns =
             str_copy(arena, guess_namespace(first_label(families[i].domain), &namespaces.keys));
         VEC_PUSH(arena, &out->list,
-                 (struct product){families[i].name, ns, .name_guessed = true, .ns_guessed = true});
-        VEC_PUSH(arena, &out->claims, (struct claim){CLAIM_GROUP, families[i].domain, i});
+                 (struct product){
+                     .name = families[i].name, .ns = ns, .name_guessed = true, .ns_guessed = true});
+        VEC_PUSH(arena, &out->claims,
+                 (struct claim){.type = CLAIM_GROUP, .text = families[i].domain, .product = i});
     }
 }
 

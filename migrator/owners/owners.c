@@ -102,7 +102,11 @@ int owners_assign(struct migration *migration, struct arena *arena, const struct
     struct arena scratch = {0};
     struct claim_index *index;
     int status = claims_index(&index, &scratch, products, diags);
-    struct assigner assigner = {migration, arena, &scratch, index, diags};
+    struct assigner assigner = {.migration = migration,
+                                .arena = arena,
+                                .scratch = &scratch,
+                                .index = index,
+                                .diags = diags};
     for (size_t i = 0; i < migration->entries.count && status == 0; i++)
         status = assign_entry(&migration->entries.items[i], &assigner);
     if (status == 0 && history)

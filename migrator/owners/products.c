@@ -45,8 +45,9 @@ static void read_claim(struct parser *parser, const struct node *item, enum clai
     if (node_expect(item, NODE_STRING, what, parser->diags) < 0)
         return;
     if (member->is_valid(item->text)) {
-        VEC_PUSH(parser->arena, &parser->out->claims,
-                 (struct claim){type, item->text, product, item->loc});
+        VEC_PUSH(
+            parser->arena, &parser->out->claims,
+            (struct claim){.type = type, .text = item->text, .product = product, .loc = item->loc});
         return;
     }
     diag_error(parser->diags, item->loc, "invalid-claim", "'%s' cannot be %s", item->text.ptr,
@@ -178,6 +179,6 @@ int products_parse(struct products *out, struct arena *arena, struct str bytes, 
         check_version(root, diags) < 0)
         return -1;
     struct diags found = {arena};
-    read_root(&(struct parser){out, arena, &found}, root);
+    read_root(&(struct parser){.out = out, .arena = arena, .diags = &found}, root);
     return diags_append(diags, &found);
 }

@@ -47,12 +47,13 @@ static void add_product(struct draft *draft, size_t index)
         if (existing)
             layer->weight = existing->weight; /* another weight would change what its rules do */
         layers[place] = layer;
-        product->slots[place] = (struct slot){product,
-                                              (enum place)place,
-                                              layer,
-                                              existing,
-                                              problem_add_layer(draft->problem, layer, AFTER),
-                                              .guard_numbers = rule_table_create(draft->arena)};
+        product->slots[place] =
+            (struct slot){.product = product,
+                          .place = (enum place)place,
+                          .layer = layer,
+                          .existing = existing,
+                          .home = problem_add_layer(draft->problem, layer, AFTER),
+                          .guard_numbers = rule_table_create(draft->arena)};
         if (existing)
             place_other_layer(draft, product->slots[place].home, existing);
     }
@@ -83,7 +84,7 @@ static struct unit *unit_of(struct draft *draft, size_t index)
     size_t number = rule_table_number(product->unit_numbers, rule, product->units.count);
     if (number >= product->units.count) {
         struct unit *unit = ARENA_NEW(draft->arena, struct unit);
-        *unit = (struct unit){product, rule, .place = PLACE_BASELINE};
+        *unit = (struct unit){.product = product, .rule = rule, .place = PLACE_BASELINE};
         VEC_PUSH(draft->arena, &draft->units, unit);
         VEC_PUSH(draft->arena, &product->units, unit);
     }
@@ -152,15 +153,17 @@ static void set_place(struct draft *draft, struct unit *unit, enum place place)
         return;
     struct slot *slot = &unit->product->slots[place];
     if (!unit->moved[place])
-        unit->moved[place] = place_rule(draft, slot->home, unit->rule, slot->applied,
-                                        (struct origin){NO_INDEX, unit, slot});
+        unit->moved[place] =
+            place_rule(draft, slot->home, unit->rule, slot->applied,
+                       (struct origin){.entry = NO_INDEX, .unit = unit, .slot = slot});
     unit->moved[place]->absent = false;
 }
 
 void draft_move(struct draft *draft, struct unit *unit, enum place place)
 {
     VEC_PUSH(draft->arena, &draft->journal,
-             (struct journal_item){unit->lines.items[0]->start, unit, unit->place});
+             (struct journal_item){
+                 .prefix = unit->lines.items[0]->start, .unit = unit, .place = unit->place});
     set_place(draft, unit, place);
 }
 
@@ -177,9 +180,9 @@ static void set_guard_unit(struct draft_guard *guard, struct unit *unit)
 
 static void change_guard(struct draft *draft, struct draft_guard *guard, struct unit *unit)
 {
-    VEC_PUSH(
-        draft->arena, &draft->journal,
-        (struct journal_item){guard->placed->start, .guard = guard, .guard_unit = guard->unit});
+    VEC_PUSH(draft->arena, &draft->journal,
+             (struct journal_item){
+                 .prefix = guard->placed->start, .guard = guard, .guard_unit = guard->unit});
     set_guard_unit(guard, unit);
 }
 
@@ -224,8 +227,9 @@ bool draft_add_guard(struct draft *draft, struct slot *slot, size_t entry, struc
     if (number >= slot->guards.count) {
         struct draft_guard *guard = ARENA_NEW(draft->arena, struct draft_guard);
         *guard = (struct draft_guard){rule, slot};
-        guard->placed = place_rule(draft, slot->home, &guard->rule, slot->applied,
-                                   (struct origin){NO_INDEX, NULL, slot, guard});
+        guard->placed = place_rule(
+            draft, slot->home, &guard->rule, slot->applied,
+            (struct origin){.entry = NO_INDEX, .unit = NULL, .slot = slot, .guard = guard});
         VEC_PUSH(draft->arena, &slot->guards, guard);
     }
     struct draft_guard *guard = slot->guards.items[number];

@@ -26,8 +26,10 @@ static void try_case(struct finder *finder, struct region *region, size_t produc
     if (test_case == BASELINE_OVERRIDE && witness_is_contrived(&witness))
         return;
     const struct decision *decision = &witness.decisions[AFTER];
-    *test = (struct product_test){str_of(names[test_case]), witness.event, decision->action,
-                                  decision->rule->home->layer->id};
+    *test = (struct product_test){.name = str_of(names[test_case]),
+                                  .event = witness.event,
+                                  .action = decision->action,
+                                  .source = decision->rule->home->layer->id};
 }
 
 static bool is_candidate(const struct placed_rule *placed)
@@ -119,7 +121,10 @@ void find_product_tests(struct migration *migration, struct arena *arena,
     /* A PUT is the easier one to try on a cluster, so a DELETE only fills a gap. */
     for (finder.event = 0; finder.event < EVENT_COUNT; finder.event++)
         walk_keys_under(problem, STR(""),
-                        &(struct walk){find_in_region, NULL, &finder, .changed_only = true,
+                        &(struct walk){.ask = find_in_region,
+                                       .give_up = NULL,
+                                       .context = &finder,
+                                       .changed_only = true,
                                        .unprepared = true});
 
     for (size_t i = 0; i < product_count * CASE_COUNT; i++)

@@ -6,8 +6,10 @@
 
 static struct guard record_guard(struct arena *arena, const struct draft_guard *drafted)
 {
-    struct guard guard = {drafted->rule.kind, str_copy(arena, drafted->rule.text), drafted->copies,
-                          drafted->flips};
+    struct guard guard = {.kind = drafted->rule.kind,
+                          .text = str_copy(arena, drafted->rule.text),
+                          .copies = drafted->copies,
+                          .flips = drafted->flips};
     guard.flips.key = str_copy(arena, guard.flips.key);
     guard.flips.value = str_copy(arena, guard.flips.value);
     guard.flips.state = phrase_copy(arena, guard.flips.state);
@@ -23,8 +25,10 @@ static int compare_guards(const void *left, const void *right)
 static void record_slot(struct migration *migration, struct arena *arena, const struct slot *slot)
 {
     struct product *product = &migration->products.items[slot->product->index];
-    struct planned_configmap configmap = {product->ns, str_copy(arena, slot->layer->name),
-                                          slot->layer->weight, slot->existing != NULL};
+    struct planned_configmap configmap = {.ns = product->ns,
+                                          .name = str_copy(arena, slot->layer->name),
+                                          .weight = slot->layer->weight,
+                                          .existed = slot->existing != NULL};
     configmap.carried = carried_rules_of(arena, slot->existing);
     if (slot->existing)
         configmap.carried_notes = str_copy(arena, slot->existing->guard_notes);
@@ -118,11 +122,12 @@ static void record_hazards(struct migration *migration, struct arena *arena,
         intern_add(&seen, INTERN_KEY(identity, COUNT_OF(identity)), &added);
         if (unit && added)
             VEC_PUSH(arena, &migration->hazards,
-                     (struct hazard){unit->product->index,
-                                     states_example(arena, &draft->states, witness),
-                                     cite_placed_rule(arena, right),
-                                     cite_placed_rule(arena, witness->decisions[AFTER].rule),
-                                     remedy(arena, draft, unit, right)});
+                     (struct hazard){.product = unit->product->index,
+                                     .example = states_example(arena, &draft->states, witness),
+                                     .before_rule = cite_placed_rule(arena, right),
+                                     .after_rule =
+                                         cite_placed_rule(arena, witness->decisions[AFTER].rule),
+                                     .remedy = remedy(arena, draft, unit, right)});
     }
 }
 

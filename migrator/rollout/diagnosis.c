@@ -43,14 +43,17 @@ static void add_rejection(const struct doctor *doctor, const struct source *sour
     bool version_known = source->status == SOURCE_REJECTED && source->layer;
     add(doctor,
         (struct diagnosis){
-            SYMPTOM_REJECTED, source->id, cause,
-            version_known ? STR("fix it and apply it again; until then its last accepted version "
+            .symptom = SYMPTOM_REJECTED,
+            .source = source->id,
+            .cause = cause,
+            .action = version_known
+                          ? STR("fix it and apply it again; until then its last accepted version "
                                 "stays in force")
                           : STR("fix it and apply it again; until then the cluster uses its last "
                                 "accepted version, if it had one, which this dump does not show"),
-            str_printf(arena, "kubectl -n %s edit configmap %s",
-                       escaped(arena, escape_shell, source->configmap->ns),
-                       escaped(arena, escape_shell, source->configmap->name))});
+            .command = str_printf(arena, "kubectl -n %s edit configmap %s",
+                                  escaped(arena, escape_shell, source->configmap->ns),
+                                  escaped(arena, escape_shell, source->configmap->name))});
 }
 
 static void examine(const struct doctor *doctor, const struct source *source)
@@ -65,21 +68,27 @@ static void examine(const struct doctor *doctor, const struct source *source)
         (observed.status == OBSERVED_REJECTED && !observed.staleness.len))
         add_rejection(doctor, source, &observed);
     if (observed.staleness.len)
-        add(doctor, (struct diagnosis){
-                        SYMPTOM_STALE, source->id,
-                        str_printf(doctor->arena, "its '%s' is about an earlier version: %s",
-                                   observed_status_name(observed.status), observed.staleness.ptr),
-                        selected ? STR("wait, and look again; if it stays, read the watcher's log")
-                                 : STR("its rules are unloaded; delete it, or put the label back"),
-                        selected ? doctor->logs_command : STR(DUMP_COMMAND)});
+        add(doctor,
+            (struct diagnosis){
+                .symptom = SYMPTOM_STALE,
+                .source = source->id,
+                .cause = str_printf(doctor->arena, "its '%s' is about an earlier version: %s",
+                                    observed_status_name(observed.status), observed.staleness.ptr),
+                .action = selected
+                              ? STR("wait, and look again; if it stays, read the watcher's log")
+                              : STR("its rules are unloaded; delete it, or put the label back"),
+                .command = selected ? doctor->logs_command : STR(DUMP_COMMAND)});
     if (selected && observed.status == OBSERVED_NONE)
         add(doctor,
             (struct diagnosis){
-                SYMPTOM_NO_STATUS, source->id,
-                STR("it has no status at all: the watcher is not running, or RBAC does not let it "
+                .symptom = SYMPTOM_NO_STATUS,
+                .source = source->id,
+                .cause = STR(
+                    "it has no status at all: the watcher is not running, or RBAC does not let it "
                     "watch and patch ConfigMaps in that namespace"),
-                STR("read the logs of deploy/etcd-sync, then of deploy/etcd-sync-monitor"),
-                doctor->logs_command});
+                .action =
+                    STR("read the logs of deploy/etcd-sync, then of deploy/etcd-sync-monitor"),
+                .command = doctor->logs_command});
 }
 
 static void add_outranked(const struct doctor *doctor, const struct outranked *found)
@@ -95,22 +104,28 @@ static void add_outranked(const struct doctor *doctor, const struct outranked *f
     buf_puts(&command, "syncrules explain ");
     escape_shell(&command, found->rule->key);
     buf_printf(&command, " %.*s", STR_ARG(doctor->cluster->rules_arguments));
-    add(doctor, (struct diagnosis){SYMPTOM_OUTRANKED, found->layer->id, buf_str(&cause),
-                                   STR("if that is not meant, follow the key through the layers, "
-                                       "then change the rule or a weight"),
-                                   buf_str(&command)});
+    add(doctor,
+        (struct diagnosis){.symptom = SYMPTOM_OUTRANKED,
+                           .source = found->layer->id,
+                           .cause = buf_str(&cause),
+                           .action = STR("if that is not meant, follow the key through the layers, "
+                                         "then change the rule or a weight"),
+                           .command = buf_str(&command)});
 }
 
 static void add_still_in_effect(const struct doctor *doctor, struct str id)
 {
     add(doctor,
-        (struct diagnosis){SYMPTOM_STILL_IN_EFFECT, id,
-                           str_printf(doctor->arena,
-                                      "it %s, but is still in effect in the previous snapshot: the "
-                                      "informer is catching up",
-                                      source_find(doctor->cluster->sources, id) ? "lost its label"
-                                                                                : "was deleted"),
-                           STR("wait, and look again with a newer snapshot"), STR(DUMP_COMMAND)});
+        (struct diagnosis){
+            .symptom = SYMPTOM_STILL_IN_EFFECT,
+            .source = id,
+            .cause = str_printf(doctor->arena,
+                                "it %s, but is still in effect in the previous snapshot: the "
+                                "informer is catching up",
+                                source_find(doctor->cluster->sources, id) ? "lost its label"
+                                                                          : "was deleted"),
+            .action = STR("wait, and look again with a newer snapshot"),
+            .command = STR(DUMP_COMMAND)});
 }
 
 int diagnose(diagnosis_vec *out, struct arena *arena, const struct cluster *cluster,
@@ -119,20 +134,24 @@ int diagnose(diagnosis_vec *out, struct arena *arena, const struct cluster *clus
     /* etcd-sync runs where its chart put the baseline. */
     const struct layer *baseline = ruleset_baseline(cluster->set);
     struct str ns = baseline ? baseline->ns : STR(BASELINE_NAMESPACE);
-    struct doctor doctor = {
-        out, arena, cluster,
-        str_printf(arena, "kubectl -n %s logs deploy/etcd-sync", escaped(arena, escape_shell, ns))};
+    struct doctor doctor = {.out = out,
+                            .arena = arena,
+                            .cluster = cluster,
+                            .logs_command = str_printf(arena, "kubectl -n %s logs deploy/etcd-sync",
+                                                       escaped(arena, escape_shell, ns))};
     VEC_EACH (const struct source, source, cluster->sources)
         examine(&doctor, source);
     VEC_EACH (const struct str, id, cluster->unloaded)
         add_still_in_effect(&doctor, *id);
     if (!baseline)
-        add(&doctor, (struct diagnosis){
-                         SYMPTOM_NO_BASELINE, STR(""),
-                         STR("the baseline is not among these layers; it has no label, so a label "
+        add(&doctor,
+            (struct diagnosis){
+                .symptom = SYMPTOM_NO_BASELINE,
+                .source = STR(""),
+                .cause = STR("the baseline is not among these layers; it has no label, so a label "
                              "selector misses it"),
-                         STR("dump every ConfigMap, or name the baseline with --baseline NS/NAME"),
-                         STR(DUMP_COMMAND)});
+                .action = STR("dump every ConfigMap, or name the baseline with --baseline NS/NAME"),
+                .command = STR(DUMP_COMMAND)});
 
     outranked_vec outranked = {0};
     int status = outranked_find(&outranked, arena, cluster->set, cluster->reading,

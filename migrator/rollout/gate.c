@@ -275,12 +275,12 @@ static void check_proofs(struct check *check)
 enum gate_result gate_check_site(const struct gate *gate, const struct site *site)
 {
     const struct planned *planned = gate->prover.planned;
-    struct check check = {gate,
-                          site,
-                          gate->prover.arena,
-                          gate->prover.diags,
-                          planned->migration->products.items[gate->product].name,
-                          GATE_OPEN};
+    struct check check = {.gate = gate,
+                          .site = site,
+                          .arena = gate->prover.arena,
+                          .diags = gate->prover.diags,
+                          .product = planned->migration->products.items[gate->product].name,
+                          .result = GATE_OPEN};
     VEC_EACH (const struct planned_layer, layer, &planned->layers[gate->product])
         check_accepted(&check, layer);
     VEC_EACH (const struct source, source, &site->sources)

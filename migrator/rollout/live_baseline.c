@@ -65,8 +65,10 @@ static bool *guess_setting(struct arena *arena, const struct chart *chart,
 struct live_baseline live_baseline_compare(struct arena *arena, const struct site *site,
                                            const struct chart *chart)
 {
-    struct live_baseline live = {site, chart, rule_table_of_layer(arena, site->baseline),
-                                 rule_table_create(arena)};
+    struct live_baseline live = {.site = site,
+                                 .chart = chart,
+                                 .live_rules = rule_table_of_layer(arena, site->baseline),
+                                 .rendered_rules = rule_table_create(arena)};
     live.setting = guess_setting(arena, chart, live.live_rules);
     for (size_t i = 0; i < chart->entries.count; i++)
         if (is_rendered(&chart->entries.items[i], live.setting))
@@ -230,7 +232,8 @@ void live_baseline_report(struct arena *arena, const struct live_baseline *live,
 struct chart live_baseline_as_chart(struct arena *arena, const struct live_baseline *live)
 {
     const struct layer *layer = live->site->baseline;
-    struct chart chart = {layer->ns, layer->name, layer->weight, live->site->name};
+    struct chart chart = {
+        .ns = layer->ns, .name = layer->name, .weight = layer->weight, .file = live->site->name};
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
         VEC_EACH (const struct rule, rule, &layer->rules[kind])
             VEC_PUSH(arena, &chart.entries, (struct chart_entry){*rule, .active = true});
@@ -249,6 +252,6 @@ struct chart live_baseline_added_to_chart(struct arena *arena, const struct live
         VEC_EACH (const struct rule, rule, &live->site->baseline->rules[kind])
             if (is_own_line(live, planned, rule))
                 VEC_PUSH(arena, &chart.entries,
-                         (struct chart_entry){*rule, .active = true, .pin = PIN_VALUES});
+                         (struct chart_entry){.rule = *rule, .active = true, .pin = PIN_VALUES});
     return chart;
 }

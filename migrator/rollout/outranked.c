@@ -10,8 +10,11 @@ static void try_rule(struct outranked *found, const sr_snapshot *snapshot,
     if (rule->pattern || (kind->role != ROLE_IGNORE && kind->role != ROLE_CANDIDATE))
         return;
     for (enum event_type event = 0; event < EVENT_COUNT; event++) {
-        sr_event question = {event == EVENT_PUT ? SR_PUT : SR_DELETE, rule->key.ptr, rule->key.len,
-                             rule->substring.ptr, rule->substring.len};
+        sr_event question = {.type = event == EVENT_PUT ? SR_PUT : SR_DELETE,
+                             .key = rule->key.ptr,
+                             .key_len = rule->key.len,
+                             .value = rule->substring.ptr,
+                             .value_len = rule->substring.len};
         sr_verdict answer = sr_decide(snapshot, &question);
         bool ignored = answer.action == SR_ACTION_IGNORE;
         if (!kind->applies[event] || answer.layer >= position ||

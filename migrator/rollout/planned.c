@@ -41,10 +41,12 @@ static struct planned_layer build_layer(struct builder *builder,
 int planned_create(struct planned *out, struct arena *arena, const struct migration *migration,
                    struct diags *diags)
 {
-    struct builder builder = {arena, migration, diags};
-    *out = (struct planned){migration,
-                            ARENA_ARRAY(arena, planned_layer_vec, migration->products.count),
-                            rule_table_create(arena), rule_table_create(arena)};
+    struct builder builder = {.arena = arena, .migration = migration, .diags = diags};
+    *out =
+        (struct planned){.migration = migration,
+                         .layers = ARENA_ARRAY(arena, planned_layer_vec, migration->products.count),
+                         .moved = rule_table_create(arena),
+                         .kept = rule_table_create(arena)};
     VEC_EACH (const struct other_layer, other, &migration->others)
         ruleset_put(&out->others, arena,
                     carried_layer(&builder, other->ns, other->name, other->weight, &other->rules));
@@ -74,8 +76,10 @@ rule_vec planned_missing(struct arena *arena, const struct planned *planned, siz
 struct chart planned_chart(struct arena *arena, const struct planned *planned)
 {
     const struct migration *migration = planned->migration;
-    struct chart chart = {migration->baseline_ns, migration->baseline_name,
-                          migration->baseline_weight, migration->file.ptr,
+    struct chart chart = {.ns = migration->baseline_ns,
+                          .name = migration->baseline_name,
+                          .weight = migration->baseline_weight,
+                          .file = migration->file.ptr,
                           .rendered = migration->rendered};
     VEC_EACH (const struct chart_switch, item, &migration->switches)
         VEC_PUSH(arena, &chart.switches, *item);

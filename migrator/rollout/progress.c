@@ -74,8 +74,9 @@ static struct str drift(bool *is_earlier_round, const struct survey *survey,
 static struct progress at(const struct survey *survey, enum progress_state state, struct str id,
                           struct str what)
 {
-    return (struct progress){NULL, state,
-                             str_printf(survey->arena, "%s %.*s", id.ptr, STR_ARG(what))};
+    return (struct progress){.product = NULL,
+                             .state = state,
+                             .detail = str_printf(survey->arena, "%s %.*s", id.ptr, STR_ARG(what))};
 }
 
 static struct progress progress_of_configmap(const struct survey *survey,
@@ -141,10 +142,11 @@ static struct progress progress_of_product(const struct survey *survey,
     size_t gone_count = remains.moved_count - remains.left_count;
     if (gone_count && (least.state == PROGRESS_NOT_APPLIED || remains.left_count))
         return (struct progress){
-            NULL, PROGRESS_DRIFTED,
-            str_printf(arena, "%zu of its %zu rules %s left the baseline%s%.*s", gone_count,
-                       remains.moved_count, plural(gone_count, "has", "have"),
-                       least.detail.len ? ", and " : "", STR_ARG(least.detail))};
+            .product = NULL,
+            .state = PROGRESS_DRIFTED,
+            .detail = str_printf(arena, "%zu of its %zu rules %s left the baseline%s%.*s",
+                                 gone_count, remains.moved_count, plural(gone_count, "has", "have"),
+                                 least.detail.len ? ", and " : "", STR_ARG(least.detail))};
     if (gone_count)
         least.state = PROGRESS_CLEANED_UP;
     else if (least.state == PROGRESS_ACCEPTED)
@@ -156,7 +158,7 @@ static struct progress progress_of_product(const struct survey *survey,
 progress_vec progress_of_products(struct arena *arena, const struct migration *migration,
                                   const source_vec *sources)
 {
-    struct survey survey = {arena, migration, sources};
+    struct survey survey = {.arena = arena, .migration = migration, .sources = sources};
     VEC_EACH (const struct source, source, sources)
         if (source->layer && source->layer->is_baseline)
             survey.baseline = rule_table_of_layer(arena, source->layer);

@@ -190,12 +190,12 @@ int rollback_plan(struct rollback *out, const struct prover *prover, size_t prod
                   const struct chart *chart, const site_vec *sites)
 {
     struct arena *arena = prover->arena;
-    struct job job = {out,
-                      prover,
-                      arena,
-                      product,
-                      &prover->planned->layers[product],
-                      planned_chart(arena, prover->planned)};
+    struct job job = {.out = out,
+                      .prover = prover,
+                      .arena = arena,
+                      .product = product,
+                      .layers = &prover->planned->layers[product],
+                      .restored = planned_chart(arena, prover->planned)};
     *out = (struct rollback){.restore = {PROOF_SAME}};
     for (enum way way = 0; way < WAY_COUNT; way++)
         out->ways[way].proof.result = PROOF_SAME;

@@ -12,7 +12,7 @@ static bool is_rejected(struct arena *arena, const struct source *source)
 struct site site_create(struct arena *arena, const char *name, const source_vec *sources,
                         const struct ruleset *previous)
 {
-    struct site site = {name, *sources, .has_previous = previous != NULL};
+    struct site site = {.name = name, .sources = *sources, .has_previous = previous != NULL};
     VEC_EACH (const struct source, source, sources) {
         if (source->status == SOURCE_UNSELECTED)
             continue;

@@ -58,7 +58,8 @@ struct rollout_proof prove_lines_needless(const struct prover *prover, const str
 {
     struct rollout_product lines = {prover->planned->migration->products.items[product].name,
                                     .entries = lines_of_product(prover, chart, product)};
-    return prove(prover, &(struct rollout){chart, {&lines, 1}, *others});
+    return prove(prover,
+                 &(struct rollout){.chart = chart, .products = {&lines, 1}, .others = *others});
 }
 
 struct rollout_proof prove_upgrade(const struct prover *prover, const struct site *site,
@@ -87,5 +88,6 @@ struct rollout_proof prove_layers_needless(const struct prover *prover, const st
                                            const struct ruleset *others)
 {
     struct rollout_product product = {STR("nothing"), *layers};
-    return prove(prover, &(struct rollout){chart, {&product, 1}, *others});
+    return prove(prover,
+                 &(struct rollout){.chart = chart, .products = {&product, 1}, .others = *others});
 }

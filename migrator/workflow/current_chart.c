@@ -142,8 +142,10 @@ int current_chart_commit(struct arena *arena, const struct rollout_request *requ
                          const struct current_chart *current, struct str bytes, const char *message,
                          struct diags *diags)
 {
-    struct branch branch = {current->revision, input_repo(&request->input), request->branch,
-                            message};
+    struct branch branch = {.base = current->revision,
+                            .repo_name = input_repo(&request->input),
+                            .name = request->branch,
+                            .message = message};
     VEC_PUSH(arena, &branch.files, (struct file_content){current->path, bytes});
     if (branches_create(&(branch_vec){&branch, 1}, diags) < 0)
         return -1;

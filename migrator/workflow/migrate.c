@@ -43,7 +43,9 @@ static int read_back_manifests(struct job *job)
     size_t count = migration->products.count;
     struct rollout_product *emitted = ARENA_ARRAY(job->arena, struct rollout_product, count);
     job->rollout =
-        (struct rollout){&job->inventory.chart, {emitted, count, count}, job->inventory.others};
+        (struct rollout){.chart = &job->inventory.chart,
+                         .products = {.items = emitted, .count = count, .capacity = count},
+                         .others = job->inventory.others};
     for (size_t i = 0; i < count; i++) {
         const struct product *product = &migration->products.items[i];
         const char *file =

@@ -57,8 +57,12 @@ enum exit_status status_survey(struct status_report *out, struct arena *arena,
 
     out->rules_arguments =
         rules_arguments(arena, &input, &request->sources, status == STATUS_FINDING);
-    struct cluster cluster = {&loaded->sources, &loaded->set,          &loaded->unloaded,
-                              loaded->reading,  loaded->kvs_separator, out->rules_arguments};
+    struct cluster cluster = {.sources = &loaded->sources,
+                              .set = &loaded->set,
+                              .unloaded = &loaded->unloaded,
+                              .reading = loaded->reading,
+                              .kvs_separator = loaded->kvs_separator,
+                              .rules_arguments = out->rules_arguments};
     if (diagnose(&out->diagnoses, arena, &cluster, diags) < 0)
         return STATUS_BAD_INPUT;
     if (request->plan)

@@ -81,8 +81,12 @@ static void text_definitions(struct buf *out, const definition_vec *list)
     }
 }
 
-const struct markup text_markup = {text_title,     text_section, text_heading,
-                                   text_paragraph, text_code,    text_definitions};
+const struct markup text_markup = {.title = text_title,
+                                   .section = text_section,
+                                   .heading = text_heading,
+                                   .paragraph = text_paragraph,
+                                   .code = text_code,
+                                   .definitions = text_definitions};
 
 /* Hyphens and quotes stay ASCII, so that a command can be copied from the page. */
 static void add_roff(struct buf *out, const char *before, struct str text, const char *after)
@@ -141,8 +145,12 @@ static void man_definitions(struct buf *out, const definition_vec *list)
     }
 }
 
-const struct markup man_markup = {man_title,     man_section, man_heading,
-                                  man_paragraph, man_code,    man_definitions};
+const struct markup man_markup = {.title = man_title,
+                                  .section = man_section,
+                                  .heading = man_heading,
+                                  .paragraph = man_paragraph,
+                                  .code = man_code,
+                                  .definitions = man_definitions};
 
 static void markdown_title(struct buf *out, struct str summary)
 {
@@ -188,5 +196,9 @@ static void markdown_definitions(struct buf *out, const definition_vec *list)
     }
 }
 
-const struct markup markdown_markup = {markdown_title,     markdown_section, markdown_heading,
-                                       markdown_paragraph, markdown_code,    markdown_definitions};
+const struct markup markdown_markup = {.title = markdown_title,
+                                       .section = markdown_section,
+                                       .heading = markdown_heading,
+                                       .paragraph = markdown_paragraph,
+                                       .code = markdown_code,
+                                       .definitions = markdown_definitions};

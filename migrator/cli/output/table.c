@@ -10,7 +10,8 @@
 static void add_cell(struct table *table, struct str text, enum colour colour, bool right_aligned)
 {
     const char *safe = escaped(table->arena, escape_terminal, text);
-    VEC_PUSH(table->arena, &table->cells, (struct table_cell){safe, colour, right_aligned});
+    VEC_PUSH(table->arena, &table->cells,
+             (struct table_cell){.text = safe, .colour = colour, .right_aligned = right_aligned});
 }
 
 void table_headings(struct table *table, const char *headings)

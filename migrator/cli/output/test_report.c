@@ -89,7 +89,8 @@ void print_tests_junit(struct diags *diags, const struct test_report *report)
     struct arena *arena = diags->arena;
     junit_case_vec cases = {0};
     VEC_EACH (const struct test_result, result, &report->run.results) {
-        struct junit_case test = {result->test->name, result->test->loc, .failed = !result->passed};
+        struct junit_case test = {
+            .name = result->test->name, .loc = result->test->loc, .failed = !result->passed};
         if (test.failed)
             test.message =
                 str_printf(arena, "expected %s; got %s", describe(arena, result->test).ptr,
