@@ -1,5 +1,7 @@
 #include "prove/cursor.h"
 
+#include <assert.h>
+
 /* Adds a group to the frame as it stands after text, unless all of its patterns have failed. */
 static void carry(struct cursor *cursor, struct frame *frame, group_state state, struct str text)
 {
@@ -31,6 +33,7 @@ static struct frame enter(struct cursor *cursor, struct frame parent, struct str
 struct frame cursor_enter(struct cursor *cursor, struct frame frame, const struct key_node *node,
                           const struct key_node *child)
 {
+    assert(child->key.len > node->key.len);
     return enter(cursor, frame, str_from(child->key, node->key.len), child);
 }
 

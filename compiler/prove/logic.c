@@ -1,5 +1,7 @@
 #include "prove/logic.h"
 
+#include <assert.h>
+
 struct logic *logic_create(struct problem *problem)
 {
     struct logic *logic = ARENA_NEW(problem->arena, struct logic);
@@ -53,6 +55,7 @@ formula logic_reading(struct logic *logic, unsigned bits)
 
 formula logic_under_reading(const struct logic *logic, formula f, unsigned reading)
 {
+    assert(logic->problem->reading == EVERY_READING); /* so reading bit i has level i */
     for (uint32_t bit = 0; bit < READING_BIT_COUNT; bit++)
         f = bdd_fix_first(logic->bdd, f, bit, reading >> bit & 1);
     return f;

@@ -6,6 +6,8 @@
 #include "reference/reference.h"
 #include "rules/rule_table.h"
 
+#include <assert.h>
+
 /* Many hard questions must end too, so all share an allowance of this many whole budgets. */
 enum { HARD_QUESTIONS = 20 };
 
@@ -98,6 +100,8 @@ static void place_pattern(struct problem *problem, struct placed_rule *placed)
 struct placed_rule *problem_place(struct problem *problem, const struct placed_layer *home,
                                   const struct rule *rule, condition when, bool changed)
 {
+    VEC_EACH (const struct variable_test, test, &when)
+        assert(test->variable < problem->variables.count);
     struct placed_rule *placed = ARENA_NEW(problem->arena, struct placed_rule);
     *placed = (struct placed_rule){.rule = rule,
                                    .home = home,

@@ -3,6 +3,8 @@
 #include "prove/logic.h"
 #include "prove/substrings.h"
 
+#include <assert.h>
+
 static int compare_matches(const void *a, const void *b)
 {
     return placed_compare(((const struct match *)a)->placed, ((const struct match *)b)->placed);
@@ -116,6 +118,7 @@ size_t matches_layer_end(match_vec matches, size_t start)
 
 match_vec region_side(const struct region *region, enum side side)
 {
+    assert(region->problem->ranked); /* so the side BEFORE sorts first */
     match_vec all = region->matches;
     size_t border = 0;
     while (border < all.count && all.items[border].placed->home->side == BEFORE)

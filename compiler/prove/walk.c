@@ -4,6 +4,8 @@
 #include "prove/logic.h"
 #include "prove/substrings.h"
 
+#include <assert.h>
+
 struct walker {
     struct problem *problem;
     const struct walk *walk;
@@ -120,6 +122,7 @@ static void start(struct walker *walker, struct problem *problem, const struct w
 
 size_t walk_keys_under(struct problem *problem, struct str prefix, const struct walk *walk)
 {
+    assert(utf8_valid(prefix)); /* the trie branches only between whole characters */
     struct walker walker;
     start(&walker, problem, walk);
     /* These regions come up again below, but the first witness is the one that people see. */

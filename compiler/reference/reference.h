@@ -1,5 +1,5 @@
 /* The contract, interpreted rule by rule: slow, obvious, and the judge of every fast path. It
- * shares the pattern parser with them and nothing else. */
+ * shares only parsed rules and the layer order with them. */
 #pragma once
 
 #include "rules/verdict.h"

@@ -30,7 +30,8 @@ struct str snapshot_json_write(struct arena *arena, const struct ruleset *set, u
                   SNAPSHOT_JSON_VERSION, "reading", json_text(reading_text(arena, reading)),
                   "kvsSeparator", json_text(kvs_separator), "layers", layers);
     /* People commit this file, so its bytes stay those of the first release, which spread an empty
-     * layer over two lines. */
-    return str_replace(arena, json_finish(arena, snapshot, JSON_INDENTED), STR("\"rules\": {}"),
-                       STR("\"rules\": {\n      }"));
+     * list or layer over two lines. */
+    struct str text = json_finish(arena, snapshot, JSON_INDENTED);
+    text = str_replace(arena, text, STR("\"layers\": []"), STR("\"layers\": [\n  ]"));
+    return str_replace(arena, text, STR("\"rules\": {}"), STR("\"rules\": {\n      }"));
 }
