@@ -1,5 +1,7 @@
 #include "stage/rows.h"
 
+#include <assert.h>
+
 /* One table's statement. Each table is written or read once, from its first row to its last. */
 struct table_cursor {
     const struct stage_table *table;
@@ -57,6 +59,7 @@ static struct table_cursor *open_cursors(struct arena *scratch, struct stage *st
 
 static struct row_vec rows_of(const struct stage_table *table, const void *parent)
 {
+    assert(parent);
     struct row_vec rows = {(void *)parent, 1};
     if (table->vec_off != IN_PARENT)
         memcpy(&rows, (const char *)parent + table->vec_off, sizeof rows);
