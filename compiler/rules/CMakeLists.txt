@@ -1,1 +1,1 @@
-syncrules_module(rules USES base pattern WRAPS PkgConfig::nettle)
+syncrules_module(rules USES base pattern)

@@ -1,10 +1,9 @@
 #include "rules/source.h"
 
 #include "base/buf.h"
+#include "base/sha256.h"
 #include "base/suggest.h"
 #include "rules/guard_notes.h"
-
-#include <nettle/sha2.h>
 
 static bool is_baseline(const struct configmap *configmap, const struct source_options *options)
 {
@@ -25,11 +24,10 @@ static int compare_keys(const void *a, const void *b)
     return str_compare(((const struct member *)a)->key, ((const struct member *)b)->key);
 }
 
-static void hash_field(struct sha256_ctx *context, struct str field)
+static void hash_field(struct sha256 *hash, struct str field)
 {
-    if (field.len)
-        sha256_update(context, field.len, (const uint8_t *)field.ptr);
-    sha256_update(context, 1, (const uint8_t *)"");
+    sha256_add(hash, field);
+    sha256_add(hash, STR("\0"));
 }
 
 static struct str hash_data(struct arena *arena, const member_vec *data)
@@ -38,21 +36,14 @@ static struct str hash_data(struct arena *arena, const member_vec *data)
     member_vec sorted = {arena_copy(&scratch, data->items, data->count, sizeof *data->items),
                          data->count};
     VEC_SORT(&sorted, compare_keys);
-    struct sha256_ctx context;
-    sha256_init(&context);
+    struct sha256 *hash = sha256_create(&scratch);
     VEC_EACH (const struct member, member, &sorted) {
-        hash_field(&context, member->key);
-        hash_field(&context, member->value);
+        hash_field(hash, member->key);
+        hash_field(hash, member->value);
     }
+    struct str text = str_printf(arena, HASH_PREFIX "%s", sha256_finish_text(&scratch, hash).ptr);
     arena_release(&scratch);
-
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    sha256_digest(&context, sizeof digest, digest);
-    struct buf hash = {arena};
-    buf_puts(&hash, HASH_PREFIX);
-    for (size_t i = 0; i < 2 * sizeof digest; i++)
-        buf_putc(&hash, "0123456789abcdef"[i % 2 ? digest[i / 2] & 0xF : digest[i / 2] >> 4]);
-    return buf_str(&hash);
+    return text;
 }
 
 static int64_t read_weight(const struct configmap *configmap, struct diags *diags)

@@ -1,6 +1,7 @@
 #include "emit/outdir.h"
 
 #include "base/file.h"
+#include "base/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -172,7 +173,7 @@ static int build(const struct outdir *outdir, const out_file_vec *files, struct 
         return fail(outdir, "create the new folder beside it", diags);
     /* A folder that was made private stays private. */
     struct stat old;
-    if (stat(outdir->path, &old) == 0 && chmod(outdir->spare, old.st_mode & ALLPERMS) < 0)
+    if (stat(outdir->path, &old) == 0 && chmod(outdir->spare, old.st_mode & 07777) < 0)
         return fail(outdir, "copy its permissions", diags);
     return listed_folder_fill(outdir->spare, files, diags);
 }
@@ -180,12 +181,11 @@ static int build(const struct outdir *outdir, const out_file_vec *files, struct 
 static int swap(const struct outdir *outdir, struct diags *diags)
 {
     if (exists(outdir->path)) {
-        if (renameat2(AT_FDCWD, outdir->spare, AT_FDCWD, outdir->path, RENAME_EXCHANGE) == 0)
+        if (system_exchange(outdir->spare, outdir->path) == 0)
             return 0;
         /* NFS and some others cannot exchange. There OUT is absent for a moment, and
          * clear_beside() puts the old one back if the second rename never happens. */
-        bool unsupported = errno == EINVAL || errno == ENOSYS || errno == EOPNOTSUPP;
-        if (!unsupported || rename(outdir->path, outdir->aside) < 0)
+        if (errno != ENOSYS || rename(outdir->path, outdir->aside) < 0)
             return fail(outdir, "replace it", diags);
     }
     return rename(outdir->spare, outdir->path) < 0 ? fail(outdir, "replace it", diags) : 0;

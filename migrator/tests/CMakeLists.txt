@@ -8,6 +8,6 @@ target_link_libraries(migrator_test_support
 add_dependencies(migrator_test_support syncrules_cli)
 
 syncrules_tests(migrator_test_support)
-foreach(call open write fsync close mkdir rename renameat2 remove)
+foreach(call open write fsync close mkdir rename system_exchange remove)
     target_link_options(test_write_faults PRIVATE LINKER:--wrap=${call})
 endforeach()

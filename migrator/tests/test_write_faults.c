@@ -88,11 +88,10 @@ WRAP(int, rename, (const char *from, const char *to))
     return strikes() ? -1 : real_rename(from, to);
 }
 
-WRAP(int, renameat2, (int from_fd, const char *from, int to_fd, const char *to, unsigned flags))
+WRAP(int, system_exchange, (const char *path, const char *other))
 {
-    errno = EINVAL;
-    return fault.cannot_exchange || loses_data() ? -1
-                                                 : real_renameat2(from_fd, from, to_fd, to, flags);
+    errno = ENOSYS;
+    return fault.cannot_exchange || loses_data() ? -1 : real_system_exchange(path, other);
 }
 
 WRAP(int, remove, (const char *path))
