@@ -5,7 +5,7 @@
  * fetched, a submodule, an LFS pointer, another user's repository, SHA-256) is refused by name. */
 #pragma once
 
-#include "base/diag.h"
+#include "base/file_set.h"
 
 struct repo;
 struct git_repository;
@@ -63,6 +63,11 @@ struct tree_listing {
 /* Everything below a folder ("" for the top), at any depth. */
 int revision_list(struct tree_listing *out, struct arena *arena, const struct revision *revision,
                   const char *folder, struct diags *diags);
+
+/* Every file below a folder, as a checkout would show it: links are followed, and submodules that
+ * were fetched are entered at their recorded commit. file_set_write() makes a copy of them. */
+int revision_read_folder(file_set *out, struct arena *arena, const struct revision *revision,
+                         const char *folder, struct diags *diags);
 
 /* "REV:PATH", as diagnostics name a file. */
 const char *revision_label(struct arena *arena, const struct revision *revision, const char *path);

@@ -13,6 +13,8 @@ struct object {
     const char *path;
     git_filemode_t mode; /* GIT_FILEMODE_UNREADABLE when it is absent */
     git_oid id;
+    git_repository *handle; /* the revision's, or a submodule's */
+    size_t top_len;         /* of the part of path that leads to that repository */
 };
 
 struct walk {
@@ -21,6 +23,7 @@ struct walk {
     git_repository *handle;
     struct location loc;
     struct diags *diags;
+    bool enters_submodules;
 };
 
 static struct walk start_walk(struct arena *arena, const struct revision *revision,
@@ -45,13 +48,14 @@ static int refuse_object(const struct walk *walk, int status)
     return diag_fix(walk->diags, "check the repository with 'git fsck'");
 }
 
-static int read_blob(struct str *out, const struct walk *walk, const git_oid *id)
+static int read_blob(struct str *out, const struct walk *walk, const struct object *file)
 {
+    const git_oid *id = &file->id;
     git_odb *odb = NULL;
     git_odb_object *blob = NULL;
     size_t len = 0;
     git_object_t type;
-    int status = git_repository_odb(&odb, walk->handle);
+    int status = git_repository_odb(&odb, file->handle);
     if (status == 0)
         status = git_odb_read_header(&len, &type, odb, id);
     if (status == 0 && len <= LIMIT_FILE_LEN)
@@ -70,7 +74,7 @@ static int read_blob(struct str *out, const struct walk *walk, const git_oid *id
 
 static int find_top(struct object *top, const struct walk *walk)
 {
-    *top = (struct object){"", GIT_FILEMODE_TREE};
+    *top = (struct object){.path = "", .mode = GIT_FILEMODE_TREE, .handle = walk->handle};
     git_commit *commit = NULL;
     int status = git_oid_fromstr(&top->id, walk->revision->commit);
     if (status == 0)
@@ -82,14 +86,44 @@ static int find_top(struct object *top, const struct walk *walk)
     return 0;
 }
 
+static void close_repository(void *handle)
+{
+    git_repository_free(handle);
+}
+
+/* Turns a submodule into the top folder of its recorded commit. */
+static int enter_submodule(struct object *child, const struct walk *walk)
+{
+    git_submodule *submodule = NULL;
+    git_repository *handle = NULL;
+    git_commit *commit = NULL;
+    if (git_submodule_lookup(&submodule, child->handle, child->path + child->top_len) == 0 &&
+        git_submodule_open(&handle, submodule) == 0)
+        arena_defer(walk->arena, close_repository, handle);
+    git_submodule_free(submodule);
+    if (!handle || git_commit_lookup(&commit, handle, &child->id) < 0) {
+        diag_error(walk->diags, walk->loc, "submodule",
+                   "'%s' is a submodule, whose commit was not fetched", child->path);
+        return diag_fix(walk->diags, "run 'git submodule update --init --recursive'");
+    }
+    child->mode = GIT_FILEMODE_TREE;
+    child->id = *git_commit_tree_id(commit);
+    child->handle = handle;
+    child->top_len = strlen(child->path) + 1;
+    git_commit_free(commit);
+    return 0;
+}
+
 static int find_child(struct object *child, const struct walk *walk, const struct object *folder,
                       const char *name)
 {
-    *child = (struct object){path_join(walk->arena, folder->path, name)};
+    *child = (struct object){.path = path_join(walk->arena, folder->path, name),
+                             .handle = folder->handle,
+                             .top_len = folder->top_len};
     if (folder->mode != GIT_FILEMODE_TREE)
         return 0;
     git_tree *tree;
-    int status = git_tree_lookup(&tree, walk->handle, &folder->id);
+    int status = git_tree_lookup(&tree, folder->handle, &folder->id);
     if (status < 0)
         return refuse_object(walk, status);
     const git_tree_entry *entry = git_tree_entry_byname(tree, name);
@@ -100,6 +134,8 @@ static int find_child(struct object *child, const struct walk *walk, const struc
     git_tree_free(tree);
     if (child->mode != GIT_FILEMODE_COMMIT)
         return 0;
+    if (walk->enters_submodules)
+        return enter_submodule(child, walk);
     diag_error(walk->diags, walk->loc, "submodule",
                "'%s' is a submodule, whose files are in another repository", child->path);
     return diag_fix(walk->diags, "run this on the submodule's own folder");
@@ -136,7 +172,7 @@ static int resolve(struct object *out, const struct walk *walk, const char *path
             continue;
         }
         struct str target;
-        if (read_blob(&target, walk, &out->id) < 0)
+        if (read_blob(&target, walk, out) < 0)
             return -1;
         if (++link_count > MAX_LINK_COUNT || str_starts(target, STR("/")))
             return refuse_escape(walk, link_count);
@@ -186,18 +222,95 @@ static int resolve_as(struct object *out, const struct walk *walk, const char *p
     return diag_fix(walk->diags, "give a committed path, from the top of the repository");
 }
 
+static int read_file(struct str *out, const struct walk *walk, const struct object *file)
+{
+    if (read_blob(out, walk, file) < 0)
+        return -1;
+    if (!str_starts(*out, STR("version https://git-lfs.")))
+        return 0;
+    diag_error(walk->diags, walk->loc, "lfs-pointer",
+               "git holds only a Git LFS pointer to this file");
+    return diag_fix(walk->diags, "give the checked-out file instead, or take it out of LFS");
+}
+
 int revision_read(struct str *out, struct arena *arena, const struct revision *revision,
                   const char *path, struct diags *diags)
 {
     struct walk walk = start_walk(arena, revision, path, diags);
     struct object file;
     *out = STR("");
-    if (resolve_as(&file, &walk, path, false) < 0 || read_blob(out, &walk, &file.id) < 0)
+    return resolve_as(&file, &walk, path, false) < 0 ? -1 : read_file(out, &walk, &file);
+}
+
+/* The folders on the way down, to notice a link that leads back to one of them. */
+struct ancestry {
+    const struct object *folder;
+    const struct ancestry *parent;
+    size_t depth;
+};
+
+static int read_tree(file_set *out, const struct walk *walk, const struct ancestry *ancestry,
+                     const char *inside);
+
+static int read_child(file_set *out, const struct walk *walk, const struct ancestry *ancestry,
+                      const char *name, const char *inside)
+{
+    struct object child;
+    if (find_child(&child, walk, ancestry->folder, name) < 0 ||
+        (child.mode == GIT_FILEMODE_LINK && resolve(&child, walk, child.path) < 0))
         return -1;
-    if (!str_starts(*out, STR("version https://git-lfs.")))
+    if (child.mode == GIT_FILEMODE_UNREADABLE) {
+        diag_error(walk->diags, walk->loc, "no-such-path", "this link leads to nothing");
+        return diag_fix(walk->diags, "commit '%s', or remove the link", child.path);
+    }
+    if (child.mode != GIT_FILEMODE_TREE) {
+        struct set_file file = {str_of(inside)};
+        if (read_file(&file.bytes, walk, &child) < 0)
+            return -1;
+        VEC_PUSH(walk->arena, out, file);
         return 0;
-    diag_error(diags, walk.loc, "lfs-pointer", "git holds only a Git LFS pointer to this file");
-    return diag_fix(diags, "give the checked-out file instead, or take it out of LFS");
+    }
+    for (const struct ancestry *above = ancestry; above; above = above->parent)
+        if (strcmp(above->folder->path, child.path) == 0 || above->depth > LIMIT_DEPTH)
+            return refuse_escape(walk, MAX_LINK_COUNT + 1);
+    struct ancestry below = {.folder = &child, .parent = ancestry, .depth = ancestry->depth + 1};
+    return read_tree(out, walk, &below, inside);
+}
+
+static int read_tree(file_set *out, const struct walk *walk, const struct ancestry *ancestry,
+                     const char *inside)
+{
+    struct arena *arena = walk->arena;
+    const struct object *folder = ancestry->folder;
+    git_tree *tree;
+    int status = git_tree_lookup(&tree, folder->handle, &folder->id);
+    if (status < 0)
+        return refuse_object(walk, status);
+    for (size_t i = 0; i < git_tree_entrycount(tree); i++) {
+        const char *name = git_tree_entry_name(git_tree_entry_byindex(tree, i));
+        const char *path = path_join(arena, inside, name);
+        struct diags *problem = ARENA_NEW(arena, struct diags);
+        problem->arena = arena;
+        struct walk own =
+            start_walk(arena, walk->revision, path_join(arena, folder->path, name), problem);
+        own.enters_submodules = true;
+        if (read_child(out, &own, ancestry, name, path) < 0)
+            VEC_PUSH(arena, out, (struct set_file){.path = str_of(path), .problem = problem});
+    }
+    git_tree_free(tree);
+    return 0;
+}
+
+int revision_read_folder(file_set *out, struct arena *arena, const struct revision *revision,
+                         const char *folder, struct diags *diags)
+{
+    struct walk walk = start_walk(arena, revision, folder, diags);
+    struct object top;
+    walk.enters_submodules = true;
+    *out = (file_set){0};
+    if (resolve_as(&top, &walk, folder, true) < 0)
+        return -1;
+    return read_tree(out, &walk, &(struct ancestry){&top}, "");
 }
 
 static int list_tree(struct tree_listing *out, const struct walk *walk, const char *folder,

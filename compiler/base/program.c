@@ -1,0 +1,146 @@
+#include "base/program.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MAX_CPU_SECONDS = 120 };
+
+/* Files in memory, so that nobody has to empty a pipe while the program runs. */
+enum channel { OUTPUT, ERRORS, START_ERROR, CHANNEL_COUNT };
+
+const char *program_find(struct arena *arena, const char *name)
+{
+    for (struct str rest = str_of(getenv("PATH")), folder; str_next(&folder, &rest, ':');) {
+        const char *path = str_printf(arena, "%.*s/%s", STR_ARG(folder), name).ptr;
+        struct stat info;
+        if (!folder.len || access(path, X_OK) != 0 || stat(path, &info) != 0 ||
+            S_ISDIR(info.st_mode))
+            continue;
+        char *here = *path == '/' ? NULL : getcwd(NULL, 0);
+        path = here ? path_join(arena, here, path) : path;
+        free(here);
+        return path;
+    }
+    return NULL;
+}
+
+static int forbid_sockets(void)
+{
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENETUNREACH),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    struct sock_fprog filter = {COUNT_OF(steps), steps};
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) < 0)
+        return -1;
+    return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+}
+
+static _Noreturn void become(const struct program_call *call, char **arguments, char **variables,
+                             const int *channels)
+{
+    /* A lower limit that is already in force makes this fail, and serves as well. */
+    setrlimit(RLIMIT_CPU, &(struct rlimit){MAX_CPU_SECONDS, MAX_CPU_SECONDS});
+    int nothing = open("/dev/null", O_RDONLY);
+    if (nothing >= 0 && dup2(nothing, STDIN_FILENO) >= 0 &&
+        dup2(channels[OUTPUT], STDOUT_FILENO) >= 0 && dup2(channels[ERRORS], STDERR_FILENO) >= 0 &&
+        (!call->folder || chdir(call->folder) == 0) && forbid_sockets() == 0)
+        execve(call->path, arguments, variables);
+    int error = errno;
+    _exit(write(channels[START_ERROR], &error, sizeof error) < 0 ? 126 : 127);
+}
+
+static char **list_arguments(struct arena *arena, const struct program_call *call)
+{
+    char **list = ARENA_ARRAY(arena, char *, call->arguments.count + 2), **next = list;
+    *next++ = (char *)call->path;
+    VEC_EACH (const struct str, argument, &call->arguments)
+        *next++ = (char *)argument->ptr;
+    return list;
+}
+
+static char **list_variables(struct arena *arena, const struct program_call *call)
+{
+    static const char *const kept[] = {"PATH", "HOME"};
+    char **list = ARENA_ARRAY(arena, char *, call->variables.count + COUNT_OF(kept) + 1);
+    char **next = list;
+    VEC_EACH (const struct str, variable, &call->variables)
+        *next++ = (char *)variable->ptr;
+    for (size_t i = 0; i < COUNT_OF(kept); i++) {
+        struct str start = str_printf(arena, "%s=", kept[i]);
+        const char *value = getenv(kept[i]);
+        VEC_EACH (const struct str, variable, &call->variables)
+            value = str_starts(*variable, start) ? NULL : value;
+        if (value)
+            *next++ = (char *)str_printf(arena, "%s%s", start.ptr, value).ptr;
+    }
+    return list;
+}
+
+/* These give 0, or an errno. */
+
+static int collect(struct str *out, struct arena *arena, int channel, size_t max_len)
+{
+    struct stat info;
+    if (fstat(channel, &info) < 0)
+        return errno;
+    size_t len = (size_t)info.st_size;
+    if (len > max_len)
+        return EFBIG;
+    char *bytes = ARENA_ARRAY(arena, char, len + 1);
+    *out = (struct str){bytes, len};
+    return pread(channel, bytes, len, 0) == info.st_size ? 0 : EIO;
+}
+
+static int run(struct program_result *out, struct arena *arena, const struct program_call *call,
+               const int *channels, size_t max_len)
+{
+    char **arguments = list_arguments(arena, call), **variables = list_variables(arena, call);
+    pid_t child = fork();
+    if (child < 0)
+        return errno;
+    if (child == 0)
+        become(call, arguments, variables, channels);
+    int status = 0, error = 0;
+    while (waitpid(child, &status, 0) < 0)
+        if (errno != EINTR)
+            return errno;
+    if (pread(channels[START_ERROR], &error, sizeof error, 0) > 0)
+        return error;
+    out->succeeded = status == 0;
+    error = collect(&out->output, arena, channels[OUTPUT], max_len);
+    return error ? error : collect(&out->errors, arena, channels[ERRORS], max_len);
+}
+
+int program_run(struct program_result *out, struct arena *arena, const struct program_call *call,
+                size_t max_len, struct diags *diags)
+{
+    int channels[CHANNEL_COUNT], error = 0;
+    *out = (struct program_result){0};
+    for (size_t i = 0; i < CHANNEL_COUNT; i++)
+        if ((channels[i] = memfd_create("output", MFD_CLOEXEC)) < 0)
+            error = errno;
+    if (!error)
+        error = run(out, arena, call, channels, max_len);
+    for (size_t i = 0; i < CHANNEL_COUNT; i++)
+        if (channels[i] >= 0)
+            close(channels[i]);
+    if (!error)
+        return 0;
+    diag_error(diags, (struct location){call->path}, "program-failed", "cannot run it: %s",
+               error == EFBIG ? "it prints too much" : strerror(error));
+    return diag_fix(diags, "run it yourself, and give its output instead");
+}
