@@ -1,5 +1,7 @@
 #include "input/key_list.h"
 
+#include <ctype.h>
+
 static struct location current_line(const struct key_list *list)
 {
     return (struct location){
@@ -38,12 +40,25 @@ static int next_line(struct str *line, struct key_list *list)
     return 1;
 }
 
+/* As in "\x2f\x72". */
+static bool is_hex_escaped(struct str line)
+{
+    line = str_trim(line);
+    while (line.len >= 4 && str_starts(line, STR("\\x")) && isxdigit((unsigned char)line.ptr[2]) &&
+           isxdigit((unsigned char)line.ptr[3]))
+        line = str_from(line, 4);
+    /* The input may have been cut inside a byte. */
+    return line.len < 4 && (!line.len || line.ptr[0] == '\\');
+}
+
 /* What a line that is no key shows the input to be, or NULL. Taken for keys, the values in these
  * forms would be printed. */
 static const char *other_form(struct str line, bool is_first)
 {
     if (str_starts(line, STR("\"ClusterID\" :")) || str_starts(line, STR("\"Key\" :")))
         return "the output of 'etcdctl -w fields'";
+    if (is_hex_escaped(line))
+        return "the output of 'etcdctl --hex', in which values look like keys";
     if (is_first && (str_is(line, "PUT") || str_is(line, "DELETE")))
         return "the plain output of 'etcdctl watch', in which values can look like keys";
     if (str_is(line, "{") || str_starts(line, STR("{\"")))
@@ -52,6 +67,8 @@ static const char *other_form(struct str line, bool is_first)
         return "the plain output of 'etcdctl get', in which values can look like keys";
     if (str_starts(line, STR("apiVersion:")) || str_starts(line, STR("kind:")))
         return "a Kubernetes manifest";
+    if (binary_has_control(line))
+        return "binary, as from 'etcdctl -w protobuf', or UTF-16 without a byte order mark";
     return NULL;
 }
 
@@ -64,7 +81,9 @@ static int check_key(struct key_list *list, struct str key)
         return 0;
     diag_error(list->diags, current_line(list), "unsupported-dump",
                "this is not a list of keys, but %s", form);
-    return diag_fix(list->diags, "give etcdctl '-w json', or 'get --keys-only', and save as UTF-8");
+    return diag_fix(
+        list->diags,
+        "give etcdctl '-w json', or 'get --keys-only' without --hex, and save as UTF-8");
 }
 
 static bool is_blank(char byte)

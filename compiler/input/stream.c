@@ -83,18 +83,26 @@ static void decode(struct stream *stream, bool at_end)
     struct str bytes = buf_str(&stream->raw);
     if (!stream->started && bytes.len < strlen(TEXT_BOM) && !at_end)
         return;
-    if (!stream->started)
+    if (!stream->started) {
+        stream->binary = binary_form_of(bytes);
         stream->encoding = text_take_bom(&bytes);
+    }
     stream->started = true;
+    if (stream->binary) {
+        stream->state = STREAM_BAD_BYTES;
+        return;
+    }
 
     keep_only(&stream->window, stream->ready);
-    bytes = str_from(bytes, text_transcode(&stream->window, bytes, stream->encoding));
+    struct str left = str_from(bytes, text_transcode(&stream->window, bytes, stream->encoding));
     stream->ready = buf_str(&stream->window);
-    keep_only(&stream->raw, bytes);
-    if (bytes.len >= LONGEST_CHARACTER_LEN || (at_end && bytes.len))
+    if (left.len >= LONGEST_CHARACTER_LEN || (at_end && left.len)) {
         stream->state = STREAM_BAD_BYTES;
-    else if (at_end)
+        stream->binary = text_is_binary(bytes, stream->encoding) ? BINARY_OTHER : BINARY_NONE;
+    } else if (at_end) {
         stream->state = STREAM_ENDED;
+    }
+    keep_only(&stream->raw, left);
 }
 
 bool stream_more(struct stream *stream)
@@ -123,6 +131,8 @@ int stream_check(const struct stream *stream, struct location ready_loc, struct 
         diag_error(diags, whole, "unreadable-file", "cannot read: %s", strerror(stream->error));
         return diag_fix(diags, "check the path and its permissions");
     case STREAM_BAD_BYTES:
+        if (stream->binary)
+            return binary_refuse(diags, stream->file, stream->binary);
         return text_refuse(diags, text_advance(ready_loc, stream->ready), stream->encoding);
     case STREAM_TOO_LARGE:
         diag_error(diags, whole, "file-too-large", "larger than the limit of %zu MiB",

@@ -1,6 +1,7 @@
 /* A file or a pipe as a sliding window of valid UTF-8, so that memory does not grow with it. */
 #pragma once
 
+#include "input/binary.h"
 #include "input/text.h"
 
 #define STDIN_NAME "<stdin>"
@@ -20,6 +21,7 @@ struct stream {
     struct str ready; /* decoded and not yet consumed; stream_more() moves it */
     size_t off;       /* of ready, in the whole decoded text */
     enum stream_state state;
+    enum binary_form binary;    /* with STREAM_BAD_BYTES, if the file is no text at all */
     size_t read_len, total_len; /* in the file's own bytes; total_len is 0 for a pipe */
 
     /* If set, it is called before each read, which may have to wait. */

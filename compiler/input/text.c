@@ -1,6 +1,7 @@
 #include "input/text.h"
 
 #include "base/utf8.h"
+#include "input/binary.h"
 
 static const struct str boms[] = {
     [TEXT_UTF8] = {"", 0},
@@ -58,6 +59,11 @@ size_t text_transcode(struct buf *out, struct str bytes, enum text_encoding enco
     return off;
 }
 
+bool text_is_binary(struct str bytes, enum text_encoding encoding)
+{
+    return encoding == TEXT_UTF8 && binary_has_control(bytes);
+}
+
 int text_refuse(struct diags *diags, struct location loc, enum text_encoding encoding)
 {
     diag_error(diags, loc, "invalid-encoding", "these bytes are not %s",
@@ -68,12 +74,17 @@ int text_refuse(struct diags *diags, struct location loc, enum text_encoding enc
 int text_decode(struct text *out, struct arena *arena, struct str bytes, const char *file,
                 struct diags *diags)
 {
+    enum binary_form form = binary_form_of(bytes);
     *out = (struct text){file, text_take_bom(&bytes)};
     struct buf utf8 = {arena};
     size_t taken = text_transcode(&utf8, bytes, out->encoding);
     out->utf8 = buf_str(&utf8);
+    if (form)
+        return binary_refuse(diags, file, form);
     if (taken == bytes.len)
         return 0;
+    if (text_is_binary(bytes, out->encoding))
+        return binary_refuse(diags, file, BINARY_OTHER);
     return text_refuse(
         diags, text_advance((struct location){.file = file, .line = 1, .column = 1}, out->utf8),
         out->encoding);

@@ -44,5 +44,8 @@ enum text_encoding text_take_bom(struct str *bytes);
 /* Appends the longest valid start of bytes to out, as UTF-8, and returns how many bytes it took. */
 size_t text_transcode(struct buf *out, struct str bytes, enum text_encoding encoding);
 
+/* For bytes that do not fit the encoding: are they no text in any other, either? */
+bool text_is_binary(struct str bytes, enum text_encoding encoding);
+
 /* Records that the bytes at loc do not fit the encoding, and gives -1. */
 int text_refuse(struct diags *diags, struct location loc, enum text_encoding encoding);

@@ -1,5 +1,9 @@
 #include "input/unrendered.h"
 
+#include "rules/rule.h"
+
+#include <ctype.h>
+
 int refuse_template(struct diags *diags, struct location loc)
 {
     diag_error(diags, loc, "unrendered-template", "'{{' starts a template that was not rendered");
@@ -21,4 +25,64 @@ size_t template_action_off(struct str text)
                 return off;
     }
     return STR_NOT_FOUND;
+}
+
+static size_t capitals_len(struct str text)
+{
+    size_t len = 0;
+    while (len < text.len && (isupper((unsigned char)text.ptr[len]) || text.ptr[len] == '_' ||
+                              (len && isdigit((unsigned char)text.ptr[len]))))
+        len++;
+    return len;
+}
+
+/* The length of the variable that follows a '$', or 0. Scripts in the values that a kvs rule looks
+ * at are full of $NAME and $(NAME), so there only ${NAME} counts. */
+static size_t variable_len(struct str rest, bool in_value)
+{
+    if (rest.len > 2 && rest.ptr[0] == '{' &&
+        (isalpha((unsigned char)rest.ptr[1]) || rest.ptr[1] == '_')) {
+        size_t end = str_find_byte(rest, '}');
+        return end == STR_NOT_FOUND ? 0 : end + 1;
+    }
+    if (in_value)
+        return 0;
+    if (!str_starts(rest, STR("(")))
+        return capitals_len(rest) > 1 ? capitals_len(rest) : 0;
+    size_t len = capitals_len(str_from(rest, 1));
+    return len && str_starts(str_from(rest, len + 1), STR(")")) ? len + 2 : 0;
+}
+
+void warn_of_variable(struct str rule, enum rule_kind kind, struct location loc,
+                      struct diags *diags)
+{
+    bool in_value = false;
+    for (size_t off = 0; off < rule.len; off++) {
+        char byte = rule.ptr[off];
+        in_value |= kinds[kind].match == MATCH_KVS && (byte == ' ' || byte == '\t');
+        off += byte == '\\';
+        size_t len = byte == '$' ? variable_len(str_from(rule, off + 1), in_value) : 0;
+        if (!len)
+            continue;
+        diag_warning(diags, loc, "unexpanded-variable",
+                     "'%.*s' is a variable that nothing has replaced, so it is read as plain text",
+                     STR_ARG(str_slice(rule, off, off + 1 + len)));
+        diag_set_fix(diags, "if Flux or envsubst fills it in, give the filled-in text; "
+                            "otherwise write its value");
+        return;
+    }
+}
+
+void warn_of_variables(const struct configmap *configmap, struct diags *diags)
+{
+    VEC_EACH (const struct member, member, &configmap->data) {
+        enum rule_kind kind = kind_of_data_key(member->key);
+        if (kind == KIND_COUNT || str_find_byte(member->value, '$') == STR_NOT_FOUND)
+            continue;
+        struct str rest = member->value, line;
+        for (size_t i = 0; str_next(&line, &rest, '\n'); i++)
+            if (rule_line_trim(&line))
+                warn_of_variable(line, kind, member->line_locs ? member->line_locs[i] : member->loc,
+                                 diags);
+    }
 }

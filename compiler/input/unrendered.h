@@ -1,10 +1,16 @@
-/* Tells a Helm template from a manifest, so that the error can say which it was given. */
+/* Text that some tool was still to fill in: a Helm template, or a variable. */
 #pragma once
 
-#include "base/diag.h"
+#include "rules/configmap.h"
+#include "rules/kind.h"
 
 /* Records the error and gives -1. */
 int refuse_template(struct diags *diags, struct location loc);
 
 /* Where a Go template action, such as {{ .Values.x }}, starts in text; or STR_NOT_FOUND. */
 size_t template_action_off(struct str text);
+
+/* Each warns if a rule holds a variable, such as ${NAME}, which Flux or envsubst would replace. */
+void warn_of_variable(struct str rule, enum rule_kind kind, struct location loc,
+                      struct diags *diags);
+void warn_of_variables(const struct configmap *configmap, struct diags *diags);

@@ -144,7 +144,7 @@ static int refuse(const struct yaml_scanner *scanner)
 {
     if (scanner->parser.error == YAML_MEMORY_ERROR)
         out_of_memory();
-    if (scanner->starved)
+    if (scanner->starved || scanner->stream->binary)
         return stream_check(scanner->stream, locate(scanner, scanner->mark), scanner->diags);
     return scanner->parser.error == YAML_READER_ERROR ? refuse_character(scanner)
                                                       : refuse_syntax(scanner);

@@ -23,6 +23,8 @@ const struct lint_info lints[LINT_COUNT] = {
                               "A remark after a rule has become part of it"},
     [LINT_STRAY_SYNTAX] = {"stray-syntax", SEVERITY_WARNING,
                            "YAML or template syntax has become rule text"},
+    [LINT_UNEXPANDED_VARIABLE] = {"unexpanded-variable", SEVERITY_WARNING,
+                                  "A rule holds a variable that nothing has replaced"},
     [LINT_ODD_CHARACTER] = {"odd-character", SEVERITY_WARNING,
                             "A rule holds an invisible or full-width character"},
     [LINT_WRONG_LIST] = {"wrong-list", SEVERITY_WARNING,

@@ -15,6 +15,7 @@ enum lint_id {
     LINT_JOINED_LINES,
     LINT_TRAILING_REMARK,
     LINT_STRAY_SYNTAX,
+    LINT_UNEXPANDED_VARIABLE, /* found while the sources are read */
     LINT_ODD_CHARACTER,
     LINT_WRONG_LIST,
     LINT_GLOB_SYNTAX,

@@ -3,6 +3,7 @@
 #include "input/caps.h"
 #include "input/folder.h"
 #include "input/manifest.h"
+#include "input/unrendered.h"
 #include "snapshot/json.h"
 #include "workflow/baseline.h"
 
@@ -43,7 +44,7 @@ static int add_stream(struct gathering *gathering, struct stream *stream, enum o
 {
     if (origin == NAMED_AS_SNAPSHOT || snapshot_json_recognise(stream))
         return origin == FOUND_IN_FOLDER ? 0 : add_snapshot(gathering, stream);
-    if (str_ends(str_of(stream->file), STR(".bin")) && stream->state == STREAM_BAD_BYTES) {
+    if (stream->binary == BINARY_SNAPSHOT) {
         diag_error(gathering->diags, (struct location){stream->file}, "not-a-source",
                    "a binary snapshot is not a SOURCE");
         return diag_fix(gathering->diags, "give the snapshot.json beside it");
@@ -146,7 +147,7 @@ static int add_chart(struct gathering *gathering, const char *rev_and_path)
     return 0;
 }
 
-int gather_source(struct gathering *gathering, const char *argument)
+static int add_argument(struct gathering *gathering, const char *argument)
 {
     if (str_starts(str_of(argument), STR(GIT_PREFIX)))
         return add_from_git(gathering, argument + strlen(GIT_PREFIX));
@@ -156,6 +157,15 @@ int gather_source(struct gathering *gathering, const char *argument)
     if (strcmp(argument, "-") != 0 && stat(argument, &info) == 0 && S_ISDIR(info.st_mode))
         return add_folder(gathering, argument);
     return add_file(gathering, argument, NAMED);
+}
+
+int gather_source(struct gathering *gathering, const char *argument)
+{
+    size_t first = gathering->configmaps.count;
+    int status = add_argument(gathering, argument);
+    for (size_t i = first; i < gathering->configmaps.count; i++)
+        warn_of_variables(&gathering->configmaps.items[i], gathering->diags);
+    return status;
 }
 
 int gather_snapshot(struct gathering *gathering, const char *path)
