@@ -12,7 +12,6 @@ struct assigner {
 
 static struct str describe(const struct assigner *assigner, const claim_vec *claims)
 {
-    static const char *const words[CLAIM_TYPE_COUNT] = {"match", "prefix", "group", "namespace"};
     struct buf text = {assigner->scratch};
     for (size_t i = 0; i < claims->count; i++) {
         const struct claim *claim = claims->items[i];
@@ -21,7 +20,7 @@ static struct str describe(const struct assigner *assigner, const claim_vec *cla
                        claim->product == NO_INDEX
                            ? "platform"
                            : assigner->migration->products.items[claim->product].name.ptr);
-        buf_printf(&text, "%s %.*s", words[claim->type], STR_ARG(claim->text));
+        buf_printf(&text, "%s %.*s", claim_type_name(claim->type), STR_ARG(claim->text));
     }
     return str_copy(assigner->arena, buf_str(&text));
 }
@@ -98,6 +97,10 @@ int owners_assign(struct migration *migration, struct arena *arena, const struct
     migration->products_inferred = products->inferred;
     VEC_EACH (const struct product, product, &products->list)
         VEC_PUSH(arena, &migration->products, *product);
+    VEC_EACH (const struct claim, claim, &products->claims)
+        if (claim->type != CLAIM_MATCH && claim->product != NO_INDEX)
+            VEC_PUSH(arena, &migration->products.items[claim->product].key_claims,
+                     (struct key_claim){claim->type, claim->text});
 
     struct arena scratch = {0};
     struct claim_index *index;

@@ -1,7 +1,11 @@
 #include "owners/products.h"
 
 #include "base/file.h"
+#include "base/intern.h"
 #include "input/document.h"
+
+#define NAME_ADVICE \
+    "use at most 63 lower-case letters, digits, '-' and '.', with a letter or a digit at each end"
 
 struct claim_member {
     const char *name;
@@ -30,6 +34,8 @@ struct parser {
     struct products *out;
     struct arena *arena;
     struct diags *diags;
+    struct intern ids; /* NAMESPACE/STEM of the products so far */
+    str_vec id_owners;
 };
 
 bool is_product_name(struct str name)
@@ -101,17 +107,58 @@ static void read_destination(struct product *product, struct parser *parser, con
     }
 }
 
+static enum shipping read_shipping(struct parser *parser, const struct node *map)
+{
+    const struct node *ship;
+    node_optional(&ship, map, "ship", NODE_STRING, parser->diags);
+    if (ship && str_is(ship->text, shipping_name(SHIP_HELM)))
+        return SHIP_HELM;
+    if (ship && !str_is(ship->text, shipping_name(SHIP_MANIFEST))) {
+        diag_error(parser->diags, ship->loc, "invalid-ship", "a product cannot ship as '%s'",
+                   ship->text.ptr);
+        diag_set_fix(parser->diags, "write 'ship: helm' for a chart, or leave it out");
+    }
+    return SHIP_MANIFEST;
+}
+
+static struct str read_stem(struct parser *parser, const struct node *map)
+{
+    const struct node *stem;
+    node_optional(&stem, map, "name", NODE_STRING, parser->diags);
+    if (stem && !(is_object_name(stem->text) && is_label_value(stem->text))) {
+        diag_error(parser->diags, stem->loc, "invalid-name",
+                   "'%s' cannot name a product's ConfigMaps", stem->text.ptr);
+        diag_set_fix(parser->diags, NAME_ADVICE);
+    }
+    return node_string(stem);
+}
+
+static void check_distinct(struct parser *parser, const struct product *product,
+                           struct location loc)
+{
+    bool added;
+    size_t number = intern_add(&parser->ids,
+                               layer_id(parser->arena, product->ns, product_stem(product)), &added);
+    if (added) {
+        VEC_PUSH(parser->arena, &parser->id_owners, product->name);
+    } else if (product->ns.len) {
+        diag_error(parser->diags, loc, "invalid-name", "%s and %s would both write %s-rules",
+                   parser->id_owners.items[number].ptr, product->name.ptr,
+                   parser->ids.keys.items[number].ptr);
+        diag_set_fix(parser->diags, "give one of them another 'name'");
+    }
+}
+
 static void read_product(struct parser *parser, const struct node_pair *pair)
 {
-    static const char *const members[] = {"namespace",  "match", "prefixes", "groups",
-                                          "namespaces", "repo",  "path",     NULL};
+    static const char *const members[] = {"namespace", "match", "prefixes", "groups", "namespaces",
+                                          "repo",      "path",  "name",     "ship",   NULL};
     struct product product = {.name = pair->key->text};
     const char *what = str_printf(parser->arena, "product %s", product.name.ptr).ptr;
     if (!is_product_name(product.name)) {
         diag_error(parser->diags, pair->key->loc, "invalid-name",
                    "'%s' cannot name a product's ConfigMaps, folder and branch", product.name.ptr);
-        diag_set_fix(parser->diags, "use at most 63 lower-case letters, digits, '-' and '.', with "
-                                    "a letter or a digit at each end");
+        diag_set_fix(parser->diags, NAME_ADVICE);
     }
     if (!node_is_absent(pair->value) && node_expect(pair->value, NODE_MAP, what, parser->diags) < 0)
         return;
@@ -119,6 +166,9 @@ static void read_product(struct parser *parser, const struct node_pair *pair)
     bool has_known_members = node_check_members(pair->value, members, what, parser->diags) == 0;
     if (has_known_members || node_get(pair->value, "namespace"))
         product.ns = read_namespace(parser, pair);
+    product.stem = read_stem(parser, pair->value);
+    product.ship = read_shipping(parser, pair->value);
+    check_distinct(parser, &product, pair->key->loc);
     read_destination(&product, parser, pair->value);
     read_claims(parser, pair->value, parser->out->list.count);
     VEC_PUSH(parser->arena, &parser->out->list, product);
@@ -179,6 +229,6 @@ int products_parse(struct products *out, struct arena *arena, struct str bytes, 
         check_version(root, diags) < 0)
         return -1;
     struct diags found = {arena};
-    read_root(&(struct parser){.out = out, .arena = arena, .diags = &found}, root);
+    read_root(&(struct parser){.out = out, .arena = arena, .diags = &found, .ids = {arena}}, root);
     return diags_append(diags, &found);
 }

@@ -5,9 +5,6 @@
 
 #define PRODUCTS_VERSION 1
 
-/* Strongest first. */
-enum claim_type { CLAIM_MATCH, CLAIM_PREFIX, CLAIM_GROUP, CLAIM_NAMESPACE, CLAIM_TYPE_COUNT };
-
 struct claim {
     enum claim_type type;
     struct str text;

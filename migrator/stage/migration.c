@@ -6,6 +6,17 @@ const char *owner_name(enum owner_kind owner)
     return names[owner];
 }
 
+const char *claim_type_name(enum claim_type type)
+{
+    static const char *const names[] = {"match", "prefix", "group", "namespace"};
+    return names[type];
+}
+
+const char *shipping_name(enum shipping ship)
+{
+    return ship == SHIP_HELM ? "helm" : "manifest";
+}
+
 const char *history_state_name(enum history_state state)
 {
     static const char *const names[] = {"none", "whole", "cut"};

@@ -36,7 +36,7 @@ struct example {
 struct guard {
     enum rule_kind kind;
     struct str text;
-    size_t copies;        /* the entry that it copies or narrows */
+    size_t copies;        /* the entry that it copies or narrows, or whose twin it is */
     struct example flips; /* what would go wrong without it */
 };
 
@@ -73,11 +73,26 @@ struct product_test {
     struct str source; /* the deciding layer's id */
 };
 
+/* Strongest first. */
+enum claim_type { CLAIM_MATCH, CLAIM_PREFIX, CLAIM_GROUP, CLAIM_NAMESPACE, CLAIM_TYPE_COUNT };
+
+/* A prefix, API group or namespace whose keys are a product's own. */
+struct key_claim {
+    enum claim_type type;
+    struct str text;
+};
+
+/* How a product's ConfigMaps reach a site. Only a chart can hold conditions and printed values. */
+enum shipping { SHIP_MANIFEST, SHIP_HELM };
+
 struct product {
     struct str name, ns;
     bool name_guessed, ns_guessed;
     struct str repo, path;   /* where its branch goes; empty for the defaults */
     struct activity changes; /* to its entries */
+    struct str stem;         /* its `name:`; empty for the default. See product_stem() */
+    enum shipping ship;
+    VEC(struct key_claim) key_claims;
 
     VEC(struct planned_configmap) configmaps; /* none when nothing of it moves */
     VEC(struct product_test) tests;
@@ -130,7 +145,15 @@ struct migration {
 };
 
 const char *owner_name(enum owner_kind owner);
+const char *claim_type_name(enum claim_type type);
+const char *shipping_name(enum shipping ship);
 const char *history_state_name(enum history_state state);
+
+/* What stands before "-rules" and "-override" in the names of its ConfigMaps. */
+static inline struct str product_stem(const struct product *product)
+{
+    return product->stem.len ? product->stem : product->name;
+}
 
 static inline struct str migration_baseline_id(struct arena *arena,
                                                const struct migration *migration)

@@ -28,6 +28,16 @@ static const char *pin_word(unsigned value)
     return value <= PIN_UNCUTTABLE ? pin_name(value) : NULL;
 }
 
+static const char *claim_word(unsigned value)
+{
+    return value < CLAIM_TYPE_COUNT ? claim_type_name(value) : NULL;
+}
+
+static const char *shipping_word(unsigned value)
+{
+    return value <= SHIP_HELM ? shipping_name(value) : NULL;
+}
+
 static const char *history_word(unsigned value)
 {
     return value <= HISTORY_CUT ? history_state_name(value) : NULL;
@@ -58,6 +68,14 @@ static const struct stage_table entry_tables[] = {
      .parent_column = "entry_id", .columns = COLUMNS(
         {"switch_id", COLUMN_SIZE, AT(switch_test, switch_index)},
         {"wanted", COLUMN_BOOL, AT(switch_test, wanted)})},
+    {0},
+};
+
+static const struct stage_table product_tables[] = {
+    {ROWS(product, key_claims), .name = "key_claim",
+     .parent_column = "product_id", .columns = COLUMNS(
+        {"type", COLUMN_ENUM, AT(key_claim, type), claim_word},
+        {"text", COLUMN_TEXT, AT(key_claim, text)})},
     {0},
 };
 
@@ -97,9 +115,12 @@ const struct stage_table inventory_tables[] = {
         {"name", COLUMN_TEXT, AT(chart_switch, name)},
         {"value", COLUMN_BOOL, AT(chart_switch, value)},
         {"assumed", COLUMN_BOOL, AT(chart_switch, assumed)})},
-    {ROWS(migration, products), .name = "product", .columns = COLUMNS(
+    {ROWS(migration, products), .name = "product",
+     .children = product_tables, .columns = COLUMNS(
         {"name", COLUMN_TEXT, AT(product, name)},
         {"namespace", COLUMN_TEXT, AT(product, ns)},
+        {"stem", COLUMN_OPTIONAL, AT(product, stem)},
+        {"ship", COLUMN_ENUM, AT(product, ship), shipping_word},
         {"name_guessed", COLUMN_BOOL, AT(product, name_guessed)},
         {"namespace_guessed", COLUMN_BOOL, AT(product, ns_guessed)},
         {"repo", COLUMN_OPTIONAL, AT(product, repo)},

@@ -127,6 +127,9 @@ static void a_bad_file_gets_one_message(void **state)
         {"products: {a: {namespace: a, prefixes: ['']}}", "the start of a key"},
         {"products: {a: {namespace: a, match: ['(']}}", "no valid regexp"},
         {"products: {a: {namespace: a, path: ../x}}", "out of the repository"},
+        {"products: {a: {namespace: a, ship: chart}}", "cannot ship as 'chart'"},
+        {"products: {a: {namespace: a, name: Rules}}", "'Rules' cannot name"},
+        {"products: {a: {namespace: a, name: b}, b: {namespace: a}}", "both write a/b-rules"},
         {"products: {}\nplatform: {namespace: a}", "did you mean 'namespaces'?"},
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {

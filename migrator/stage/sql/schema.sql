@@ -58,6 +58,8 @@ CREATE TABLE product (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
     namespace TEXT NOT NULL,
+    stem TEXT, -- in place of the name, before -rules and -override
+    ship TEXT NOT NULL DEFAULT 'manifest' CHECK (ship IN ('manifest', 'helm')),
     name_guessed INTEGER NOT NULL CHECK (name_guessed IN (0, 1)),
     namespace_guessed INTEGER NOT NULL CHECK (namespace_guessed IN (0, 1)),
     repo TEXT,
@@ -66,6 +68,13 @@ CREATE TABLE product (
     changed_at INTEGER NOT NULL,
     changed_by TEXT,
     changed_in TEXT
+);
+
+CREATE TABLE key_claim (
+    id INTEGER PRIMARY KEY,
+    product_id INTEGER NOT NULL REFERENCES product,
+    type TEXT NOT NULL,
+    text TEXT NOT NULL
 );
 
 -- SQLite builds a temporary index for each longer IN list on each insert, hence the ORs.
