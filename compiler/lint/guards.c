@@ -37,6 +37,10 @@ static void check_guard(struct lint *lint, const struct rule_table *originals,
     if (!note || !ruleset_find(lint->input->set, note->home) ||
         rule_table_has(originals, &(struct rule){rule->kind, note->original}))
         return;
+    /* A twin's original is the filter of the same text. */
+    if (rule->kind == KIND_SYNC_KVS &&
+        rule_table_has(originals, &(struct rule){KIND_IGNORE_KVS, rule->text}))
+        return;
     lint_report(lint, LINT_STALE_GUARD, rule->loc,
                 "this guard copies '%.*s', which %.*s no longer has", STR_ARG(note->original),
                 STR_ARG(note->home));

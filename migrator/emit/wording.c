@@ -95,6 +95,8 @@ struct str guard_origin_text(struct arena *arena, const struct migration *migrat
                              const struct guard *guard)
 {
     const struct rule *copied = &migration->entries.items[guard->copies].line.rule;
+    if (copied->kind != guard->kind)
+        return str_printf(arena, "twin of the filter at baseline line %u", copied->loc.line);
     if (str_eq(copied->text, guard->text))
         return str_printf(arena, "copies baseline line %u", copied->loc.line);
     return str_printf(arena, "narrows baseline line %u: %.*s", copied->loc.line,

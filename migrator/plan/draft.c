@@ -39,7 +39,7 @@ static void add_product(struct draft *draft, size_t index)
     product->unit_numbers = rule_table_create(draft->arena);
     for (size_t place = 0; place < SLOT_COUNT; place++) {
         struct str name =
-            str_printf(draft->arena, "%.*s-%s", STR_ARG(named->name), suffixes[place]);
+            str_printf(draft->arena, "%.*s-%s", STR_ARG(product_stem(named)), suffixes[place]);
         int64_t weight =
             place == PLACE_RULES ? 0 : override_weight(draft->migration->baseline_weight);
         struct layer *layer = layer_create(draft->arena, named->ns, name, weight);
@@ -219,10 +219,9 @@ static struct rule narrowed(const struct draft *draft, const struct rule *rule, 
     return expressible ? narrow : *rule;
 }
 
-bool draft_add_guard(struct draft *draft, struct slot *slot, size_t entry, struct str prefix,
-                     struct unit *unit)
+static struct draft_guard *find_guard(struct draft *draft, struct slot *slot, struct rule rule,
+                                      size_t entry)
 {
-    struct rule rule = narrowed(draft, &draft->migration->entries.items[entry].line.rule, prefix);
     size_t number = rule_table_number(slot->guard_numbers, &rule, slot->guards.count);
     if (number >= slot->guards.count) {
         struct draft_guard *guard = ARENA_NEW(draft->arena, struct draft_guard);
@@ -230,12 +229,34 @@ bool draft_add_guard(struct draft *draft, struct slot *slot, size_t entry, struc
         guard->placed = place_rule(
             draft, slot->home, &guard->rule, slot->applied,
             (struct origin){.entry = NO_INDEX, .unit = NULL, .slot = slot, .guard = guard});
+        guard->placed->absent = true;
         VEC_PUSH(draft->arena, &slot->guards, guard);
     }
     struct draft_guard *guard = slot->guards.items[number];
+    if (!guard->unit)
+        guard->copies = entry;
+    return guard;
+}
+
+struct draft_guard *draft_copy(struct draft *draft, struct slot *slot, size_t entry,
+                               struct str prefix)
+{
+    const struct rule *rule = &draft->migration->entries.items[entry].line.rule;
+    return find_guard(draft, slot, narrowed(draft, rule, prefix), entry);
+}
+
+struct draft_guard *draft_twin(struct draft *draft, struct slot *slot, size_t entry)
+{
+    struct rule twin = draft->migration->entries.items[entry].line.rule;
+    assert(twin.kind == KIND_IGNORE_KVS);
+    twin.kind = KIND_SYNC_KVS;
+    return find_guard(draft, slot, twin, entry);
+}
+
+bool draft_add_guard(struct draft *draft, struct draft_guard *guard, struct unit *unit)
+{
     if (guard->unit)
         return false;
-    guard->copies = entry;
     VEC_PUSH(draft->arena, &unit->guards, guard);
     change_guard(draft, guard, unit);
     return true;

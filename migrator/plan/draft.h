@@ -101,10 +101,22 @@ void draft_move(struct draft *draft, struct unit *unit, enum place place);
 /* Puts a unit back in the baseline, and takes away the guards that it needed. */
 void draft_keep(struct draft *draft, struct unit *unit, struct phrase reason);
 
-/* Adds a copy of an entry for a unit's sake, narrowed to keys under prefix where its kind allows.
- * False if the slot has that guard already. */
-bool draft_add_guard(struct draft *draft, struct slot *slot, size_t entry, struct str prefix,
-                     struct unit *unit);
+/* The slot's copy of an entry, narrowed to keys under prefix where its kind allows. A new one is
+ * not yet in the plan. */
+struct draft_guard *draft_copy(struct draft *draft, struct slot *slot, size_t entry,
+                               struct str prefix);
+
+/* Likewise the twin of an ignore-kvs entry: a sync-kvs line of the same text. It gives the filter
+ * a candidate on just the events that the filter overrules, so it never replicates. */
+struct draft_guard *draft_twin(struct draft *draft, struct slot *slot, size_t entry);
+
+static inline bool guard_is_twin(const struct draft *draft, const struct draft_guard *guard)
+{
+    return guard->rule.kind != draft->migration->entries.items[guard->copies].line.rule.kind;
+}
+
+/* Puts a guard in the plan for a unit's sake. False if it is there already. */
+bool draft_add_guard(struct draft *draft, struct draft_guard *guard, struct unit *unit);
 void draft_drop_guard(struct draft *draft, struct draft_guard *guard);
 
 /* Undoes the changes since the journal had this length. */
@@ -121,6 +133,9 @@ void draft_repair(struct comparison *found, struct draft *draft, size_t mark);
 
 /* Keeps a unit in the baseline because it needs too many guards. */
 void draft_keep_for_guards(struct draft *draft, struct unit *unit);
+
+/* The same because a guard that it needs would replicate keys that are not its product's. */
+void draft_keep_for_width(struct draft *draft, struct unit *unit, const struct draft_guard *guard);
 
 /* The same because the proof could not finish on keys under prefix. */
 void draft_keep_for_budget(struct draft *draft, struct unit *unit, struct str prefix);

@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include "plan/draft.h"
+#include "plan/own_keys.h"
 
 /* A ConfigMap of ours must never replace the baseline itself. */
 static void rule_out_name_clashes(struct draft *draft)
@@ -65,13 +66,16 @@ static void keep_overflow(struct draft *draft, const struct slot *slot)
     }
 }
 
-/* A guard that could be shown neither needless nor needed has no example to explain it. */
-static void keep_unexplained(struct draft *draft, const struct slot *slot)
+/* A guard that could be shown neither needless nor needed has no example to explain it. And the
+ * line that made a guard's keys the product's own may have gone back since. */
+static void keep_for_unfit_guards(struct draft *draft, const struct slot *slot)
 {
     for (size_t i = 0; i < slot->guards.count; i++) {
         const struct draft_guard *guard = slot->guards.items[i];
         if (guard->unit && !guard->explained)
             draft_keep_for_budget(draft, guard->unit, guard->placed->start);
+        else if (guard->unit && !guard_keeps_to_own_keys(draft, guard))
+            draft_keep_for_width(draft, guard->unit, guard);
     }
 }
 
@@ -82,7 +86,7 @@ static void enforce_limits(struct draft *draft)
             draft_keep_for_guards(draft, draft->units.items[i]);
     for (size_t i = 0; i < draft->migration->products.count; i++) {
         for (size_t place = 0; place < SLOT_COUNT; place++) {
-            keep_unexplained(draft, &draft->products[i].slots[place]);
+            keep_for_unfit_guards(draft, &draft->products[i].slots[place]);
             keep_overflow(draft, &draft->products[i].slots[place]);
         }
     }

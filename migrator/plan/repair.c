@@ -2,6 +2,7 @@
  * into its override or sends one back to the baseline for good, and guards are limited, so the
  * repairs end. */
 #include "plan/draft.h"
+#include "plan/own_keys.h"
 
 #include <assert.h>
 
@@ -54,24 +55,48 @@ static bool lies_within(const struct placed_rule *inner, const struct placed_rul
     return kinds[outer->rule->kind].match != MATCH_EQUAL && str_starts(inner->start, outer->start);
 }
 
+static void add_guard(struct draft *draft, struct draft_guard *guard, struct unit *unit,
+                      const struct placed_rule *needed)
+{
+    if (!guard_keeps_to_own_keys(draft, guard))
+        draft_keep_for_width(draft, unit, guard);
+    else if (!draft_add_guard(draft, guard, unit))
+        draft_keep(draft, unit, citing(draft, "no-guard-fits", needed));
+    else if (unit->guard_count / GUARD_SLACK > draft->options->max_guards ||
+             !draft->options->max_guards)
+        draft_keep_for_guards(draft, unit);
+}
+
 /* Gives a slot the rule that it needs beside `scope`, for the sake of unit. */
 static void supply(struct draft *draft, struct slot *slot, const struct placed_rule *needed,
                    const struct placed_rule *scope, struct unit *unit)
 {
     struct origin origin = draft_origin(draft, needed);
     const char *obstacle = copy_obstacle(draft, needed);
-    if (obstacle) {
-        draft_keep(draft, unit, citing(draft, obstacle, needed));
-    } else if (origin.unit && origin.unit->product == slot->product &&
-               origin.unit->place == PLACE_RULES && slot->place == PLACE_OVERRIDE &&
-               lies_within(needed, scope)) {
+    if (!obstacle && origin.unit && origin.unit->product == slot->product &&
+        origin.unit->place == PLACE_RULES && slot->place == PLACE_OVERRIDE &&
+        lies_within(needed, scope)) {
         lift(draft, origin.unit, scope);
-    } else if (!draft_add_guard(draft, slot, origin.entry, scope->start, unit)) {
-        draft_keep(draft, unit, citing(draft, "no-guard-fits", needed));
-    } else if (unit->guard_count / GUARD_SLACK > draft->options->max_guards ||
-               !draft->options->max_guards) {
-        draft_keep_for_guards(draft, unit);
+        return;
     }
+    struct draft_guard *copy =
+        obstacle ? NULL : draft_copy(draft, slot, origin.entry, scope->start);
+    bool filter_lacks_candidate =
+        scope->rule->kind == KIND_IGNORE_KVS && !draft_origin(draft, scope).slot;
+    if (filter_lacks_candidate && !(copy && guard_keeps_to_own_keys(draft, copy)))
+        add_guard(draft, draft_twin(draft, slot, draft_origin(draft, scope).entry), unit, needed);
+    else if (copy)
+        add_guard(draft, copy, unit, needed);
+    else
+        draft_keep(draft, unit, citing(draft, obstacle, needed));
+}
+
+void draft_keep_for_width(struct draft *draft, struct unit *unit, const struct draft_guard *guard)
+{
+    const struct rule *copied = &draft->migration->entries.items[guard->copies].line.rule;
+    draft_keep(draft, unit,
+               PHRASE(draft->arena, "no-guard-fits",
+                      PHRASE_ARGUMENT("rule", cite_baseline_rule(draft->arena, copied))));
 }
 
 void draft_keep_for_guards(struct draft *draft, struct unit *unit)

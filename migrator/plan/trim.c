@@ -1,6 +1,7 @@
 /* Repairs are made one fault at a time, so they leave more than the plan needs. Each step here
  * makes a change, proves the keys that it can affect, and undoes it unless nothing differs. */
 #include "plan/draft.h"
+#include "plan/own_keys.h"
 #include "prove/problem_builder.h"
 
 /* A merged guard that reaches over more rules than this would tie a product to the rest of the
@@ -48,9 +49,13 @@ static void lower(struct draft *draft, struct unit *unit, bool with_guards)
         if (guard->unit != unit || guard->slot->place != PLACE_OVERRIDE)
             continue;
         draft_drop_guard(draft, guard);
+        struct slot *slot = &unit->product->slots[PLACE_RULES];
         if (with_guards)
-            draft_add_guard(draft, &unit->product->slots[PLACE_RULES], guard->copies,
-                            guard->rule.key, unit);
+            draft_add_guard(draft,
+                            guard_is_twin(draft, guard)
+                                ? draft_twin(draft, slot, guard->copies)
+                                : draft_copy(draft, slot, guard->copies, guard->rule.key),
+                            unit);
     }
 }
 
@@ -96,11 +101,14 @@ static bool merge(struct draft *draft, struct draft_guard *a, struct draft_guard
     struct str shared = str_slice(a->rule.key, 0, utf8_common_len(a->rule.key, b->rule.key));
     if (problem_rules_under(draft->problem, shared) > MAX_RULES_UNDER_MERGED)
         return false;
+    struct draft_guard *merged = draft_copy(draft, a->slot, a->copies, shared);
+    if (!guard_keeps_to_own_keys(draft, merged))
+        return false;
     size_t mark = draft->journal.count;
     struct unit *unit = a->unit->guard_count <= b->unit->guard_count ? a->unit : b->unit;
     draft_drop_guard(draft, a);
     draft_drop_guard(draft, b);
-    draft_add_guard(draft, a->slot, a->copies, shared, unit);
+    draft_add_guard(draft, merged, unit);
     return accept_if_safe(draft, mark, NULL);
 }
 
@@ -108,7 +116,7 @@ static bool merge_guards(struct draft *draft, const struct slot *slot)
 {
     VEC(struct draft_guard *) guards = {0};
     for (size_t i = 0; i < slot->guards.count; i++)
-        if (slot->guards.items[i]->unit)
+        if (slot->guards.items[i]->unit && !guard_is_twin(draft, slot->guards.items[i]))
             VEC_PUSH(draft->arena, &guards, slot->guards.items[i]);
     VEC_SORT(&guards, compare_guards);
     bool merged = false;

@@ -119,6 +119,19 @@ static void separate_products_need_nothing(void **state)
     assert_lacks(test_read(test_path("out/baseline/sync-key-cm.yaml")), "/a/tmp");
 }
 
+static void a_wide_filter_moves_beside_its_twin(void **state)
+{
+    (void)state;
+    test_write("products.yaml", STR("products: {z: {namespace: zzz, name: mesh, match: [' z-']}}"));
+    write_baseline("cm.yaml", "  sync-prefix-file.txt: /registry/\n"
+                              "  ignore-kvs-file.txt: /registry/configmaps/ z-config\n");
+    shell_expect(0, "syncrules migrate cm.yaml --products products.yaml -o out");
+    struct str manifest = test_read(test_path("out/products/z/configmap.yaml"));
+    assert_contains(manifest, "name: mesh-override");
+    assert_contains(manifest, "sync-kvs-file.txt: |\n    /registry/configmaps/ z-config\n");
+    assert_lacks(manifest, "sync-prefix");
+}
+
 /* Each regexp reaches over all Secrets, but matches only those that its own product ignores. */
 static void a_wide_rule_in_each_of_many_products_moves(void **state)
 {
@@ -338,6 +351,7 @@ int main(void)
         TEST(moves_most_of_the_example),
         TEST(the_example_acts_alike_for_every_setting),
         TEST(separate_products_need_nothing),
+        TEST(a_wide_filter_moves_beside_its_twin),
         TEST(a_wide_rule_in_each_of_many_products_moves),
         TEST(several_wide_rules_in_each_product_fit_the_budget),
         TEST(only_writes_and_cuts_one_product),

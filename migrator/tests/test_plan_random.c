@@ -69,6 +69,8 @@ static void draw_migration(struct trial *trial)
     for (size_t i = 0; i < PRODUCT_COUNT; i++)
         VEC_PUSH(arena, &migration->products,
                  (struct product){str_printf(arena, "p%zu", i), str_of(namespaces[i])});
+    VEC_PUSH(arena, &migration->products.items[0].key_claims,
+             (struct key_claim){CLAIM_PREFIX, STR("/a")});
     VEC_EACH (const struct chart_entry, line, &trial->chart.entries) {
         size_t product = rng_below(&trial->rng, PRODUCT_COUNT + 1);
         VEC_PUSH(arena, &migration->entries,
@@ -230,6 +232,73 @@ static void plans_are_proved_and_every_guard_is_needed(void **state)
     assert_true(guards > 400 && moved > free_lines / 2);
 }
 
+static bool syncs(struct trial *trial, const struct layer *layer, const struct event *event)
+{
+    struct ruleset set = {0};
+    struct verdict verdict;
+    ruleset_put(&set, &trial->arena, layer);
+    assert_ok(reference_decide(&verdict, trial->reference, &set, event, 0));
+    return verdict.action != ACTION_IGNORE;
+}
+
+/* A layer that replicates the product's own keys. */
+static struct layer *own_keys(struct trial *trial, size_t product)
+{
+    struct layer *layer = layer_create(&trial->arena, STR("own"), STR("keys"), 0);
+    VEC_EACH (const struct key_claim, claim, &trial->migration.products.items[product].key_claims)
+        assert_ok(layer_add_rule(layer, &trial->arena, KIND_SYNC_PREFIX, claim->text, NO_LOCATION,
+                                 STR(""), test_diags));
+    VEC_EACH (const struct entry, entry, &trial->migration.entries) {
+        struct rule rule = entry->line.rule;
+        enum kind_match match = kinds[rule.kind].match;
+        rule.kind = match == MATCH_EQUAL    ? KIND_SYNC_EQUAL
+                    : match == MATCH_PREFIX ? KIND_SYNC_PREFIX
+                                            : rule.kind;
+        if (entry->moved && entry->product == product && match != MATCH_KVS)
+            VEC_PUSH(&trial->arena, &layer->rules[rule.kind], rule);
+    }
+    return layer;
+}
+
+/* Returns 1 for a twin. */
+static size_t check_guard_is_own(struct trial *trial, const struct guard *guard,
+                                 const struct layer *own, const str_vec *keys)
+{
+    const struct entry *copied = &trial->migration.entries.items[guard->copies];
+    if (copied->line.rule.kind != guard->kind) {
+        assert_true(copied->moved && str_eq(copied->line.rule.text, guard->text));
+        return 1;
+    }
+    struct layer *alone = layer_create(&trial->arena, STR("one"), STR("guard"), 0);
+    assert_ok(layer_add_rule(alone, &trial->arena, guard->kind, guard->text, NO_LOCATION, STR(""),
+                             test_diags));
+    VEC_EACH (const struct str, key, keys) {
+        struct event put = {EVENT_PUT, *key, STR("xyx z")}, delete = {EVENT_DELETE, *key};
+        if ((syncs(trial, alone, &put) || syncs(trial, alone, &delete)) && !syncs(trial, own, &put))
+            test_fail("seed %zu: the guard %s replicates %.*s", (size_t)trial->seed,
+                      guard->text.ptr, STR_ARG(*key));
+    }
+    return 0;
+}
+
+static void guards_replicate_only_the_products_own_keys(void **state)
+{
+    (void)state;
+    str_vec keys = all_short_keys(test_arena, 3);
+    size_t twins = 0;
+    for (uint64_t seed = 3000; seed < 3150; seed++) {
+        struct trial trial;
+        plan_trial(&trial, seed);
+        for (size_t i = 0; i < PRODUCT_COUNT; i++)
+            VEC_EACH (const struct planned_configmap, configmap,
+                      &trial.migration.products.items[i].configmaps)
+                VEC_EACH (const struct guard, guard, &configmap->guards)
+                    twins += check_guard_is_own(&trial, guard, own_keys(&trial, i), &keys);
+        arena_release(&trial.arena);
+    }
+    assert_true(twins > 10);
+}
+
 static void a_small_budget_leaves_no_guard_unexplained(void **state)
 {
     (void)state;
@@ -253,6 +322,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(plans_hold_in_every_state),
         TEST(plans_are_proved_and_every_guard_is_needed),
+        TEST(guards_replicate_only_the_products_own_keys),
         TEST(a_small_budget_leaves_no_guard_unexplained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
