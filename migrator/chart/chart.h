@@ -18,16 +18,23 @@ struct chart_options {
     const char *rendered;      /* the file that --rendered names, or NULL */
 };
 
-/* A value that some condition tests. */
-struct chart_switch {
-    struct str name; /* "devops.enabled" */
-    bool value;      /* under the values given */
-    bool assumed;    /* fixed by --assume; the proof leaves the others free */
-};
-
 struct switch_test {
     size_t switch_index;
     bool wanted;
+};
+
+typedef VEC(struct switch_test) switch_test_vec;
+
+/* Something that a condition tests. */
+struct chart_switch {
+    struct str name; /* "devops.enabled", or the text of a test: eq .Values.mesh.provider "istio" */
+    bool value;      /* under the values given */
+    bool assumed;    /* fixed by --assume; the proof leaves the others free */
+    /* The pipeline with which another chart can ask the same: ".Values.devops.enabled". Empty if
+     * it takes more than .Values and pure functions. */
+    struct str test;
+    /* An "or" is no switch of its own: it holds when one of these earlier ones does. */
+    switch_test_vec any_of;
 };
 
 /* Why a line cannot leave the chart, whoever owns it. */
@@ -41,10 +48,25 @@ enum entry_pin {
 };
 
 struct chart_entry {
-    struct rule rule;              /* the rendered text, at the template's line */
-    VEC(struct switch_test) tests; /* it is rendered when all hold; assumed switches too */
-    bool active;                   /* all hold under the values given */
+    struct rule rule;      /* the rendered text, at the template's line */
+    switch_test_vec tests; /* it is rendered when all hold, asked in this order; assumed ones too */
+    bool active;           /* all hold under the values given */
     enum entry_pin pin;
+    /* Another chart can print it alike: it can be cut, and its tests and its text take only .Values
+     * and pure functions. True of every PIN_NONE entry. */
+    bool portable;
+    struct str source; /* of a portable line that prints values: "/a/{{ .Values.ns }}/" */
+    /* Comment lines, with their '#': those directly above it, and those that it stands under. */
+    str_vec comments, heading;
+};
+
+/* A place where the values decide how many rules there are, such as a range. It may print none. */
+struct chart_list {
+    struct str name; /* "extraIgnorePrefixes", or the text of the action */
+    enum rule_kind kind;
+    struct location loc;
+    struct str head;                 /* literal text with which each of its lines starts */
+    size_t first_entry, entry_count; /* what it prints for the values given */
 };
 
 struct chart {
@@ -55,7 +77,8 @@ struct chart {
     struct str path;  /* of the file inside its repository; empty for a plain file */
     struct str bytes; /* the whole file, as it is stored */
     VEC(struct chart_switch) switches;
-    VEC(struct chart_entry) entries;     /* in file order, inactive branches too */
+    VEC(struct chart_entry) entries; /* in file order, inactive branches too */
+    VEC(struct chart_list) lists;
     bool rendered;                       /* read from one rendering, so conditions are lost */
     const struct chart_context *context; /* the values and options, for chart_reread() */
     const struct chart_layout *layout;   /* where the lines stand in the file (layout.h) */

@@ -64,6 +64,7 @@ static void add_entry(struct collector *collector, struct layout_block *block,
         entry.pin = PIN_VALUES;
     else if (entry.pin == PIN_NONE && !(laid_out && laid_out->cuttable))
         entry.pin = PIN_UNCUTTABLE;
+    entry.portable = entry.pin == PIN_NONE;
     VEC_PUSH(reader->arena, &collector->chart->entries, entry);
 }
 
@@ -109,9 +110,19 @@ int entries_collect(struct chart *chart, struct reader *reader, const struct con
     for (size_t i = 0; i < layout->blocks.count; i++) {
         const struct member *member = &baseline->data.items[i];
         struct str rest = member->value, line;
-        for (size_t index = 0; str_next(&line, &rest, '\n'); index++)
-            if (rule_line_trim(&line))
+        str_vec comments = {0}, heading = {0};
+        for (size_t index = 0; str_next(&line, &rest, '\n'); index++) {
+            if (rule_line_trim(&line)) {
                 add_entry(&collector, &layout->blocks.items[i], member, index);
+                heading = comments.count ? comments : heading;
+                VEC_LAST(&chart->entries)->comments = comments;
+                VEC_LAST(&chart->entries)->heading = heading;
+            }
+            if (str_starts(str_trim(line), STR("#")))
+                VEC_PUSH(reader->arena, &comments, str_trim(line));
+            else
+                comments = (str_vec){0};
+        }
     }
     return 0;
 }
