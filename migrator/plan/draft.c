@@ -15,12 +15,12 @@ static struct placed_rule *place_rule(struct draft *draft, const struct placed_l
     return problem_place(draft->problem, home, rule, when, can_change);
 }
 
-static void place_other_layer(struct draft *draft, const struct placed_layer *home,
-                              const struct layer *layer)
+void draft_place_layer(struct draft *draft, const struct placed_layer *home,
+                       const struct layer *layer, condition when, const struct site_view *view)
 {
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
         VEC_EACH (const struct rule, rule, &layer->rules[kind])
-            place_rule(draft, home, rule, (condition){0}, (struct origin){NO_INDEX});
+            place_rule(draft, home, rule, when, (struct origin){NO_INDEX, .view = view});
 }
 
 static int64_t override_weight(int64_t baseline_weight)
@@ -54,8 +54,11 @@ static void add_product(struct draft *draft, size_t index)
                           .existing = existing,
                           .home = problem_add_layer(draft->problem, layer, AFTER),
                           .guard_numbers = rule_table_create(draft->arena)};
-        if (existing)
-            place_other_layer(draft, product->slots[place].home, existing);
+        if (!existing)
+            continue;
+        draft_place_layer(draft, product->slots[place].home, existing, (condition){0}, NULL);
+        draft_place_layer(draft, problem_add_layer(draft->problem, existing, BEFORE), existing,
+                          (condition){0}, NULL);
     }
     struct product_variables variables =
         states_add_product(&draft->states, named->name, layers, SLOT_COUNT);
@@ -65,11 +68,12 @@ static void add_product(struct draft *draft, size_t index)
             states_and(&draft->states, (condition){0}, variable_applied(variables, place), true);
 }
 
-static bool is_slot(const struct draft *draft, const struct layer *other)
+bool draft_has_existing(const struct draft *draft, struct str id)
 {
     for (size_t i = 0; i < draft->migration->products.count; i++)
         for (size_t place = 0; place < SLOT_COUNT; place++)
-            if (draft->products[i].slots[place].existing == other)
+            if (draft->products[i].slots[place].existing &&
+                str_eq(draft->products[i].slots[place].layer->id, id))
                 return true;
     return false;
 }
@@ -88,28 +92,55 @@ static struct unit *unit_of(struct draft *draft, size_t index)
         VEC_PUSH(draft->arena, &draft->units, unit);
         VEC_PUSH(draft->arena, &product->units, unit);
     }
-    VEC_PUSH(draft->arena, &product->units.items[number]->entries, index);
     return product->units.items[number];
 }
 
-static void place_baseline(struct draft *draft)
+static condition both(const struct draft *draft, condition a, condition b)
+{
+    if (!a.count)
+        return b;
+    VEC_EACH (const struct variable_test, test, &b)
+        a = states_and(&draft->states, a, test->variable, test->wanted);
+    return a;
+}
+
+struct baseline_homes draft_add_baseline(struct draft *draft, int64_t weight)
 {
     const struct migration *migration = draft->migration;
-    struct layer *baseline = layer_create(draft->arena, migration->baseline_ns,
-                                          migration->baseline_name, migration->baseline_weight);
+    struct layer *baseline =
+        layer_create(draft->arena, migration->baseline_ns, migration->baseline_name, weight);
     baseline->is_baseline = true;
-    const struct placed_layer *before = problem_add_layer(draft->problem, baseline, BEFORE);
-    const struct placed_layer *after = problem_add_layer(draft->problem, baseline, AFTER);
+    struct baseline_homes homes;
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        homes.sides[side] = problem_add_layer(draft->problem, baseline, side);
+    return homes;
+}
+
+void draft_place_line(struct draft *draft, struct baseline_homes homes,
+                      const struct chart_entry *line, condition where, struct origin origin)
+{
+    condition rendered;
+    if (!states_line_condition(&rendered, &draft->states, line))
+        return;
+    origin.present = both(draft, rendered, where);
+    origin.unit = origin.entry == NO_INDEX ? NULL : unit_of(draft, origin.entry);
+    place_rule(draft, homes.sides[BEFORE], &line->rule, origin.present, origin);
+    struct placed_rule *placed =
+        place_rule(draft, homes.sides[AFTER], &line->rule, origin.present, origin);
+    if (origin.unit)
+        VEC_PUSH(draft->arena, &origin.unit->lines, placed);
+}
+
+static void place_chart(struct draft *draft)
+{
+    const struct migration *migration = draft->migration;
+    struct baseline_homes homes = draft_add_baseline(draft, migration->baseline_weight);
     for (size_t i = 0; i < migration->entries.count; i++) {
-        const struct chart_entry *line = &migration->entries.items[i].line;
-        condition when;
-        if (!states_line_condition(&when, &draft->states, line))
-            continue;
-        struct origin origin = {i, unit_of(draft, i)};
-        place_rule(draft, before, &line->rule, when, origin);
-        struct placed_rule *placed = place_rule(draft, after, &line->rule, when, origin);
-        if (origin.unit)
-            VEC_PUSH(draft->arena, &origin.unit->lines, placed);
+        size_t serial = draft->origins.count;
+        draft_place_line(draft, homes, &migration->entries.items[i].line, draft->chart_in_use,
+                         (struct origin){i});
+        if (serial < draft->origins.count && draft->origins.items[serial].unit)
+            VEC_PUSH(draft->arena, &draft->origins.items[serial].unit->entries, i);
     }
 }
 
@@ -125,15 +156,11 @@ void draft_create(struct draft *draft, struct arena *arena, const struct migrati
         .states = states_create(problem, migration->switches.items, migration->switches.count),
         .products = ARENA_ARRAY(arena, struct draft_product, migration->products.count),
     };
+    draft_choose_views(draft);
     for (size_t i = 0; i < migration->products.count; i++)
         add_product(draft, i);
-    place_baseline(draft);
-    for (size_t i = 0; i < options->others.layers.count; i++) {
-        const struct layer *other = options->others.layers.items[i];
-        place_other_layer(draft, problem_add_layer(problem, other, BEFORE), other);
-        if (!is_slot(draft, other))
-            place_other_layer(draft, problem_add_layer(problem, other, AFTER), other);
-    }
+    place_chart(draft);
+    draft_place_views(draft);
 }
 
 struct origin draft_origin(const struct draft *draft, const struct placed_rule *placed)
@@ -146,9 +173,12 @@ static void set_place(struct draft *draft, struct unit *unit, enum place place)
     if (unit->place != PLACE_BASELINE)
         unit->moved[unit->place]->absent = true;
     unit->place = place;
-    for (size_t i = 0; i < unit->lines.count; i++)
-        unit->lines.items[i]->when =
-            place == PLACE_BASELINE ? (condition){0} : unit->product->not_cleaned;
+    for (size_t i = 0; i < unit->lines.count; i++) {
+        struct placed_rule *line = unit->lines.items[i];
+        condition present = draft_origin(draft, line).present;
+        line->when =
+            place == PLACE_BASELINE ? present : both(draft, present, unit->product->not_cleaned);
+    }
     if (place == PLACE_BASELINE)
         return;
     struct slot *slot = &unit->product->slots[place];

@@ -61,12 +61,21 @@ struct draft_guard {
     struct example flips;
 };
 
-/* What one of the problem's rules is. All are empty for a rule of another layer. */
+/* What one of the problem's rules is. All but view are empty for a rule that the chart lacks. */
 struct origin {
     size_t entry;      /* a line of the baseline, or NO_INDEX */
     struct unit *unit; /* of that line; or the unit that this is the moved copy of */
     struct slot *slot; /* where a moved copy or a guard stands */
     struct draft_guard *guard;
+    const struct site_view *view; /* that has such a rule */
+    condition present;            /* of a baseline line: when it is there, clean-ups aside */
+};
+
+struct draft_view {
+    const struct site_view *view;
+    size_t variable; /* NO_INDEX for the last */
+    condition when;
+    bool *has_entry; /* by entry, if it has a baseline of its own */
 };
 
 struct journal_item {
@@ -87,6 +96,8 @@ struct draft {
     VEC(struct unit *) units;       /* in line order */
     VEC(struct origin) origins;     /* by serial */
     VEC(struct journal_item) journal;
+    VEC(struct draft_view) views;
+    condition chart_in_use; /* and no site's own baseline */
 };
 
 /* Every entry starts in the baseline, which is a safe plan. */
@@ -124,6 +135,35 @@ void draft_undo(struct draft *draft, size_t mark);
 
 /* Compares the sides on every key that the changes since the mark can affect. */
 void draft_compare_since(struct comparison *comparison, struct draft *draft, size_t mark);
+
+/* For draft_sites.c, which builds the sites into a new draft. */
+
+struct baseline_homes {
+    const struct placed_layer *sides[SIDE_COUNT];
+};
+
+struct baseline_homes draft_add_baseline(struct draft *draft, int64_t weight);
+
+/* Places a line on both sides, under its own condition and `where`. */
+void draft_place_line(struct draft *draft, struct baseline_homes homes,
+                      const struct chart_entry *line, condition where, struct origin origin);
+
+/* Places every rule of a layer that the plan leaves alone. */
+void draft_place_layer(struct draft *draft, const struct placed_layer *home,
+                       const struct layer *layer, condition when, const struct site_view *view);
+
+/* Does a slot build on an earlier round's ConfigMap of this id? */
+bool draft_has_existing(const struct draft *draft, struct str id);
+
+void draft_choose_views(struct draft *draft);
+void draft_place_views(struct draft *draft);
+
+/* The view in which a witness lies. */
+const struct draft_view *draft_view_of(const struct draft *draft, const index_vec *true_variables);
+
+/* Like cite_placed_rule(), but names the site of a rule that the chart lacks. */
+struct phrase draft_cite(struct arena *arena, const struct draft *draft,
+                         const struct placed_rule *placed);
 
 /* The stages of planning, each in its own file. */
 

@@ -4,6 +4,23 @@
 
 #include "prove/pre_sync.h"
 
+/* Where the site has a line of its own, that is the one to name. */
+static void blame_site(struct draft *draft, struct unit *unit,
+                       const struct pre_sync_difference *difference)
+{
+    const struct site_view *view = draft_view_of(draft, &difference->true_variables)->view;
+    if (!view->baseline)
+        return;
+    struct str prefix = difference->prefix;
+    for (size_t i = 0; i < view->baseline->originals.count; i++) {
+        const struct rule *rule = &view->baseline->chart.entries.items[i].rule;
+        if (rule->kind == KIND_PRE_SYNC && view->baseline->originals.items[i] == NO_INDEX)
+            prefix = rule->text;
+    }
+    unit->reason = PHRASE(draft->arena, "site-pre-sync", TEXT_ARGUMENT("site", view->site),
+                          TEXT_ARGUMENT("prefix", prefix));
+}
+
 /* Moves all of the units, or none. */
 static bool try_move(struct draft *draft, struct unit *const *units, size_t count)
 {
@@ -11,11 +28,13 @@ static bool try_move(struct draft *draft, struct unit *const *units, size_t coun
     for (size_t i = 0; i < count; i++)
         if (units[i]->place == PLACE_BASELINE)
             draft_move(draft, units[i], PLACE_RULES);
-    struct pre_sync_difference difference;
+    struct pre_sync_difference difference = {0};
     bool safe = mark == draft->journal.count ||
                 compare_pre_sync(&difference, draft->arena, draft->problem) == PROOF_SAME;
     if (!safe)
         draft_undo(draft, mark);
+    if (!safe && count == 1)
+        blame_site(draft, units[0], &difference);
     return safe;
 }
 

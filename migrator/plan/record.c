@@ -124,9 +124,9 @@ static void record_hazards(struct migration *migration, struct arena *arena,
             VEC_PUSH(arena, &migration->hazards,
                      (struct hazard){.product = unit->product->index,
                                      .example = states_example(arena, &draft->states, witness),
-                                     .before_rule = cite_placed_rule(arena, right),
+                                     .before_rule = draft_cite(arena, draft, right),
                                      .after_rule =
-                                         cite_placed_rule(arena, witness->decisions[AFTER].rule),
+                                         draft_cite(arena, draft, witness->decisions[AFTER].rule),
                                      .remedy = remedy(arena, draft, unit, right)});
     }
 }

@@ -24,7 +24,7 @@ static const char *copy_obstacle(const struct draft *draft, const struct placed_
 {
     size_t entry = draft_origin(draft, needed).entry;
     if (entry == NO_INDEX)
-        return "copies-other-layer";
+        return needed->home->layer->is_baseline ? "bypasses-site-line" : "copies-other-layer";
     switch (draft->migration->entries.items[entry].line.pin) {
     case PIN_CONDITION:
         return "copies-conditional";
@@ -41,7 +41,7 @@ static struct phrase citing(const struct draft *draft, const char *code,
                             const struct placed_rule *rule)
 {
     return PHRASE(draft->arena, code,
-                  PHRASE_ARGUMENT("rule", cite_placed_rule(draft->arena, rule)));
+                  PHRASE_ARGUMENT("rule", draft_cite(draft->arena, draft, rule)));
 }
 
 static void lift(struct draft *draft, struct unit *unit, const struct placed_rule *rival)
@@ -113,6 +113,24 @@ void draft_keep_for_guards(struct draft *draft, struct unit *unit)
                       PHRASE_ARGUMENT("rule", cite_baseline_rule(draft->arena, copied))));
 }
 
+/* A product's layer brings a line to a site that does without it. No guard can take that away. */
+static bool keep_for_lacking_site(struct draft *draft, const struct witness *witness,
+                                  const struct placed_rule *brought)
+{
+    const struct draft_view *there = draft_view_of(draft, &witness->true_variables);
+    struct origin origin = draft_origin(draft, brought);
+    if (!there->has_entry || !origin.slot)
+        return false;
+    size_t entry = origin.guard ? origin.guard->copies : origin.unit->entries.items[0];
+    if (there->has_entry[entry])
+        return false;
+    const struct rule *rule = &draft->migration->entries.items[entry].line.rule;
+    draft_keep(draft, responsible_unit(origin),
+               PHRASE(draft->arena, "site-lacks-line", TEXT_ARGUMENT("site", there->view->site),
+                      PHRASE_ARGUMENT("rule", cite_baseline_rule(draft->arena, rule))));
+    return true;
+}
+
 /* A rule that the plan put in a product's layer concludes wrongly: add the rule that was right. */
 static bool repair_product_layer(struct draft *draft, const struct witness *witness)
 {
@@ -177,7 +195,8 @@ static bool keep_any(struct draft *draft, const struct witness *witness)
 static bool repair(struct draft *draft, const struct witness *witness)
 {
     const struct decision *before = &witness->decisions[BEFORE];
-    return repair_product_layer(draft, witness) || repair_gap(draft, witness, before->rule) ||
+    return keep_for_lacking_site(draft, witness, witness->decisions[AFTER].rule) ||
+           repair_product_layer(draft, witness) || repair_gap(draft, witness, before->rule) ||
            repair_gap(draft, witness, before->candidate);
 }
 

@@ -14,12 +14,21 @@ struct rollout_product {
     index_vec entries; /* of the chart: the lines that its clean-up removes */
 };
 
+/* A layer of which either of two versions may be in force, such as one that is being deleted. */
+struct unsettled {
+    struct str id;
+    const struct layer *instead; /* of the one among the others; NULL for none at all */
+};
+
+typedef VEC(struct unsettled) unsettled_vec;
+
 struct rollout {
     const struct chart *chart;
     VEC(struct rollout_product) products;
     /* Already in the cluster. One named like a product's ConfigMap is in force until that is
      * applied. */
     struct ruleset others;
+    unsettled_vec unsettled;
 };
 
 struct rollout_proof {

@@ -16,6 +16,12 @@ struct states states_create(struct problem *problem, const struct chart_switch *
     return states;
 }
 
+size_t states_add_variable(struct states *states, struct phrase meaning)
+{
+    VEC_PUSH(states->problem->arena, &states->meanings, meaning);
+    return problem_add_variable(states->problem, 0);
+}
+
 struct product_variables states_add_product(struct states *states, struct str name,
                                             const struct layer *const *layers, size_t layer_count)
 {

@@ -22,6 +22,9 @@ struct states {
 struct states states_create(struct problem *problem, const struct chart_switch *switches,
                             size_t switch_count);
 
+/* A variable that is bound to no other. */
+size_t states_add_variable(struct states *states, struct phrase meaning);
+
 struct product_variables {
     size_t cleaned_up;
     size_t layer_count;
