@@ -79,6 +79,11 @@ const struct option proof_options[] = {
     {0},
 };
 
+const struct option language_options[] = {
+    {"lang", "en|zh", "the language of the pages that are written: English (default) or Chinese"},
+    {0},
+};
+
 static size_t count_stdin(const struct invocation *run)
 {
     size_t count = 0;

@@ -8,7 +8,7 @@
 
 extern const struct option source_options[], reading_options[], chart_options[], baseline_options[],
     decider_options[], coverage_options[], proof_options[], rollout_options[],
-    chart_change_options[];
+    chart_change_options[], language_options[];
 
 /* An option that the command does not have keeps its default. */
 struct input_options input_options_of(const struct invocation *run);

@@ -8,10 +8,11 @@
 #include "emit/wording.h"
 
 static int add_product(out_file_vec *files, struct arena *arena, const struct migration *migration,
-                       struct stage *stage, const struct product *product, struct diags *diags)
+                       struct stage *stage, const struct product *product, enum language language,
+                       struct diags *diags)
 {
     struct str pull_request;
-    if (emit_pull_request(&pull_request, arena, migration, stage, product, diags) < 0)
+    if (emit_pull_request(&pull_request, arena, migration, stage, product, language, diags) < 0)
         return -1;
     const struct file_content own[] = {
         {"configmap.yaml", emit_configmaps(arena, migration, product)},
@@ -27,16 +28,17 @@ static int add_product(out_file_vec *files, struct arena *arena, const struct mi
 }
 
 int emit_files(out_file_vec *files, struct arena *arena, const struct migration *migration,
-               struct stage *stage, const struct product *only, struct diags *diags)
+               struct stage *stage, const struct product *only, enum language language,
+               struct diags *diags)
 {
     struct str report;
-    if (emit_report(&report, arena, migration, stage, diags) < 0)
+    if (emit_report(&report, arena, migration, stage, language, diags) < 0)
         return -1;
     VEC_PUSH(arena, files, (struct file_content){"report.html", report});
     VEC_PUSH(arena, files, (struct file_content){"plan.json", emit_plan_json(arena, migration)});
     VEC_EACH (const struct product, product, &migration->products)
         if (is_emitted(product, only) &&
-            add_product(files, arena, migration, stage, product, diags) < 0)
+            add_product(files, arena, migration, stage, product, language, diags) < 0)
             return -1;
     return 0;
 }

@@ -7,7 +7,8 @@
 /* Appends plan.json, report.html and the folder of each product that has a ConfigMap; with only,
  * just that product's folder. The caller adds the cleaned chart, the snapshots and staging.db. */
 int emit_files(out_file_vec *files, struct arena *arena, const struct migration *migration,
-               struct stage *stage, const struct product *only, struct diags *diags);
+               struct stage *stage, const struct product *only, enum language language,
+               struct diags *diags);
 
 /* Does this product get files, and a branch? */
 static inline bool is_emitted(const struct product *product, const struct product *only)

@@ -4,4 +4,5 @@
 #include "stage/queries.h"
 
 int emit_pull_request(struct str *out, struct arena *arena, const struct migration *migration,
-                      struct stage *stage, const struct product *product, struct diags *diags);
+                      struct stage *stage, const struct product *product, enum language language,
+                      struct diags *diags);

@@ -1,36 +1,28 @@
 #include "emit/report.h"
 
-#include "base/escape.h"
 #include "embedded.h"
+#include "emit/html_page.h"
 #include "emit/report_sections.h"
 #include "emit/wording.h"
 
 enum { LONGEST_BAR_PERCENT = 75 };
 
-static const struct template_escape escapes[] = {
-    {"", escape_markup},
-    {"source", buf_add}, /* our own style sheet and script */
-    {0},
-};
-
 static void add_header(struct page *page, const struct migration *migration, struct totals totals)
 {
     struct arena *arena = page->out.arena;
     size_t configmaps = totals.configmaps, guards = totals.guards;
-    PAGE_ADD(page, "head", {"style", str_of(embedded_report_css)},
-             {"baseline", migration_baseline_id(arena, migration)},
+    PAGE_ADD(page, "head", {"baseline", migration_baseline_id(arena, migration)},
              {"origin", origin_text(arena, migration)});
     page_add(page, migration->proved ? "proved" : "unproved", NULL);
     size_t hazards = migration->hazards.count;
     PAGE_ADD(
-        page, "figures", {"moved", page_number(page, totals.moved)},
-        {"configmaps", page_number(page, configmaps)},
+        page, "figures", NUMBER_ARGUMENT("moved", totals.moved),
+        NUMBER_ARGUMENT("configmaps", configmaps),
         {"configmaps_word", str_of(plural(configmaps, "ConfigMap", "ConfigMaps"))},
         {"products", count_text(arena, totals.products_with_configmaps, "product", "products")},
-        {"guards", page_number(page, guards)},
+        NUMBER_ARGUMENT("guards", guards),
         {"guards_word", str_of(plural(guards, "guard", "guards"))},
-        {"hazards", str_printf(arena, "%s%s", page_number(page, hazards).ptr,
-                               migration->hazards_cut ? "+" : "")},
+        {"hazards", str_printf(arena, "%zu%s", hazards, migration->hazards_cut ? "+" : "")},
         {"hazards_word", str_of(plural(hazards, "hazard", "hazards"))});
 }
 
@@ -38,8 +30,8 @@ static void add_activity(struct page *page, struct str name, const char *tone,
                          const struct activity *activity, size_t most)
 {
     PAGE_ADD(page, "activity", {"name", name}, {"tone", str_of(tone)},
-             {"count", page_number(page, activity->count)},
-             {"width", page_number(page, activity->count * LONGEST_BAR_PERCENT / most)},
+             NUMBER_ARGUMENT("count", activity->count),
+             NUMBER_ARGUMENT("width", activity->count * LONGEST_BAR_PERCENT / most),
              {"date", activity->count ? date_text(page->out.arena, activity->last_at) : STR("")},
              {"commit", short_commit(activity->last_commit)}, {"author", activity->last_author});
 }
@@ -90,7 +82,7 @@ static struct str why_text(struct arena *arena, const struct migration *migratio
         return phrase_text(arena, entry->reason);
     const struct planned_configmap *home = home_of(migration, entry);
     return str_printf(arena, "To %s. %s", layer_id(arena, home->ns, home->name).ptr,
-                      move_reason_text(arena, migration, entry).ptr);
+                      phrase_text(arena, why_phrase(arena, migration, entry)).ptr);
 }
 
 static void add_entries(struct page *page, const struct migration *migration)
@@ -98,7 +90,7 @@ static void add_entries(struct page *page, const struct migration *migration)
     page_add(page, "entries", NULL);
     VEC_EACH (const struct entry, entry, &migration->entries) {
         const struct rule *rule = &entry->line.rule;
-        PAGE_ADD(page, "entry", {"line", page_number(page, rule->loc.line)}, {"rule", rule->text},
+        PAGE_ADD(page, "entry", NUMBER_ARGUMENT("line", rule->loc.line), {"rule", rule->text},
                  {"data_key", str_of(kinds[rule->kind].data_key)},
                  {"inactive", entry->line.active ? STR("") : STR(", switched off")},
                  {"owner", owner_text(migration, entry)},
@@ -108,11 +100,14 @@ static void add_entries(struct page *page, const struct migration *migration)
 }
 
 int emit_report(struct str *out, struct arena *arena, const struct migration *migration,
-                struct stage *stage, struct diags *diags)
+                struct stage *stage, enum language language, struct diags *diags)
 {
     struct arena scratch = {0};
-    struct page page = page_start(&scratch, embedded_report_html, escapes);
-    const struct hole common[] = {
+    struct page page = html_page_start(
+        &scratch, embedded_report_html, embedded_report_css,
+        PHRASE(&scratch, "report-title", {"baseline", migration_baseline_id(&scratch, migration)}),
+        language);
+    const struct phrase_argument common[] = {
         {"entries", count_text(&scratch, migration->entries.count, "entry", "entries")},
         {0},
     };
@@ -125,7 +120,8 @@ int emit_report(struct str *out, struct arena *arena, const struct migration *mi
     add_history(&page, migration, stage);
     add_proof(&page, migration);
     add_entries(&page, migration);
-    PAGE_ADD(&page, "end", {"script", str_of(embedded_report_js)});
+    page_add(&page, "end", NULL);
+    html_page_end(&page, embedded_report_js);
 
     int status = stage_status(stage, diags) < 0 ? -1 : page_finish(out, arena, &page, diags);
     arena_release(&scratch);

@@ -4,4 +4,4 @@
 #include "stage/queries.h"
 
 int emit_report(struct str *out, struct arena *arena, const struct migration *migration,
-                struct stage *stage, struct diags *diags);
+                struct stage *stage, enum language language, struct diags *diags);

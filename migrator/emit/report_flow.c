@@ -85,15 +85,15 @@ static void add_picture(struct page *page, const ribbon_vec *ribbons,
         source_height += ribbon_height(ribbon, migration);
         height += label_height(ribbon_height(ribbon, migration));
     }
-    PAGE_ADD(page, "flow_picture", {"height", page_number(page, height)});
+    PAGE_ADD(page, "flow_picture", NUMBER_ARGUMENT("height", height));
     size_t from = (height - source_height) / 2, label_top = 0;
     VEC_EACH (const struct ribbon, ribbon, ribbons) {
         size_t size = ribbon_height(ribbon, migration);
         size_t to = label_top + (label_height(size) - size) / 2;
         PAGE_ADD(page, "ribbon", {"tone", str_of(ribbon->tone)}, {"label", ribbon->label},
-                 {"count", page_number(page, ribbon->count)}, {"size", page_number(page, size)},
-                 {"from", page_number(page, from)}, {"from_end", page_number(page, from + size)},
-                 {"to", page_number(page, to)}, {"to_end", page_number(page, to + size)});
+                 NUMBER_ARGUMENT("count", ribbon->count), NUMBER_ARGUMENT("size", size),
+                 NUMBER_ARGUMENT("from", from), NUMBER_ARGUMENT("from_end", from + size),
+                 NUMBER_ARGUMENT("to", to), NUMBER_ARGUMENT("to_end", to + size));
         from += size;
         label_top += label_height(size);
     }
@@ -110,7 +110,7 @@ void report_add_flow(struct page *page, const struct migration *migration, struc
     page_add(page, "flow_labels", NULL);
     VEC_EACH (const struct ribbon, ribbon, &ribbons)
         PAGE_ADD(page, "flow_label", {"label", ribbon->label}, {"note", ribbon->note},
-                 {"count", page_number(page, ribbon->count)},
-                 {"height", page_number(page, label_height(ribbon_height(ribbon, migration)))});
+                 NUMBER_ARGUMENT("count", ribbon->count),
+                 NUMBER_ARGUMENT("height", label_height(ribbon_height(ribbon, migration))));
     page_add(page, "flow_end", NULL);
 }

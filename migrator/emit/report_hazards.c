@@ -32,7 +32,7 @@ static void add_hazard(struct page *page, const struct hazard *hazard, bool prov
              {"before_rule", rule_or_none(page, hazard->before_rule)},
              {"after", str_of(action_name(example->after))},
              {"after_rule", rule_or_none(page, hazard->after_rule)},
-             {"circumstances", circumstances_text(page->out.arena, example)},
+             PHRASE_ARGUMENT("circumstances", circumstances_phrase(page->out.arena, example)),
              {"tone", proved ? STR("good") : STR("")},
              {"remedy", phrase_text(page->out.arena, hazard->remedy)});
 }
@@ -44,7 +44,7 @@ static void add_group(struct page *page, const struct migration *migration, stru
              {"open", open ? STR("open") : STR("")});
     for (enum harm harm = 0; harm < HARM_COUNT; harm++)
         if (group->counts[harm])
-            PAGE_ADD(page, "effect", {"count", page_number(page, group->counts[harm])},
+            PAGE_ADD(page, "effect", NUMBER_ARGUMENT("count", group->counts[harm]),
                      {"effect", str_of(harm_texts[harm])});
     page_add(page, "hazard_list", NULL);
     index_vec hazards = query_product_hazards(stage, group->product);

@@ -25,14 +25,14 @@ void report_add_layers(struct page *page, const struct migration *migration, str
         const struct product *product =
             layer->product == NO_INDEX ? NULL : &migration->products.items[layer->product];
         struct str role = layer->is_baseline ? STR("baseline") : STR("");
-        PAGE_ADD(page, "layer", {"rank", page_number(page, layer - layers.items + 1)},
+        PAGE_ADD(page, "layer", NUMBER_ARGUMENT("rank", layer - layers.items + 1),
                  {"id", layer->id}, {"role", role},
                  {"owner", product    ? product->name
                            : role.len ? role
                                       : STR("already there")},
                  {"tone", product ? STR("moved") : STR("kept")},
                  {"rules", count_text(arena, layer->rule_count, "rule", "rules")},
-                 {"weight", page_number(page, layer->weight)});
+                 NUMBER_ARGUMENT("weight", layer->weight));
         if (product && product->configmaps.items[layer->configmap].guards.count)
             add_guards(page, migration, &product->configmaps.items[layer->configmap]);
         page_add(page, "layer_end", NULL);

@@ -11,14 +11,14 @@ static void add_kept(struct page *page, const struct migration *migration,
     const struct entry *entry = &migration->entries.items[kept->entry];
     const struct rule *rule = &entry->line.rule;
     if (kept->position == 1)
-        PAGE_ADD(page, "reason", {"count", page_number(page, kept->group_size)},
+        PAGE_ADD(page, "reason", NUMBER_ARGUMENT("count", kept->group_size),
                  {"tone", kept->needs_attention ? STR("open") : STR("kept")},
                  {"owner", owner_text(migration, entry)},
                  {"reason", phrase_text(page->out.arena, entry->reason)});
-    PAGE_ADD(page, "kept_entry", {"rule", rule->text}, {"line", page_number(page, rule->loc.line)},
+    PAGE_ADD(page, "kept_entry", {"rule", rule->text}, NUMBER_ARGUMENT("line", rule->loc.line),
              {"data_key", str_of(kinds[rule->kind].data_key)});
     if (kept->position == MAX_LISTED && kept->group_size > MAX_LISTED)
-        PAGE_ADD(page, "kept_more", {"count", page_number(page, kept->group_size - MAX_LISTED)});
+        PAGE_ADD(page, "kept_more", NUMBER_ARGUMENT("count", kept->group_size - MAX_LISTED));
     if (kept->position == MAX_LISTED || kept->position == kept->group_size)
         page_add(page, "details_end", NULL);
 }

@@ -1,6 +1,6 @@
 #include "emit/wording.h"
 
-#include "base/buf.h"
+#include "rules/guard_notes.h"
 
 #include <time.h>
 
@@ -11,12 +11,17 @@ struct str count_text(struct arena *arena, size_t count, const char *one, const 
     return str_printf(arena, "%zu %s", count, plural(count, one, many));
 }
 
+struct phrase counted(struct arena *arena, const char *code, size_t count)
+{
+    return PHRASE(arena, code, NUMBER_ARGUMENT("count", count));
+}
+
 struct str date_text(struct arena *arena, int64_t unix_time)
 {
     time_t time = (time_t)unix_time;
     struct tm utc;
     if (!gmtime_r(&time, &utc))
-        return STR("an unknown date");
+        return STR("?");
     return str_printf(arena, "%04lld-%02d-%02d", utc.tm_year + 1900LL, utc.tm_mon + 1, utc.tm_mday);
 }
 
@@ -30,15 +35,20 @@ const char *product_folder(struct arena *arena, const struct product *product)
     return str_printf(arena, "products/%.*s", STR_ARG(product->name)).ptr;
 }
 
-struct str origin_text(struct arena *arena, const struct migration *migration)
+struct phrase origin_phrase(struct arena *arena, const struct migration *migration)
 {
     struct str commit = short_commit(migration->commit);
     if (commit.len)
-        return str_printf(arena, "%.*s at %.*s", STR_ARG(migration->path), STR_ARG(commit));
+        return PHRASE(arena, "file-at-commit", {"file", migration->path}, {"commit", commit});
     struct str name = {0};
     for (struct str piece, rest = migration->file; str_next(&piece, &rest, '/');)
         name = piece;
-    return str_copy(arena, name);
+    return PHRASE(arena, "code", {"text", name});
+}
+
+struct str origin_text(struct arena *arena, const struct migration *migration)
+{
+    return phrase_text(arena, origin_phrase(arena, migration));
 }
 
 struct str owner_text(const struct migration *migration, const struct entry *entry)
@@ -53,66 +63,138 @@ const struct planned_configmap *home_of(const struct migration *migration,
     return &migration->products.items[entry->product].configmaps.items[entry->configmap];
 }
 
-struct str move_reason_text(struct arena *arena, const struct migration *migration,
-                            const struct entry *entry)
+struct phrase why_phrase(struct arena *arena, const struct migration *migration,
+                         const struct entry *entry)
 {
-    struct buf out = {arena};
-    buf_printf(&out, "Claim: %.*s.", STR_ARG(entry->claim));
-    if (home_of(migration, entry)->weight > 0)
-        buf_printf(&out, " %s", phrase_text(arena, entry->reason).ptr);
-    return buf_str(&out);
+    if (!entry->moved)
+        return entry->reason;
+    struct phrase claim = PHRASE(arena, "claimed", {"claim", entry->claim});
+    return home_of(migration, entry)->weight > 0 ? phrase_then(arena, claim, entry->reason) : claim;
 }
 
-struct str circumstances_text(struct arena *arena, const struct example *example)
+struct phrase asked_phrase(struct arena *arena, const struct migration *migration,
+                           const struct planned_configmap *configmap)
 {
-    struct buf out = {arena};
-    if (example->state.code)
-        buf_printf(&out, "when %s", phrase_text(arena, example->state).ptr);
-    if (example->reading) {
-        buf_puts(&out, out.len ? ", under the reading " : "under the reading ");
-        buf_add(&out, reading_text(arena, example->reading));
-    }
-    return buf_str(&out);
+    const struct layer *baseline = layer_create(
+        arena, migration->baseline_ns, migration->baseline_name, migration->baseline_weight);
+    const struct layer *layer =
+        layer_create(arena, configmap->ns, configmap->name, configmap->weight);
+    return PLAIN_PHRASE(layer_compare(layer, baseline) < 0 ? "before-baseline" : "after-baseline");
+}
+
+struct phrase circumstances_phrase(struct arena *arena, const struct example *example)
+{
+    if (!example->state.code && !example->reading)
+        return (struct phrase){0};
+    const char *code = !example->reading     ? "in-state"
+                       : example->state.code ? "in-state-and-reading"
+                                             : "in-reading";
+    return PHRASE(arena, code, PHRASE_ARGUMENT("state", example->state),
+                  {"reading", reading_text(arena, example->reading)});
+}
+
+struct phrase example_phrase(struct arena *arena, const struct example *example)
+{
+    struct phrase change =
+        PHRASE(arena, example->value.len ? "turns-with-value" : "turns",
+               {"event", str_of(event_title(example->event))}, {"key", example->key},
+               {"value", example->value}, {"before", str_of(action_name(example->before))},
+               {"after", str_of(action_name(example->after))});
+    struct phrase circumstances = circumstances_phrase(arena, example);
+    return circumstances.code ? PHRASE(arena, "happens-when", PHRASE_ARGUMENT("change", change),
+                                       PHRASE_ARGUMENT("circumstances", circumstances))
+                              : change;
 }
 
 struct str example_text(struct arena *arena, const struct example *example)
 {
-    struct buf out = {arena};
-    buf_printf(&out, "%s ", event_title(example->event));
-    buf_add(&out, example->key);
-    if (example->value.len) {
-        buf_puts(&out, " with the value '");
-        buf_add(&out, example->value);
-        buf_putc(&out, '\'');
-    }
-    struct str circumstances = circumstances_text(arena, example);
-    buf_printf(&out, " turns from %s to %s%s%s", action_name(example->before),
-               action_name(example->after), circumstances.len ? " " : "", circumstances.ptr);
-    return buf_str(&out);
+    return phrase_text(arena, example_phrase(arena, example));
+}
+
+struct phrase guard_origin_phrase(struct arena *arena, const struct migration *migration,
+                                  const struct guard *guard)
+{
+    const struct rule *copied = &migration->entries.items[guard->copies].line.rule;
+    if (copied->kind != guard->kind)
+        return PHRASE(arena, "twin-of-line", NUMBER_ARGUMENT("line", copied->loc.line));
+    return PHRASE(arena, str_eq(copied->text, guard->text) ? "copies-line" : "copies-part-of-line",
+                  NUMBER_ARGUMENT("line", copied->loc.line), {"rule", copied->text});
 }
 
 struct str guard_origin_text(struct arena *arena, const struct migration *migration,
                              const struct guard *guard)
 {
-    const struct rule *copied = &migration->entries.items[guard->copies].line.rule;
-    if (copied->kind != guard->kind)
-        return str_printf(arena, "twin of the filter at baseline line %u", copied->loc.line);
-    if (str_eq(copied->text, guard->text))
-        return str_printf(arena, "copies baseline line %u", copied->loc.line);
-    return str_printf(arena, "narrows baseline line %u: %.*s", copied->loc.line,
-                      STR_ARG(copied->text));
+    return phrase_text(arena, guard_origin_phrase(arena, migration, guard));
+}
+
+explained_guard_vec explain_guards(struct arena *arena, const struct migration *migration,
+                                   const struct planned_configmap *configmap)
+{
+    explained_guard_vec guards = {0};
+    guard_note_vec notes = guard_notes_read(arena, configmap->carried_notes);
+    VEC_EACH (const struct carried_rule, rule, &configmap->carried) {
+        const struct guard_note *note = guard_note_find(&notes, rule->kind, rule->text);
+        if (note)
+            VEC_PUSH(arena, &guards,
+                     (struct explained_guard){.kind = rule->kind,
+                                              .text = rule->text,
+                                              .why = PHRASE(arena, "earlier-guard-why",
+                                                            {"rule", note->original},
+                                                            {"layer", note->home})});
+    }
+    VEC_EACH (const struct guard, guard, &configmap->guards)
+        VEC_PUSH(arena, &guards,
+                 (struct explained_guard){
+                     .kind = guard->kind,
+                     .text = guard->text,
+                     .why = PHRASE(
+                         arena, "guard-why",
+                         PHRASE_ARGUMENT("origin", guard_origin_phrase(arena, migration, guard)),
+                         PHRASE_ARGUMENT("example", example_phrase(arena, &guard->flips)))});
+    return guards;
+}
+
+/* These say how we read etcd-sync's guide, which "if-guide-holds" sums up. Any other assumption is
+ * about the sites, and someone has to check it. */
+static bool is_about_the_guide(struct phrase assumption)
+{
+    static const char *const codes[] = {"assumes-tie-order",  "assumes-filter-concludes",
+                                        "assumes-kvs-blanks", "assumes-kvs-separator",
+                                        "assumes-globs",      "assumes-regexps"};
+    for (size_t i = 0; i < COUNT_OF(codes); i++)
+        if (str_is(str_of(assumption.code), codes[i]))
+            return true;
+    return false;
+}
+
+phrase_vec proof_conditions(struct arena *arena, const struct migration *migration)
+{
+    phrase_vec conditions = {0};
+    VEC_PUSH(arena, &conditions, PLAIN_PHRASE("if-applied-first"));
+    VEC_EACH (const struct phrase, assumption, &migration->assumed)
+        if (!is_about_the_guide(*assumption))
+            VEC_PUSH(arena, &conditions, *assumption);
+    VEC_EACH (const struct phrase, covered, &migration->covered)
+        if (str_is(str_of(covered->code), "covers-switches"))
+            VEC_PUSH(arena, &conditions, (struct phrase){"if-switches-stay", covered->arguments});
+    VEC_PUSH(arena, &conditions, PLAIN_PHRASE("if-guide-holds"));
+    return conditions;
+}
+
+struct phrase chart_history_phrase(struct arena *arena, const struct migration *migration)
+{
+    if (migration->history == HISTORY_NONE)
+        return PLAIN_PHRASE("no-history");
+    struct phrase counts = PHRASE(
+        arena, "chart-history", {"date", date_text(arena, migration->history_since)},
+        PHRASE_ARGUMENT("commits", counted(arena, "n-commits", migration->file_changes.count)),
+        PHRASE_ARGUMENT("releases", counted(arena, "n-releases", migration->releases.count)));
+    return migration->history == HISTORY_CUT
+               ? phrase_then(arena, counts, PLAIN_PHRASE("history-cut"))
+               : counts;
 }
 
 struct str chart_history_text(struct arena *arena, const struct migration *migration)
 {
-    if (migration->history == HISTORY_NONE)
-        return STR("The baseline was not read from git, so it has no history.");
-    return str_printf(arena, "Since %s the chart file changed in %s, and the chart had %s.%s",
-                      date_text(arena, migration->history_since).ptr,
-                      count_text(arena, migration->file_changes.count, "commit", "commits").ptr,
-                      count_text(arena, migration->releases.count, "release", "releases").ptr,
-                      migration->history == HISTORY_CUT
-                          ? " The history is cut there, as in a shallow clone, so the true counts "
-                            "may be higher."
-                          : "");
+    return phrase_text(arena, chart_history_phrase(arena, migration));
 }

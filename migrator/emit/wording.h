@@ -1,10 +1,14 @@
-/* Phrases that several outputs share. All are plain text, for the caller to escape. */
+/* What several outputs say alike. A function named *_text gives plain text, for the caller to
+ * escape; where that holds words, they are English. */
 #pragma once
 
 #include "stage/migration.h"
 
 /* "1 guard", "2 guards". */
 struct str count_text(struct arena *arena, size_t count, const char *one, const char *many);
+
+/* A phrase whose one argument is "count". */
+struct phrase counted(struct arena *arena, const char *code, size_t count);
 
 /* "2026-03-01", in UTC. */
 struct str date_text(struct arena *arena, int64_t unix_time);
@@ -15,6 +19,7 @@ struct str short_commit(struct str commit);
 const char *product_folder(struct arena *arena, const struct product *product);
 
 /* The chart file and its commit, without anything that depends on where the tool ran. */
+struct phrase origin_phrase(struct arena *arena, const struct migration *migration);
 struct str origin_text(struct arena *arena, const struct migration *migration);
 
 /* The product's name, or "platform", "contested" or "unowned". */
@@ -24,19 +29,42 @@ struct str owner_text(const struct migration *migration, const struct entry *ent
 const struct planned_configmap *home_of(const struct migration *migration,
                                         const struct entry *entry);
 
-/* The claim on a moved entry and, if it goes to an override, the reason for that. */
-struct str move_reason_text(struct arena *arena, const struct migration *migration,
-                            const struct entry *entry);
+/* Why an entry stays; or the claim on a moved one, and why it needs an override if it does. */
+struct phrase why_phrase(struct arena *arena, const struct migration *migration,
+                         const struct entry *entry);
+
+/* Whether the ConfigMap is asked before the baseline or after it. */
+struct phrase asked_phrase(struct arena *arena, const struct migration *migration,
+                           const struct planned_configmap *configmap);
 
 /* When an example happens: its rollout state and, if it is not the default, its reading. */
-struct str circumstances_text(struct arena *arena, const struct example *example);
+struct phrase circumstances_phrase(struct arena *arena, const struct example *example);
 
-/* "PUT /key with the value "v" turns from ignore to sync when a/b is applied". */
+/* "PUT /key with the value 'v' turns from ignore to sync when a/b is applied". */
+struct phrase example_phrase(struct arena *arena, const struct example *example);
 struct str example_text(struct arena *arena, const struct example *example);
 
-/* "copies baseline line 12", or "narrows baseline line 12: RULE". */
+/* "copies baseline line 12", with that line's rule if the guard's own differs. */
+struct phrase guard_origin_phrase(struct arena *arena, const struct migration *migration,
+                                  const struct guard *guard);
 struct str guard_origin_text(struct arena *arena, const struct migration *migration,
                              const struct guard *guard);
 
+struct explained_guard {
+    enum rule_kind kind;
+    struct str text;
+    struct phrase why;
+};
+
+typedef VEC(struct explained_guard) explained_guard_vec;
+
+/* All that the ConfigMap will hold: the guards of earlier rounds, and then the new ones. */
+explained_guard_vec explain_guards(struct arena *arena, const struct migration *migration,
+                                   const struct planned_configmap *configmap);
+
+/* What must be true for "Proved" to hold, in plain words, for a page's first screen. */
+phrase_vec proof_conditions(struct arena *arena, const struct migration *migration);
+
 /* How often the chart file changed and the chart was released, or why that is not known. */
+struct phrase chart_history_phrase(struct arena *arena, const struct migration *migration);
 struct str chart_history_text(struct arena *arena, const struct migration *migration);

@@ -2,20 +2,27 @@
 
 #include <ctype.h>
 
-bool next_hole(struct str *name, struct buf *out, struct str *rest)
+static bool is_name_byte(char byte)
 {
-    for (size_t at; (at = str_find_byte(*rest, '@')) != STR_NOT_FOUND;) {
+    return isalnum((unsigned char)byte) || (byte && strchr("_-.:", byte));
+}
+
+bool next_hole(struct str *text, struct str *name, struct str *rest)
+{
+    for (size_t at = 0; at < rest->len; at++) {
+        if (rest->ptr[at] != '@')
+            continue;
         size_t end = at + 1;
-        while (end < rest->len && (isalpha((unsigned char)rest->ptr[end]) ||
-                                   rest->ptr[end] == '_' || rest->ptr[end] == ':'))
+        while (end < rest->len && is_name_byte(rest->ptr[end]))
             end++;
-        bool is_hole = end > at + 1 && end < rest->len && rest->ptr[end] == '@';
-        *name = str_slice(*rest, at + 1, end);
-        buf_add(out, str_slice(*rest, 0, is_hole ? at : end));
-        *rest = str_from(*rest, end + is_hole);
-        if (is_hole)
+        if (end > at + 1 && end < rest->len && rest->ptr[end] == '@') {
+            *text = str_slice(*rest, 0, at);
+            *name = str_slice(*rest, at + 1, end);
+            *rest = str_from(*rest, end + 1);
             return true;
+        }
     }
-    buf_add(out, *rest);
-    return false;
+    *text = *rest;
+    *name = *rest = STR("");
+    return text->len > 0;
 }

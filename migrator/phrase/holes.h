@@ -1,8 +1,9 @@
 /* The holes of a template or a catalogue: "@name@". */
 #pragma once
 
-#include "base/buf.h"
+#include "base/str.h"
 
-/* Moves the text before the next hole from *rest to out, and gives what stands between that hole's
- * marks. False once all text has been moved. An '@' that opens no hole, as in "@media", is text. */
-bool next_hole(struct str *name, struct buf *out, struct str *rest);
+/* Takes the next piece off *rest: some text, and then what stands between the marks of the hole
+ * that follows it, which is empty at the end. False once *rest is empty. An '@' that opens no hole,
+ * as in "a@b.c", is text. */
+bool next_hole(struct str *text, struct str *name, struct str *rest);

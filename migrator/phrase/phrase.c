@@ -1,6 +1,5 @@
 #include "phrase/phrase.h"
 
-#include "embedded.h"
 #include "phrase/holes.h"
 
 #include <assert.h>
@@ -43,7 +42,14 @@ struct phrase phrase_and(struct arena *arena, struct phrase a, struct phrase b)
                   : b;
 }
 
-static const struct phrase_argument *find_argument(struct phrase phrase, struct str name)
+struct phrase phrase_then(struct arena *arena, struct phrase a, struct phrase b)
+{
+    if (!a.code || !b.code)
+        return a.code ? a : b;
+    return PHRASE(arena, "then", PHRASE_ARGUMENT("first", a), PHRASE_ARGUMENT("second", b));
+}
+
+const struct phrase_argument *phrase_argument(struct phrase phrase, struct str name)
 {
     VEC_EACH (const struct phrase_argument, argument, &phrase.arguments)
         if (str_is(name, argument->name))
@@ -51,33 +57,45 @@ static const struct phrase_argument *find_argument(struct phrase phrase, struct 
     return NULL;
 }
 
-/* The catalogue's line for CODE followed by the suffix. Its ptr is NULL if there is none. */
-static struct str find_wording(struct arena *arena, const char *code, const char *suffix)
+static struct phrase_style plain_style(enum language language)
 {
-    struct str start = str_printf(arena, "\n%s%s = ", code, suffix);
-    const char *line = strstr(embedded_en_txt, start.ptr);
-    return line ? (struct str){line + start.len, strcspn(line + start.len, "\n")} : str_of(NULL);
+    return (struct phrase_style){.language = language, .text = buf_add, .code = buf_add};
 }
 
-/* False if the catalogue lacks a code, or the phrase an argument. */
-static bool add_words(struct buf *out, struct phrase phrase)
+static bool fill_holes(struct buf *out, struct str words, struct phrase phrase,
+                       const struct phrase_style *style)
 {
-    if (!phrase.code)
-        return true;
-    const struct phrase_argument *count = find_argument(phrase, STR("count"));
-    struct str rest =
-        count && count->number == 1 ? find_wording(out->arena, phrase.code, ".one") : str_of(NULL);
-    if (!rest.ptr)
-        rest = find_wording(out->arena, phrase.code, "");
-    bool known = rest.ptr != NULL;
-    for (struct str name; known && next_hole(&name, out, &rest);) {
-        const struct phrase_argument *argument = find_argument(phrase, name);
+    for (struct str text, name; next_hole(&text, &name, &words);) {
+        style->text(out, text);
+        if (!name.len)
+            break;
+        const struct phrase_argument *argument = phrase_argument(phrase, name);
         if (argument && argument->type == ARGUMENT_NUMBER)
             buf_printf(out, "%" PRId64, argument->number);
         else if (argument && argument->type == ARGUMENT_TEXT)
-            buf_add(out, argument->text);
-        else
-            known = argument && add_words(out, argument->phrase);
+            style->text(out, argument->text);
+        else if (!argument || !phrase_write(out, argument->phrase, style))
+            return false;
+    }
+    return true;
+}
+
+bool phrase_write(struct buf *out, struct phrase phrase, const struct phrase_style *style)
+{
+    if (!phrase.code)
+        return true;
+    const struct phrase_argument *count = phrase_argument(phrase, STR("count"));
+    struct str rest =
+        catalogue_find(style->language, str_of(phrase.code), count && count->number == 1);
+    struct phrase_style plain = plain_style(style->language);
+    bool known = rest.ptr != NULL;
+    for (struct str words; known && str_next(&words, &rest, '`');) {
+        known = fill_holes(out, words, phrase, style);
+        if (known && str_next(&words, &rest, '`')) {
+            struct buf code = {out->arena};
+            known = fill_holes(&code, words, phrase, &plain);
+            style->code(out, buf_str(&code));
+        }
     }
     return known;
 }
@@ -85,7 +103,8 @@ static bool add_words(struct buf *out, struct phrase phrase)
 bool phrase_is_known(struct phrase phrase)
 {
     struct arena scratch = {0};
-    bool known = add_words(&(struct buf){&scratch}, phrase);
+    struct phrase_style style = plain_style(LANGUAGE_EN);
+    bool known = phrase_write(&(struct buf){&scratch}, phrase, &style);
     arena_release(&scratch);
     return known;
 }
@@ -93,7 +112,8 @@ bool phrase_is_known(struct phrase phrase)
 struct str phrase_text(struct arena *arena, struct phrase phrase)
 {
     struct buf out = {arena};
-    bool known = add_words(&out, phrase);
+    struct phrase_style style = plain_style(LANGUAGE_EN);
+    bool known = phrase_write(&out, phrase, &style);
     assert(known);
     return buf_str(&out);
 }

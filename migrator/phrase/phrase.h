@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/buf.h"
+#include "phrase/catalogue.h"
 
 /* Zero-initialised, it says nothing. */
 struct phrase {
@@ -18,8 +19,8 @@ typedef VEC(struct phrase) phrase_vec;
 
 struct phrase_argument {
     const char *name; /* NULL ends a list */
+    struct str text;  /* users' text, of any bytes */
     enum { ARGUMENT_TEXT, ARGUMENT_NUMBER, ARGUMENT_PHRASE } type;
-    struct str text; /* users' text, of any bytes */
     int64_t number;
     struct phrase phrase;
 };
@@ -45,7 +46,23 @@ struct phrase phrase_verbatim(struct arena *arena, struct str text);
 /* "A and B", or just B if A says nothing. */
 struct phrase phrase_and(struct arena *arena, struct phrase a, struct phrase b);
 
+/* Two sentences, or whichever of them says something. */
+struct phrase phrase_then(struct arena *arena, struct phrase a, struct phrase b);
+
 struct phrase phrase_copy(struct arena *arena, struct phrase phrase);
+
+/* NULL if it has none of that name. */
+const struct phrase_argument *phrase_argument(struct phrase phrase, struct str name);
+
+/* How to write a phrase into a page: an escape for its text, and one for each `code` span. */
+struct phrase_style {
+    enum language language;
+    void (*text)(struct buf *out, struct str text);
+    void (*code)(struct buf *out, struct str text);
+};
+
+/* False if the catalogue lacks a code, or the phrase an argument. */
+bool phrase_write(struct buf *out, struct phrase phrase, const struct phrase_style *style);
 
 /* Does the catalogue have its code, and does it have an argument for each hole there? */
 bool phrase_is_known(struct phrase phrase);

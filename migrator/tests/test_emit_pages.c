@@ -11,14 +11,15 @@ static struct str pull_request(const struct migration *migration)
 {
     struct str text;
     assert_ok(emit_pull_request(&text, test_arena, migration, sample_stage(migration),
-                                migration->products.items, test_diags));
+                                migration->products.items, LANGUAGE_EN, test_diags));
     return text;
 }
 
 static struct str report(const struct migration *migration)
 {
     struct str text;
-    assert_ok(emit_report(&text, test_arena, migration, sample_stage(migration), test_diags));
+    assert_ok(emit_report(&text, test_arena, migration, sample_stage(migration), LANGUAGE_EN,
+                          test_diags));
     return text;
 }
 
@@ -36,7 +37,7 @@ static void the_filler_escapes_once_and_knows_its_holes(void **state)
     static const struct template_escape escapes[] = {{"", escape_markup}, {0}};
     static const char template[] = "<!-- part a -->\n@media @x@@x@ @\n<!-- part b -->\n@y@";
     struct str text;
-    struct page page = page_start(test_arena, template, escapes);
+    struct page page = page_start(test_arena, template, escapes, LANGUAGE_EN);
     PAGE_ADD(&page, "a", {"x", STR("<@x@")});
     assert_ok(page_finish(&text, test_arena, &page, test_diags));
     assert_str(text, "@media &#60;@x@&#60;@x@ @\n");
@@ -101,14 +102,13 @@ static void the_pull_request_tells_the_whole_story(void **state)
 {
     (void)state;
     static const char *const parts[] = {
-        "**Proved:**",
-        "ConfigMaps **before** it gets the cleaned chart",
-        "| `argocd/argocd-override` | 10 | 1 | 0 | 0 |",
+        "**Proved.**",
+        "ConfigMaps before it gets the chart without",
+        "| `argocd/argocd-override` | 10 | before the baseline | 1 | 0 |",
         "| 11 | sync-prefix-file.txt | `/registry/secrets/argocd/` | `argocd-rules` |",
         "changed in 3 commits, last on 2025-06-15 by GitOps team",
         "the chart had 2 releases",
-        "has weight 0 and is asked before the baseline",
-        "narrows baseline line 10",
+        "baseline line 10",
         "- All 16 readings.",
         "- Our kvs syntax.",
     };
@@ -133,6 +133,15 @@ static void nothing_unproved_reads_as_safe(void **state)
     }
 }
 
+static size_t cell_borders(struct str markdown)
+{
+    size_t count = 0;
+    for (struct str line; str_next(&line, &markdown, '\n');)
+        if (str_starts(line, STR("|")))
+            count += count_of(line, "|") - count_of(line, "\\|");
+    return count;
+}
+
 static void users_text_adds_no_structure(void **state)
 {
     (void)state;
@@ -144,8 +153,7 @@ static void users_text_adds_no_structure(void **state)
         assert_int_equal(count_of(report(awkward), html[i]), count_of(report(plain), html[i]));
     struct str markdown = pull_request(awkward);
     assert_int_equal(count_of(markdown, "\n"), count_of(pull_request(plain), "\n"));
-    assert_int_equal(count_of(markdown, "|") - count_of(markdown, "\\|"),
-                     count_of(pull_request(plain), "|") + 1); /* in code outside any table */
+    assert_int_equal(cell_borders(markdown), cell_borders(pull_request(plain)));
 }
 
 static void the_report_orders_the_layers_and_lists_each_once(void **state)
@@ -174,9 +182,10 @@ static void only_products_that_move_get_a_folder(void **state)
     (void)state;
     struct migration *migration = sample_migration();
     out_file_vec all = {0}, one = {0};
-    assert_ok(emit_files(&all, test_arena, migration, sample_stage(migration), NULL, test_diags));
+    assert_ok(emit_files(&all, test_arena, migration, sample_stage(migration), NULL, LANGUAGE_EN,
+                         test_diags));
     assert_ok(emit_files(&one, test_arena, migration, sample_stage(migration),
-                         &migration->products.items[1], test_diags));
+                         &migration->products.items[1], LANGUAGE_EN, test_diags));
     assert_int_equal(all.count, 2 + 2 * 4);
     require(one.count == 2 + 4);
     assert_string_equal(VEC_LAST(&one)->path, "products/tekton/PR.md");

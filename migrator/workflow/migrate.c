@@ -121,7 +121,7 @@ static int collect_files(out_file_vec *files, struct job *job)
     struct arena *arena = job->arena;
     struct str separator = job->migration.kvs_separator, snapshot, database;
     if (emit_files(files, arena, &job->migration, job->inventory.stage, only_product(job),
-                   job->diags) < 0 ||
+                   job->request->language, job->diags) < 0 ||
         snapshot_compile(&snapshot, arena, &job->end_state, job->request->reading, separator,
                          job->diags) < 0 ||
         stage_serialize(&database, arena, job->inventory.stage, job->diags) < 0)

@@ -10,7 +10,8 @@ struct migrate_request {
     const char *only; /* a product's name, or NULL */
     size_t max_guards;
     uint64_t budget;
-    unsigned reading; /* of the snapshot; the proof covers all */
+    unsigned reading;       /* of the snapshot; the proof covers all */
+    enum language language; /* of PR.md and report.html */
     bool branches;
 };
 

@@ -8,6 +8,7 @@ static enum exit_status run_migrate(struct invocation *run)
     struct migrate_request request = {.inventory = inventory_request_of(run),
                                       .output = option_value(run, "output"),
                                       .only = option_value(run, "only"),
+                                      .language = language_named(option_value(run, "lang")),
                                       .branches = option_given(run, "branches")};
     struct input_options *input = &request.inventory.input;
     if (option_is(run, "reading", "all"))
@@ -60,6 +61,7 @@ const struct command cmd_migrate = {
                 "--branches -o out\n"
                 "# A second round, on top of what the cluster has by now\n"
                 "syncrules migrate --products products.yaml --with cluster.yaml -o out\n",
-    .options = {options, baseline_options, chart_options, source_options, proof_options},
+    .options = {options, baseline_options, chart_options, source_options, proof_options,
+                language_options},
     .run = run_migrate,
 };
