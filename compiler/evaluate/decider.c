@@ -19,7 +19,8 @@ static void number_rules(struct decider *decider, struct arena *arena)
 int decider_compile(struct decider *out, struct arena *arena, const struct ruleset *set,
                     unsigned reading, struct str kvs_separator, struct diags *diags)
 {
-    *out = (struct decider){.reading = reading, .set = *set};
+    *out =
+        (struct decider){.reading = reading, .opaque = kvs_is_opaque(kvs_separator), .set = *set};
     number_rules(out, arena);
     struct str bytes;
     if (snapshot_compile(&bytes, arena, &out->set, reading, kvs_separator, diags) < 0)
@@ -53,9 +54,10 @@ int decider_recover_rules(struct decider *decider, struct arena *arena, const ch
 {
     sr_info info = sr_snapshot_info(decider->snapshot);
     sr_layer layer;
+    struct str separator = decider->opaque ? STR(KVS_OPAQUE) : str_of_text(info.kvs_separator);
     int status = 0;
     for (uint32_t i = 0; status == 0 && sr_layer_get(decider->snapshot, i, &layer); i++)
-        status = recover_layer(decider, arena, &layer, str_of_text(info.kvs_separator), diags);
+        status = recover_layer(decider, arena, &layer, separator, diags);
     number_rules(decider, arena);
     if (status == 0 && ruleset_rule_count(&decider->set) == info.rule_count)
         return 0;
@@ -72,6 +74,14 @@ sr_event decider_event(const struct event *event)
                       .key_len = event->key.len,
                       .value = event->value.ptr,
                       .value_len = event->value.len};
+}
+
+sr_verdict decider_ask(const struct decider *decider, const struct event *event)
+{
+    sr_event question = decider_event(event);
+    if (decider->opaque && question.type == SR_PUT)
+        question.type = SR_PUT_KEY_ONLY;
+    return sr_decide(decider->snapshot, &question);
 }
 
 enum action decider_action(sr_action action)
@@ -99,8 +109,7 @@ struct verdict decider_verdict(struct decider *decider, sr_verdict answer)
 
 struct verdict decider_decide(struct decider *decider, const struct event *event)
 {
-    sr_event question = decider_event(event);
-    return decider_verdict(decider, sr_decide(decider->snapshot, &question));
+    return decider_verdict(decider, decider_ask(decider, event));
 }
 
 struct coverage decider_coverage(struct arena *arena, const struct decider *decider)

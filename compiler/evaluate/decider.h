@@ -11,6 +11,7 @@
 struct decider {
     const sr_snapshot *snapshot;
     unsigned reading;
+    bool opaque;               /* its kvs lines are, so no value is of any use */
     struct ruleset set;        /* from a snapshot.bin, its rules have no locations */
     const struct rule **rules; /* by the snapshot's numbers */
     bool *decided;             /* likewise: has it decided an event? */
@@ -20,13 +21,17 @@ struct decider {
 int decider_compile(struct decider *out, struct arena *arena, const struct ruleset *set,
                     unsigned reading, struct str kvs_separator, struct diags *diags);
 
-/* Parses the rules that decider->snapshot holds as text. Messages call the snapshot path. */
+/* Parses the rules that decider->snapshot holds as text, heeding decider->opaque.
+ * Messages call the snapshot path. */
 int decider_recover_rules(struct decider *decider, struct arena *arena, const char *path,
                           struct diags *diags);
 
 /* To and from the library's terms. */
 sr_event decider_event(const struct event *event);
 enum action decider_action(sr_action action);
+
+/* The library's answer, which is unknown where an opaque kvs line could change the action. */
+sr_verdict decider_ask(const struct decider *decider, const struct event *event);
 
 /* Each also notes the deciding rule, for coverage. */
 struct verdict decider_decide(struct decider *decider, const struct event *event);

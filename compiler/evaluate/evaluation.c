@@ -9,8 +9,7 @@ int evaluation_run(struct evaluation *evaluation, struct arena *arena, struct st
     struct event event;
     int status;
     while ((status = event_read(&event, reader)) > 0) {
-        sr_event question = decider_event(&event);
-        sr_verdict answer = sr_decide(decider->snapshot, &question);
+        sr_verdict answer = decider_ask(decider, &event);
         tally_add(&evaluation->tally, answer);
         if (!decider->rules)
             continue;

@@ -6,6 +6,7 @@
 
 struct explanation {
     struct str key;
+    bool opaque; /* the kvs lines are */
     struct verdict verdicts[EVENT_COUNT];
     trace_step_vec steps[EVENT_COUNT];
     struct verdict pre_sync; /* the first pre-sync line that holds the key, if any */

@@ -27,7 +27,11 @@ static bool count_event(struct counter *counter, const struct event *event, unsi
 {
     struct verdict verdicts[SIDE_COUNT];
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        verdicts[side] = decider_decide(&counter->deciders[reading][side], event);
+        struct decider *decider = &counter->deciders[reading][side];
+        /* A guess is a witness's value, which speaks for opaque lines too. */
+        sr_event guess = decider_event(event);
+        verdicts[side] = guessed ? decider_verdict(decider, sr_decide(decider->snapshot, &guess))
+                                 : decider_decide(decider, event);
         if (verdicts[side].action == ACTION_UNKNOWN)
             return false;
     }

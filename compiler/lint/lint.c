@@ -62,6 +62,11 @@ static void check_rule(struct lint *lint, struct lint_line *line)
     if (rule_parse(rule, lint->scratch, rule->kind, rule->text, rule->loc,
                    lint->input->kvs_separator, &reported_before))
         return;
+    /* The other checks of a line rest on its syntax. */
+    if (rule_is_opaque(rule)) {
+        lint_odd_character(lint, line);
+        return;
+    }
     size_t first = lint->diags->list.count;
     for (size_t i = 0; i < COUNT_OF(line_checks); i++)
         if (line_checks[i](lint, line) && keep_enabled(lint, first))

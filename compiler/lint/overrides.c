@@ -62,6 +62,9 @@ static bool search_region(struct region *region, void *context)
     match_vec all = region->matches;
     decision_vec winners = region_decisions(region, AFTER, ALWAYS);
     VEC_EACH (const struct decision, winner, &winners) {
+        /* It might match anything, so it would be said to override everyone. */
+        if (winner->rule && rule_is_opaque(winner->rule->rule))
+            continue;
         for (size_t start = 0, end;
              winner->rule && start < all.count && !search->settled[winner->rule->serial];
              start = end) {

@@ -80,6 +80,10 @@ const char *lint_name_rule(struct lint *lint, const struct placed_rule *placed)
 
 const char *lint_name_event(struct lint *lint, const struct event *event)
 {
+    if (holds_opaque_tokens(event->value))
+        return str_printf(lint->scratch, "a PUT that matches %s",
+                          opaque_lines_text(lint->scratch, event->value).ptr)
+            .ptr;
     if (event->value.len)
         return str_printf(lint->scratch, "a PUT whose value holds '%.*s'", STR_ARG(event->value))
             .ptr;

@@ -106,6 +106,8 @@ static int check_source(struct lint *lint, struct reference *reference,
     struct event event = {.type = EVENT_PUT,
                           .key = str_printf(&arena, CONFIGMAPS "%.*s", STR_ARG(source->id)),
                           .value = stored_strings(&arena, source->configmap)};
+    if (kvs_is_opaque(lint->input->kvs_separator))
+        event.value = STR(""); /* an opaque filter cannot be counted on */
     struct ruleset set = rules_for(&arena, index, event.key);
     struct verdict verdict;
     int status = reference_decide(&verdict, reference, &set, &event, lint->input->reading);

@@ -53,7 +53,9 @@ static bool search_region(struct region *region, void *context)
         decision_vec puts = region_decisions(region, AFTER, fate->when);
         VEC_EACH (const struct decision, put, &puts) {
             struct witness witness;
-            if (put->rule && put->rule->changed && !search->reported[put->rule->serial] &&
+            /* Nothing says which keys an opaque line syncs. */
+            if (put->rule && put->rule->changed && !rule_is_opaque(put->rule->rule) &&
+                !search->reported[put->rule->serial] &&
                 region_witness(&witness, region->scratch, region, put->when) &&
                 !witness_is_contrived(&witness))
                 report(search, put->rule, witness.event.key);

@@ -97,6 +97,16 @@ size_t ruleset_rule_count(const struct ruleset *set)
     return count;
 }
 
+const struct rule *ruleset_opaque_rule(const struct ruleset *set)
+{
+    VEC_EACH (const struct layer *const, layer, &set->layers)
+        for (enum rule_kind kind = KIND_SYNC_KVS; kind <= KIND_IGNORE_KVS; kind++)
+            VEC_EACH (const struct rule, rule, &(*layer)->rules[kind])
+                if (rule_is_opaque(rule))
+                    return rule;
+    return NULL;
+}
+
 str_vec ruleset_pre_sync(struct arena *arena, const struct ruleset *set)
 {
     struct intern prefixes = {arena};

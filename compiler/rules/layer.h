@@ -49,5 +49,8 @@ const struct layer *ruleset_baseline(const struct ruleset *set);
 
 size_t ruleset_rule_count(const struct ruleset *set);
 
+/* The first opaque kvs line, or NULL. */
+const struct rule *ruleset_opaque_rule(const struct ruleset *set);
+
 /* Every layer's pre-sync prefixes, in layer order then line order, without repeats. */
 str_vec ruleset_pre_sync(struct arena *arena, const struct ruleset *set);

@@ -22,7 +22,7 @@ static int split_kvs(struct rule *rule, struct str separator, struct diags *diag
     if (end >= text.len) {
         diag_error(diags, rule->loc, "invalid-kvs",
                    "%s: '%.*s' has no separator between key prefix and value substring; "
-                   "--kvs-separator names another one",
+                   "--kvs-separator names another one, and --kvs-opaque leaves kvs lines unparsed",
                    kinds[rule->kind].data_key, STR_ARG(text));
         return diag_fix(diags, "write KEY-PREFIX, %s, then VALUE-SUBSTRING",
                         separator.len ? "the separator" : "an ASCII space");
@@ -63,7 +63,11 @@ int rule_parse(struct rule *rule, struct arena *arena, enum rule_kind kind, stru
     }
     switch (kinds[kind].match) {
     case MATCH_KVS:
-        return split_kvs(rule, kvs_separator, diags);
+        if (!kvs_is_opaque(kvs_separator))
+            return split_kvs(rule, kvs_separator, diags);
+        rule->key = str_slice(text, 0, 0);
+        rule->substring = opaque_token(arena, text);
+        return 0;
     case MATCH_GLOB:
     case MATCH_REGEXP:
         return parse_pattern(rule, arena, diags);

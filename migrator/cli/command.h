@@ -10,6 +10,7 @@ struct option {
     const char *help;
     char letter;
     bool repeatable, required;
+    const char *excludes; /* an option that cannot be given with it, or NULL */
 };
 
 struct given_option {

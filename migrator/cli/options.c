@@ -109,6 +109,10 @@ static int check_complete(const struct invocation *run)
         if (option->required && !option_given(run, option->name))
             return usage_error(run, "%s needs --%s %s", command->name, option->name,
                                option->value_name);
+        if (option->excludes && option_given(run, option->name) &&
+            option_given(run, option->excludes))
+            return usage_error(run, "--%s and --%s exclude each other", option->name,
+                               option->excludes);
     }
     return 0;
 }

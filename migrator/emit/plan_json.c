@@ -15,8 +15,11 @@ static json_t *example_json(struct arena *arena, const struct example *example)
 {
     json_t *json = JSON_PACK("{ss}", "event", event_name(example->event));
     json_put_bytes(json, "key", example->key);
+    str_vec matched = opaque_lines(arena, example->value);
     if (example->event == EVENT_PUT)
-        json_put_bytes(json, "value", example->value);
+        json_put_bytes(json, "value", matched.count ? STR("") : example->value);
+    if (matched.count)
+        json_put(json, "kvsMatches", json_texts(&matched));
     json_put(json, "reading", json_text(reading_text(arena, example->reading)));
     json_put(json, "state", json_text(phrase_text(arena, example->state)));
     json_put(json, "before", json_string(action_name(example->before)));
@@ -117,13 +120,14 @@ static json_t *source_json(const struct migration *migration)
                                      each->value, "assumed", each->assumed));
     VEC_EACH (const struct other_layer, other, &migration->others)
         json_add(others, layer_json(other->ns, other->name, other->weight));
+    bool opaque = kvs_is_opaque(migration->kvs_separator);
     return JSON_PACK(
-        "{so so so so so sb so so}", "path", json_text_or_null(migration->path), "commit",
+        "{so so so so so sb sb so so}", "path", json_text_or_null(migration->path), "commit",
         json_text_or_null(migration->commit), "baseline",
         layer_json(migration->baseline_ns, migration->baseline_name, migration->baseline_weight),
         "releaseNamespace", json_text(migration->release_ns), "kvsSeparator",
-        json_text_or_null(migration->kvs_separator), "rendered", migration->rendered, "switches",
-        switches, "with", others);
+        json_text_or_null(opaque ? STR("") : migration->kvs_separator), "kvsOpaque", opaque,
+        "rendered", migration->rendered, "switches", switches, "with", others);
 }
 
 static json_t *history_json(struct arena *arena, const struct migration *migration)

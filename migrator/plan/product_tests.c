@@ -25,6 +25,8 @@ static void try_case(struct finder *finder, struct region *region, size_t produc
         return;
     if (test_case == BASELINE_OVERRIDE && witness_is_contrived(&witness))
         return;
+    if (holds_opaque_tokens(witness.event.value))
+        return;
     const struct decision *decision = &witness.decisions[AFTER];
     *test = (struct product_test){.name = str_of(names[test_case]),
                                   .event = witness.event,
@@ -59,6 +61,21 @@ static bool is_promising(const struct finder *finder, const struct region *regio
     return false;
 }
 
+/* A test must pass whatever the opaque lines match, so none may have a say before or over it. */
+static bool rests_on_opaque_line(const struct region *region, const struct placed_rule *decider)
+{
+    match_vec matches = region_side(region, AFTER);
+    VEC_EACH (const struct match, match, &matches) {
+        const struct placed_rule *placed = match->placed;
+        bool in_play = is_candidate(placed) ? placed_compare(placed, decider) <= 0
+                                            : placed->home == decider->home &&
+                                                  kinds[decider->rule->kind].role != ROLE_IGNORE;
+        if (in_play && rule_is_opaque(placed->rule))
+            return true;
+    }
+    return false;
+}
+
 static bool find_in_region(struct region *region, void *context)
 {
     struct finder *finder = context;
@@ -69,7 +86,7 @@ static bool find_in_region(struct region *region, void *context)
     decision_vec decisions = region_decisions(region, AFTER, ALWAYS);
     VEC_EACH (const struct decision, decision, &decisions) {
         size_t product = decision->rule ? finder->owners.items[decision->rule->serial] : NO_INDEX;
-        if (product == NO_INDEX)
+        if (product == NO_INDEX || rests_on_opaque_line(region, decision->rule))
             continue;
         bool ignores = decision->action == ACTION_IGNORE;
         formula opposite = ignores

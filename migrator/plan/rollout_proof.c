@@ -76,7 +76,9 @@ static struct str describe_witness(struct arena *arena, const struct states *sta
     struct buf text = {arena};
     buf_printf(&text, "a %s of ", event_name(example.event));
     escape_quoted(&text, example.key);
-    if (example.value.len) {
+    if (holds_opaque_tokens(example.value)) {
+        buf_printf(&text, " that matches %s", opaque_lines_text(arena, example.value).ptr);
+    } else if (example.value.len) {
         buf_puts(&text, " with the value ");
         escape_quoted(&text, example.value);
     }

@@ -6,11 +6,14 @@
 static void try_rule(struct outranked *found, const sr_snapshot *snapshot,
                      const struct ruleset *set, size_t position, const struct rule *rule)
 {
+    bool opaque = kvs_is_opaque(str_of_text(sr_snapshot_info(snapshot).kvs_separator));
+    sr_event_type put = opaque ? SR_PUT_KEY_ONLY : SR_PUT;
     const struct kind_info *kind = &kinds[rule->kind];
-    if (rule->pattern || (kind->role != ROLE_IGNORE && kind->role != ROLE_CANDIDATE))
+    if (rule->pattern || rule_is_opaque(rule) ||
+        (kind->role != ROLE_IGNORE && kind->role != ROLE_CANDIDATE))
         return;
     for (enum event_type event = 0; event < EVENT_COUNT; event++) {
-        sr_event question = {.type = event == EVENT_PUT ? SR_PUT : SR_DELETE,
+        sr_event question = {.type = event == EVENT_PUT ? put : SR_DELETE,
                              .key = rule->key.ptr,
                              .key_len = rule->key.len,
                              .value = rule->substring.ptr,

@@ -23,16 +23,29 @@ static int replace_under_lock(const char *folder, const struct file_content *fil
     return status;
 }
 
+bool snapshot_can_decide(const struct ruleset *set, struct diags *diags)
+{
+    const struct rule *opaque = ruleset_opaque_rule(set);
+    if (!opaque)
+        return true;
+    diag_note(diags, NO_LOCATION, "no-snapshot",
+              "no snapshot was written: under --kvs-opaque it could not tell what '%.*s' matches",
+              STR_ARG(opaque->text));
+    diag_set_fix(diags, "'eval' and 'test' take the sources themselves, with --rules");
+    return false;
+}
+
 static int write_snapshots(struct compile_result *out, struct arena *arena, const char *folder,
                            const struct loaded *loaded, struct diags *diags)
 {
+    struct str separator = snapshot_separator(loaded->kvs_separator);
     struct file_content files[] = {
         {path_join(arena, folder, "snapshot.bin")},
         {path_join(arena, folder, "snapshot.json"),
-         snapshot_json_write(arena, &loaded->set, loaded->reading, loaded->kvs_separator)},
+         snapshot_json_write(arena, &loaded->set, loaded->reading, separator)},
     };
-    if (snapshot_compile(&files[0].content, arena, &loaded->set, loaded->reading,
-                         loaded->kvs_separator, diags) < 0 ||
+    if (snapshot_compile(&files[0].content, arena, &loaded->set, loaded->reading, separator,
+                         diags) < 0 ||
         folder_create(folder, diags) < 0 ||
         replace_under_lock(folder, files, COUNT_OF(files), diags) < 0)
         return -1;
@@ -77,6 +90,8 @@ enum exit_status compile_sources(struct compile_result *out, struct arena *arena
                   "no snapshot was written, because a source is rejected");
         diag_set_fix(diags, "mend it; or keep its last accepted version with --previous "
                             "snapshot.json; or leave it out with --skip-rejected");
+    } else if (!snapshot_can_decide(&loaded.set, diags)) {
+        status = STATUS_UNDECIDED;
     } else if (write_snapshots(out, arena, request->output, &loaded, diags) < 0) {
         return STATUS_BAD_INPUT;
     }

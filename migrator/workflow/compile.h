@@ -24,5 +24,14 @@ struct compile_result {
     VEC(struct written_patch) patches;
 };
 
+/* False, with a note, if the set has an opaque kvs line, which no snapshot could decide by. */
+bool snapshot_can_decide(const struct ruleset *set, struct diags *diags);
+
+/* The separator that a snapshot records. One that can decide has no opaque line to record. */
+static inline struct str snapshot_separator(struct str kvs_separator)
+{
+    return kvs_is_opaque(kvs_separator) ? STR("") : kvs_separator;
+}
+
 enum exit_status compile_sources(struct compile_result *out, struct arena *arena,
                                  const struct compile_request *request, struct diags *diags);

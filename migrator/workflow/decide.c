@@ -16,13 +16,14 @@ static int open_binary(struct decider *out, struct arena *arena,
     if (snapshot_open(&out->snapshot, arena, path, diags) < 0)
         return -1;
     sr_info info = sr_snapshot_info(out->snapshot);
-    struct str separator = str_of_text(info.kvs_separator);
+    out->opaque = input_is_opaque(&request->input);
+    struct str separator = out->opaque ? STR(KVS_OPAQUE) : str_of_text(info.kvs_separator);
     if (request->input.kvs_separator && !str_is(separator, request->input.kvs_separator))
         return refuse_separator(diags, path);
     out->reading = info.reading;
     if (load_reading(&out->reading, &request->input, diags) < 0)
         return -1;
-    bool recompile = out->reading != info.reading;
+    bool recompile = out->reading != info.reading || out->opaque;
     if ((recompile || !request->numbers_suffice) &&
         decider_recover_rules(out, arena, path, diags) < 0)
         return -1;

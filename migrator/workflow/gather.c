@@ -27,6 +27,9 @@ static int add_snapshot(struct gathering *gathering, struct stream *stream)
     struct snapshot_json snapshot;
     if (snapshot_json_read(&snapshot, gathering->arena, stream, gathering->diags) < 0)
         return -1;
+    /* Any line can be taken as opaque, however it was split before. */
+    if (kvs_is_opaque(str_of(gathering->input->kvs_separator)))
+        snapshot.kvs_separator = STR(KVS_OPAQUE);
     if (gathering->separator_fixed &&
         !str_eq(snapshot.kvs_separator, gathering->options.kvs_separator))
         return refuse_separator(gathering->diags, stream->file);

@@ -14,13 +14,24 @@ static int expect_option(const char *name, const char *given, struct str planned
     return diag_fix(diags, "leave it out, or run 'syncrules migrate' with it");
 }
 
+static int expect_kvs_option(const char *given, struct str planned, struct diags *diags)
+{
+    bool opaque = kvs_is_opaque(str_of(given));
+    if (opaque == kvs_is_opaque(planned))
+        return expect_option("kvs-separator", given, planned, diags);
+    diag_error(diags, NO_LOCATION, "plan-mismatch", "%s",
+               opaque ? "--kvs-opaque is given, but the plan was made without it"
+                      : "--kvs-separator is given, but the plan was made with --kvs-opaque");
+    return diag_fix(diags, "leave it out, or run 'syncrules migrate' with it");
+}
+
 /* A script may hand every command the same options, but a plan holds only for its own. */
 static int check_settings(const struct input_options *input, const struct migration *migration,
                           struct diags *diags)
 {
     struct str baseline = migration_baseline_id(diags->arena, migration);
     int status = expect_option("baseline", input->baseline, baseline, diags);
-    status |= expect_option("kvs-separator", input->kvs_separator, migration->kvs_separator, diags);
+    status |= expect_kvs_option(input->kvs_separator, migration->kvs_separator, diags);
     status |= expect_option("namespace", input->release_ns, migration->release_ns, diags);
     return status;
 }

@@ -12,6 +12,11 @@ struct loaded {
     unsigned reading; /* from --reading, or a snapshot.json */
 };
 
+static inline bool input_is_opaque(const struct input_options *input)
+{
+    return kvs_is_opaque(str_of(input->kvs_separator));
+}
+
 /* Reads files, folders, "-", snapshot.json, git:REV:PATH and chart:REV:PATH. Gives STATUS_FINDING
  * when a source is rejected and neither --previous nor --skip-rejected excuses it;
  * STATUS_BAD_INPUT when something cannot be read, or there is no source at all. Either way, *out

@@ -18,7 +18,10 @@ static struct str rules_arguments(struct arena *arena, const struct input_option
     VEC_EACH (const char *const, source, sources)
         add_option(&words, "rules", *source);
     add_option(&words, "baseline", input->baseline);
-    add_option(&words, "kvs-separator", input->kvs_separator);
+    if (input_is_opaque(input))
+        buf_puts(&words, " --kvs-opaque");
+    else
+        add_option(&words, "kvs-separator", input->kvs_separator);
     add_option(&words, "previous", input->previous);
     add_option(&words, "reading", input->reading);
     if (has_rejection || input->skip_rejected)

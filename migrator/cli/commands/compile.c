@@ -55,7 +55,8 @@ const struct command cmd_compile = {
         "maps, with its readable twin. The same rules always give the same bytes. Both files are "
         "written in full before either replaces the old one, by rename.\n\n"
         "A rejected source stops it with status 1, unless --previous or --skip-rejected says what "
-        "applies instead. Status patches are written either way; SOURCE_DATE_EPOCH sets their "
+        "applies instead. A kvs line under --kvs-opaque stops it with status 3. Status patches are "
+        "written either way; SOURCE_DATE_EPOCH sets their "
         "time.",
     .examples = "# The chart's baseline and the products' rules, straight from git\n"
                 "syncrules compile chart:main:chart git:main:rules -o out\n"

@@ -50,7 +50,7 @@ static void print_summary(struct arena *arena, const struct display *display)
     } else {
         if (!display->summary_only && tally->event_count)
             putchar('\n');
-        print_tally(arena, tally);
+        print_tally(arena, tally, display->evaluation.decider->opaque);
         if (display->coverage) {
             putchar('\n');
             print_coverage(stdout, arena, &coverage);

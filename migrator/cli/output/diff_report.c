@@ -71,7 +71,10 @@ static void print_change(struct arena *arena, const struct diff_report *report, 
                direction_names[change->direction]);
     print_line(stdout, COLOUR_BOLD, "  %s %s", event_title(change->event.type),
                escaped(arena, escape_terminal, change->event.key));
-    if (change->event.value.len)
+    str_vec matched = opaque_lines(arena, change->event.value);
+    VEC_EACH (const struct str, line, &matched)
+        print_line(stdout, COLOUR_NONE, "  matches  %s", escaped(arena, escape_terminal, *line));
+    if (change->event.value.len && !matched.count)
         print_line(stdout, COLOUR_NONE, "  value    %s",
                    escaped(arena, escape_terminal, change->event.value));
     if (report->reading == EVERY_READING && change->reading)
@@ -119,7 +122,10 @@ static json_t *change_json(struct arena *arena, const struct diff_report *report
     const struct change *change = &report->diff->changes.items[index];
     json_t *json = JSON_PACK("{ss}", "event", event_name(change->event.type));
     json_put_bytes(json, "key", change->event.key);
-    json_put_bytes(json, "value", change->event.value);
+    str_vec matched = opaque_lines(arena, change->event.value);
+    json_put_bytes(json, "value", matched.count ? STR("") : change->event.value);
+    if (matched.count)
+        json_put(json, "kvsMatches", json_texts(&matched));
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct rule *rule = change->verdicts[side].rule;
         json_put(json, side_names[side], json_verdict(&change->verdicts[side]));
@@ -179,7 +185,12 @@ static void add_markdown_change(struct buf *out, const struct diff_report *repor
     buf_printf(out, "| %s | %s ", direction_names[change->direction],
                event_title(change->event.type));
     escape_markdown_cell_code(out, change->event.key);
-    if (change->event.value.len) {
+    str_vec matched = opaque_lines(out->arena, change->event.value);
+    for (size_t i = 0; i < matched.count; i++) {
+        buf_puts(out, i ? " and " : " that matches ");
+        escape_markdown_cell_code(out, matched.items[i]);
+    }
+    if (change->event.value.len && !matched.count) {
         buf_puts(out, " with the value ");
         escape_markdown_cell_code(out, change->event.value);
     }

@@ -42,7 +42,9 @@ static void print_event(struct arena *arena, const struct explanation *explanati
 {
     const struct verdict *verdict = &explanation->verdicts[type];
     print_text(stdout, COLOUR_BOLD, "%s: %s", event_title(type), action_name(verdict->action));
-    if (verdict->action == ACTION_UNKNOWN)
+    if (verdict->action == ACTION_UNKNOWN && explanation->opaque)
+        print_line(stdout, COLOUR_NONE, ", since it depends on what an opaque kvs line matches");
+    else if (verdict->action == ACTION_UNKNOWN)
         print_line(stdout, COLOUR_NONE, ", since it depends on the value; give one with --value");
     else if (verdict->layer)
         print_line(stdout, COLOUR_NONE, ", decided by %s", verdict->layer->id.ptr);

@@ -14,7 +14,7 @@ static void add_row(struct table *table, struct str name, const uint64_t *counts
     table_end_row(table);
 }
 
-void print_tally(struct arena *arena, const struct tally *tally)
+void print_tally(struct arena *arena, const struct tally *tally, bool opaque)
 {
     struct table table = {arena};
     table_headings(&table, "LAYER|>SYNC|>DELETE|>IGNORE|>UNKNOWN");
@@ -27,9 +27,9 @@ void print_tally(struct arena *arena, const struct tally *tally)
             tally->totals);
     table_print(stdout, &table, 0);
     if (tally->totals[ACTION_UNKNOWN])
-        print_line(
-            stdout, COLOUR_DIM,
-            "An unknown action depends on the value: 'etcdctl get -w json' includes values.");
+        print_line(stdout, COLOUR_DIM, "An unknown action depends on %s.",
+                   opaque ? "what an opaque kvs line matches"
+                          : "the value: 'etcdctl get -w json' includes values");
 }
 
 static json_t *with_counts(json_t *json, const uint64_t *counts)
