@@ -26,6 +26,8 @@ const struct option source_options[] = {
      "the ConfigMap that is a source without the label (default " BASELINE_NAMESPACE
      "/" BASELINE_NAME ")"},
     {"kvs-separator", "TEXT", "what parts key and value in a kvs rule (default: spaces or tabs)"},
+    {"kvs-opaque", NULL, "do not parse kvs rules: take each as an unknown test on the event",
+     .excludes = "kvs-separator"},
     {"previous", "FILE",
      "the last snapshot.json: a rejected source keeps the version that it has there"},
     {"skip-rejected", NULL, "leave a rejected source out, with a warning"},
@@ -49,6 +51,7 @@ const struct option rollout_options[] = {
      .repeatable = true},
     {"baseline", "NS/NAME", "the baseline, which must be the plan's (default: the plan's)"},
     {"kvs-separator", "TEXT", "the kvs separator, likewise"},
+    {"kvs-opaque", NULL, "that kvs rules are not parsed, likewise", .excludes = "kvs-separator"},
     {"namespace", "NS", "the Helm release's namespace, likewise", 'n'},
     {0},
 };
@@ -104,7 +107,8 @@ struct input_options input_options_of(const struct invocation *run)
 {
     return (struct input_options){
         .baseline = option_value(run, "baseline"),
-        .kvs_separator = option_value(run, "kvs-separator"),
+        .kvs_separator =
+            option_given(run, "kvs-opaque") ? KVS_OPAQUE : option_value(run, "kvs-separator"),
         .previous = option_value(run, "previous"),
         .reading = option_value(run, "reading"),
         .skip_rejected = option_given(run, "skip-rejected"),

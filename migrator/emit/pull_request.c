@@ -189,7 +189,9 @@ static struct str source_options_text(struct arena *arena, const struct migratio
         buf_puts(&words, " --baseline ");
         escape_shell(&words, baseline);
     }
-    if (migration->kvs_separator.len) {
+    if (kvs_is_opaque(migration->kvs_separator)) {
+        buf_puts(&words, " --kvs-opaque");
+    } else if (migration->kvs_separator.len) {
         buf_puts(&words, " --kvs-separator ");
         escape_shell(&words, migration->kvs_separator);
     }
@@ -216,7 +218,8 @@ static void add_commands(struct pull_request *pr)
     page_add(page, needs_server_side_apply(pr->migration, product) ? "server_side" : "client_side",
              values);
     page_add(page, "verify", values);
-    if (product->tests.count)
+    /* The command needs the snapshot, which an opaque plan may lack. */
+    if (product->tests.count && !kvs_is_opaque(pr->migration->kvs_separator))
         page_add(page, "test", values);
     page_add(page, "clean_up", NULL);
     page_add(page, in_repo ? "clean_up_repo" : "clean_up_file", NULL);

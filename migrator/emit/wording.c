@@ -95,8 +95,15 @@ struct phrase circumstances_phrase(struct arena *arena, const struct example *ex
 
 struct phrase example_phrase(struct arena *arena, const struct example *example)
 {
+    struct phrase rules = {0};
+    str_vec matched = opaque_lines(arena, example->value);
+    VEC_EACH (const struct str, line, &matched)
+        rules = phrase_and(arena, rules, PHRASE(arena, "code", {"text", *line}));
+    const char *code = matched.count        ? "turns-if-matched"
+                       : example->value.len ? "turns-with-value"
+                                            : "turns";
     struct phrase change =
-        PHRASE(arena, example->value.len ? "turns-with-value" : "turns",
+        PHRASE(arena, code, PHRASE_ARGUMENT("rules", rules),
                {"event", str_of(event_title(example->event))}, {"key", example->key},
                {"value", example->value}, {"before", str_of(action_name(example->before))},
                {"after", str_of(action_name(example->after))});

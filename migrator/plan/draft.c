@@ -200,10 +200,14 @@ void draft_move(struct draft *draft, struct unit *unit, enum place place)
 static void set_guard_unit(struct draft_guard *guard, struct unit *unit)
 {
     assert(!guard->unit || guard->unit->guard_count > 0);
-    if (guard->unit)
+    if (guard->unit) {
         guard->unit->guard_count--;
-    if (unit)
+        guard->unit->opaque_guard_count -= rule_is_opaque(&guard->rule);
+    }
+    if (unit) {
         unit->guard_count++;
+        unit->opaque_guard_count += rule_is_opaque(&guard->rule);
+    }
     guard->unit = unit;
     guard->placed->absent = !unit;
 }

@@ -49,7 +49,15 @@ struct unit {
     struct phrase reason;             /* why it is not in PLACE_RULES */
     VEC(struct draft_guard *) guards; /* ever added for its sake */
     size_t guard_count;               /* of those, the ones that are still there */
+    size_t opaque_guard_count;        /* of those, the copies of opaque kvs lines */
 };
+
+/* The guards that --max-guards counts. An opaque line cannot be narrowed away, so its copies are
+ * no fault of the unit's. */
+static inline size_t unit_counted_guards(const struct unit *unit)
+{
+    return unit->guard_count - unit->opaque_guard_count;
+}
 
 struct draft_guard {
     struct rule rule;

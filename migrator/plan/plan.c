@@ -82,7 +82,7 @@ static void keep_for_unfit_guards(struct draft *draft, const struct slot *slot)
 static void enforce_limits(struct draft *draft)
 {
     for (size_t i = 0; i < draft->units.count; i++)
-        if (draft->units.items[i]->guard_count > draft->options->max_guards)
+        if (unit_counted_guards(draft->units.items[i]) > draft->options->max_guards)
             draft_keep_for_guards(draft, draft->units.items[i]);
     for (size_t i = 0; i < draft->migration->products.count; i++) {
         for (size_t place = 0; place < SLOT_COUNT; place++) {

@@ -30,6 +30,35 @@ static void describe_covered(phrase_vec *out, struct arena *arena,
         VEC_PUSH(arena, out, PHRASE(arena, "covers-layers", NUMBER_ARGUMENT("count", others)));
 }
 
+static size_t count_narrowed_kvs(const struct migration *migration)
+{
+    size_t count = 0;
+    VEC_EACH (const struct product, product, &migration->products)
+        VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
+            VEC_EACH (const struct guard, guard, &configmap->guards)
+                count +=
+                    kinds[guard->kind].match == MATCH_KVS &&
+                    !str_eq(guard->text, migration->entries.items[guard->copies].line.rule.text);
+    return count;
+}
+
+static void describe_kvs(phrase_vec *out, struct arena *arena, const struct migration *migration)
+{
+    struct str separator = migration->kvs_separator;
+    if (kvs_is_opaque(separator)) {
+        VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-kvs-opaque"));
+        return;
+    }
+    VEC_PUSH(arena, out,
+             separator.len
+                 ? PHRASE(arena, "assumes-kvs-separator", TEXT_ARGUMENT("separator", separator))
+                 : PLAIN_PHRASE("assumes-kvs-blanks"));
+    size_t narrowed = count_narrowed_kvs(migration);
+    if (narrowed)
+        VEC_PUSH(arena, out,
+                 PHRASE(arena, "assumes-kvs-narrowed", NUMBER_ARGUMENT("count", narrowed)));
+}
+
 static void describe_contract(phrase_vec *out, struct arena *arena,
                               const struct migration *migration)
 {
@@ -40,15 +69,11 @@ static void describe_contract(phrase_vec *out, struct arena *arena,
         VEC_EACH (const struct carried_rule, rule, &layer->rules)
             used[rule->kind] = true;
 
-    struct str separator = migration->kvs_separator;
     VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-tie-order"));
     if (used[KIND_IGNORE_KVS] || used[KIND_DELETE_IGNORE])
         VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-filter-concludes"));
     if (used[KIND_SYNC_KVS] || used[KIND_IGNORE_KVS])
-        VEC_PUSH(arena, out,
-                 separator.len
-                     ? PHRASE(arena, "assumes-kvs-separator", TEXT_ARGUMENT("separator", separator))
-                     : PLAIN_PHRASE("assumes-kvs-blanks"));
+        describe_kvs(out, arena, migration);
     if (used[KIND_SYNC_GLOB])
         VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-globs"));
     if (used[KIND_SYNC_REGEXP])

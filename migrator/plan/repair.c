@@ -62,9 +62,17 @@ static void add_guard(struct draft *draft, struct draft_guard *guard, struct uni
         draft_keep_for_width(draft, unit, guard);
     else if (!draft_add_guard(draft, guard, unit))
         draft_keep(draft, unit, citing(draft, "no-guard-fits", needed));
-    else if (unit->guard_count / GUARD_SLACK > draft->options->max_guards ||
-             !draft->options->max_guards)
+    else if (unit_counted_guards(unit) / GUARD_SLACK > draft->options->max_guards ||
+             (unit_counted_guards(unit) && !draft->options->max_guards))
         draft_keep_for_guards(draft, unit);
+}
+
+/* Under some readings a filter concludes by itself, while a sync-equal line escapes the filters of
+ * its own layer. An opaque filter may fit any key, so no other team's such line may follow it. */
+static bool is_stopped_by_opaque_filter(const struct rule *needed, const struct rule *scope)
+{
+    return needed->kind == KIND_SYNC_EQUAL && scope->kind == KIND_IGNORE_KVS &&
+           rule_is_opaque(scope);
 }
 
 /* Gives a slot the rule that it needs beside `scope`, for the sake of unit. */
@@ -83,7 +91,11 @@ static void supply(struct draft *draft, struct slot *slot, const struct placed_r
         obstacle ? NULL : draft_copy(draft, slot, origin.entry, scope->start);
     bool filter_lacks_candidate =
         scope->rule->kind == KIND_IGNORE_KVS && !draft_origin(draft, scope).slot;
-    if (filter_lacks_candidate && !(copy && guard_keeps_to_own_keys(draft, copy)))
+    bool may_copy = copy && guard_keeps_to_own_keys(draft, copy);
+    if (!may_copy && !filter_lacks_candidate &&
+        is_stopped_by_opaque_filter(needed->rule, scope->rule))
+        draft_keep(draft, unit, citing(draft, "opaque-filter-first", needed));
+    else if (filter_lacks_candidate && !may_copy)
         add_guard(draft, draft_twin(draft, slot, draft_origin(draft, scope).entry), unit, needed);
     else if (copy)
         add_guard(draft, copy, unit, needed);
@@ -101,9 +113,10 @@ void draft_keep_for_width(struct draft *draft, struct unit *unit, const struct d
 
 void draft_keep_for_guards(struct draft *draft, struct unit *unit)
 {
-    assert(unit->guard_count > 0);
+    assert(unit_counted_guards(unit) > 0);
     size_t first = 0;
-    while (unit->guards.items[first]->unit != unit)
+    while (unit->guards.items[first]->unit != unit ||
+           rule_is_opaque(&unit->guards.items[first]->rule))
         first++;
     const struct rule *copied =
         &draft->migration->entries.items[unit->guards.items[first]->copies].line.rule;

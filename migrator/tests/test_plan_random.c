@@ -9,10 +9,15 @@
 
 enum { PRODUCT_COUNT = 3, MAX_STATES = 5 };
 
+/* What a kvs line might really mean. */
+typedef bool kvs_meaning(struct str line, const struct event *event);
+
 struct trial {
     struct arena arena;
     uint64_t seed;
     struct rng rng;
+    struct str separator;
+    kvs_meaning *meaning; /* of opaque lines */
     struct chart chart;
     struct migration migration;
     struct plan_options options;
@@ -26,7 +31,7 @@ static void add_line(struct trial *trial)
     enum rule_kind kind = (enum rule_kind)rng_below(&trial->rng, KIND_COUNT);
     struct location loc = {"chart", (uint32_t)trial->chart.entries.count + 1};
     assert_ok(rule_parse(&line.rule, &trial->arena, kind,
-                         random_rule_text(&trial->arena, &trial->rng, kind), loc, STR(""),
+                         random_rule_text(&trial->arena, &trial->rng, kind), loc, trial->separator,
                          test_diags));
     if (trial->chart.switches.count && !rng_below(&trial->rng, 6)) {
         line.active = rng_below(&trial->rng, 2);
@@ -46,6 +51,10 @@ static void add_other_layer(struct trial *trial)
     struct layer *layer = layer_create(&trial->arena, str_of(ids[pick][0]), str_of(ids[pick][1]),
                                        RNG_PICK(&trial->rng, weights));
     random_rules_add(layer, &trial->arena, &trial->rng, 3);
+    for (enum rule_kind kind = KIND_SYNC_KVS; kind <= KIND_IGNORE_KVS; kind++)
+        VEC_EACH (struct rule, rule, &layer->rules[kind])
+            assert_ok(rule_parse(rule, &trial->arena, kind, rule->text, rule->loc, trial->separator,
+                                 test_diags));
     ruleset_put(&trial->options.others, &trial->arena, layer);
 }
 
@@ -63,6 +72,7 @@ static void draw_migration(struct trial *trial)
     struct migration *migration = &trial->migration;
     *migration = (struct migration){.baseline_ns = trial->chart.ns,
                                     .baseline_name = trial->chart.name,
+                                    .kvs_separator = trial->separator,
                                     .baseline_weight = trial->chart.weight};
     VEC_EACH (const struct chart_switch, each, &trial->chart.switches)
         VEC_PUSH(arena, &migration->switches, *each);
@@ -93,7 +103,7 @@ static void emit_rollout(struct trial *trial)
         if (product->configmaps.count)
             assert_ok(verify_read_manifest(&emitted.configmaps, &trial->arena,
                                            emit_configmaps(&trial->arena, migration, product), "cm",
-                                           STR(""), test_diags));
+                                           trial->separator, test_diags));
         for (size_t i = 0; i < migration->entries.count; i++)
             if (migration->entries.items[i].moved && migration->entries.items[i].product == index)
                 VEC_PUSH(&trial->arena, &emitted.entries, i);
@@ -130,6 +140,36 @@ static bool build_state(struct ruleset *set, struct trial *trial, size_t number,
     return true;
 }
 
+/* The set without the kvs lines that do not match the event. Those that do, match everything. */
+static struct ruleset with_meaning(struct arena *arena, const struct ruleset *set,
+                                   kvs_meaning *meaning, const struct event *event)
+{
+    struct ruleset meant = {0};
+    VEC_EACH (const struct layer *const, layer, &set->layers) {
+        struct layer *copy = arena_copy(arena, *layer, 1, sizeof *copy);
+        for (enum rule_kind kind = KIND_SYNC_KVS; kind <= KIND_IGNORE_KVS; kind++) {
+            copy->rules[kind] = (rule_vec){0};
+            VEC_EACH (const struct rule, rule, &(*layer)->rules[kind])
+                if (meaning(rule->text, event))
+                    VEC_PUSH(arena, &copy->rules[kind], (struct rule){kind, rule->text});
+        }
+        VEC_PUSH(arena, &meant.layers, copy);
+    }
+    return meant;
+}
+
+static enum action decide(struct trial *trial, const struct ruleset *set, const struct event *event,
+                          unsigned reading)
+{
+    struct arena scratch = {0};
+    struct ruleset meant =
+        trial->meaning ? with_meaning(&scratch, set, trial->meaning, event) : *set;
+    struct verdict verdict;
+    assert_ok(reference_decide(&verdict, trial->reference, &meant, event, reading));
+    arena_release(&scratch);
+    return verdict.action;
+}
+
 /* Every action, and then the pre-sync list, as one string. */
 static struct str behaviour(struct trial *trial, const struct ruleset *set, const str_vec *keys,
                             const str_vec *values, unsigned reading)
@@ -139,9 +179,7 @@ static struct str behaviour(struct trial *trial, const struct ruleset *set, cons
         for (size_t i = 0; i <= values->count; i++) {
             struct event event = i ? (struct event){EVENT_PUT, *key, values->items[i - 1]}
                                    : (struct event){EVENT_DELETE, *key};
-            struct verdict verdict;
-            assert_ok(reference_decide(&verdict, trial->reference, set, &event, reading));
-            buf_putc(&out, (char)verdict.action);
+            buf_putc(&out, (char)decide(trial, set, &event, reading));
         }
     }
     str_vec pre_sync = ruleset_pre_sync(&trial->arena, set);
@@ -154,7 +192,10 @@ static void check_every_state(struct trial *trial, const str_vec *keys, unsigned
 {
     struct ruleset today, set;
     require(build_state(&today, trial, 0, switch_on));
-    str_vec values = all_distinct_values(&trial->arena, (const struct ruleset *[]){&today}, 1);
+    struct str samples[] = {STR(""), STR("x"), STR("yx"), STR("/a x z")};
+    str_vec values =
+        trial->meaning ? (str_vec){samples, COUNT_OF(samples)}
+                       : all_distinct_values(&trial->arena, (const struct ruleset *[]){&today}, 1);
     struct str expected = behaviour(trial, &today, keys, &values, reading);
     for (size_t number = 1; number < MAX_STATES * MAX_STATES * MAX_STATES; number++)
         if (build_state(&set, trial, number, switch_on) &&
@@ -170,15 +211,20 @@ static struct rollout_proof emit_and_prove(struct trial *trial)
     return rollout_prove(&trial->arena, &trial->rollout, DEFAULT_BUDGET, test_diags);
 }
 
-static void plan_trial(struct trial *trial, uint64_t seed)
+static void plan_trial_with(struct trial *trial, uint64_t seed, struct str separator)
 {
-    *trial = (struct trial){.seed = seed, .rng = {seed}};
+    *trial = (struct trial){.seed = seed, .rng = {seed}, .separator = separator};
     trial->reference = reference_create(&trial->arena, test_diags);
     draw_migration(trial);
     plan_migration(&trial->migration, &trial->arena, &trial->options, test_diags);
     struct rollout_proof proof = emit_and_prove(trial);
     if (proof.result != PROOF_SAME)
         test_fail("seed %zu: %s\n%s", (size_t)seed, proof.failure.ptr, test_diags_text().ptr);
+}
+
+static void plan_trial(struct trial *trial, uint64_t seed)
+{
+    plan_trial_with(trial, seed, STR(""));
 }
 
 static void plans_hold_in_every_state(void **state)
@@ -192,6 +238,64 @@ static void plans_hold_in_every_state(void **state)
         check_every_state(&trial, &keys, seed % READING_COUNT, seed / 3 % 2);
         arena_release(&trial.arena);
     }
+}
+
+/* Our own guess. */
+static bool prefix_and_substring(struct str line, const struct event *event)
+{
+    struct str prefix = {0};
+    str_next(&prefix, &line, ' ');
+    return str_starts(event->key, prefix) && str_contains(event->value, line);
+}
+
+/* Like a selector: the key plays no part, and the value must lack the line's last character. */
+static bool value_lacks_ending(struct str line, const struct event *event)
+{
+    return !str_contains(event->value, str_from(line, line.len - 1));
+}
+
+/* No pattern at all, and no two texts alike. */
+static bool coin_toss(struct str line, const struct event *event)
+{
+    const struct str parts[] = {line, event->key, event->value};
+    struct rng rng = {0};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        for (size_t off = 0; off < parts[i].len; off++)
+            rng.state = 131 * rng.state + (unsigned char)parts[i].ptr[off];
+    return rng_below(&rng, 2);
+}
+
+static size_t count_kvs_guards(const struct migration *migration)
+{
+    size_t count = 0;
+    VEC_EACH (const struct product, product, &migration->products)
+        VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
+            VEC_EACH (const struct guard, guard, &configmap->guards)
+                if (kinds[guard->kind].match == MATCH_KVS) {
+                    require(str_eq(guard->text,
+                                   migration->entries.items[guard->copies].line.rule.text));
+                    count++;
+                }
+    return count;
+}
+
+static void opaque_plans_hold_whatever_a_kvs_line_means(void **state)
+{
+    (void)state;
+    kvs_meaning *const meanings[] = {prefix_and_substring, value_lacks_ending, coin_toss};
+    str_vec keys = all_short_keys(test_arena, 2);
+    size_t copies = 0;
+    for (uint64_t seed = 100; seed < 132; seed++) {
+        struct trial trial;
+        plan_trial_with(&trial, seed, STR(KVS_OPAQUE));
+        copies += count_kvs_guards(&trial.migration);
+        for (size_t i = 0; i < COUNT_OF(meanings); i++) {
+            trial.meaning = meanings[i];
+            check_every_state(&trial, &keys, (seed + 5 * i) % READING_COUNT, seed / 3 % 2);
+        }
+        arena_release(&trial.arena);
+    }
+    assert_true(copies > 30);
 }
 
 /* Takes each guard out of the emitted text in turn, and returns how many there were. */
@@ -321,6 +425,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(plans_hold_in_every_state),
+        TEST(opaque_plans_hold_whatever_a_kvs_line_means),
         TEST(plans_are_proved_and_every_guard_is_needed),
         TEST(guards_replicate_only_the_products_own_keys),
         TEST(a_small_budget_leaves_no_guard_unexplained),

@@ -12,6 +12,7 @@
 #include "snapshot/compile.h"
 #include "snapshot/json.h"
 #include "stage/stage_file.h"
+#include "workflow/compile.h"
 #include "workflow/rounds.h"
 #include "workflow/stored_plan.h"
 
@@ -116,22 +117,31 @@ static int stage_plan(struct job *job)
     return 0;
 }
 
+static int collect_snapshots(out_file_vec *files, struct job *job)
+{
+    if (!snapshot_can_decide(&job->end_state, job->diags))
+        return 0;
+    struct arena *arena = job->arena;
+    unsigned reading = job->request->reading;
+    struct str separator = snapshot_separator(job->migration.kvs_separator), binary;
+    if (snapshot_compile(&binary, arena, &job->end_state, reading, separator, job->diags) < 0)
+        return -1;
+    struct str json = snapshot_json_write(arena, &job->end_state, reading, separator);
+    VEC_PUSH(arena, files, (struct file_content){"snapshot.bin", binary});
+    VEC_PUSH(arena, files, (struct file_content){"snapshot.json", json});
+    return 0;
+}
+
 static int collect_files(out_file_vec *files, struct job *job)
 {
     struct arena *arena = job->arena;
-    struct str separator = job->migration.kvs_separator, snapshot, database;
+    struct str database;
     if (emit_files(files, arena, &job->migration, job->inventory.stage, only_product(job),
                    job->request->language, job->diags) < 0 ||
-        snapshot_compile(&snapshot, arena, &job->end_state, job->request->reading, separator,
-                         job->diags) < 0 ||
+        collect_snapshots(files, job) < 0 ||
         stage_serialize(&database, arena, job->inventory.stage, job->diags) < 0)
         return -1;
     VEC_PUSH(arena, files, (struct file_content){"baseline/" CHART_FILE_NAME, job->cleaned.bytes});
-    VEC_PUSH(arena, files, (struct file_content){"snapshot.bin", snapshot});
-    VEC_PUSH(arena, files,
-             (struct file_content){
-                 "snapshot.json",
-                 snapshot_json_write(arena, &job->end_state, job->request->reading, separator)});
     VEC_PUSH(arena, files, (struct file_content){STAGE_FILE_NAME, database});
     return 0;
 }
