@@ -1,1 +1,1 @@
-syncrules_module(input USES base rules WRAPS PkgConfig::yaml PkgConfig::git2)
+syncrules_module(input USES base etcd kube rules WRAPS PkgConfig::yaml PkgConfig::git2)

@@ -1,5 +1,7 @@
 #include "input/binary.h"
 
+#include "etcd/bolt.h"
+
 #include <assert.h>
 
 /* STR() is no constant, and these may hold NUL. */
@@ -10,7 +12,6 @@ static const struct {
     struct str magic;
     size_t off;
 } signatures[] = {
-    {BINARY_ETCD_BACKUP, MAGIC("\xED\xDA\x0C\xED"), .off = 16},
     {BINARY_ETCD_LOG, MAGIC("\x04\0\0\0\0\0\0\x84\x08\x04")},
     {BINARY_SNAPSHOT, MAGIC("\x89SRULES\n")},
     {BINARY_SQLITE, MAGIC("SQLite format 3\0")},
@@ -38,10 +39,8 @@ static const struct {
 static const struct {
     const char *name, *fix;
 } forms[] = {
-    [BINARY_ETCD_BACKUP] = {"an etcd backup",
-                            "restore it, and give what kubectl or 'etcdctl get -w json' prints"},
-    [BINARY_ETCD_LOG] = {"etcd's write-ahead log",
-                         "give what kubectl or 'etcdctl get -w json' prints"},
+    [BINARY_ETCD_BACKUP] = {"an etcd backup", "give it to audit or eval, or as a SOURCE of rules"},
+    [BINARY_ETCD_LOG] = {"etcd's write-ahead log", "give what 'etcdctl snapshot save' writes"},
     [BINARY_SNAPSHOT] = {"a binary snapshot",
                          "where rules belong, give the snapshot.json beside it"},
     [BINARY_SQLITE] = {"an SQLite database",
@@ -68,7 +67,7 @@ enum binary_form binary_form_of(struct str head)
         if (head.len > signatures[i].off &&
             str_starts(str_from(head, signatures[i].off), signatures[i].magic))
             return signatures[i].form;
-    return BINARY_NONE;
+    return bolt_recognise(head) ? BINARY_ETCD_BACKUP : BINARY_NONE;
 }
 
 bool binary_has_control(struct str bytes)

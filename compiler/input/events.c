@@ -2,19 +2,24 @@
 
 #include "input/event_json.h"
 #include "input/key_list.h"
+#include "input/store_reader.h"
 
-enum event_form { FORM_UNSEEN, FORM_KEY_LIST, FORM_JSON };
+enum event_form { FORM_UNSEEN, FORM_KEY_LIST, FORM_JSON, FORM_BACKUP };
 
 struct event_reader {
     enum event_form form;
     struct key_list keys;
     struct event_json json;
+    struct arena *arena;
+    struct store store;
+    size_t next_record;
 };
 
 struct event_reader *event_reader_create(struct arena *arena, struct stream *stream,
                                          struct diags *diags)
 {
     struct event_reader *reader = ARENA_NEW(arena, struct event_reader);
+    reader->arena = arena;
     reader->keys = (struct key_list){stream, diags};
     event_json_init(&reader->json, arena, stream, diags);
     return reader;
@@ -22,6 +27,8 @@ struct event_reader *event_reader_create(struct arena *arena, struct stream *str
 
 static enum event_form recognise(struct stream *stream)
 {
+    if (stream_is_backup(stream))
+        return FORM_BACKUP;
     for (size_t off = 0; stream_want(stream, off + 1); off++) {
         char byte = stream->ready.ptr[off];
         if (byte != ' ' && byte != '\t' && byte != '\r' && byte != '\n')
@@ -30,10 +37,25 @@ static enum event_form recognise(struct stream *stream)
     return FORM_KEY_LIST;
 }
 
+static int next_record(struct event *out, struct event_reader *reader)
+{
+    if (reader->next_record == reader->store.records.count)
+        return 0;
+    const struct record *record = &reader->store.records.items[reader->next_record++];
+    *out = (struct event){.type = EVENT_PUT, .key = record->key, .value = record->value};
+    return 1;
+}
+
 int event_read(struct event *out, struct event_reader *reader)
 {
-    if (reader->form == FORM_UNSEEN)
+    if (reader->form == FORM_UNSEEN) {
         reader->form = recognise(reader->keys.stream);
+        if (reader->form == FORM_BACKUP &&
+            store_read(&reader->store, reader->arena, reader->keys.stream, reader->keys.diags) < 0)
+            return -1;
+    }
+    if (reader->form == FORM_BACKUP)
+        return next_record(out, reader);
     return reader->form == FORM_JSON ? event_json_read(out, &reader->json)
                                      : key_list_read(out, &reader->keys);
 }

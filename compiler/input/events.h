@@ -1,9 +1,11 @@
-/* Events from a file or a pipe, one at a time, in constant memory. The form is recognised:
+/* Events from a file or a pipe, one at a time. The form is recognised:
  *
+ *     an etcd backup, as a PUT of each key, in the order of the keys
  *     a list of keys, one a line, as etcdctl get --keys-only prints it
  *     etcdctl get -w json, and watch -w json
  *     lines of {"event":"put","key":"...","value":"..."}
  *
+ * A backup is checked whole before its first event; the others are streamed in constant memory.
  * Dumps hold Secrets, so no message quotes the input. */
 #pragma once
 

@@ -2,8 +2,10 @@
 
 #include "input/caps.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -44,8 +46,11 @@ int stream_open(struct stream **out, struct arena *arena, const char *path, size
         stream->state = STREAM_UNREADABLE;
     } else if (S_ISREG(info.st_mode)) {
         stream->total_len = (size_t)info.st_size;
-        stream->state = stream->total_len > max_len ? STREAM_TOO_LARGE : STREAM_OPEN;
+        if (stream->total_len > max_len)
+            stream_more(stream);
     }
+    if (stream->binary == BINARY_ETCD_BACKUP)
+        return 0;
     return stream_check(stream, (struct location){stream->file}, diags);
 }
 
@@ -81,7 +86,8 @@ static void keep_only(struct buf *buf, struct str tail)
 static void decode(struct stream *stream, bool at_end)
 {
     struct str bytes = buf_str(&stream->raw);
-    if (!stream->started && bytes.len < strlen(TEXT_BOM) && !at_end)
+    size_t head_len = str_starts(bytes, STR("\0")) ? BINARY_HEAD_LEN : strlen(TEXT_BOM);
+    if (!stream->started && bytes.len < head_len && !at_end)
         return;
     if (!stream->started) {
         stream->binary = binary_form_of(bytes);
@@ -115,12 +121,39 @@ bool stream_more(struct stream *stream)
         stream->read_len += got > 0 ? (size_t)got : 0;
         if (got < 0)
             stream->state = STREAM_UNREADABLE;
-        else if (stream->read_len > stream->max_len || stream->total_len > stream->max_len)
-            stream->state = STREAM_TOO_LARGE;
         else
             decode(stream, got == 0);
+        if (got >= 0 && !stream->binary &&
+            (stream->read_len > stream->max_len || stream->total_len > stream->max_len))
+            stream->state = STREAM_TOO_LARGE;
     }
     return stream->ready.len > had_len;
+}
+
+static void unmap_stream(void *handle)
+{
+    struct stream *stream = handle;
+    munmap(stream->map, stream->total_len);
+}
+
+int stream_take_binary(struct str *out, struct stream *stream, struct diags *diags)
+{
+    assert(stream->binary && stream->raw.len == stream->read_len);
+    void *map = stream->fd >= 0 && stream->total_len
+                    ? mmap(NULL, stream->total_len, PROT_READ, MAP_PRIVATE, stream->fd, 0)
+                    : MAP_FAILED;
+    if (map != MAP_FAILED) {
+        stream->map = map;
+        arena_defer(stream->raw.arena, unmap_stream, stream);
+        *out = (struct str){map, stream->total_len};
+        return 0;
+    }
+    ssize_t got;
+    while ((got = read_chunk(stream)) > 0)
+        stream->read_len += (size_t)got;
+    *out = buf_str(&stream->raw);
+    stream->state = got < 0 ? STREAM_UNREADABLE : STREAM_ENDED;
+    return stream_check(stream, NO_LOCATION, diags);
 }
 
 int stream_check(const struct stream *stream, struct location ready_loc, struct diags *diags)

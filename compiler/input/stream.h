@@ -35,9 +35,11 @@ struct stream {
     bool started;
     enum text_encoding encoding;
     struct buf raw, window;
+    void *map;
 };
 
-/* "-" is stdin. The stream borrows path, and is closed when the arena is released. */
+/* "-" is stdin. The stream borrows path, and is closed when the arena is released. max_len does
+ * not hold for an etcd backup. */
 int stream_open(struct stream **out, struct arena *arena, const char *path, size_t max_len,
                 struct diags *diags);
 
@@ -61,6 +63,10 @@ static inline void stream_consume(struct stream *stream, size_t len)
     stream->ready = str_from(stream->ready, len);
     stream->off += len;
 }
+
+/* All the bytes of a stream that turned out to be binary: mapped if it is a file, and otherwise
+ * read into memory. They last as long as the stream. */
+int stream_take_binary(struct str *out, struct stream *stream, struct diags *diags);
 
 /* Fails if the stream stopped before its end. ready_loc is where ready starts. */
 int stream_check(const struct stream *stream, struct location ready_loc, struct diags *diags);

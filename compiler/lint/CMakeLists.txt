@@ -1,1 +1,1 @@
-syncrules_module(lint USES base pattern rules reference prove)
+syncrules_module(lint USES base kube pattern rules reference prove)

@@ -2,7 +2,7 @@
 #include "lint/checks.h"
 
 #include "base/suggest.h"
-#include "lint/layout.h"
+#include "kube/layout.h"
 #include "reference/tree_matcher.h"
 
 /* The part of a rule that can be read as a path. */

@@ -5,7 +5,7 @@
 #include "lint/checks.h"
 
 #include "base/intern.h"
-#include "lint/layout.h"
+#include "kube/layout.h"
 #include "reference/reference.h"
 
 #define CONFIGMAPS REGISTRY "configmaps/"

@@ -1,7 +1,7 @@
 /* Prefixes that catch longer names for want of a final '/'. */
 #include "lint/checks.h"
 
-#include "lint/layout.h"
+#include "kube/layout.h"
 
 #include <ctype.h>
 

@@ -3,7 +3,7 @@
 #include "lint/checks.h"
 
 #include "base/base64.h"
-#include "lint/layout.h"
+#include "kube/layout.h"
 
 #include <ctype.h>
 

@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/../.."
 folder=build/fuzz
-[ $# -gt 0 ] || set -- regexp glob template dumps snapshot
+[ $# -gt 0 ] || set -- regexp glob template dumps snapshot backup object
 
 build() {
     cmake -S . -B "$folder" -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None \
@@ -18,6 +18,7 @@ build() {
 fuzz() {
     case $1 in
     regexp | glob) option=-max_len=256 ;;
+    backup) option=-max_len=65536 ;;
     *) option=-max_len=8192 ;;
     esac
     dictionary=scripts/fuzz/$1.dict

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """seed.py FOLDER: writes a starting corpus for each fuzz target, from testdata/."""
 
+import base64
 import json
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ FILES = {
     "template": ["example/chart/templates/*.yaml", "charts/**/*.yaml", "cases/manifests/*/*.yaml"],
     "dumps": ["cases/tool-output/*", "cases/manifests/*/*.yaml", "formats/*/snapshot.json"],
     "snapshot": ["formats/*/snapshot.bin"],
+    "backup": ["backups/tiny-*.db"],
 }
 
 
@@ -28,6 +30,9 @@ def main() -> None:
         paths = sorted(path for pattern in patterns for path in TESTDATA.glob(pattern))
         for number, path in enumerate(paths):
             write(corpus / target, number, path.read_bytes())
+    dumps = [json.loads(path.read_bytes()) for path in sorted(TESTDATA.glob("backups/*.json"))]
+    for number, record in enumerate(record for dump in dumps for record in dump["kvs"]):
+        write(corpus / "object", number, base64.b64decode(record.get("value", "")))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Throw-away etcd + kube-apiserver, loopback only.
-#   control-plane.sh start DIR   then:  . DIR/env
+#   control-plane.sh start DIR [API-SERVER-FLAG...]   then:  . DIR/env
 #   control-plane.sh stop DIR
 # Needs etcd, kube-apiserver, kubectl, openssl and python3 on PATH.
 # etcd itself has no authentication: put only test data in it.
@@ -36,13 +36,14 @@ start() {
     done
     umask 077
     # Hold all three sockets at once so that the ports differ.
-    # shellcheck disable=SC2046 # one word a port
-    set -- $(python3 -c '
+    read -r client peer port <<END
+$(python3 -c '
 import socket
 held = [socket.socket() for _ in range(3)]
 for s in held: s.bind(("127.0.0.1", 0))
 print(*(s.getsockname()[1] for s in held))')
-    client=http://127.0.0.1:$1 peer=http://127.0.0.1:$2 port=$3
+END
+    client=http://127.0.0.1:$client peer=http://127.0.0.1:$peer
 
     token=$(openssl rand -hex 24)
     echo "$token,admin,admin,system:masters" >"$dir/tokens.csv"
@@ -67,7 +68,7 @@ print(*(s.getsockname()[1] for s in held))')
         --service-account-issuer "https://127.0.0.1:$port" \
         --service-account-key-file "$dir/sa.key" --service-account-signing-key-file "$dir/sa.key" \
         --service-cluster-ip-range 10.96.0.0/16 --disable-admission-plugins ServiceAccount \
-        </dev/null >"$dir/apiserver.log" 2>&1 &
+        "$@" </dev/null >"$dir/apiserver.log" 2>&1 &
     echo $! >"$dir/apiserver.pid"
 
     cat >"$dir/kubeconfig" <<END
@@ -96,9 +97,9 @@ END
     echo "ready in $(($(date +%s) - began)) s; now run: . $dir/env"
 }
 
-[ $# -eq 2 ] || die "usage: $0 start|stop DIR"
+[ $# -ge 2 ] || die "usage: $0 start|stop DIR"
 case $1 in
-start) mkdir -p "$2"; dir=$(cd "$2" && pwd); start ;;
+start) mkdir -p "$2"; dir=$(cd "$2" && pwd); shift 2; start "$@" ;;
 stop) dir=$(cd "$2" && pwd); stop ;;
 *) die "usage: $0 start|stop DIR" ;;
 esac

@@ -1,17 +1,43 @@
-/* Where Kubernetes puts things in etcd. Private to this folder.
+/* Where Kubernetes puts things in etcd.
  *
  *     /registry/RESOURCE/[NAMESPACE/]NAME          built in; stored as protobuf
  *     /registry/GROUP/RESOURCE/[NAMESPACE/]NAME    custom; the group has a dot; stored as JSON */
 #pragma once
 
-#include "base/str.h"
+#include "base/buf.h"
 
 #define REGISTRY "/registry/"
+#define DEFINITIONS "apiextensions.k8s.io/customresourcedefinitions"
 
 struct built_in {
     const char *path; /* after REGISTRY, without a final '/' */
+    const char *kind, *group;
     bool namespaced;
+    const char *plural;     /* the API's name for it, if that is not the path */
+    const char *short_name; /* kubectl's, if it has one */
 };
+
+/* A key in its parts. All are empty for a key that is not an object's. */
+struct key_place {
+    struct str root;     /* REGISTRY */
+    struct str resource; /* "secrets", "services/specs" or "example.io/widgets" */
+    struct str ns, name;
+    bool is_custom;
+};
+
+struct key_place key_place(struct str key);
+
+/* The inverse of key_place(). */
+struct str key_at(struct arena *arena, struct key_place place);
+
+/* NULL when there is none. */
+const struct built_in *built_in_of_kind(struct str group, struct str kind);
+
+/* By any name that kubectl takes: "Secret", "secrets" or "svc". An empty group means any. */
+const struct built_in *built_in_named(struct str name, struct str group);
+
+/* Are they equal but for case, as kubectl compares the names of resources? */
+bool names_word(struct str name, const char *word);
 
 /* The built-in resource whose folder holds the path (given without REGISTRY), or NULL. */
 const struct built_in *built_in_holding(struct str path);

@@ -1,0 +1,1 @@
+syncrules_module(kube USES base etcd)
