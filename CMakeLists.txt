@@ -45,8 +45,8 @@ pkg_check_modules(nettle REQUIRED IMPORTED_TARGET nettle)
 # In dependency order: a folder uses only those before it.
 set(folders
     compiler/runtime compiler/base compiler/json compiler/pattern compiler/automata compiler/rules
-    compiler/etcd compiler/kube compiler/input compiler/reference compiler/snapshot compiler/prove compiler/lint
-    compiler/evaluate
+    compiler/etcd compiler/kube compiler/input compiler/folders compiler/reference compiler/snapshot
+    compiler/prove compiler/lint compiler/evaluate
     migrator/phrase migrator/chart migrator/history migrator/stage migrator/owners migrator/plan
     migrator/rollout migrator/emit migrator/workflow migrator/cli)
 if(SYNCRULES_TESTS)

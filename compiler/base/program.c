@@ -1,22 +1,18 @@
 #include "base/program.h"
 
 #include "base/file.h"
+#include "base/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { MAX_CPU_SECONDS = 120 };
 
-/* Files in memory, so that nobody has to empty a pipe while the program runs. */
+/* Files, so that nobody has to empty a pipe while the program runs. */
 enum channel { OUTPUT, ERRORS, START_ERROR, CHANNEL_COUNT };
 
 const char *program_find(struct arena *arena, const char *name)
@@ -35,29 +31,16 @@ const char *program_find(struct arena *arena, const char *name)
     return NULL;
 }
 
-static int forbid_sockets(void)
-{
-    struct sock_filter steps[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 0, 1),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENETUNREACH),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-    };
-    struct sock_fprog filter = {COUNT_OF(steps), steps};
-    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) < 0)
-        return -1;
-    return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
-}
-
 static _Noreturn void become(const struct program_call *call, char **arguments, char **variables,
                              const int *channels)
 {
     /* A lower limit that is already in force makes this fail, and serves as well. */
     setrlimit(RLIMIT_CPU, &(struct rlimit){MAX_CPU_SECONDS, MAX_CPU_SECONDS});
+    system_forbid_sockets();
     int nothing = open("/dev/null", O_RDONLY);
     if (nothing >= 0 && dup2(nothing, STDIN_FILENO) >= 0 &&
         dup2(channels[OUTPUT], STDOUT_FILENO) >= 0 && dup2(channels[ERRORS], STDERR_FILENO) >= 0 &&
-        (!call->folder || chdir(call->folder) == 0) && forbid_sockets() == 0)
+        (!call->folder || chdir(call->folder) == 0))
         execve(call->path, arguments, variables);
     int error = errno;
     _exit(write(channels[START_ERROR], &error, sizeof error) < 0 ? 126 : 127);
@@ -75,8 +58,15 @@ static char **list_arguments(struct arena *arena, const struct program_call *cal
 static char **list_variables(struct arena *arena, const struct program_call *call)
 {
     static const char *const kept[] = {"PATH", "HOME"};
-    char **list = ARENA_ARRAY(arena, char *, call->variables.count + COUNT_OF(kept) + 1);
+    /* For a system that cannot forbid sockets: a proxy on a port that there cannot be. */
+    static const char *const offline[] = {"HTTP_PROXY=http://localhost:65536",
+                                          "HTTPS_PROXY=http://localhost:65536",
+                                          "GIT_ALLOW_PROTOCOL=none"};
+    char **list =
+        ARENA_ARRAY(arena, char *, call->variables.count + COUNT_OF(kept) + COUNT_OF(offline) + 1);
     char **next = list;
+    for (size_t i = 0; i < COUNT_OF(offline); i++)
+        *next++ = (char *)offline[i];
     VEC_EACH (const struct str, variable, &call->variables)
         *next++ = (char *)variable->ptr;
     for (size_t i = 0; i < COUNT_OF(kept); i++) {
@@ -131,7 +121,7 @@ int program_run(struct program_result *out, struct arena *arena, const struct pr
     int channels[CHANNEL_COUNT], error = 0;
     *out = (struct program_result){0};
     for (size_t i = 0; i < CHANNEL_COUNT; i++)
-        if ((channels[i] = memfd_create("output", MFD_CLOEXEC)) < 0)
+        if ((channels[i] = system_nameless_file()) < 0)
             error = errno;
     if (!error)
         error = run(out, arena, call, channels, max_len);

@@ -18,8 +18,8 @@ struct program_result {
     struct str output, errors;
 };
 
-/* Runs it without a shell and without input. The kernel refuses it every socket, and ends it after
- * two minutes of CPU time. Fails only if it cannot be started, or prints more than max_len bytes.
- */
+/* Runs it without a shell and without input, for at most two minutes of CPU time. Linux refuses it
+ * every socket; where the system cannot, its environment leaves HTTP and git no way out. Fails only
+ * if it cannot be started, or prints more than max_len bytes. */
 int program_run(struct program_result *out, struct arena *arena, const struct program_call *call,
                 size_t max_len, struct diags *diags);

@@ -1,7 +1,13 @@
-/* All that we ask of Linux beyond POSIX. On another system each call fails with ENOSYS, and its
- * caller has a way to do without. */
+/* All that we ask of Linux beyond POSIX, and what happens without it. */
 #pragma once
 
 /* Swaps two names in one step. Gives -1 with errno set: ENOSYS if the system, or the file system,
  * cannot do that. */
 int system_exchange(const char *path, const char *other);
+
+/* Opens an empty file without a name, in memory if it can. Gives -1 with errno set. */
+int system_nameless_file(void);
+
+/* Makes socket() fail in this process and in all that it starts. Gives -1 where the system cannot,
+ * as under qemu-user. */
+int system_forbid_sockets(void);

@@ -3,10 +3,14 @@
 
 #include "base/buf.h"
 #include "base/escape.h"
+#include "base/file.h"
+#include "input/git_settings.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <git2.h>
+#include <limits.h>
+#include <strings.h>
 
 struct repo {
     git_repository *handle;
@@ -62,37 +66,64 @@ static const char *find_folder(struct arena *arena, const char *where, struct di
     return real;
 }
 
-/* libgit2 gives "not found" for several of these; only the class and the text tell them apart. */
-static int refuse_open(const char *where, const char *folder, int status, struct diags *diags)
+/* A linked work tree names the folder that holds the repository's own settings. */
+static const char *settings_file(struct arena *arena, const char *git_folder)
+{
+    struct diags aside = {arena};
+    struct str text, common = STR(".");
+    if (file_read(&text, arena, path_join(arena, git_folder, "commondir"), PATH_MAX, &aside) == 0)
+        str_next(&common, &text, '\n');
+    const char *path = str_copy(arena, str_trim(common)).ptr;
+    return path_join(arena, *path == '/' ? path : path_join(arena, git_folder, path), "config");
+}
+
+/* Asks the settings, since each version of libgit2 words its own refusal differently. */
+static int check_storage(struct arena *arena, const char *where, const char *folder,
+                         struct diags *diags)
 {
     struct location loc = {where};
-    const git_error *error = git_error_last();
-    struct str message = str_copy(diags->arena, str_of(repo_last_error()));
-    if (status == GIT_EOWNER ||
-        (error && error->klass == GIT_ERROR_CONFIG && status == GIT_ENOTFOUND)) {
-        git_buf found = {0};
-        struct str top =
-            str_of(git_repository_discover(&found, folder, 0, NULL) == 0 ? found.ptr : folder);
-        top.len -= str_ends(top, STR("/.git/")) ? strlen("/.git/") : str_ends(top, STR("/"));
-        diag_error(diags, loc, "foreign-repository", "the repository is owned by another user");
-        diag_set_fix(
-            diags,
-            "if you trust it, name its exact path: git config --global --add safe.directory %s",
-            escaped(diags->arena, escape_shell, top));
+    git_buf found = {0};
+    if (git_repository_discover(&found, folder, false, NULL) < 0) {
         git_buf_dispose(&found);
-        return -1;
-    }
-    if (str_contains(message, STR("objectformat"))) {
-        diag_error(diags, loc, "unsupported-repository",
-                   "this is a SHA-256 repository, which libgit2 cannot read");
-        return diag_fix(diags, "give the file itself: git show REV:PATH > FILE");
-    }
-    if (status == GIT_ENOTFOUND) {
         diag_error(diags, loc, "no-repository", "not a git repository, nor inside one");
         return diag_fix(diags, "run this in a repository, or give a file instead");
     }
-    diag_error(diags, loc, "unsupported-repository", "cannot open the repository: %s", message.ptr);
-    return diag_fix(diags, "use a plain clone of it, or give the file itself");
+    const char *file = settings_file(arena, found.ptr);
+    git_buf_dispose(&found);
+    struct str objects = git_file_setting(arena, file, "extensions.objectformat");
+    struct str refs = git_file_setting(arena, file, "extensions.refstorage");
+    if (objects.len && strcasecmp(objects.ptr, "sha1") != 0) {
+        diag_error(diags, loc, "unsupported-repository",
+                   "this is a %s repository, which libgit2 cannot read",
+                   strcasecmp(objects.ptr, "sha256") == 0 ? "SHA-256" : objects.ptr);
+        return diag_fix(diags, "give the file itself: git show REV:PATH > FILE");
+    }
+    if (refs.len && strcasecmp(refs.ptr, "files") != 0) {
+        diag_error(diags, loc, "unsupported-repository",
+                   "this repository keeps its refs as %s, which libgit2 cannot read", refs.ptr);
+        return diag_fix(diags, "clone it with --ref-format=files, or convert it: "
+                               "git refs migrate --ref-format=files");
+    }
+    return 0;
+}
+
+static int open_handle(git_repository **handle, const char *folder)
+{
+    /* libgit2 refuses any that it is not told of. check_storage() has seen to the last two, and the
+     * others do not change how objects or refs are stored. */
+    static const char *extensions[] = {"worktreeconfig",    "partialclone", "preciousobjects",
+                                       "relativeworktrees", "objectformat", "refstorage"};
+    if (git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions, COUNT_OF(extensions)) < 0 ||
+        git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, false) < 0) /* git_is_trusted() does it */
+        return -1;
+    /* git would not read these files, so a mistake in them must not stop us. */
+    static const git_config_level_t levels[] = {GIT_CONFIG_LEVEL_XDG, GIT_CONFIG_LEVEL_GLOBAL};
+    for (size_t i = 0; i < COUNT_OF(levels) && getenv("GIT_CONFIG_GLOBAL"); i++)
+        git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, levels[i], "");
+    int status = git_repository_open_ext(handle, folder, 0, NULL);
+    for (size_t i = 0; i < COUNT_OF(levels) && status == 0; i++)
+        git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, levels[i], NULL);
+    return status;
 }
 
 static const char *prefix_of(git_repository *handle, const char *folder)
@@ -103,8 +134,6 @@ static const char *prefix_of(git_repository *handle, const char *folder)
 
 int repo_open(struct repo **out, struct arena *arena, const char *where, struct diags *diags)
 {
-    /* Neither changes how objects are stored, but libgit2 refuses any that it is not told of. */
-    static const char *extensions[] = {"worktreeconfig", "partialclone"};
     *out = NULL;
     const char *folder = find_folder(arena, where, diags);
     if (!folder)
@@ -114,11 +143,20 @@ int repo_open(struct repo **out, struct arena *arena, const char *where, struct 
                           repo_last_error());
     struct repo *repo = ARENA_NEW(arena, struct repo);
     arena_defer(arena, close_repo, repo);
-    int status = git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions, COUNT_OF(extensions));
-    if (status == 0)
-        status = git_repository_open_ext(&repo->handle, folder, 0, NULL);
-    if (status < 0)
-        return refuse_open(where, folder, status, diags);
+    struct location loc = {where};
+    if (check_storage(arena, where, folder, diags) < 0)
+        return -1;
+    if (open_handle(&repo->handle, folder) < 0) {
+        diag_error(diags, loc, "unsupported-repository", "cannot open the repository: %s",
+                   repo_last_error());
+        return diag_fix(diags, "use a plain clone of it, or give the file itself");
+    }
+    const char *top;
+    if (!git_is_trusted(&top, arena, repo->handle)) {
+        diag_error(diags, loc, "foreign-repository", "the repository is owned by another user");
+        return diag_fix(diags, "if you trust it: git config --global --add safe.directory %s",
+                        escaped(arena, escape_shell, str_of(top)));
+    }
     repo->where = str_copy(arena, str_of(where)).ptr;
     repo->prefix = prefix_of(repo->handle, folder);
     *out = repo;

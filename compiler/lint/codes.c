@@ -8,6 +8,8 @@ const struct lint_info lints[LINT_COUNT] = {
     [LINT_BASELINE_ELSEWHERE] =
         {"baseline-elsewhere", SEVERITY_WARNING,
          "An unlabelled ConfigMap has the baseline's name in another namespace"},
+    [LINT_NOT_DEPLOYED] = {"not-deployed", SEVERITY_WARNING,
+                           "A file holds a source, but the kustomization above it leaves it out"},
     [LINT_MISSING_NAMESPACE] =
         {"missing-namespace", SEVERITY_WARNING,
          "A source names no namespace, so its place in the layer order is open"},

@@ -8,6 +8,7 @@ enum lint_id {
     LINT_MISSPELT_LABEL,
     LINT_MISSPELT_WEIGHT,
     LINT_BASELINE_ELSEWHERE, /* found by source_judge() */
+    LINT_NOT_DEPLOYED,       /* found by folder_deployed() */
     LINT_MISSING_NAMESPACE,
     LINT_BINARY_DATA,
     LINT_APPLY_LIMIT,

@@ -1,5 +1,7 @@
 #include "emit/branch.h"
 
+#include "input/git_settings.h"
+
 #include <git2.h>
 #include <strings.h>
 
@@ -183,13 +185,10 @@ static const char *identity(struct job *job, const char *variable, const char *s
                             const char *fallback)
 {
     const char *value = getenv(variable);
-    git_config *config = NULL;
-    if (!(value && *value) && (git_repository_config_snapshot(&config, job->repo) < 0 ||
-                               git_config_get_string(&value, config, setting) < 0 || !*value))
-        value = fallback;
-    value = str_copy(&job->arena, str_of(value)).ptr;
-    git_config_free(config);
-    return value;
+    if (value && *value)
+        return value;
+    str_vec values = git_setting(&job->arena, job->repo, setting);
+    return values.count && VEC_LAST(&values)->len ? VEC_LAST(&values)->ptr : fallback;
 }
 
 static int sign(git_signature **out, struct job *job, const char *name_variable,
@@ -239,8 +238,9 @@ static int create(struct job *job)
         sign(&committer, job, "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL") < 0)
         return -1;
     git_oid id;
-    if (git_commit_create(&id, job->repo, NULL, author, committer, NULL, branch->message, tree, 1,
-                          &parent) < 0)
+    /* git_commit_create() takes its parents as another type in libgit2 1.8.0 and 1.8.1. */
+    if (git_commit_create_v(&id, job->repo, NULL, author, committer, NULL, branch->message, tree, 1,
+                            parent) < 0)
         return fail(job);
     const git_commit *commit = find_object(job, git_oid_tostr_s(&id), "commit");
     git_reference *reference = NULL;

@@ -168,6 +168,31 @@ static void awkward_text_stays_text_in_every_format(void **state)
     assert_int_equal(line, 9);
 }
 
+static void a_host_gets_paths_from_the_top_of_the_repository(void **state)
+{
+    (void)state;
+    test_write("r/team/rules/a.yaml",
+               STR(SOURCE "data:\n  sync-prefix-file.txt: /registry/nodes/\n"));
+    shell_expect(0, "cd r; git init -q; git add .; git commit -qm 1; mkdir empty");
+    static const char *const rows[][2] = {{"r/team", "rules"},
+                                          {"r/empty", "../team/./rules/"},
+                                          {"r", "\"$PWD/team\""},
+                                          {".", "r"},
+                                          {"r/team", "git:HEAD:./rules"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *command =
+            str_printf(test_arena, "cd %s; syncrules check %s --format", rows[i][0], rows[i][1])
+                .ptr;
+        assert_contains(shell_expect(0, "%s github", command).out, " file=team/rules/a.yaml,line=");
+        assert_contains(shell_expect(0, "%s sarif", command).out, "\"team/rules/a.yaml\"");
+    }
+    const char *uri;
+    struct str sarif = shell_expect(2, "cd r/empty; syncrules check . --format sarif").out;
+    require(json_unpack(test_json(sarif), "{s:[{s:[{s:[{s:{s:{s:s}}}]}]}]}", "runs", "results",
+                        "locations", "physicalLocation", "artifactLocation", "uri", &uri) == 0);
+    assert_string_equal(uri, "empty");
+}
+
 static void unreadable_input_still_gives_a_whole_report(void **state)
 {
     (void)state;
@@ -211,6 +236,7 @@ int main(void)
         TEST(a_source_that_replicates_itself_is_named),
         TEST(json_has_every_member),
         TEST(awkward_text_stays_text_in_every_format),
+        TEST(a_host_gets_paths_from_the_top_of_the_repository),
         TEST(unreadable_input_still_gives_a_whole_report),
         TEST(the_original_of_a_guard_is_not_dead),
     };

@@ -78,7 +78,8 @@ static void a_folder_gives_its_manifests_once_each(void **state)
         "mkdir -p d/sub d/baseline; cm ns/a sync-prefix-file.txt /a > d/sub/a.YML\n"
         "cm ns/b sync-prefix-file.txt /b > d/b.json; echo '{{ x' | tee d/baseline/c.yaml > "
         "d/notes.txt\n"
-        "echo 'resources: [a.yaml]' > d/kustomization.yaml; echo '{\"version\":1}' > d/plan.json\n"
+        "echo 'resources: [a.YML]' > d/sub/kustomization.yaml; echo '{\"version\":1}' > "
+        "d/plan.json\n"
         "ln -s .. d/sub/loop; ln -s b.json d/c.json; ln -s nowhere 'd/.#b.yaml'\n"
         "syncrules compile d -o d >/dev/null; cp d/snapshot.json first; syncrules compile d/ -o d\n"
         "git init -q d; cd d; git add .; git commit -qm 1; syncrules compile git:HEAD: -o ../git "
@@ -138,6 +139,17 @@ static void every_readable_repository_state_works(void **state)
         {"cd clone; mkdir x; ln -s ../rules x/y; git add x; git commit -qm 3", "HEAD:x/y/a.json",
          "ignore"},
         {"cd clone", "HEAD:x", "ignore"},
+        {WITH_EXTENSIONS
+         "cd r; git config core.repositoryformatversion 1; git config extensions.objectformat sha1",
+         "HEAD:rules", "ignore"},
+        /* What 'git worktree add --relative-paths' writes, since git 2.48. */
+        {WITH_EXTENSIONS "echo gitdir: ../r/.git/worktrees/linked > linked/.git\n"
+                         "echo ../../../../linked/.git > r/.git/worktrees/linked/gitdir\n"
+                         "printf '[extensions]\\nrelativeWorktrees = true\\nrefStorage = files\\n' "
+                         ">> r/.git/config\n"
+                         "cd linked/rules",
+         "HEAD:./a.json", "sync"},
+        {WITH_EXTENSIONS "echo '[broken' > .gitconfig; cd r", "HEAD:rules", "ignore"},
     };
     make_repository();
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
@@ -158,6 +170,11 @@ static void every_other_repository_state_is_named(void **state)
         {WITH_EXTENSIONS
          "git init -q --object-format=sha256 sha; cd sha; git commit -qm 1 --allow-empty",
          "HEAD:rules", "SHA-256"},
+        {"git clone -q r table; cd table; git worktree add -q ../leaf; git config "
+         "core.repositoryformatversion 1\n"
+         "git config extensions.refStorage reftable",
+         "HEAD:rules", "as reftable"},
+        {"cd leaf", "HEAD:rules", "as reftable"},
         {"git clone -q --depth 1 \"file://$PWD/r\" shallow; cd shallow", "HEAD~1:rules", "shallow"},
         {WITH_EXTENSIONS "git clone -q --filter=blob:none \"file://$PWD/r\" blobless; cd blobless",
          "old:rules", "old:rules/a.json: error: its content was not fetched"},
@@ -189,8 +206,33 @@ static void another_users_repository_needs_the_users_word(void **state)
         shell_expect(2, "chown -R 12345 r; cd r/rules; syncrules compile git:HEAD:rules -o out");
     assert_contains(got.err, "owned by another user");
     assert_contains(got.err, str_printf(test_arena, "safe.directory %s\n", test_path("r")).ptr);
-    shell_expect(0, "unset GIT_CONFIG_GLOBAL; git config --global safe.directory \"$PWD/r\"\n"
-                    "cd r/rules; syncrules compile git:HEAD:rules -o out");
+    static const struct {
+        const char *setup;
+        int status;
+    } rows[] = {
+        {"unset GIT_CONFIG_GLOBAL; git config --global safe.directory \"$PWD/r\"", 0},
+        {": that file does not count while GIT_CONFIG_GLOBAL is set", 2},
+        {"unset GIT_CONFIG_GLOBAL; git config --global safe.directory '~/r'", 0},
+        {"export GIT_CONFIG_GLOBAL=$PWD/g; git config --global safe.directory '*'", 0},
+        {"export GIT_CONFIG_GLOBAL=$PWD/i; git config --global include.path g", 0},
+        {"export GIT_CONFIG_SYSTEM=$PWD/g", 2},
+        {"export GIT_CONFIG_SYSTEM=$PWD/g GIT_CONFIG_NOSYSTEM=0", 0},
+        {"export GIT_CONFIG_GLOBAL=$PWD/g; numbered ''", 2},
+        {"numbered '*'", 0},
+        {"numbered \"$PWD/r\"", 0},
+        {"numbered \"$PWD/*\"", 0},
+        {"numbered \"$PWD\"", 2},
+        {"numbered \"$PWD/r/rules\"", 2},
+        {"export GIT_CONFIG_PARAMETERS=\"'a.b'='c d' 'safe.directory'='*'\"", 0},
+        {"export SUDO_UID=12345", 0},
+        {"git config --file r/.git/config safe.directory '*'", 2},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        shell_expect(rows[i].status,
+                     "numbered() { export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=Safe.Directory "
+                     "GIT_CONFIG_VALUE_0=\"$1\"; }\n"
+                     "%s\ncd r/rules; syncrules compile git:HEAD:rules -o out",
+                     rows[i].setup);
 }
 
 static void a_chart_is_the_baseline_in_any_namespace(void **state)

@@ -71,11 +71,21 @@ static void a_variable_in_a_rule_earns_a_warning(void **state)
                  "${NS}' is a");
 }
 
+static void a_snapshot_of_all_readings_is_said_to_be_of_one(void **state)
+{
+    (void)state;
+    struct outcome got = shell_expect(0, "syncrules migrate --reading all -o out --products "
+                                         "\"$TESTDATA\"/example/products.yaml "
+                                         "\"$TESTDATA\"/example/chart/templates/sync-key-cm.yaml");
+    assert_contains(got.err, "compiled for the default reading");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(archives_and_backups_are_named_wherever_text_belongs),
         TEST(a_variable_in_a_rule_earns_a_warning),
+        TEST(a_snapshot_of_all_readings_is_said_to_be_of_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 #include "workflow/gather.h"
 
+#include "folders/deployed.h"
 #include "input/caps.h"
-#include "input/folder.h"
 #include "input/manifest.h"
 #include "input/unrendered.h"
 #include "snapshot/json.h"
@@ -67,15 +67,6 @@ static int add_file(struct gathering *gathering, const char *path, enum origin o
     return status;
 }
 
-static int add_folder(struct gathering *gathering, const char *folder)
-{
-    str_vec paths = {0};
-    int status = folder_search(&paths, gathering->arena, folder, gathering->diags);
-    VEC_EACH (const struct str, path, &paths)
-        status |= add_file(gathering, path->ptr, FOUND_IN_FOLDER);
-    return status;
-}
-
 static int add_blob(struct gathering *gathering, const struct revision *revision, const char *path,
                     enum origin origin)
 {
@@ -89,14 +80,35 @@ static int add_blob(struct gathering *gathering, const struct revision *revision
     return status;
 }
 
+static int add_from_tree(struct gathering *gathering, const struct file_tree *tree,
+                         const char *path, enum origin origin)
+{
+    if (origin == NAMED && refuse_lone_kustomization(tree, path, gathering->diags) < 0)
+        return -1;
+    return tree->revision ? add_blob(gathering, tree->revision, path, origin)
+                          : add_file(gathering, path, origin);
+}
+
+static int add_folder(struct gathering *gathering, const struct file_tree *tree, const char *folder)
+{
+    struct deployed deployed;
+    int status = folder_deployed(&deployed, tree, folder, &gathering->options, gathering->diags);
+    VEC_EACH (const struct str, path, &deployed.files)
+        status |= add_from_tree(gathering, tree, path->ptr, FOUND_IN_FOLDER);
+    VEC_EACH (const struct configmap, configmap, &deployed.built)
+        VEC_PUSH(gathering->arena, &gathering->configmaps, *configmap);
+    return status;
+}
+
 static int add_tree_entry(struct gathering *gathering, const struct revision *revision,
                           const char *typed_path)
 {
     struct tree_entry entry;
     if (revision_find_typed(&entry, gathering->arena, revision, typed_path, gathering->diags) < 0)
         return -1;
+    struct file_tree tree = {gathering->arena, revision};
     if (entry.type == TREE_FILE)
-        return add_blob(gathering, revision, entry.path, NAMED);
+        return add_from_tree(gathering, &tree, entry.path, NAMED);
     if (entry.type == TREE_ABSENT) {
         diag_add(gathering->diags, gathering->may_be_new ? SEVERITY_WARNING : SEVERITY_ERROR,
                  NO_LOCATION, "no-such-path", "revision '%s' has no file or folder '%s'%s",
@@ -106,12 +118,7 @@ static int add_tree_entry(struct gathering *gathering, const struct revision *re
                      "unless it is new, give its path from the top of the repository");
         return gathering->may_be_new ? 0 : -1;
     }
-    str_vec paths = {0};
-    int status =
-        folder_search_revision(&paths, gathering->arena, revision, entry.path, gathering->diags);
-    VEC_EACH (const struct str, path, &paths)
-        status |= add_blob(gathering, revision, path->ptr, FOUND_IN_FOLDER);
-    return status;
+    return add_folder(gathering, &tree, entry.path);
 }
 
 static int add_from_git(struct gathering *gathering, const char *rev_and_path)
@@ -156,10 +163,11 @@ static int add_argument(struct gathering *gathering, const char *argument)
         return add_from_git(gathering, argument + strlen(GIT_PREFIX));
     if (str_starts(str_of(argument), STR(CHART_PREFIX)))
         return add_chart(gathering, argument + strlen(CHART_PREFIX));
+    struct file_tree disk = {gathering->arena};
     struct stat info;
     if (strcmp(argument, "-") != 0 && stat(argument, &info) == 0 && S_ISDIR(info.st_mode))
-        return add_folder(gathering, argument);
-    return add_file(gathering, argument, NAMED);
+        return add_folder(gathering, &disk, argument);
+    return add_from_tree(gathering, &disk, argument, NAMED);
 }
 
 int gather_source(struct gathering *gathering, const char *argument)

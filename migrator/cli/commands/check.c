@@ -26,7 +26,7 @@ static enum exit_status run_check(struct invocation *run)
     } else if (option_is(run, "format", "junit")) {
         print_check_junit(run->diags, &loaded.sources, request.failing);
     } else if (option_is(run, "format", "sarif")) {
-        print_sarif(run->diags, status != STATUS_BAD_INPUT);
+        print_sarif(run->diags, run->operands.items[0], status != STATUS_BAD_INPUT);
     } else if (option_is(run, "format", "github")) {
         print_github_annotations(run->diags);
         /* The runner reads stderr for commands too, and would obey a "##[...]" in a rule. */

@@ -11,8 +11,13 @@ static enum exit_status run_migrate(struct invocation *run)
                                       .language = language_named(option_value(run, "lang")),
                                       .branches = option_given(run, "branches")};
     struct input_options *input = &request.inventory.input;
-    if (option_is(run, "reading", "all"))
+    if (option_is(run, "reading", "all")) {
         input->reading = NULL;
+        diag_warning(run->diags, NO_LOCATION, "one-reading",
+                     "a snapshot holds one reading, so with --reading all it is compiled for the "
+                     "default reading; the proof always covers all");
+        diag_set_fix(run->diags, "leave out --reading, or name the reading for the snapshot");
+    }
     int64_t max_guards = DEFAULT_MAX_GUARDS;
     if (option_number(&max_guards, run, "max-guards") < 0 ||
         option_budget(&request.budget, run) < 0 ||

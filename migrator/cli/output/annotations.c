@@ -1,17 +1,41 @@
 #include "cli/output/annotations.h"
 
 #include "base/escape.h"
+#include "base/file.h"
 #include "cli/output/json_report.h"
 #include "lint/codes.h"
 
 #include <ctype.h>
 #include <stdio.h>
+#include <unistd.h>
 
-/* Hosts match paths to the repository's as text, and miss "./rules/a.yaml". */
-static struct str plain_path(const char *file)
+/* The top of the work tree around a real path, with a final slash; or "". */
+static struct str work_tree_top(struct arena *arena, const char *path)
 {
-    struct str path = str_of(file);
-    while (str_starts(path, STR("./")))
+    for (;; path = path_parent(arena, path)) {
+        if (access(path_join(arena, path, ".git"), F_OK) == 0)
+            return str_of(path_join(arena, path, ""));
+        if (strcmp(path, "/") == 0)
+            return STR("");
+    }
+}
+
+/* Hosts match a path as text, from the top of the repository. A file in a submodule is named from
+ * the repository around the current folder. */
+static struct str host_path(struct arena *arena, const char *file)
+{
+    char *real = realpath(file, NULL), *here = realpath(".", NULL);
+    arena_defer(arena, free, real);
+    arena_defer(arena, free, here);
+    if (!real && strchr(file, ':')) /* REV:PATH */
+        return str_of(strchr(file, ':') + 1);
+    struct str top = here ? work_tree_top(arena, here) : STR(""), path = str_of(real);
+    if (real && !(top.len && str_starts(path, top)))
+        top = work_tree_top(arena, real);
+    if (top.len && str_starts(path, top))
+        return str_from(path, top.len);
+    path = str_of(file);
+    while (str_starts(path, STR("./")) && path.len > 2)
         path = str_from(path, 2);
     return path;
 }
@@ -60,33 +84,31 @@ static struct str sarif_text(struct arena *arena, struct str message)
     return buf_str(&text);
 }
 
-static json_t *sarif_result(struct arena *arena, const struct diag *diag)
+static json_t *sarif_result(struct arena *arena, const struct diag *diag, const char *fallback)
 {
     struct location loc = diag->loc;
-    json_t *result =
-        JSON_PACK("{ss ss s{so}}", "ruleId", diag->code, "level", severity_name(diag->severity),
-                  "message", "text", json_text(sarif_text(arena, full_message(arena, diag))));
-    if (!loc.file)
-        return result;
-    json_t *place =
-        JSON_PACK("{s{ss}}", "artifactLocation", "uri", uri_of(arena, plain_path(loc.file)));
-    if (loc.line)
-        json_put(place, "region",
-                 JSON_PACK("{so so}", "startLine", json_count(loc.line), "startColumn",
-                           json_count(loc.column ? loc.column : 1)));
-    json_put(result, "locations", JSON_PACK("[{so}]", "physicalLocation", place));
-    return result;
+    struct str path = host_path(arena, loc.file ? loc.file : fallback);
+    json_t *place = JSON_PACK("{s{ss} s{so so}}", "artifactLocation", "uri",
+                              path.len ? uri_of(arena, path) : ".", "region", "startLine",
+                              json_count(loc.line ? loc.line : 1), "startColumn",
+                              json_count(loc.column ? loc.column : 1));
+    return JSON_PACK("{ss ss s{so} s[{so}]}", "ruleId", diag->code, "level",
+                     severity_name(diag->severity), "message", "text",
+                     json_text(sarif_text(arena, full_message(arena, diag))), "locations",
+                     "physicalLocation", place);
 }
 
-void print_sarif(const struct diags *diags, bool complete)
+void print_sarif(const struct diags *diags, const char *source, bool complete)
 {
+    if (str_starts(str_of(source), STR("git:")) || str_starts(str_of(source), STR("chart:")))
+        source = strchr(source, ':') + 1;
     json_t *rules = JSON_PACK("[]"), *results = JSON_PACK("[]");
     for (const struct lint_info *lint = lints; lint < lints + LINT_COUNT; lint++)
         json_add(rules, JSON_PACK("{ss s{ss} s{ss}}", "id", lint->code, "shortDescription", "text",
                                   lint->summary, "defaultConfiguration", "level",
                                   severity_name(lint->severity)));
     VEC_EACH (const struct diag, diag, &diags->list)
-        json_add(results, sarif_result(diags->arena, diag));
+        json_add(results, sarif_result(diags->arena, diag, source));
     json_t *driver =
         JSON_PACK("{ss ss so}", "name", "syncrules", "version", SYNCRULES_VERSION, "rules", rules);
     json_t *run = JSON_PACK("{s{so} s[{sb}] ss so}", "tool", "driver", driver, "invocations",
@@ -111,8 +133,9 @@ void print_github_annotations(const struct diags *diags)
         printf("::%s ", diag->severity == SEVERITY_NOTE ? "notice" : severity_name(diag->severity));
         if (diag->loc.file) {
             fputs("file=", stdout);
-            print_encoded(
-                str_of(escaped(diags->arena, escape_terminal, plain_path(diag->loc.file))), "%:,");
+            print_encoded(str_of(escaped(diags->arena, escape_terminal,
+                                         host_path(diags->arena, diag->loc.file))),
+                          "%:,");
             putchar(',');
         }
         if (diag->loc.line)

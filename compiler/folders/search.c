@@ -1,7 +1,7 @@
-#include "input/folder.h"
+#include "folders/search.h"
 
 #include "base/file.h"
-#include "base/intern.h"
+#include "folders/kustomization.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -11,16 +11,17 @@
 struct search {
     str_vec *out;
     struct arena *arena;
-    const struct revision *revision; /* NULL on disk */
-    struct intern seen;              /* symbolic links can lead to one place twice */
+    const struct file_tree *tree;
+    struct intern seen; /* symbolic links can lead to one place twice */
     struct diags *diags;
 };
 
 static bool is_manifest_name(struct str name)
 {
     const char *dot = strrchr(name.ptr, '.');
-    return dot &&
-           (!strcasecmp(dot, ".yaml") || !strcasecmp(dot, ".yml") || !strcasecmp(dot, ".json"));
+    return is_kustomization_path(name.ptr) ||
+           (dot &&
+            (!strcasecmp(dot, ".yaml") || !strcasecmp(dot, ".yml") || !strcasecmp(dot, ".json")));
 }
 
 /* A link that leads nowhere matters if it names a manifest, but an editor's lock is such a link. */
@@ -55,7 +56,8 @@ static int list_on_disk(str_vec *names, struct search *search, const char *path)
     return status;
 }
 
-/* A place that was seen before counts as absent. */
+/* A place that was seen before counts as absent, but a kustomization rules wherever it is linked.
+ */
 static int look_on_disk(enum tree_entry_type *type, struct search *search, const char *path,
                         struct str name)
 {
@@ -67,22 +69,40 @@ static int look_on_disk(enum tree_entry_type *type, struct search *search, const
     }
     uint64_t identity[] = {info.st_dev, info.st_ino};
     bool wanted = S_ISDIR(info.st_mode) || (S_ISREG(info.st_mode) && is_manifest_name(name));
-    if (wanted && is_new(search, INTERN_KEY(identity, COUNT_OF(identity))))
+    if (wanted && (is_new(search, INTERN_KEY(identity, COUNT_OF(identity))) ||
+                   (S_ISREG(info.st_mode) && is_kustomization_path(path))))
         *type = S_ISDIR(info.st_mode) ? TREE_FOLDER : TREE_FILE;
     return 0;
 }
 
-static void note_baseline(struct search *search, const char *label)
+static void note_skipped(struct search *search, const char *folder, const char *why,
+                         const char *fix)
 {
-    diag_note(search->diags, (struct location){label}, "folder-skipped",
-              "a folder named baseline is not searched");
-    diag_set_fix(search->diags, "if it holds a source, name it as a SOURCE of its own");
+    if (!is_new(search, str_printf(search->arena, "skipped %s", folder)))
+        return;
+    diag_note(search->diags, (struct location){tree_label(search->tree, folder)}, "folder-skipped",
+              "%s is not searched", why);
+    diag_set_fix(search->diags, "%s", fix);
 }
 
-static bool is_our_output(struct search *search, const char *folder)
+/* Inside the output of migrate this needs no word. */
+static bool skips(struct search *search, const char *folder, struct str name)
 {
-    struct stat info;
-    return stat(path_join(search->arena, folder, "plan.json"), &info) == 0;
+    const struct file_tree *tree = search->tree;
+    const char *parent = tree_parent(tree, folder);
+    if (str_is(name, "baseline")) {
+        if (tree->revision || !tree_has_file(tree, parent, "plan.json"))
+            note_skipped(search, folder, "a folder named baseline",
+                         "if it holds a source, name it as a SOURCE of its own");
+        return true;
+    }
+    if (!str_is(name, "chart") || !tree_has_file(tree, folder, "Chart.yaml") ||
+        !tree_has_file(tree, parent, "configmap.yaml"))
+        return false;
+    if (!tree_has_file(tree, parent, "../../plan.json"))
+        note_skipped(search, folder, "a chart beside configmap.yaml",
+                     "if the chart is what you deploy, give what 'helm template' prints");
+    return true;
 }
 
 static int search_disk(struct search *search, const char *folder)
@@ -97,20 +117,10 @@ static int search_disk(struct search *search, const char *folder)
             status |= look_on_disk(&type, search, path, *name);
         if (type == TREE_FILE)
             VEC_PUSH(search->arena, search->out, str_of(path));
-        else if (type == TREE_FOLDER && !str_is(*name, "baseline"))
+        else if (type == TREE_FOLDER && !skips(search, path, *name))
             status |= search_disk(search, path);
-        else if (type == TREE_FOLDER && !is_our_output(search, folder))
-            note_baseline(search, path);
     }
     return status;
-}
-
-int folder_search(str_vec *out, struct arena *arena, const char *folder, struct diags *diags)
-{
-    struct search search = {
-        .out = out, .arena = arena, .revision = NULL, .seen = {arena}, .diags = diags};
-    enum tree_entry_type type;
-    return look_on_disk(&type, &search, folder, STR("")) < 0 ? -1 : search_disk(&search, folder);
 }
 
 static int search_revision(struct search *search, const char *folder);
@@ -120,29 +130,29 @@ static int add_from_revision(struct search *search, struct str path, bool is_lin
 {
     struct diags aside = {search->arena};
     struct tree_entry entry = {TREE_FILE, path.ptr};
-    if (is_link && revision_find(&entry, search->arena, search->revision, path.ptr, &aside) < 0)
+    if (is_link &&
+        revision_find(&entry, search->arena, search->tree->revision, path.ptr, &aside) < 0)
         return is_manifest_name(path) ? diags_append(search->diags, &aside) : 0;
     if (entry.type == TREE_FOLDER)
         return is_new(search, str_of(entry.path)) ? search_revision(search, entry.path) : 0;
     const char *slash = strrchr(path.ptr, '/');
     if (entry.type == TREE_ABSENT && may_dangle(str_of(slash ? slash + 1 : path.ptr)))
         return 0;
-    if (is_manifest_name(path) && is_new(search, str_of(entry.path)))
+    if (is_kustomization_path(path.ptr))
+        VEC_PUSH(search->arena, search->out, path);
+    else if (is_manifest_name(path) && is_new(search, str_of(entry.path)))
         VEC_PUSH(search->arena, search->out, str_of(entry.path));
     return 0;
 }
 
-/* Is the path below a baseline folder that is itself below the first start_len bytes? */
-static bool skips_baseline(struct search *search, struct str path, size_t start_len)
+/* Is the path below a skipped folder that is itself below the first start_len bytes? */
+static bool is_below_skipped(struct search *search, struct str path, size_t start_len)
 {
     struct str rest = str_from(path, start_len), name;
     while (str_next(&name, &rest, '/') && rest.len) {
-        if (!str_is(name, "baseline"))
-            continue;
-        struct str folder = str_copy(search->arena, str_slice(path, 0, path.len - rest.len - 1));
-        if (is_new(search, folder))
-            note_baseline(search, revision_label(search->arena, search->revision, folder.ptr));
-        return true;
+        struct str folder = str_slice(path, 0, path.len - rest.len - 1);
+        if (name.len && skips(search, str_copy(search->arena, folder).ptr, name))
+            return true;
     }
     return false;
 }
@@ -150,7 +160,8 @@ static bool skips_baseline(struct search *search, struct str path, size_t start_
 static int search_revision(struct search *search, const char *folder)
 {
     struct tree_listing listing;
-    int status = revision_list(&listing, search->arena, search->revision, folder, search->diags);
+    int status =
+        revision_list(&listing, search->arena, search->tree->revision, folder, search->diags);
     const struct str *link = listing.links.items;
     size_t links_left = listing.links.count;
     VEC_EACH (const struct str, path, &listing.files) {
@@ -159,22 +170,26 @@ static int search_revision(struct search *search, const char *folder)
             link++;
             links_left--;
         }
-        if (!skips_baseline(search, *path, strlen(folder)))
+        if (!is_below_skipped(search, *path, strlen(folder)))
             status |= add_from_revision(search, *path, is_link);
     }
     VEC_EACH (const struct str, path, &listing.submodules) {
-        struct location loc = {revision_label(search->arena, search->revision, path->ptr)};
+        struct location loc = {tree_label(search->tree, path->ptr)};
         diag_warning(search->diags, loc, "submodule", "a submodule is not searched");
         diag_set_fix(search->diags, "if it holds a source, give its folder on disk");
     }
     return status;
 }
 
-int folder_search_revision(str_vec *out, struct arena *arena, const struct revision *revision,
-                           const char *folder, struct diags *diags)
+int folder_search(str_vec *out, const struct file_tree *tree, const char *folder,
+                  struct diags *diags)
 {
     struct search search = {
-        .out = out, .arena = arena, .revision = revision, .seen = {arena}, .diags = diags};
-    is_new(&search, str_of(folder));
-    return search_revision(&search, folder);
+        .out = out, .arena = tree->arena, .tree = tree, .seen = {tree->arena}, .diags = diags};
+    if (tree->revision) {
+        is_new(&search, str_of(folder));
+        return search_revision(&search, folder);
+    }
+    enum tree_entry_type type;
+    return look_on_disk(&type, &search, folder, STR("")) < 0 ? -1 : search_disk(&search, folder);
 }

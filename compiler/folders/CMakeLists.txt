@@ -1,0 +1,1 @@
+syncrules_module(folders USES base rules input)

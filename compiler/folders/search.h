@@ -1,0 +1,10 @@
+/* Which files of a folder, on disk or in git, may hold manifests. */
+#pragma once
+
+#include "folders/tree.h"
+
+/* Appends the paths of the *.yaml, *.yml and *.json files and of the kustomizations at any depth,
+ * sorted by name. What migrate writes beside its manifests is left out: folders named "baseline",
+ * and a product's chart. */
+int folder_search(str_vec *out, const struct file_tree *tree, const char *folder,
+                  struct diags *diags);
