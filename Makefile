@@ -8,7 +8,7 @@ export BUILD_DIR := $(CURDIR)/build/release
 BUILD = scripts/build.sh "$$BUILD_DIR"
 CTEST = ctest --output-on-failure --no-tests=error --parallel $(JOBS) --test-dir
 
-.PHONY: all demo test sanitize lint docs e2e bench fuzz install package clean
+.PHONY: all demo test sanitize lint docs e2e bench fuzz portable install static package clean
 .NOTPARALLEL:
 
 all:
@@ -17,7 +17,7 @@ all:
 
 demo:
 	@scripts/setup.sh build demo
-	@$(BUILD)
+	@BUILD_TARGET=syncrules_cli $(BUILD)
 	@scripts/demo.sh
 
 test:
@@ -53,10 +53,18 @@ fuzz:
 	@scripts/setup.sh build fuzz
 	@scripts/fuzz/run.sh
 
+portable:
+	@scripts/setup.sh build test portable
+	@scripts/portable.sh $(WITH)
+
 install:
 	@scripts/setup.sh build
 	@$(BUILD) -DCMAKE_INSTALL_PREFIX="$(PREFIX)"
 	@DESTDIR="$(DESTDIR)" cmake --install "$$BUILD_DIR"
+
+static:
+	@scripts/setup.sh build
+	@scripts/package/static.sh build/package
 
 package:
 	@scripts/setup.sh build package

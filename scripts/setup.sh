@@ -1,6 +1,7 @@
 #!/bin/sh
 # setup.sh GROUP...: installs the Debian packages that the groups need and this machine lacks.
 # Without apt it lists them. Nothing is installed for what is there already, however it came.
+# setup.sh --libraries: lists the packages of the libraries that the program links.
 set -eu
 
 # groups                       package               how to tell that it is there
@@ -36,12 +37,17 @@ e2e                            procps                has_command ps
 e2e                            zsh                   has_command zsh
 e2e                            groff-base            has_command groff
 package                        dpkg-dev              has_command dpkg-shlibdeps
+package                        gcc-aarch64-linux-gnu has_command aarch64-linux-gnu-gcc
+package                        libc6-dev-arm64-cross has_arm64_libc
+e2e                            qemu-user             has_command qemu-aarch64
+portable                       musl-tools            has_command musl-gcc
 package                        file                  has_command file
 '
 
 has_command() { command -v "$1"; }
 has_header() { echo "#include <$1>" | cc -E -; }
 has_library() { pkg-config --exists "$1"; }
+has_arm64_libc() { [ -f "$(aarch64-linux-gnu-gcc -print-file-name=libc.a)" ]; }
 has_libfuzzer() { ls "$(clang -print-runtime-dir)"/libclang_rt.fuzzer*.a; }
 
 missing_in_group() {
@@ -63,6 +69,10 @@ apt_get() {
 }
 
 [ $# -gt 0 ] || { echo "usage: $0 GROUP..." >&2; exit 2; }
+if [ "$1" = --libraries ]; then
+    echo "$needs" | awk '$1 == "build" && $2 ~ /-dev$/ { print $2 }'
+    exit
+fi
 for group; do
     echo "$needs" | grep -Eq "^([a-z0-9]+,)*${group}[, ]" ||
         { echo "$0: no group is named '$group'" >&2; exit 2; }
@@ -78,5 +88,7 @@ echo "Installing the missing packages: $missing"
 # One unreachable source fails the update, although the others may have all that we need.
 apt_get update || echo "apt-get update failed; trying with the package lists as they are." >&2
 # shellcheck disable=SC2086 # one word a package
-apt_get install -y --no-install-recommends $missing ||
+if ! log=$(apt_get install -y --no-install-recommends $missing 2>&1); then
+    echo "$log" >&2
     give_up "apt-get could not install them: see its message above."
+fi

@@ -17,7 +17,7 @@ static int temporary_file(void)
     return fd;
 }
 
-#if defined __linux__ && !defined SYNCRULES_POSIX_ONLY
+#ifdef __linux__
 /* musl has no renameat2(), and comes without the kernel's headers. So their numbers stand here. */
 #include <sys/mman.h>
 #include <sys/prctl.h>

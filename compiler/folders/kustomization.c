@@ -215,7 +215,7 @@ static int find_own_file(struct place *out, struct reader *reader, const struct 
 static int add_folder(struct reader *reader, const struct place *folder, struct location named_at)
 {
     struct kustomization *out = reader->out;
-    struct place file;
+    struct place file = {TREE_ABSENT};
     if (find_own_file(&file, reader, folder, named_at) < 0 ||
         add_part(reader, &file, PART_KUSTOMIZATION) < 0)
         return -1;

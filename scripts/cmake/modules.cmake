@@ -11,6 +11,7 @@ function(syncrules_module name)
     target_include_directories(${name} PUBLIC ${parent} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_WRAPS})
     set_property(GLOBAL APPEND PROPERTY SYNCRULES_MODULES ${name})
+    set_property(GLOBAL APPEND PROPERTY SYNCRULES_WRAPPED ${arg_WRAPS})
 endfunction()
 
 # Embeds files of this folder in TARGET. "embedded.h" then declares each as a NUL-terminated

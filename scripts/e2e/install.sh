@@ -47,7 +47,7 @@ quietly git clone "file://$ROOT" 'a clone'
 unset MAKEFLAGS MAKELEVEL
 quietly make -C 'a clone' install PREFIX="$WORK/prefix"
 quietly make -C 'a clone' install PREFIX=/opt/syncrules DESTDIR="$WORK/staged"
-quietly make -C 'a clone' package
+quietly make -C 'a clone' package CROSS= # static.sh has the other architecture
 [ -z "$(git -C 'a clone' status --porcelain)" ] || die "the build wrote outside build/"
 mv 'a clone'/build/package packages
 rm -rf 'a clone'/{build,.git}

@@ -1,4 +1,17 @@
-# What is installed beside the program and the library, and how it all becomes a .deb.
+# The static program; what is installed beside the program and the library; and the .deb.
+
+# Modules are named by their files, since their targets would bring the shared libraries along.
+get_property(modules GLOBAL PROPERTY SYNCRULES_MODULES)
+get_property(wrapped GLOBAL PROPERTY SYNCRULES_WRAPPED)
+list(TRANSFORM modules REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
+list(TRANSFORM wrapped REPLACE "PkgConfig::" "")
+foreach(library ${wrapped})
+    list(APPEND archives ${${library}_STATIC_LDFLAGS})
+endforeach()
+add_executable(syncrules_static EXCLUDE_FROM_ALL no_network.c $<TARGET_OBJECTS:cli_objects>)
+add_dependencies(syncrules_static ${modules})
+target_link_options(syncrules_static PRIVATE -static -s "LINKER:-Map=${PROJECT_BINARY_DIR}/static.map")
+target_link_libraries(syncrules_static PRIVATE -Wl,--start-group ${archives} -Wl,--end-group)
 
 # Installs, as FOLDER/NAME, what the program prints when it is run with ARGN.
 function(install_printed name folder)
