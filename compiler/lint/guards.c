@@ -35,11 +35,7 @@ static void check_guard(struct lint *lint, const struct rule_table *originals,
                         const struct rule *rule, const struct guard_note *note)
 {
     if (!note || !ruleset_find(lint->input->set, note->home) ||
-        rule_table_has(originals, &(struct rule){rule->kind, note->original}))
-        return;
-    /* A twin's original is the filter of the same text. */
-    if (rule->kind == KIND_SYNC_KVS &&
-        rule_table_has(originals, &(struct rule){KIND_IGNORE_KVS, rule->text}))
+        guard_note_original_in(originals, note) != INTERN_ABSENT)
         return;
     lint_report(lint, LINT_STALE_GUARD, rule->loc,
                 "this guard copies '%.*s', which %.*s no longer has", STR_ARG(note->original),

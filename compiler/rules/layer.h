@@ -9,8 +9,9 @@ struct layer {
     int64_t weight;
     bool is_baseline;
     struct location loc;
-    struct str guard_notes;     /* as in rules/guard_notes.h; no verdict depends on them */
-    rule_vec rules[KIND_COUNT]; /* each in line order */
+    struct str guard_notes;        /* as in rules/guard_notes.h; no verdict depends on them */
+    struct str migrated_as, known; /* as in rules/marks.h; nor on these */
+    rule_vec rules[KIND_COUNT];    /* each in line order */
 };
 
 /* "namespace/name". */

@@ -4,6 +4,7 @@
 #include "base/sha256.h"
 #include "base/suggest.h"
 #include "rules/guard_notes.h"
+#include "rules/marks.h"
 
 static bool is_baseline(const struct configmap *configmap, const struct source_options *options)
 {
@@ -120,8 +121,9 @@ void source_judge(struct source *source, struct arena *arena, const struct confi
     struct layer *layer = layer_create(arena, configmap->ns, configmap->name, source->weight);
     layer->is_baseline = is_baseline(configmap, options);
     layer->loc = configmap->loc;
-    const struct member *notes = member_find(&configmap->annotations, STR(ANNOTATION_GUARDS));
-    layer->guard_notes = notes ? notes->value : STR("");
+    layer->guard_notes = member_value(&configmap->annotations, ANNOTATION_GUARDS);
+    layer->migrated_as = member_value(&configmap->annotations, ANNOTATION_MIGRATED);
+    layer->known = member_value(&configmap->annotations, ANNOTATION_KNOWN);
     VEC_EACH (const struct member, member, &configmap->data)
         read_rules(layer, arena, member, options->kvs_separator, diags);
 

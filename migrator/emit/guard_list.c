@@ -2,8 +2,6 @@
 
 #include "emit/wording.h"
 
-enum { MAX_GUARD_NOTES_LEN = 32768 };
-
 static struct str final_home(struct arena *arena, const struct migration *migration,
                              const struct entry *entry)
 {
@@ -20,8 +18,9 @@ static const struct entry *find_entry(const struct migration *migration, enum ru
     return NULL;
 }
 
-guard_note_vec carried_guards(struct arena *arena, const struct migration *migration,
-                              const struct planned_configmap *configmap)
+/* The guards that it keeps from earlier rounds. */
+static guard_note_vec carried_guards(struct arena *arena, const struct migration *migration,
+                                     const struct planned_configmap *configmap)
 {
     guard_note_vec earlier = guard_notes_read(arena, configmap->carried_notes), guards = {0};
     struct str own_id = layer_id(arena, configmap->ns, configmap->name);
@@ -52,12 +51,8 @@ str_vec guard_note_lines(struct arena *arena, const struct migration *migration,
                                      .home = final_home(arena, migration, original),
                                      .original = original->line.rule.text});
     }
-    struct buf text = {arena};
-    VEC_EACH (const struct guard_note, note, &notes)
-        if (text.len < MAX_GUARD_NOTES_LEN)
-            guard_note_write(&text, note);
     str_vec lines = {0};
-    for (struct str line, rest = buf_str(&text); str_next(&line, &rest, '\n');)
+    for (struct str line, rest = guard_notes_write(arena, &notes); str_next(&line, &rest, '\n');)
         VEC_PUSH(arena, &lines, line);
     return lines;
 }

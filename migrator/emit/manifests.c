@@ -1,94 +1,16 @@
-/* Written by hand, because libyaml's emitter cannot write comments and gives up literal style for
- * harmless text. The proof parses the result again. */
 #include "emit/manifests.h"
 
-#include "base/base64.h"
 #include "base/escape.h"
 #include "base/intern.h"
 #include "base/utf8.h"
 #include "emit/guard_list.h"
-#include "emit/wording.h"
+#include "emit/yaml_text.h"
+#include "rules/marks.h"
 
-#include <ctype.h>
 #include <inttypes.h>
-#include <strings.h>
 
 /* Room for the names, the labels and the status annotations. */
 enum { METADATA_ALLOWANCE_LEN = 8192 };
-
-/* Would every YAML version read this, unquoted, as the same string? */
-static bool is_plain_scalar(struct str text)
-{
-    static const char *const keywords[] = {"y",   "n",    "yes",   "no",  "on",
-                                           "off", "true", "false", "null"};
-    if (!text.len || !(isalpha((unsigned char)text.ptr[0]) || text.ptr[0] == '/') ||
-        str_ends(text, STR(" ")))
-        return false;
-    for (size_t i = 0; i < text.len; i++)
-        if (!isalnum((unsigned char)text.ptr[i]) &&
-            str_find_byte(STR("-._/ "), text.ptr[i]) == STR_NOT_FOUND)
-            return false;
-    for (size_t i = 0; i < COUNT_OF(keywords); i++)
-        if (text.len == strlen(keywords[i]) && strncasecmp(text.ptr, keywords[i], text.len) == 0)
-            return false;
-    return true;
-}
-
-static void add_member(struct buf *out, const char *lead, struct str value)
-{
-    buf_printf(out, "%s: ", lead);
-    if (is_plain_scalar(value))
-        buf_add(out, value);
-    else
-        escape_quoted(out, value);
-    buf_putc(out, '\n');
-}
-
-static void add_bytes_member(struct buf *out, const char *lead, struct str bytes)
-{
-    struct text_member member = text_or_base64(out->arena, lead, bytes);
-    if (member.name == lead)
-        add_member(out, lead, bytes);
-    else
-        buf_printf(out, "%s: \"%s\"\n", member.name, member.text.ptr);
-}
-
-static void add_comment(struct buf *out, const char *lead, struct str text)
-{
-    buf_printf(out, "# %s", lead);
-    escape_terminal(out, text);
-    buf_putc(out, '\n');
-}
-
-static bool fits_literal_block(const str_vec *lines)
-{
-    VEC_EACH (const struct str, line, lines) {
-        for (struct str rest = *line; rest.len;) {
-            uint32_t symbol = utf8_next(&rest);
-            if (symbol != '\t' && is_unprintable(symbol))
-                return false;
-        }
-    }
-    return true;
-}
-
-static void add_lines(struct buf *out, const str_vec *lines, int indent)
-{
-    bool literal = fits_literal_block(lines);
-    buf_puts(out, literal ? "|" : "\"\\");
-    VEC_EACH (const struct str, line, lines) {
-        buf_printf(out, "\n%*s", indent, "");
-        if (literal) {
-            buf_add(out, *line);
-            continue;
-        }
-        /* Still one rule a line: a backslash hides the break and the indentation after it. */
-        struct str quoted = str_of(escaped(out->arena, escape_quoted, *line));
-        buf_add(out, str_slice(quoted, 1, quoted.len - 1));
-        buf_puts(out, line == VEC_LAST(lines) ? "\\n\"" : "\\n\\");
-    }
-    buf_putc(out, '\n');
-}
 
 /* Fills lines[kind].keys. */
 static void collect_lines(struct intern lines[KIND_COUNT], struct arena *arena,
@@ -107,53 +29,131 @@ static void collect_lines(struct intern lines[KIND_COUNT], struct arena *arena,
         intern_add(&lines[guard->kind], guard->text, NULL);
 }
 
-static void add_guard_comment(struct buf *out, struct arena *scratch,
-                              const struct migration *migration, const struct guard *guard)
+static str_vec known_finding_lines(struct arena *arena, const struct planned_configmap *configmap)
 {
-    buf_printf(out, "#\n# Guard in %s\n", kinds[guard->kind].data_key);
-    add_comment(out, "  rule:    ", guard->text);
-    add_comment(out, "  source:  ", guard_origin_text(scratch, migration, guard));
-    add_comment(out, "  without: ", example_text(scratch, &guard->flips));
+    struct intern lines = known_lines(arena, configmap->carried_known);
+    VEC_EACH (const struct known_finding, finding, &configmap->known)
+        intern_add(&lines,
+                   str_trim(str_printf(arena, "%.*s %.*s", STR_ARG(finding->code),
+                                       STR_ARG(finding->rule))),
+                   NULL);
+    return lines.keys;
+}
+
+static void add_annotation(struct buf *out, const char *comment, const char *name, str_vec lines)
+{
+    if (!lines.count)
+        return;
+    buf_printf(out, "    # %s\n    %s: ", comment, name);
+    yaml_lines(out, &lines, 6);
+}
+
+void emit_metadata(struct buf *out, struct str ns, struct str name, int64_t weight,
+                   struct str migrated_as)
+{
+    buf_puts(out, "apiVersion: v1\nkind: ConfigMap\nmetadata:\n");
+    yaml_member(out, "  name", name);
+    yaml_member(out, "  namespace", ns);
+    buf_printf(out,
+               "  labels:\n    " LABEL_ENABLED ": \"true\"\n"
+               "  annotations:\n    " ANNOTATION_WEIGHT ": \"%" PRId64 "\"\n",
+               weight);
+    yaml_member(out, "    " ANNOTATION_MIGRATED, migrated_as);
+}
+
+void emit_configmap_head(struct buf *out, const struct migration *migration,
+                         const struct planned_configmap *configmap)
+{
+    struct arena scratch = {0};
+    emit_metadata(out, configmap->ns, configmap->name, configmap->weight,
+                  layer_id(&scratch, configmap->ns, configmap->name));
+    add_annotation(out, "Findings that `syncrules check` no longer reports.", ANNOTATION_KNOWN,
+                   known_finding_lines(&scratch, configmap));
+    add_annotation(out,
+                   "Guards: copies that make this layer act as the baseline did. "
+                   "`syncrules refresh` updates them.",
+                   ANNOTATION_GUARDS, guard_note_lines(&scratch, migration, configmap));
+    buf_puts(out, "data:\n");
+    arena_release(&scratch);
+}
+
+static bool same_lines(const str_vec *a, const str_vec *b)
+{
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++)
+        same = str_eq(a->items[i], b->items[i]);
+    return same;
+}
+
+/* A value holds nothing but rules, so a comment stands above the data key, and names its rule. A
+ * heading goes with the first line under it, and any other line's comment with that line. */
+static void add_entry_comments(struct buf *out, const struct entry *entry, bool is_first)
+{
+    const struct chart_entry *line = &entry->line;
+    bool opens_section = is_first || !same_lines(&entry[-1].line.heading, &line->heading) ||
+                         entry[-1].line.rule.kind != line->rule.kind;
+    if (opens_section && !same_lines(&line->heading, &line->comments))
+        VEC_EACH (const struct str, comment, &line->heading)
+            yaml_comment(out, "  ", *comment);
+    VEC_EACH (const struct str, comment, &line->comments)
+        yaml_comment(out, "  ", *comment);
+    if (out->len)
+        yaml_comment(out, "  #   ", line->rule.text);
+}
+
+void emit_key_comments(struct buf *out, const struct migration *migration,
+                       const struct planned_configmap *configmap, enum rule_kind kind)
+{
+    struct arena scratch = {0};
+    struct buf carried = {&scratch}, fresh = {&scratch};
+    VEC_EACH (const struct carried_rule, comment, &configmap->carried_comments)
+        if (comment->kind == kind)
+            yaml_comment(&carried, "  ", comment->text);
+    buf_add(out, buf_str(&carried));
+
+    /* The ConfigMap lists a repeated rule once, but each of its lines may have a comment. */
+    size_t first = configmap->entries.count ? configmap->entries.items[0] : NO_INDEX;
+    for (size_t i = first; i < migration->entries.count; i++) {
+        const struct entry *entry = &migration->entries.items[i];
+        const struct entry *sibling = &migration->entries.items[first];
+        if (!entry->moved || entry->product != sibling->product ||
+            entry->configmap != sibling->configmap || entry->line.rule.kind != kind)
+            continue;
+        fresh.len = 0;
+        add_entry_comments(&fresh, entry, i == 0);
+        if (fresh.len && !str_contains(buf_str(&carried), buf_str(&fresh)))
+            buf_add(out, buf_str(&fresh));
+    }
+    arena_release(&scratch);
+}
+
+static void add_starter_data(struct buf *out)
+{
+    buf_puts(out, "  # One rule a line, as in\n"
+                  "  #   sync-prefix-file.txt: |\n"
+                  "  #     /registry/example.com/widgets/\n"
+                  "  # Before you apply it, run: syncrules check . --strict\n"
+                  "  ignore-prefix-file.txt: \"\"\n"
+                  "  sync-prefix-file.txt: \"\"\n");
 }
 
 static void add_configmap(struct buf *out, const struct migration *migration,
                           const struct planned_configmap *configmap)
 {
     struct arena scratch = {0};
-    guard_note_vec carried = carried_guards(&scratch, migration, configmap);
-    if (configmap->guards.count || carried.count)
-        buf_puts(out, "# A guard makes this layer conclude as the baseline did. "
-                      "Removing one changes what is replicated.\n");
-    VEC_EACH (const struct guard_note, note, &carried) {
-        buf_printf(out, "#\n# Guard in %s, from an earlier round\n", kinds[note->kind].data_key);
-        add_comment(out, "  rule:    ", note->text);
-        add_comment(out, "  copies:  ", note->original);
-    }
-    VEC_EACH (const struct guard, guard, &configmap->guards)
-        add_guard_comment(out, &scratch, migration, guard);
-
-    buf_puts(out, "apiVersion: v1\nkind: ConfigMap\nmetadata:\n");
-    add_member(out, "  name", configmap->name);
-    add_member(out, "  namespace", configmap->ns);
-    buf_printf(out,
-               "  labels:\n    " LABEL_ENABLED ": \"true\"\n"
-               "  annotations:\n    " ANNOTATION_WEIGHT ": \"%" PRId64 "\"\n",
-               configmap->weight);
-    str_vec notes = guard_note_lines(&scratch, migration, configmap);
-    if (notes.count) {
-        buf_puts(out, "    " ANNOTATION_GUARDS ": ");
-        add_lines(out, &notes, 6);
-    }
-    buf_puts(out, "data:\n");
-
     struct intern lines[KIND_COUNT];
     collect_lines(lines, &scratch, migration, configmap);
-    for (size_t kind = 0; kind < KIND_COUNT; kind++) {
+    emit_configmap_head(out, migration, configmap);
+    size_t head_len = out->len;
+    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
         if (!lines[kind].keys.count)
             continue;
+        emit_key_comments(out, migration, configmap, kind);
         buf_printf(out, "  %s: ", kinds[kind].data_key);
-        add_lines(out, &lines[kind].keys, 4);
+        yaml_lines(out, &lines[kind].keys, 4);
     }
+    if (out->len == head_len)
+        add_starter_data(out);
     arena_release(&scratch);
 }
 
@@ -161,7 +161,7 @@ struct str emit_configmaps(struct arena *arena, const struct migration *migratio
                            const struct product *product)
 {
     struct buf out = {arena};
-    add_comment(&out, "etcd-sync replication rules of ", product->name);
+    yaml_comment(&out, MANIFEST_TITLE, product->name);
     VEC_EACH (const struct planned_configmap, configmap, &product->configmaps) {
         if (configmap != product->configmaps.items)
             buf_puts(&out, "---\n");
@@ -186,14 +186,14 @@ struct str emit_tests(struct arena *arena, const struct product *product)
              "may be the one\n# that decides. Run: syncrules test tests.yaml --rules SOURCE\n");
     buf_puts(&out, product->tests.count ? "tests:\n" : "tests: []\n");
     VEC_EACH (const struct product_test, test, &product->tests) {
-        add_member(&out, "  - name", test->name);
-        add_member(&out, "    event", str_of(event_name(test->event.type)));
-        add_bytes_member(&out, "    key", test->event.key);
+        yaml_member(&out, "  - name", test->name);
+        yaml_member(&out, "    event", str_of(event_name(test->event.type)));
+        yaml_bytes_member(&out, "    key", test->event.key);
         if (test->event.type == EVENT_PUT)
-            add_bytes_member(&out, "    value", test->event.value);
-        add_member(&out, "    action", str_of(action_name(test->action)));
+            yaml_bytes_member(&out, "    value", test->event.value);
+        yaml_member(&out, "    action", str_of(action_name(test->action)));
         if (test->source.len)
-            add_member(&out, "    source", test->source);
+            yaml_member(&out, "    source", test->source);
     }
     return buf_str(&out);
 }
@@ -224,9 +224,11 @@ bool needs_server_side_apply(const struct migration *migration, const struct pro
             VEC_EACH (const struct str, line, &lines[kind].keys)
                 len += json_line_len(*line);
         /* The notes count twice: as an annotation, and inside the copy. */
-        str_vec notes = guard_note_lines(&scratch, migration, configmap);
-        VEC_EACH (const struct str, line, &notes)
-            len += 2 * json_line_len(*line);
+        const str_vec notes[] = {guard_note_lines(&scratch, migration, configmap),
+                                 known_finding_lines(&scratch, configmap)};
+        for (size_t i = 0; i < COUNT_OF(notes); i++)
+            VEC_EACH (const struct str, line, &notes[i])
+                len += 2 * json_line_len(*line);
         too_large |= len > CONFIGMAP_MAX_ANNOTATIONS_LEN;
         arena_release(&scratch);
     }

@@ -3,10 +3,22 @@
 
 #include "stage/migration.h"
 
+/* How configmap.yaml starts, before the product's name. */
+#define MANIFEST_TITLE "# etcd-sync replication rules of "
+
 /* configmap.yaml: one document a ConfigMap. Each data key holds the carried rules, then the moved
- * entries, then the guards, without repeats; comments above the document explain the guards. */
+ * entries, then the guards, without repeats. The proof parses this text again. */
 struct str emit_configmaps(struct arena *arena, const struct migration *migration,
                            const struct product *product);
+
+/* Its pieces: a document up to its first annotations; the same up to and with "data:"; and the
+ * comments that go above one data key. */
+void emit_metadata(struct buf *out, struct str ns, struct str name, int64_t weight,
+                   struct str migrated_as);
+void emit_configmap_head(struct buf *out, const struct migration *migration,
+                         const struct planned_configmap *configmap);
+void emit_key_comments(struct buf *out, const struct migration *migration,
+                       const struct planned_configmap *configmap, enum rule_kind kind);
 
 struct str emit_kustomization(struct arena *arena);
 

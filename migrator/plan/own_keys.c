@@ -36,13 +36,16 @@ static bool is_claimed(struct arena *scratch, const struct product *product,
     return false;
 }
 
-/* Does `own` match every key that the rule does? False where that is hard to tell. */
-static bool covers(struct arena *scratch, const struct rule *own, const struct rule *rule,
-                   struct str start)
+static struct str rule_start(struct arena *scratch, const struct rule *rule)
+{
+    return rule->pattern ? pattern_literal_start(scratch, rule->crossing_pattern) : rule->key;
+}
+
+bool rule_covers(struct arena *scratch, const struct rule *own, const struct rule *rule)
 {
     enum kind_match match = kinds[own->kind].match;
     if (match == MATCH_PREFIX)
-        return str_starts(start, own->key);
+        return str_starts(rule_start(scratch, rule), own->key);
     if (kinds[rule->kind].match != MATCH_EQUAL)
         return own->pattern && own->kind == rule->kind && str_eq(own->text, rule->text);
     if (!own->pattern)
@@ -66,7 +69,7 @@ bool guard_keeps_to_own_keys(const struct draft *draft, const struct draft_guard
     for (size_t i = 0; i < product->units.count && !own; i++) {
         const struct unit *unit = product->units.items[i];
         own = unit->place != PLACE_BASELINE && unit->rule->kind != KIND_PRE_SYNC &&
-              covers(&scratch, unit->rule, rule, start);
+              rule_covers(&scratch, unit->rule, rule);
     }
     arena_release(&scratch);
     return own;

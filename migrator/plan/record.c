@@ -30,8 +30,10 @@ static void record_slot(struct migration *migration, struct arena *arena, const 
                                           .weight = slot->layer->weight,
                                           .existed = slot->existing != NULL};
     configmap.carried = carried_rules_of(arena, slot->existing);
-    if (slot->existing)
+    if (slot->existing) {
         configmap.carried_notes = str_copy(arena, slot->existing->guard_notes);
+        configmap.carried_known = str_copy(arena, slot->existing->known);
+    }
     for (size_t i = 0; i < slot->product->units.count; i++) {
         const struct unit *unit = slot->product->units.items[i];
         if (unit->place != slot->place)

@@ -48,14 +48,24 @@ struct carried_rule {
 
 typedef VEC(struct carried_rule) carried_rule_vec;
 
+/* What `check` would say of a new ConfigMap: its annotation lists these as known. */
+struct known_finding {
+    struct str code;
+    struct str rule;         /* "DATA-KEY TEXT"; empty if it is about the whole ConfigMap */
+    struct str message, fix; /* in the words of `check` */
+};
+
 struct planned_configmap {
     struct str ns, name;
     int64_t weight;
     bool existed; /* an earlier round's version is in the cluster */
     carried_rule_vec carried;
-    struct str carried_notes; /* which of those are guards, as in rules/guard_notes.h */
-    index_vec entries;        /* moved here, in line order, without repeated rules */
+    struct str carried_notes;          /* which of those are guards, as in rules/guard_notes.h */
+    struct str carried_known;          /* its known findings, as in rules/marks.h */
+    carried_rule_vec carried_comments; /* the comment lines above its data keys */
+    index_vec entries;                 /* moved here, in line order, without repeated rules */
     VEC(struct guard) guards;
+    VEC(struct known_finding) known;
 };
 
 /* Commits that changed something, newest last_at in Unix time; 0 and empty when there are none. */

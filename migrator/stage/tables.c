@@ -64,6 +64,12 @@ static const char *history_word(unsigned value)
 #define MORE_OF(parent) .row_size = sizeof(struct parent), .vec_off = IN_PARENT
 
 static const struct stage_table entry_tables[] = {
+    {ROWS(entry, line.heading), .name = "entry_heading",
+     .parent_column = "entry_id", .columns = COLUMNS(
+        {"text", COLUMN_TEXT, 0})},
+    {ROWS(entry, line.comments), .name = "entry_comment",
+     .parent_column = "entry_id", .columns = COLUMNS(
+        {"text", COLUMN_TEXT, 0})},
     {ROWS(entry, line.tests), .name = "condition",
      .parent_column = "entry_id", .columns = COLUMNS(
         {"switch_id", COLUMN_SIZE, AT(switch_test, switch_index)},
@@ -150,6 +156,16 @@ static const struct stage_table configmap_tables[] = {
      .parent_column = "configmap_id", .columns = COLUMNS(
         {"data_key", COLUMN_ENUM, AT(carried_rule, kind), kind_word},
         {"rule", COLUMN_TEXT, AT(carried_rule, text)})},
+    {ROWS(planned_configmap, carried_comments), .name = "carried_comment",
+     .parent_column = "configmap_id", .columns = COLUMNS(
+        {"data_key", COLUMN_ENUM, AT(carried_rule, kind), kind_word},
+        {"text", COLUMN_TEXT, AT(carried_rule, text)})},
+    {ROWS(planned_configmap, known), .name = "known_finding",
+     .parent_column = "configmap_id", .columns = COLUMNS(
+        {"code", COLUMN_TEXT, AT(known_finding, code)},
+        {"rule", COLUMN_OPTIONAL, AT(known_finding, rule)},
+        {"message", COLUMN_TEXT, AT(known_finding, message)},
+        {"fix", COLUMN_OPTIONAL, AT(known_finding, fix)})},
     {ROWS(planned_configmap, entries), .name = "placement",
      .parent_column = "configmap_id", .columns = COLUMNS(
         {"entry_id", COLUMN_SIZE, 0})},
@@ -170,7 +186,8 @@ static const struct stage_table product_plan_tables[] = {
         {"name", COLUMN_TEXT, AT(planned_configmap, name)},
         {"weight", COLUMN_INT64, AT(planned_configmap, weight)},
         {"existed", COLUMN_BOOL, AT(planned_configmap, existed)},
-        {"carried_notes", COLUMN_OPTIONAL, AT(planned_configmap, carried_notes)})},
+        {"carried_notes", COLUMN_OPTIONAL, AT(planned_configmap, carried_notes)},
+        {"carried_known", COLUMN_OPTIONAL, AT(planned_configmap, carried_known)})},
     {ROWS(product, tests), .name = "product_test",
      .parent_column = "product_id", .columns = COLUMNS(
         {"name", COLUMN_TEXT, AT(product_test, name)},

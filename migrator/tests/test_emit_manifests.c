@@ -20,28 +20,23 @@ static struct str value_of(const member_vec *members, const char *key)
     return member->value;
 }
 
-static void writes_each_configmap_with_its_guards_explained(void **state)
+static void writes_each_configmap_with_its_guards_listed(void **state)
 {
     (void)state;
     struct migration *migration = sample_migration();
     assert_str(
         emit_configmaps(test_arena, migration, migration->products.items),
         "# etcd-sync replication rules of argocd\n"
-        "# A guard makes this layer conclude as the baseline did. "
-        "Removing one changes what is replicated.\n"
-        "#\n"
-        "# Guard in ignore-kvs-file.txt\n"
-        "#   rule:    /registry/secrets/argocd/ service-account-token\n"
-        "#   source:  narrows baseline line 10: /registry/secrets/ service-account-token\n"
-        "#   without: PUT /registry/secrets/argocd/a with the value 'service-account-token' turns "
-        "from ignore to sync when argocd/argocd-rules is applied, under the reading "
-        "equal-is-final\n"
         "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: argocd-rules\n  namespace: argocd\n"
         "  labels:\n    etcd-sync.cpaas.io/enabled: \"true\"\n"
         "  annotations:\n    etcd-sync.cpaas.io/weight: \"0\"\n"
+        "    syncrules/migrated: argocd/argocd-rules\n"
+        "    # Guards: copies that make this layer act as the baseline did. "
+        "`syncrules refresh` updates them.\n"
         "    syncrules/guards: |\n"
-        "      ignore-kvs-file.txt /registry/secrets/argocd/ service-account-token\n"
-        "      copies cpaas-system/etcd-sync-ignore-text /registry/secrets/ service-account-token\n"
+        "      from cpaas-system/etcd-sync-ignore-text\n"
+        "      ignore-kvs-file.txt /registry/secrets/argocd/ service-account-token"
+        " <- /registry/secrets/ service-account-token\n"
         "data:\n"
         "  sync-prefix-file.txt: |\n    /registry/secrets/argocd/\n"
         "  ignore-kvs-file.txt: |\n    /registry/secrets/argocd/ service-account-token\n"
@@ -51,6 +46,7 @@ static void writes_each_configmap_with_its_guards_explained(void **state)
         "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: argocd-override\n  namespace: argocd\n"
         "  labels:\n    etcd-sync.cpaas.io/enabled: \"true\"\n"
         "  annotations:\n    etcd-sync.cpaas.io/weight: \"10\"\n"
+        "    syncrules/migrated: argocd/argocd-override\n"
         "data:\n"
         "  ignore-prefix-file.txt: |\n    /registry/secrets/argocd/redis\n");
 }
@@ -148,7 +144,7 @@ static void the_apply_limit_counts_json_escapes(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(writes_each_configmap_with_its_guards_explained),
+        TEST(writes_each_configmap_with_its_guards_listed),
         TEST(a_moved_rule_that_is_carried_already_appears_once),
         TEST(names_that_look_like_other_types_stay_strings),
         TEST(any_rule_reads_back_unchanged),

@@ -239,8 +239,8 @@ static void a_second_round_still_knows_the_guards_of_the_first(void **state)
            "cp out/baseline/sync-key-cm.yaml cleaned.yaml\n"
            "syncrules migrate cleaned.yaml --products second.yaml -o out --with out/products");
     struct str manifest = test_read(test_path("out/products/a/configmap.yaml"));
-    assert_contains(manifest, "from an earlier round\n#   rule:    /a/stays\n");
-    assert_contains(manifest, "copies aab/b-rules /a/other\n");
+    assert_contains(manifest, "ignore-text\n      ignore-prefix-file.txt /a/stays\n");
+    assert_contains(manifest, "from aab/b-rules\n      ignore-prefix-file.txt /a/other\n");
     assert_lacks(manifest, "ignore-prefix-file.txt /a/own");
 
     const char *check = "syncrules check out/baseline out/products";

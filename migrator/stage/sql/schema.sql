@@ -96,6 +96,19 @@ CREATE TABLE entry (
 
 CREATE INDEX entry_by_product ON entry (product_id);
 
+-- The comment lines that an entry stands under, and those directly above it.
+CREATE TABLE entry_heading (
+    id INTEGER PRIMARY KEY,
+    entry_id INTEGER NOT NULL REFERENCES entry,
+    text TEXT NOT NULL
+);
+
+CREATE TABLE entry_comment (
+    id INTEGER PRIMARY KEY,
+    entry_id INTEGER NOT NULL REFERENCES entry,
+    text TEXT NOT NULL
+);
+
 -- An entry is rendered when each of its switches has the wanted value.
 CREATE TABLE condition (
     id INTEGER PRIMARY KEY,
@@ -159,6 +172,7 @@ CREATE TABLE configmap (
     weight INTEGER NOT NULL CHECK (weight >= 0),
     existed INTEGER NOT NULL CHECK (existed IN (0, 1)),
     carried_notes TEXT,
+    carried_known TEXT,
     UNIQUE (product_id, position),
     UNIQUE (namespace, name)
 );
@@ -169,6 +183,23 @@ CREATE TABLE carried_rule (
     configmap_id INTEGER NOT NULL REFERENCES configmap,
     data_key TEXT NOT NULL,
     rule TEXT NOT NULL
+);
+
+CREATE TABLE carried_comment (
+    id INTEGER PRIMARY KEY,
+    configmap_id INTEGER NOT NULL REFERENCES configmap,
+    data_key TEXT NOT NULL,
+    text TEXT NOT NULL
+);
+
+-- What `check` would say of a ConfigMap, if its annotation did not list that as known.
+CREATE TABLE known_finding (
+    id INTEGER PRIMARY KEY,
+    configmap_id INTEGER NOT NULL REFERENCES configmap,
+    code TEXT NOT NULL,
+    rule TEXT,
+    message TEXT NOT NULL,
+    fix TEXT
 );
 
 CREATE TABLE placement (
