@@ -8,6 +8,8 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
+/* What cmocka 2 wants in place of assert_in_range() is not in cmocka 1. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #include <cmocka.h>
 
 #define TESTDATA SOURCE_DIR "/testdata"
