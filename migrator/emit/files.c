@@ -32,7 +32,7 @@ int emit_files(out_file_vec *files, struct arena *arena, const struct migration 
                struct diags *diags)
 {
     struct str report;
-    if (emit_report(&report, arena, migration, stage, language, diags) < 0)
+    if (emit_report(&report, arena, migration, stage, only, language, diags) < 0)
         return -1;
     VEC_PUSH(arena, files, (struct file_content){"report.html", report});
     VEC_PUSH(arena, files, (struct file_content){"plan.json", emit_plan_json(arena, migration)});

@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "embedded.h"
+#include "emit/configmap_contents.h"
 #include "emit/manifests.h"
 #include "emit/template.h"
 #include "emit/wording.h"
@@ -24,7 +25,7 @@ struct pull_request {
     struct page page;
     const struct migration *migration;
     const struct product *product;
-    index_vec moved, kept; /* the product's entries */
+    struct product_contents contents;
     index_vec hazards;
 };
 
@@ -53,19 +54,18 @@ static void open_fold(struct pull_request *pr, const char *summary, size_t count
 static void add_configmaps(struct pull_request *pr)
 {
     page_add(&pr->page, "configmaps", NULL);
-    VEC_EACH (const struct planned_configmap, configmap, &pr->product->configmaps) {
-        size_t guards = explain_guards(pr->arena, pr->migration, configmap).count, moved = 0;
-        VEC_EACH (const size_t, index, &pr->moved)
-            moved += home_of(pr->migration, &pr->migration->entries.items[*index]) == configmap;
-        size_t earlier = configmap->carried.count - (guards - configmap->guards.count);
+    for (size_t i = 0; i < pr->product->configmaps.count; i++) {
+        const struct planned_configmap *configmap = &pr->product->configmaps.items[i];
+        const struct configmap_contents *contents = &pr->contents.configmaps[i];
+        struct phrase entries =
+            PHRASE(pr->arena, contents->earlier.count ? "pr-with-earlier" : "number",
+                   NUMBER_ARGUMENT("count", contents->entries.count),
+                   NUMBER_ARGUMENT("earlier", contents->earlier.count));
         PAGE_ADD(
             &pr->page, "configmap", {"id", layer_id(pr->arena, configmap->ns, configmap->name)},
             NUMBER_ARGUMENT("weight", configmap->weight),
             PHRASE_ARGUMENT("asked", asked_phrase(pr->arena, pr->migration, configmap)),
-            PHRASE_ARGUMENT("entries", PHRASE(pr->arena, earlier ? "pr-with-earlier" : "number",
-                                              NUMBER_ARGUMENT("count", moved),
-                                              NUMBER_ARGUMENT("earlier", earlier))),
-            NUMBER_ARGUMENT("guards", guards));
+            PHRASE_ARGUMENT("entries", entries), NUMBER_ARGUMENT("guards", contents->guards.count));
     }
 }
 
@@ -75,7 +75,7 @@ static void add_first_screen(struct pull_request *pr)
     struct page *page = &pr->page;
     const struct migration *migration = pr->migration;
     PAGE_ADD(page, "title", NUMBER_ARGUMENT("count", pr->product->configmaps.count));
-    PAGE_ADD(page, "purpose", NUMBER_ARGUMENT("count", pr->moved.count),
+    PAGE_ADD(page, "purpose", NUMBER_ARGUMENT("count", pr->contents.moved.count),
              PHRASE_ARGUMENT("origin", origin_phrase(pr->arena, migration)));
     page_add(page, migration->proved ? "proved" : "unproved", NULL);
     phrase_vec conditions = proof_conditions(pr->arena, migration);
@@ -92,7 +92,7 @@ static void add_first_screen(struct pull_request *pr)
 
 static void add_entries(struct pull_request *pr, bool moved)
 {
-    const index_vec *entries = moved ? &pr->moved : &pr->kept;
+    const index_vec *entries = moved ? &pr->contents.moved : &pr->contents.kept;
     if (!entries->count)
         return;
     open_fold(pr, moved ? "pr-moves" : "pr-stays", entries->count);
@@ -111,21 +111,17 @@ static void add_entries(struct pull_request *pr, bool moved)
 
 static void add_guards(struct pull_request *pr)
 {
-    size_t count = 0, shown = 0;
-    VEC_EACH (const struct planned_configmap, configmap, &pr->product->configmaps)
-        count += explain_guards(pr->arena, pr->migration, configmap).count;
+    size_t count = pr->contents.guard_count, shown = 0;
     if (!count)
         return;
     open_fold(pr, "n-guards", count);
     page_add(&pr->page, "guards", NULL);
-    VEC_EACH (const struct planned_configmap, configmap, &pr->product->configmaps) {
-        explained_guard_vec guards = explain_guards(pr->arena, pr->migration, configmap);
-        VEC_EACH (const struct explained_guard, guard, &guards)
+    for (size_t i = 0; i < pr->product->configmaps.count; i++)
+        VEC_EACH (const struct held_rule, guard, &pr->contents.configmaps[i].guards)
             if (shown++ < MAX_ROWS)
-                PAGE_ADD(&pr->page, "guard", {"name", configmap->name},
+                PAGE_ADD(&pr->page, "guard", {"name", pr->product->configmaps.items[i].name},
                          {"data_key", str_of(kinds[guard->kind].data_key)}, {"rule", guard->text},
                          PHRASE_ARGUMENT("why", guard->why));
-    }
     add_overflow(pr, count, MAX_ROWS);
     page_add(&pr->page, "fold_end", NULL);
 }
@@ -240,8 +236,7 @@ int emit_pull_request(struct str *out, struct arena *arena, const struct migrati
                                   page_start(&scratch, embedded_pull_request_md, escapes, language),
                               .migration = migration,
                               .product = product,
-                              .moved = query_product_entries(stage, index, true),
-                              .kept = query_product_entries(stage, index, false),
+                              .contents = product_contents(&scratch, migration, stage, product),
                               .hazards = query_product_hazards(stage, index)};
     const struct phrase_argument common[] = {{"product", product->name}, {0}};
     pr.page.common = common;

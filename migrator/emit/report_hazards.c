@@ -1,12 +1,15 @@
 #include "emit/report_sections.h"
 
 #include "emit/wording.h"
+#include "rules/opaque.h"
 
-static const char *const harm_texts[HARM_COUNT] = {
-    [HARM_OVERWRITES] = "overwritten on the standby",
-    [HARM_DELETES] = "deleted on the standby",
-    [HARM_STOPS_SYNCING] = "no longer replicated",
-    [HARM_STOPS_DELETING] = "no longer deleted",
+enum { SHOWN_GROUPS = 12, SHOWN_HAZARDS = 2 };
+
+static const char *const harm_codes[HARM_COUNT] = {
+    [HARM_OVERWRITES] = "harm-overwrites",
+    [HARM_DELETES] = "harm-deletes",
+    [HARM_STOPS_SYNCING] = "harm-stops-syncing",
+    [HARM_STOPS_DELETING] = "harm-stops-deleting",
 };
 
 static enum harm harm_of(const struct example *example)
@@ -16,51 +19,67 @@ static enum harm harm_of(const struct example *example)
     return example->after == ACTION_SYNC ? HARM_OVERWRITES : HARM_STOPS_SYNCING;
 }
 
-static struct str rule_or_none(struct page *page, struct phrase rule)
+static struct phrase decided(struct arena *arena, enum action action, struct phrase rule)
 {
-    return rule.code ? phrase_text(page->out.arena, rule) : STR("no rule matches");
+    return PHRASE(arena, rule.code ? "decided-by" : "decided-by-none", {"action", str_of(action_name(action))}, PHRASE_ARGUMENT("rule", rule));
 }
 
-static void add_hazard(struct page *page, const struct hazard *hazard, bool proved)
+static struct phrase value_phrase(struct arena *arena, struct str value)
 {
+    str_vec matched = opaque_lines(arena, value);
+    return matched.count ? PHRASE(arena, "value-matches", {"rules", str_join(arena, &matched, ", ")}) : PHRASE(arena, "code", {"text", value});
+}
+
+static void add_hazard(struct report *report, const struct hazard *hazard)
+{
+    struct arena *arena = report->arena;
     const struct example *example = &hazard->example;
-    PAGE_ADD(page, "hazard", {"effect", str_of(harm_texts[harm_of(example)])},
+    PAGE_ADD(&report->page, "hazard", PHRASE_ARGUMENT("effect", PLAIN_PHRASE(harm_codes[harm_of(example)])),
              {"event", str_of(event_title(example->event))}, {"key", example->key});
     if (example->value.len)
-        PAGE_ADD(page, "hazard_value", {"value", example->value});
-    PAGE_ADD(page, "hazard_end", {"before", str_of(action_name(example->before))},
-             {"before_rule", rule_or_none(page, hazard->before_rule)},
-             {"after", str_of(action_name(example->after))},
-             {"after_rule", rule_or_none(page, hazard->after_rule)},
-             PHRASE_ARGUMENT("circumstances", circumstances_phrase(page->out.arena, example)),
-             {"tone", proved ? STR("good") : STR("")},
-             {"remedy", phrase_text(page->out.arena, hazard->remedy)});
+        PAGE_ADD(&report->page, "hazard_value", PHRASE_ARGUMENT("value", value_phrase(arena, example->value)));
+    PAGE_ADD(&report->page, "hazard_end", PHRASE_ARGUMENT("before", decided(arena, example->before, hazard->before_rule)),
+             PHRASE_ARGUMENT("after", decided(arena, example->after, hazard->after_rule)),
+             PHRASE_ARGUMENT("circumstances", circumstances_phrase(arena, example)),
+             {"tone", report->migration->proved ? STR("good") : STR("")},
+             PHRASE_ARGUMENT("remedy", hazard->remedy));
 }
 
-static void add_group(struct page *page, const struct migration *migration, struct stage *stage,
-                      const struct hazard_group *group, bool open)
+static void add_group(struct report *report, const struct hazard_group *group, bool open)
 {
-    PAGE_ADD(page, "hazard_group", {"product", migration->products.items[group->product].name},
+    struct page *page = &report->page;
+    PAGE_ADD(page, "hazard_group", {"product", report->migration->products.items[group->product].name},
              {"open", open ? STR("open") : STR("")});
     for (enum harm harm = 0; harm < HARM_COUNT; harm++)
         if (group->counts[harm])
-            PAGE_ADD(page, "effect", NUMBER_ARGUMENT("count", group->counts[harm]),
-                     {"effect", str_of(harm_texts[harm])});
+            PAGE_ADD(page, "effect", NUMBER_ARGUMENT("count", group->counts[harm]), PHRASE_ARGUMENT("harm", PLAIN_PHRASE(harm_codes[harm])));
     page_add(page, "hazard_list", NULL);
-    index_vec hazards = query_product_hazards(stage, group->product);
-    VEC_EACH (const size_t, index, &hazards)
-        add_hazard(page, &migration->hazards.items[*index], migration->proved);
-    page_add(page, "hazard_group_end", NULL);
+    index_vec hazards = query_product_hazards(report->stage, group->product);
+    struct fold fold = fold_after(SHOWN_HAZARDS, hazards.count);
+    for (size_t i = 0; i < hazards.count; i++) {
+        report_fold(report, fold, i);
+        add_hazard(report, &report->migration->hazards.items[hazards.items[i]]);
+    }
+    report_fold(report, fold, hazards.count);
+    page_add(page, "details_end", NULL);
 }
 
-void report_add_hazards(struct page *page, const struct migration *migration, struct stage *stage)
+void report_add_hazards(struct report *report)
 {
-    page_add(page, migration->hazards.count ? "hazards" : "no_hazards", NULL);
-    if (migration->hazards_cut)
-        page_add(page, "hazards_cut", NULL);
-    page_add(page, "hazard_rows", NULL);
-    hazard_group_vec groups = query_hazard_groups(stage);
-    VEC_EACH (const struct hazard_group, group, &groups)
-        add_group(page, migration, stage, group, group == groups.items);
-    page_add(page, "section_end", NULL);
+    hazard_group_vec all = query_hazard_groups(report->stage), groups = {0};
+    VEC_EACH (const struct hazard_group, group, &all)
+        if (report_shows(report, group->product))
+            VEC_PUSH(report->arena, &groups, *group);
+    report_open_section(report, "hazards", "hazards-title", PLAIN_PHRASE(groups.count ? "hazard-meaning" : "no-hazards"));
+    if (report->migration->hazards_cut)
+        PAGE_ADD(&report->page, "note", PHRASE_ARGUMENT("text", PLAIN_PHRASE("hazards-cut")));
+    page_add(&report->page, "rows", NULL);
+    struct fold fold = fold_after(SHOWN_GROUPS, groups.count);
+    for (size_t i = 0; i < groups.count; i++) {
+        report_fold(report, fold, i);
+        add_group(report, &groups.items[i], i == 0);
+    }
+    report_fold(report, fold, groups.count);
+    page_add(&report->page, "rows_end", NULL);
+    page_add(&report->page, "section_end", NULL);
 }

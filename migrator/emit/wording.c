@@ -1,6 +1,6 @@
 #include "emit/wording.h"
 
-#include "rules/guard_notes.h"
+#include "emit/manifests.h"
 
 #include <time.h>
 
@@ -134,31 +134,12 @@ struct str guard_origin_text(struct arena *arena, const struct migration *migrat
     return phrase_text(arena, guard_origin_phrase(arena, migration, guard));
 }
 
-explained_guard_vec explain_guards(struct arena *arena, const struct migration *migration,
-                                   const struct planned_configmap *configmap)
+struct str apply_command_text(struct arena *arena, const struct migration *migration,
+                              const struct product *product, struct str folder)
 {
-    explained_guard_vec guards = {0};
-    guard_note_vec notes = guard_notes_read(arena, configmap->carried_notes);
-    VEC_EACH (const struct carried_rule, rule, &configmap->carried) {
-        const struct guard_note *note = guard_note_find(&notes, rule->kind, rule->text);
-        if (note)
-            VEC_PUSH(arena, &guards,
-                     (struct explained_guard){.kind = rule->kind,
-                                              .text = rule->text,
-                                              .why = PHRASE(arena, "earlier-guard-why",
-                                                            {"rule", note->original},
-                                                            {"layer", note->home})});
-    }
-    VEC_EACH (const struct guard, guard, &configmap->guards)
-        VEC_PUSH(arena, &guards,
-                 (struct explained_guard){
-                     .kind = guard->kind,
-                     .text = guard->text,
-                     .why = PHRASE(
-                         arena, "guard-why",
-                         PHRASE_ARGUMENT("origin", guard_origin_phrase(arena, migration, guard)),
-                         PHRASE_ARGUMENT("example", example_phrase(arena, &guard->flips)))});
-    return guards;
+    return str_printf(arena, "kubectl apply %s-k %.*s",
+                      needs_server_side_apply(migration, product) ? "--server-side " : "",
+                      STR_ARG(folder));
 }
 
 /* These say how we read etcd-sync's guide, which "if-guide-holds" sums up. Any other assumption is

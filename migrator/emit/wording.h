@@ -50,17 +50,9 @@ struct phrase guard_origin_phrase(struct arena *arena, const struct migration *m
 struct str guard_origin_text(struct arena *arena, const struct migration *migration,
                              const struct guard *guard);
 
-struct explained_guard {
-    enum rule_kind kind;
-    struct str text;
-    struct phrase why;
-};
-
-typedef VEC(struct explained_guard) explained_guard_vec;
-
-/* All that the ConfigMap will hold: the guards of earlier rounds, and then the new ones. */
-explained_guard_vec explain_guards(struct arena *arena, const struct migration *migration,
-                                   const struct planned_configmap *configmap);
+/* The command that applies a product's folder, which is given as a shell word. */
+struct str apply_command_text(struct arena *arena, const struct migration *migration,
+                              const struct product *product, struct str folder);
 
 /* What must be true for "Proved" to hold, in plain words, for a page's first screen. */
 phrase_vec proof_conditions(struct arena *arena, const struct migration *migration);

@@ -124,10 +124,10 @@ index_vec query_product_hazards(struct stage *stage, size_t product)
     return rows;
 }
 
-end_state_layer_vec query_end_state_layers(struct stage *stage)
+end_state_layer_vec query_end_state_layers(struct stage *stage, size_t only)
 {
     end_state_layer_vec rows = {0};
-    SELECT(&rows, stage, end_state_layers, NULL,
+    SELECT(&rows, stage, end_state_layers, WITH({":only", only}),
            {"layer", COLUMN_TEXT, AT(end_state_layer, id)},
            {"weight", COLUMN_INT64, AT(end_state_layer, weight)},
            {"is_baseline", COLUMN_BOOL, AT(end_state_layer, is_baseline)},

@@ -69,7 +69,7 @@ struct end_state_layer {
 
 typedef VEC(struct end_state_layer) end_state_layer_vec;
 
-end_state_layer_vec query_end_state_layers(struct stage *stage);
+end_state_layer_vec query_end_state_layers(struct stage *stage, size_t only);
 
 /* Lets the next two queries compare the stage with the plan of an earlier round. */
 void stage_attach_earlier(struct stage *stage, struct stage *earlier);

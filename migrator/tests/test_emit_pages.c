@@ -18,7 +18,7 @@ static struct str pull_request(const struct migration *migration)
 static struct str report(const struct migration *migration)
 {
     struct str text;
-    assert_ok(emit_report(&text, test_arena, migration, sample_stage(migration), LANGUAGE_EN,
+    assert_ok(emit_report(&text, test_arena, migration, sample_stage(migration), NULL, LANGUAGE_EN,
                           test_diags));
     return text;
 }
@@ -163,11 +163,12 @@ static void the_report_orders_the_layers_and_lists_each_once(void **state)
                                         "argocd/argocd-rules", "cpaas-system/etcd-sync-ignore-text",
                                         "tekton-pipelines/tekton-rules"};
     struct str text = report(sample_migration());
-    assert_int_equal(count_of(text, "<li class=\"layer"), COUNT_OF(order));
+    assert_int_equal(count_of(text, "<div class=\"layer"), COUNT_OF(order));
     for (size_t i = 0; i < COUNT_OF(order); i++)
-        assert_contains(
-            text, str_printf(test_arena, "<span>%zu</span> <span><code>%s<", i + 1, order[i]).ptr);
-    assert_int_equal(count_of(text, "<tr data-fate"), sample_migration()->entries.count);
+        assert_contains(text,
+                        str_printf(test_arena, ">%zu</span> <span><code>%s<", i + 1, order[i]).ptr);
+    assert_int_equal(count_of(str_from(text, str_find(text, STR("id=\"all\""))), "class=\"line\""),
+                     sample_migration()->entries.count);
 }
 
 static void an_empty_baseline_has_a_report(void **state)

@@ -1,53 +1,90 @@
 "use strict";
+// Without this script the page is still whole: every fold is a <details>. It adds the search.
 
-// Shows the first rows of a list, with a button for more. Returns a function that sets which rows
-// the list is made of.
-function fold(list) {
-  const first = Number(list.dataset.fold);
-  const step = 500;
-  const button = document.createElement("button");
-  let rows = [];
-  let shown = 0;
+const [search, owner, fate, found, all] =
+  ["search", "owner", "fate", "found", "all"].map((id) => document.getElementById(id));
+const controls = [search, owner, fate];
+const FIRST_RESULTS = 50;
 
-  function show(count) {
-    for (; shown < Math.min(count, rows.length); shown++) rows[shown].classList.add("shown");
-    const left = rows.length - shown;
-    button.hidden = left === 0;
-    button.textContent = left > step ? `Show ${step} more of ${left}` : `Show ${left} more`;
+// "{{.Values.x}}" and "{{ .Values.x }}" are the same line.
+const normal = (text) =>
+  text.toLowerCase().replace(/\s+/g, " ").replace(/\{\{-? ?/g, "{{").replace(/ ?-?\}\}/g, "}}").trim();
+
+// The entries, and then what only the products' ConfigMaps hold, such as guards.
+let index;
+const indexRows = () => [...all.querySelectorAll(".line"), ...document.querySelectorAll(".product .held")]
+  .map((row) => ({
+    row,
+    ...row.dataset,
+    names: [row.children[0], ...row.children[1].querySelectorAll("code")].map((name) => normal(name.textContent)),
+    text: normal(row.textContent),
+  }));
+
+// The line itself comes first, then rules that hold the text, then any row with all its words.
+function find(query) {
+  const words = query.split(" ");
+  const ranks = [[], [], []];
+  for (const item of (index ??= indexRows())) {
+    if (owner.value && item.owner !== owner.value) continue;
+    if (fate.value ? item.fate !== fate.value : !query && item.row.matches(".held")) continue;
+    if (query && item.names.includes(query)) ranks[0].push(item);
+    else if (item.names.some((name) => name.includes(query))) ranks[1].push(item);
+    else if (words.every((word) => item.text.includes(word))) ranks[2].push(item);
   }
-
-  function setRows(wanted) {
-    rows.slice(0, shown).forEach((row) => row.classList.remove("shown"));
-    rows = wanted;
-    shown = 0;
-    show(first);
-  }
-
-  button.addEventListener("click", () => show(shown + step));
-  (list.closest("table") || list).after(button);
-  setRows([...list.children]);
-  return setRows;
+  return ranks.flat();
 }
 
-function searchEntries(body, setRows) {
-  const [search, fate, count] = ["search", "fate", "count"].map((id) => document.getElementById(id));
-  const rows = [...body.children];
-  const texts = rows.map((row) => row.textContent.toLowerCase());
+function fill(list, items) {
+  list.replaceChildren();
+  for (const item of items) list.append(item.row.cloneNode(true));
+}
 
-  function update() {
-    const words = search.value.toLowerCase().split(/\s+/);
-    const found = rows.filter((row, i) =>
-      (!fate.value || row.dataset.fate === fate.value) && words.every((word) => texts[i].includes(word)));
-    setRows(found);
-    count.textContent = `${found.length} of ${rows.length}`;
-  }
+function update() {
+  const filtered = controls.some((control) => control.value.trim());
+  const items = filtered ? find(normal(search.value)) : [];
+  const [first, rest] = found.querySelectorAll(".rows");
+  fill(first, items.slice(0, FIRST_RESULTS));
+  fill(rest, items.slice(FIRST_RESULTS));
+  rest.parentElement.open = false;
+  rest.parentElement.hidden = items.length <= FIRST_RESULTS;
+  found.hidden = !filtered;
+  document.querySelectorAll("#count b").forEach((figure, i) => {
+    const count = items.filter((item) => figure.dataset.fates.includes(item.fate)).length;
+    figure.textContent = i || filtered ? count : all.querySelectorAll(".line").length;
+    figure.parentElement.hidden = i > 0 && count === 0;
+  });
+}
 
-  search.addEventListener("input", update);
-  fate.addEventListener("change", update);
+// The filters belong to the history entry, so that Back and Reload bring them back with their rows.
+const remember = () => history.replaceState(controls.map((control) => control.value), "");
+
+function restore() {
+  history.state?.forEach((value, i) => { controls[i].value = value; });
+  remember();
   update();
 }
 
-for (const list of document.querySelectorAll("[data-fold]")) {
-  const setRows = fold(list);
-  if (list.closest("#entries")) searchEntries(list, setRows);
+function reveal(hash) {
+  const target = document.getElementById(hash.slice(1));
+  if (target?.matches("details")) target.open = true;
 }
+
+search.form.hidden = false;
+search.form.addEventListener("submit", (event) => event.preventDefault());
+search.form.addEventListener("input", () => { update(); remember(); });
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href^='#']");
+  if (link) reveal(link.getAttribute("href"));
+  if (!link?.dataset.owner) return;
+  [search.value, owner.value, fate.value] = ["", link.dataset.owner, link.dataset.fate];
+  remember();
+  update();
+});
+addEventListener("popstate", () => { restore(); reveal(location.hash); });
+addEventListener("beforeprint", () => {
+  const closed = document.querySelectorAll("details:not([open])");
+  closed.forEach((details) => { details.open = true; });
+  addEventListener("afterprint", () => closed.forEach((details) => { details.open = false; }), { once: true });
+});
+restore();
+reveal(location.hash);
