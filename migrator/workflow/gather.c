@@ -3,6 +3,8 @@
 #include "folders/deployed.h"
 #include "input/caps.h"
 #include "input/manifest.h"
+#include "input/store_reader.h"
+#include "input/stored_configmaps.h"
 #include "input/unrendered.h"
 #include "snapshot/json.h"
 #include "workflow/baseline.h"
@@ -52,6 +54,9 @@ static int add_stream(struct gathering *gathering, struct stream *stream, enum o
                    "a binary snapshot is not a SOURCE");
         return diag_fix(gathering->diags, "give the snapshot.json beside it");
     }
+    if (stream_is_backup(stream))
+        return backup_configmaps_read(&gathering->configmaps, gathering->arena, stream,
+                                      &gathering->options, gathering->diags);
     return manifest_read(&gathering->configmaps, gathering->arena, stream, &gathering->options,
                          gathering->diags);
 }
