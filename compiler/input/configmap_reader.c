@@ -240,6 +240,12 @@ static void read_metadata(struct configmap *out, struct arena *arena, const stru
     out->uid = str_copy(arena, node_string(node_get(metadata, "uid")));
     out->resource_version = str_copy(arena, node_string(node_get(metadata, "resourceVersion")));
     out->data_changed_at = data_changed_at(metadata);
+    timestamp_parse(&out->created_at, node_string(node_get(metadata, "creationTimestamp")));
+    out->terminating = node_string(node_get(metadata, "deletionTimestamp")).len > 0;
+    const struct node *managers = node_get(metadata, "managedFields");
+    for (size_t i = 0; managers && i < managers->items.count; i++)
+        VEC_PUSH(arena, &out->managers,
+                 str_copy(arena, node_string(node_get(managers->items.items[i], "manager"))));
 }
 
 bool configmap_read(struct configmap *out, struct configmap_reader *reader,

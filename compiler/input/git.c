@@ -208,8 +208,10 @@ int repo_resolve(struct revision *out, const struct repo *repo, const char *name
     }
     if (status == 0)
         status = git_object_peel(&commit, object, GIT_OBJECT_COMMIT);
-    if (status == 0)
+    if (status == 0) {
         git_oid_tostr(out->commit, sizeof out->commit, git_object_id(commit));
+        out->committed_at = git_commit_time((const git_commit *)commit);
+    }
     git_object_free(commit);
     git_object_free(object);
     return status < 0 ? refuse_revision(repo, name, status, diags) : 0;

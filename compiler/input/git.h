@@ -25,8 +25,9 @@ const char *repo_prefix(const struct repo *repo);
 
 struct revision {
     const struct repo *repo;
-    const char *name; /* as it was given */
-    char commit[41];  /* in hex */
+    const char *name;     /* as it was given */
+    char commit[41];      /* in hex */
+    int64_t committed_at; /* Unix time */
 };
 
 /* Takes what git rev-parse takes, and a branch that exists only as origin/NAME. */

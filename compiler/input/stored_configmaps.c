@@ -118,6 +118,8 @@ static int add_configmap(struct reader *reader, struct arena *scratch, const str
         return 0;
     }
     whole.uid = object.uid;
+    whole.created_at = object.created_at;
+    whole.terminating = object.terminating;
     whole.data_changed_at = object_written_at(&object, "f:data");
     if (record->revision)
         whole.resource_version = str_printf(reader->arena, "%" PRId64, record->revision);

@@ -40,6 +40,9 @@ struct configmap {
     member_vec labels, annotations, data, binary_data;
     struct str uid, resource_version; /* empty unless it came from a cluster */
     int64_t data_changed_at;          /* Unix time, from managedFields; 0 without them */
+    str_vec managers;                 /* the names in managedFields */
+    int64_t created_at;               /* Unix time, or 0 */
+    bool terminating;                 /* deleted, but held by a finalizer */
 };
 
 typedef VEC(struct configmap) configmap_vec;
@@ -62,6 +65,12 @@ static inline struct str member_value(const member_vec *members, const char *key
 
 /* "namespace/name". */
 struct str configmap_id(struct arena *arena, const struct configmap *configmap);
+
+/* Does it bear what only a cluster gives it: a uid, or a status? */
+static inline bool configmap_is_from_cluster(const struct configmap *configmap)
+{
+    return configmap->uid.len || member_find(&configmap->annotations, STR(ANNOTATION_STATUS));
+}
 
 /* The API server's rules for names. */
 bool is_namespace_name(struct str name);

@@ -21,17 +21,32 @@ const struct option chart_options[] = {
     {0},
 };
 
+/* clang-format off */
+#define SOURCE_ROWS \
+    {"baseline", "NS/NAME", \
+     "the ConfigMap that is a source without the label (default " BASELINE_NAMESPACE \
+     "/" BASELINE_NAME ")"}, \
+    {"kvs-separator", "TEXT", "what parts key and value in a kvs rule (default: spaces or tabs)"}, \
+    {"kvs-opaque", NULL, "do not parse kvs rules: take each as an unknown test on the event", \
+     .excludes = "kvs-separator"}, \
+    {"skip-rejected", NULL, "leave a rejected source out, with a warning"}, \
+    {"strict", NULL, "end with status 1 on warnings too"}
+/* clang-format on */
+
 const struct option source_options[] = {
-    {"baseline", "NS/NAME",
-     "the ConfigMap that is a source without the label (default " BASELINE_NAMESPACE
-     "/" BASELINE_NAME ")"},
-    {"kvs-separator", "TEXT", "what parts key and value in a kvs rule (default: spaces or tabs)"},
-    {"kvs-opaque", NULL, "do not parse kvs rules: take each as an unknown test on the event",
-     .excludes = "kvs-separator"},
+    SOURCE_ROWS,
     {"previous", "FILE",
      "the last snapshot.json: a rejected source keeps the version that it has there"},
-    {"skip-rejected", NULL, "leave a rejected source out, with a warning"},
-    {"strict", NULL, "end with status 1 on warnings too"},
+    {0},
+};
+
+const struct option site_options[] = {
+    {"cluster", "DUMP", "every ConfigMap of one site; repeat it for each site", .repeatable = true},
+    {"previous", "FILE",
+     "a site's last snapshot.json, for the version in force of a source that is not accepted; one "
+     "for all sites, or one for each, in the same order",
+     .repeatable = true},
+    SOURCE_ROWS,
     {0},
 };
 
@@ -44,9 +59,9 @@ const struct option reading_options[] = {
 
 const struct option rollout_options[] = {
     {"plan", "OUT", "the folder that migrate wrote", .required = true},
-    {"product", "NAME", "one of the plan's products", .required = true},
     {"previous", "FILE",
-     "a site's last snapshot.json, for the version in force of a rejected source; one for all "
+     "a site's last snapshot.json, for the version in force of a source that is not accepted; one "
+     "for all "
      "sites, or one for each --cluster, in the same order",
      .repeatable = true},
     {"baseline", "NS/NAME", "the baseline, which must be the plan's (default: the plan's)"},
@@ -124,12 +139,18 @@ struct input_options input_options_of(const struct invocation *run)
     };
 }
 
+struct dump_request dump_request_of(const struct invocation *run)
+{
+    return (struct dump_request){option_values(run, "cluster"), option_values(run, "previous")};
+}
+
 struct inventory_request inventory_request_of(const struct invocation *run)
 {
     return (struct inventory_request){.input = input_options_of(run),
                                       .file = file_operand(run),
                                       .products = option_value(run, "products"),
-                                      .with = option_values(run, "with")};
+                                      .with = option_values(run, "with"),
+                                      .dumps = dump_request_of(run)};
 }
 
 struct decider_request decider_request_of(const struct invocation *run)
@@ -147,9 +168,8 @@ int rollout_request_of(struct rollout_request *out, const struct invocation *run
         .file = file_operand(run),
         .branch = option_value(run, "branch"),
         .plan = option_value(run, "plan"),
-        .product = option_value(run, "product"),
-        .clusters = option_values(run, "cluster"),
-        .previous = option_values(run, "previous"),
+        .products = option_values(run, "product"),
+        .dumps = dump_request_of(run),
     };
     return option_budget(&out->budget, run);
 }

@@ -121,13 +121,19 @@ static json_t *source_json(const struct migration *migration)
     VEC_EACH (const struct other_layer, other, &migration->others)
         json_add(others, layer_json(other->ns, other->name, other->weight));
     bool opaque = kvs_is_opaque(migration->kvs_separator);
+    json_t *sites = JSON_PACK("[]");
+    VEC_EACH (const struct planned_site, site, &migration->sites)
+        json_add(sites, JSON_PACK("{so so so so}", "name", json_text(site->name), "layers",
+                                  json_count(site->layer_count), "ownLines",
+                                  json_count(site->own_line_count), "missingLines",
+                                  json_count(site->missing_line_count)));
     return JSON_PACK(
-        "{so so so so so sb sb so so}", "path", json_text_or_null(migration->path), "commit",
+        "{so so so so so sb sb so so so}", "path", json_text_or_null(migration->path), "commit",
         json_text_or_null(migration->commit), "baseline",
         layer_json(migration->baseline_ns, migration->baseline_name, migration->baseline_weight),
         "releaseNamespace", json_text(migration->release_ns), "kvsSeparator",
         json_text_or_null(opaque ? STR("") : migration->kvs_separator), "kvsOpaque", opaque,
-        "rendered", migration->rendered, "switches", switches, "with", others);
+        "rendered", migration->rendered, "switches", switches, "with", others, "sites", sites);
 }
 
 static json_t *history_json(struct arena *arena, const struct migration *migration)

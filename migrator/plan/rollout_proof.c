@@ -5,6 +5,8 @@
 #include "prove/pre_sync.h"
 #include "prove/problem_builder.h"
 
+#define BACKWARDS "on the way back from where"
+
 /* Every rule is placed as changed, so that this proof skips nothing. */
 
 static void place_chart(struct states *states, const struct chart *chart, const size_t *cleaned_by)
@@ -24,6 +26,44 @@ static void place_chart(struct states *states, const struct chart *chart, const 
             when = states_and(states, when, cleaned_by[i], false);
         problem_place(problem, after, &line->rule, when, true);
     }
+}
+
+/* The variable that applies each of the products' ConfigMaps, by id. */
+struct successors {
+    const struct intern *ids;
+    const index_vec *applied;
+};
+
+static void place_other(struct states *states, const struct successors *successors,
+                        const struct layer *layer, condition when)
+{
+    size_t successor = intern_find(successors->ids, layer->id);
+    problem_place_layer(states->problem, layer, BEFORE, when, true);
+    if (successor < successors->applied->count)
+        when = states_and(states, when, successors->applied->items[successor], false);
+    problem_place_layer(states->problem, layer, AFTER, when, true);
+}
+
+static void place_others(struct states *states, const struct rollout *rollout,
+                         const struct successors *successors)
+{
+    struct arena *arena = states->problem->arena;
+    struct intern unsettled_ids = {arena};
+    VEC_EACH (const struct unsettled, unsettled, &rollout->unsettled) {
+        const struct layer *expected = ruleset_find(&rollout->others, unsettled->id);
+        size_t otherwise = states_add_variable(
+            states, PHRASE(arena, "not-settled", TEXT_ARGUMENT("configMap", unsettled->id)));
+        intern_add(&unsettled_ids, unsettled->id, NULL);
+        if (expected)
+            place_other(states, successors, expected,
+                        states_and(states, (condition){0}, otherwise, false));
+        if (unsettled->instead)
+            place_other(states, successors, unsettled->instead,
+                        states_and(states, (condition){0}, otherwise, true));
+    }
+    VEC_EACH (const struct layer *const, layer, &rollout->others.layers)
+        if (intern_find(&unsettled_ids, (*layer)->id) == INTERN_ABSENT)
+            place_other(states, successors, *layer, (condition){0});
 }
 
 static void place_rollout(struct states *states, const struct rollout *rollout)
@@ -46,6 +86,8 @@ static void place_rollout(struct states *states, const struct rollout *rollout)
             cleaned_by[*entry] = variables.cleaned_up;
         }
         for (size_t i = 0; i < count; i++) {
+            if (rollout->kind == ROLLOUT_TAKING_BACK)
+                states->meanings.items[variable_applied(variables, i)].code = "is-taken-back";
             bool added;
             intern_add(&configmap_ids, layers[i]->id, &added);
             if (added)
@@ -58,19 +100,12 @@ static void place_rollout(struct states *states, const struct rollout *rollout)
     assert(applied.count == configmap_ids.keys.count);
     place_chart(states, rollout->chart, cleaned_by);
 
-    for (size_t i = 0; i < rollout->others.layers.count; i++) {
-        const struct layer *layer = rollout->others.layers.items[i];
-        size_t successor = intern_find(&configmap_ids, layer->id);
-        condition when = {0};
-        problem_place_layer(problem, layer, BEFORE, when, true);
-        if (successor < applied.count)
-            when = states_and(states, when, applied.items[successor], false);
-        problem_place_layer(problem, layer, AFTER, when, true);
-    }
+    struct successors successors = {&configmap_ids, &applied};
+    place_others(states, rollout, &successors);
 }
 
 static struct str describe_witness(struct arena *arena, const struct states *states,
-                                   const struct witness *witness)
+                                   const struct witness *witness, bool backwards)
 {
     struct example example = states_example(arena, states, witness);
     struct buf text = {arena};
@@ -83,26 +118,29 @@ static struct str describe_witness(struct arena *arena, const struct states *sta
         escape_quoted(&text, example.value);
     }
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        const struct decision *decision = &witness->decisions[side];
+        const struct decision *decision = &witness->decisions[backwards ? AFTER - side : side];
         buf_printf(&text, " %s %s, by %s,", side == BEFORE ? "turns from" : "to",
                    action_name(decision->action),
                    decision->rule ? phrase_text(arena, cite_placed_rule(arena, decision->rule)).ptr
                                   : "no rule");
     }
-    buf_printf(&text, " when %s", phrase_text(arena, example.state).ptr);
+    buf_printf(&text, " %s %s", backwards ? BACKWARDS : "when",
+               phrase_text(arena, example.state).ptr);
     if (example.reading)
         buf_printf(&text, ", under the reading %s", reading_text(arena, example.reading).ptr);
     return buf_str(&text);
 }
 
-static struct rollout_proof prove_states(struct arena *arena, const struct states *states)
+static struct rollout_proof prove_states(struct arena *arena, const struct states *states,
+                                         bool backwards)
 {
     struct problem *problem = states->problem;
     struct comparison comparison = {.first_only = true, .arena = problem->arena};
     compare_keys_under(&comparison, problem, STR(""));
     if (comparison.differences.count)
         return (struct rollout_proof){
-            PROOF_DIFFERENT, describe_witness(arena, states, comparison.differences.items)};
+            PROOF_DIFFERENT,
+            describe_witness(arena, states, comparison.differences.items, backwards)};
     if (comparison.open_questions.count)
         return (struct rollout_proof){PROOF_UNDECIDED,
                                       str_printf(arena, "the budget ran out on keys under '%.*s'",
@@ -114,7 +152,8 @@ static struct rollout_proof prove_states(struct arena *arena, const struct state
         proof.failure = STR("the budget ran out on the pre-sync list");
     if (proof.result == PROOF_DIFFERENT)
         proof.failure = str_printf(
-            arena, "the pre-sync list changes at '%.*s' when %s", STR_ARG(difference.prefix),
+            arena, "the pre-sync list changes at '%.*s' %s %s", STR_ARG(difference.prefix),
+            backwards ? BACKWARDS : "when",
             phrase_text(arena, states_describe(arena, states, &difference.true_variables)).ptr);
     return proof;
 }
@@ -127,7 +166,7 @@ struct rollout_proof rollout_prove(struct arena *arena, const struct rollout *ro
     struct states states =
         states_create(problem, rollout->chart->switches.items, rollout->chart->switches.count);
     place_rollout(&states, rollout);
-    struct rollout_proof proof = prove_states(arena, &states);
+    struct rollout_proof proof = prove_states(arena, &states, rollout->kind == ROLLOUT_RESTORING);
     arena_release(&scratch);
     return proof;
 }

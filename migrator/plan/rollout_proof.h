@@ -22,6 +22,13 @@ struct unsettled {
 
 typedef VEC(struct unsettled) unsettled_vec;
 
+/* How a failure is worded. The proof is the same. */
+enum rollout_kind {
+    ROLLOUT_FORWARD,
+    ROLLOUT_TAKING_BACK, /* each ConfigMap is what a rollback leaves of its namesake */
+    ROLLOUT_RESTORING,   /* the lines are gone today, and come back */
+};
+
 struct rollout {
     const struct chart *chart;
     VEC(struct rollout_product) products;
@@ -29,6 +36,7 @@ struct rollout {
      * applied. */
     struct ruleset others;
     unsettled_vec unsettled;
+    enum rollout_kind kind;
 };
 
 struct rollout_proof {

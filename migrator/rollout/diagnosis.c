@@ -1,6 +1,7 @@
 #include "rollout/diagnosis.h"
 
 #include "base/escape.h"
+#include "rollout/deployer.h"
 #include "rollout/observed.h"
 #include "rollout/outranked.h"
 
@@ -15,6 +16,7 @@ static const struct {
     [SYMPTOM_NO_STATUS] = {"no-status", SEVERITY_WARNING},
     [SYMPTOM_STILL_IN_EFFECT] = {"still-in-effect", SEVERITY_WARNING},
     [SYMPTOM_STALE] = {"stale", SEVERITY_WARNING},
+    [SYMPTOM_TERMINATING] = {"terminating", SEVERITY_WARNING},
     [SYMPTOM_NO_BASELINE] = {"no-baseline", SEVERITY_WARNING},
 };
 
@@ -30,6 +32,14 @@ static void add(const struct doctor *doctor, struct diagnosis diagnosis)
     VEC_PUSH(doctor->arena, doctor->out, diagnosis);
 }
 
+static struct str kubectl(struct arena *arena, const char *verb, const struct source *source,
+                          const char *options)
+{
+    return str_printf(arena, "kubectl -n %s %s configmap %s%s",
+                      escaped(arena, escape_shell, source->configmap->ns), verb,
+                      escaped(arena, escape_shell, source->configmap->name), options);
+}
+
 static void add_rejection(const struct doctor *doctor, const struct source *source,
                           const struct observed *observed)
 {
@@ -40,20 +50,23 @@ static void add_rejection(const struct doctor *doctor, const struct source *sour
                            "syncrules finds no fault in its data keys, weight or patterns, "
                            "but the status says: %.*s",
                            STR_ARG(observed->message));
-    bool version_known = source->status == SOURCE_REJECTED && source->layer;
+    const char *meanwhile = source->status == SOURCE_REJECTED && source->layer
+                                ? "its last accepted version stays in force"
+                                : "the cluster uses its last accepted version, if it had one, "
+                                  "which this dump does not show";
+    struct str deployer = deployer_of(arena, source->configmap);
     add(doctor,
         (struct diagnosis){
             .symptom = SYMPTOM_REJECTED,
             .source = source->id,
             .cause = cause,
-            .action = version_known
-                          ? STR("fix it and apply it again; until then its last accepted version "
-                                "stays in force")
-                          : STR("fix it and apply it again; until then the cluster uses its last "
-                                "accepted version, if it had one, which this dump does not show"),
-            .command = str_printf(arena, "kubectl -n %s edit configmap %s",
-                                  escaped(arena, escape_shell, source->configmap->ns),
-                                  escaped(arena, escape_shell, source->configmap->name))});
+            .action =
+                deployer.len
+                    ? str_printf(arena, "fix it through %s, and not by hand; until then %s",
+                                 deployer.ptr, meanwhile)
+                    : str_printf(arena, "fix it and apply it again; until then %s", meanwhile),
+            .command = deployer.len ? kubectl(arena, "get", source, " -o yaml")
+                                    : kubectl(arena, "edit", source, "")});
 }
 
 static void examine(const struct doctor *doctor, const struct source *source)
@@ -67,6 +80,14 @@ static void examine(const struct doctor *doctor, const struct source *source)
     if (source->status == SOURCE_REJECTED ||
         (observed.status == OBSERVED_REJECTED && !observed.staleness.len))
         add_rejection(doctor, source, &observed);
+    if (selected && source->configmap->terminating)
+        add(doctor,
+            (struct diagnosis){
+                .symptom = SYMPTOM_TERMINATING,
+                .source = source->id,
+                .cause = STR("it was deleted, and its rules go as soon as its finalizers do"),
+                .action = STR("if its rules are needed, apply it again once it has gone"),
+                .command = kubectl(doctor->arena, "get", source, " -o yaml")});
     if (observed.staleness.len)
         add(doctor,
             (struct diagnosis){

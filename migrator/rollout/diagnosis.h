@@ -9,6 +9,7 @@ enum symptom {
     SYMPTOM_NO_STATUS,
     SYMPTOM_STILL_IN_EFFECT, /* deleted or unlabelled, but in the last snapshot */
     SYMPTOM_STALE,
+    SYMPTOM_TERMINATING,
     SYMPTOM_NO_BASELINE,
 };
 

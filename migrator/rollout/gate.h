@@ -1,4 +1,4 @@
-/* The gate before a clean-up: may a product's lines leave the chart? */
+/* The gate before a clean-up: may some products' lines leave the chart? */
 #pragma once
 
 #include "rollout/site_proof.h"
@@ -9,11 +9,11 @@ enum gate_result { GATE_CLOSED, GATE_UNDECIDED, GATE_OPEN };
 struct gate {
     struct prover prover;
     const struct chart *chart; /* as it is now */
-    size_t product;
-    int64_t now, stable_for; /* Unix time, and seconds */
+    index_vec products;
+    int64_t stable_for; /* seconds, up to when each dump was taken */
 };
 
-/* Says which of the product's lines are already gone, or can no longer be taken out. */
+/* Says which of the products' lines are already gone, or can no longer be taken out. */
 void gate_review_chart(const struct gate *gate);
 
 /* Records every reason against as an error, and what else deserves a look as a warning. */

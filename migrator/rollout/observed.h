@@ -13,11 +13,12 @@ struct observed {
     struct str message;
     int64_t processed_at; /* Unix time; 0 when it is absent or no time */
     struct str staleness; /* why the status is not about this version; empty if it may be */
+    bool stale_by_clock;  /* only times say so, which are a hint */
 };
 
 struct observed observed_read(struct arena *arena, const struct source *source);
 
-/* Do both we and the annotations accept this very version? */
+/* Do both we and the annotations accept this very version, and is it there to stay? */
 bool observed_is_accepted(const struct observed *observed, const struct source *source);
 
 /* "none", "accepted" or "rejected". */

@@ -95,19 +95,3 @@ bool planned_owns(const struct planned *planned, size_t product, struct str id)
             return true;
     return false;
 }
-
-bool layers_are_alike(struct arena *arena, const struct layer *a, const struct layer *b)
-{
-    const struct rule_table *in_a = rule_table_of_layer(arena, a);
-    const struct rule_table *in_b = rule_table_of_layer(arena, b);
-    bool alike = a->weight == b->weight;
-    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
-        const str_vec *texts = &in_a->texts[kind].keys;
-        alike &= texts->count == in_b->texts[kind].keys.count;
-        for (size_t i = 0; alike && i < texts->count; i++) {
-            size_t place = intern_find(&in_b->texts[kind], texts->items[i]);
-            alike = kind == KIND_PRE_SYNC ? place == i : place != INTERN_ABSENT;
-        }
-    }
-    return alike;
-}

@@ -7,16 +7,28 @@
 struct planned_layer {
     const struct layer *layer;   /* as the plan writes it */
     const struct layer *earlier; /* as an earlier round left it; NULL for a new ConfigMap */
+
+    /* From planned_on_site(). */
+    const struct layer *unrenamed; /* if the site has another name for it */
+    struct str deployer;           /* as in deployer.h */
 };
 
 typedef VEC(struct planned_layer) planned_layer_vec;
+
+/* How much of a product a live baseline still holds. All zero if that baseline is not known. */
+struct remains {
+    size_t moved_count, left_count; /* of this round's rules */
+    bool cleaned_up;                /* of the last round that moved any */
+    bool earlier_cleaned_up;        /* of the rounds before this one */
+};
 
 struct planned {
     const struct migration *migration;
     planned_layer_vec *layers; /* by product */
     struct rule_table *moved;  /* the value is the product */
     struct rule_table *kept;
-    struct ruleset others; /* the layers that were in the cluster when the plan was made */
+    struct ruleset others;         /* the layers that were in the cluster when the plan was made */
+    const struct remains *remains; /* by product; from planned_on_site() */
 };
 
 int planned_create(struct planned *out, struct arena *arena, const struct migration *migration,
@@ -37,6 +49,3 @@ rule_vec planned_missing(struct arena *arena, const struct planned *planned, siz
 
 /* The chart that the plan was made from: its entries and switches, but nothing to edit. */
 struct chart planned_chart(struct arena *arena, const struct planned *planned);
-
-/* Do they have the same weight and rules, and the same pre-sync order? */
-bool layers_are_alike(struct arena *arena, const struct layer *a, const struct layer *b);

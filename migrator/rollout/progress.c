@@ -1,182 +1,127 @@
 #include "rollout/progress.h"
 
-#include "rollout/observed.h"
-#include "rules/rule_table.h"
-
 #include <inttypes.h>
 
-struct survey {
-    struct arena *arena;
-    const struct migration *migration;
-    const source_vec *sources;
-    struct rule_table *baseline; /* the live one; NULL when it is not known */
-};
-
-/* Of one product's moved rules. */
-struct remains {
-    size_t moved_count, left_count;
-};
-
-static void add_text(struct rule_table *table, enum rule_kind kind, struct str text)
+/* For layers that are not alike. Only the order of pre-sync lines has a meaning. */
+static struct str difference(struct arena *arena, const struct layer *planned,
+                             const struct layer *live)
 {
-    rule_table_add(table, &(struct rule){.kind = kind, .text = text}, 0);
-}
-
-static bool has_text(const struct rule_table *table, enum rule_kind kind, struct str text)
-{
-    return rule_table_has(table, &(struct rule){.kind = kind, .text = text});
-}
-
-/* Empty when they mean the same. Only the order of pre-sync lines has a meaning. */
-static struct str difference(struct arena *arena, const struct rule_table *planned,
-                             const struct rule_table *live)
-{
+    if (live->weight != planned->weight)
+        return str_printf(arena, "has weight %" PRId64 ", not the plan's %" PRId64, live->weight,
+                          planned->weight);
+    const struct rule_table *in_plan = rule_table_of_layer(arena, planned);
+    const struct rule_table *in_live = rule_table_of_layer(arena, live);
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
-        VEC_EACH (const struct str, text, &planned->texts[kind].keys)
-            if (!has_text(live, kind, *text))
-                return str_printf(arena, "lacks '%s' in %s", text->ptr, kinds[kind].data_key);
-        VEC_EACH (const struct str, text, &live->texts[kind].keys)
-            if (!has_text(planned, kind, *text))
-                return str_printf(arena, "has '%s' in %s, which the plan has not", text->ptr,
+        VEC_EACH (const struct rule, rule, &planned->rules[kind])
+            if (!rule_table_has(in_live, rule))
+                return str_printf(arena, "lacks '%.*s' in %s", STR_ARG(rule->text),
                                   kinds[kind].data_key);
+        VEC_EACH (const struct rule, rule, &live->rules[kind])
+            if (!rule_table_has(in_plan, rule))
+                return str_printf(arena, "has '%.*s' in %s, which the plan has not",
+                                  STR_ARG(rule->text), kinds[kind].data_key);
     }
-    const str_vec *order = &planned->texts[KIND_PRE_SYNC].keys;
-    for (size_t i = 0; i < order->count; i++)
-        if (intern_find(&live->texts[KIND_PRE_SYNC], order->items[i]) != i)
-            return STR("has its pre-sync lines in another order");
-    return STR("");
+    return STR("has its pre-sync lines in another order");
 }
 
-/* What differs from the plan. Sets *is_earlier_round if it is still the version that the plan
- * started from. */
-static struct str drift(bool *is_earlier_round, const struct survey *survey,
-                        const struct planned_configmap *configmap, const struct layer *layer)
+/* One ConfigMap against the plan. Of a product's, the first in this order speaks for all. */
+enum shape { SHAPE_EDITED, SHAPE_EARLIER, SHAPE_MISSING, SHAPE_WAITING, SHAPE_ACCEPTED };
+
+struct finding {
+    enum shape shape;
+    struct str what;
+};
+
+static struct finding examine(const struct prover *prover, const struct planned_layer *planned)
 {
-    struct arena *arena = survey->arena;
-    struct rule_table *live = rule_table_of_layer(arena, layer),
-                      *planned = rule_table_create(arena);
-    VEC_EACH (const struct carried_rule, rule, &configmap->carried)
-        add_text(planned, rule->kind, rule->text);
-    *is_earlier_round = configmap->existed && !difference(arena, planned, live).len;
-    VEC_EACH (const size_t, index, &configmap->entries) {
-        const struct rule *rule = &survey->migration->entries.items[*index].line.rule;
-        rule_table_add(planned, rule, 0);
-    }
-    VEC_EACH (const struct guard, guard, &configmap->guards)
-        add_text(planned, guard->kind, guard->text);
-    if (layer->weight == configmap->weight)
-        return difference(arena, planned, live);
-    *is_earlier_round = false;
-    return str_printf(arena, "has weight %" PRId64 ", not the plan's %" PRId64, layer->weight,
-                      configmap->weight);
+    struct arena *arena = prover->arena;
+    const struct site_source *live = site_source(prover->site, planned->layer->id);
+    if (!live)
+        return (struct finding){SHAPE_MISSING,
+                                source_find(&prover->site->sources, planned->layer->id)
+                                    ? STR("lacks the label")
+                                    : STR("is not in the cluster")};
+    const struct layer *dumped = live->source->layer;
+    if (live->source->status == SOURCE_REJECTED)
+        return (struct finding){SHAPE_EDITED, STR("was edited, and is rejected")};
+    if (!layers_are_alike(arena, dumped, planned->layer))
+        return layers_are_alike(arena, dumped, planned->earlier)
+                   ? (struct finding){SHAPE_EARLIER, STR("is still as an earlier round left it")}
+                   : (struct finding){SHAPE_EDITED, difference(arena, planned->layer, dumped)};
+    static const char *const waits[] = {[STANDING_REJECTED] = "is marked rejected",
+                                        [STANDING_TERMINATING] = "is terminating",
+                                        [STANDING_STALE] = "has a stale status",
+                                        [STANDING_NO_STATUS] = "has no status yet",
+                                        [STANDING_ACCEPTED] = NULL};
+    return (struct finding){live->standing == STANDING_ACCEPTED ? SHAPE_ACCEPTED : SHAPE_WAITING,
+                            str_of(waits[live->standing])};
 }
 
-static struct progress at(const struct survey *survey, enum progress_state state, struct str id,
-                          struct str what)
+static struct progress progress_of_product(const struct prover *prover, size_t product)
 {
-    return (struct progress){.product = NULL,
-                             .state = state,
-                             .detail = str_printf(survey->arena, "%s %.*s", id.ptr, STR_ARG(what))};
-}
-
-static struct progress progress_of_configmap(const struct survey *survey,
-                                             const struct planned_configmap *configmap)
-{
-    struct str id = layer_id(survey->arena, configmap->ns, configmap->name);
-    const struct source *source = source_find(survey->sources, id);
-    if (!source || source->status == SOURCE_UNSELECTED) {
-        /* The rules of an earlier round are in no other place. */
-        return at(survey, configmap->existed ? PROGRESS_DRIFTED : PROGRESS_NOT_APPLIED, id,
-                  source ? STR("lacks the label") : STR("is not in the cluster"));
-    }
-    if (source->status == SOURCE_REJECTED)
-        return at(survey, PROGRESS_DRIFTED, id, STR("was edited, and is rejected"));
-    bool is_earlier_round;
-    struct str change = drift(&is_earlier_round, survey, configmap, source->layer);
-    if (change.len && is_earlier_round)
-        return at(survey, PROGRESS_NOT_APPLIED, id, STR("is still as an earlier round left it"));
-    if (change.len)
-        return at(survey, PROGRESS_DRIFTED, id, change);
-
-    struct observed observed = observed_read(survey->arena, source);
-    if (observed_is_accepted(&observed, source))
-        return (struct progress){NULL, PROGRESS_ACCEPTED};
-    return at(survey, PROGRESS_APPLIED, id,
-              observed.status == OBSERVED_NONE ? STR("has no status yet")
-              : observed.staleness.len         ? STR("has a stale status")
-                                               : STR("is marked rejected"));
-}
-
-/* By product. A rule that also stays in the chart, on another line, tells us nothing. */
-static struct remains *count_remains(const struct survey *survey)
-{
-    const struct migration *migration = survey->migration;
-    struct remains *remains = ARENA_ARRAY(survey->arena, struct remains, migration->products.count);
-    struct rule_table *passed = rule_table_create(survey->arena);
-    VEC_EACH (const struct entry, entry, &migration->entries)
-        if (!entry->moved)
-            rule_table_add(passed, &entry->line.rule, 0);
-    VEC_EACH (const struct entry, entry, &migration->entries) {
-        const struct rule *rule = &entry->line.rule;
-        if (!survey->baseline || rule_table_has(passed, rule))
+    struct arena *arena = prover->arena;
+    const planned_layer_vec *layers = &prover->planned->layers[product];
+    struct remains remains = prover->planned->remains[product];
+    struct progress progress = {.product = product, .state = PROGRESS_DRIFTED};
+    enum shape worst = SHAPE_ACCEPTED;
+    size_t missing_count = 0;
+    bool lost_earlier_round = false;
+    VEC_EACH (const struct planned_layer, planned, layers) {
+        struct finding found = examine(prover, planned);
+        missing_count += found.shape == SHAPE_MISSING;
+        lost_earlier_round |=
+            found.shape == SHAPE_MISSING && planned->earlier && remains.earlier_cleaned_up;
+        if (found.shape >= worst)
             continue;
-        rule_table_add(passed, rule, 0);
-        remains[entry->product].moved_count++;
-        remains[entry->product].left_count += rule_table_has(survey->baseline, rule);
+        worst = found.shape;
+        progress.detail = str_printf(arena, "%s %s", planned->layer->id.ptr, found.what.ptr);
     }
-    return remains;
-}
 
-static struct progress progress_of_product(const struct survey *survey,
-                                           const struct product *product, struct remains remains)
-{
-    struct arena *arena = survey->arena;
-    struct progress least = {NULL, PROGRESS_ACCEPTED};
-    VEC_EACH (const struct planned_configmap, configmap, &product->configmaps) {
-        struct progress one = progress_of_configmap(survey, configmap);
-        if (one.state == PROGRESS_DRIFTED)
-            return one;
-        if (one.state < least.state)
-            least = one;
-    }
     size_t gone_count = remains.moved_count - remains.left_count;
-    if (gone_count && (least.state == PROGRESS_NOT_APPLIED || remains.left_count))
-        return (struct progress){
-            .product = NULL,
-            .state = PROGRESS_DRIFTED,
-            .detail = str_printf(arena, "%zu of its %zu rules %s left the baseline%s%.*s",
-                                 gone_count, remains.moved_count, plural(gone_count, "has", "have"),
-                                 least.detail.len ? ", and " : "", STR_ARG(least.detail))};
-    if (gone_count)
-        least.state = PROGRESS_CLEANED_UP;
-    else if (least.state == PROGRESS_ACCEPTED)
-        least.detail = survey->baseline ? STR("its rules are still in the baseline too")
-                                        : STR("without the baseline, a clean-up cannot be seen");
-    return least;
+    if (remains.cleaned_up && worst != SHAPE_EARLIER) {
+        progress.state = missing_count == layers->count ? PROGRESS_RETIRED : PROGRESS_CLEANED_UP;
+        progress.lacks_configmap = missing_count > 0;
+    } else if (gone_count && worst != SHAPE_EDITED) {
+        progress.detail =
+            str_printf(arena, "%zu of its %zu rules %s left the baseline%s%.*s", gone_count,
+                       remains.moved_count, plural(gone_count, "has", "have"),
+                       progress.detail.len ? ", and " : "", STR_ARG(progress.detail));
+    } else if (worst == SHAPE_ACCEPTED) {
+        progress.state = PROGRESS_ACCEPTED;
+        progress.detail = !prover->site->baseline
+                              ? STR("without the baseline, a clean-up cannot be seen")
+                          : remains.left_count ? STR("its rules are still in the baseline too")
+                                               : STR("");
+    } else if (worst != SHAPE_EDITED && !lost_earlier_round) {
+        progress.state = worst == SHAPE_WAITING ? PROGRESS_APPLIED : PROGRESS_NOT_APPLIED;
+    }
+    return progress;
 }
 
-progress_vec progress_of_products(struct arena *arena, const struct migration *migration,
-                                  const source_vec *sources)
+progress_vec progress_of_products(const struct prover *prover)
 {
-    struct survey survey = {.arena = arena, .migration = migration, .sources = sources};
-    VEC_EACH (const struct source, source, sources)
-        if (source->layer && source->layer->is_baseline)
-            survey.baseline = rule_table_of_layer(arena, source->layer);
-    const struct remains *remains = count_remains(&survey);
     progress_vec all = {0};
-    for (size_t i = 0; i < migration->products.count; i++) {
-        const struct product *product = &migration->products.items[i];
-        if (!product->configmaps.count)
+    index_vec awaited = {0};
+    for (size_t i = 0; i < prover->planned->migration->products.count; i++) {
+        if (!prover->planned->layers[i].count)
             continue;
-        VEC_PUSH(arena, &all, progress_of_product(&survey, product, remains[i]));
-        VEC_LAST(&all)->product = product;
+        VEC_PUSH(prover->arena, &all, progress_of_product(prover, i));
+        if (VEC_LAST(&all)->state == PROGRESS_NOT_APPLIED)
+            VEC_PUSH(prover->arena, &awaited, i);
     }
+    /* As a rule, one proof does for all that are awaited. */
+    struct rollout_proof together = prove_apply(prover, &awaited);
+    VEC_EACH (struct progress, progress, &all)
+        progress->apply = progress->state == PROGRESS_NOT_APPLIED &&
+                                  (together.result == PROOF_SAME || awaited.count == 1)
+                              ? together
+                              : prove_apply(prover, &(index_vec){&progress->product, 1});
     return all;
 }
 
 const char *progress_name(enum progress_state state)
 {
-    static const char *const names[] = {"not applied", "applied", "accepted", "cleaned up",
-                                        "drifted"};
+    static const char *const names[] = {"not applied", "applied", "accepted",
+                                        "cleaned up",  "retired", "drifted"};
     return names[state];
 }

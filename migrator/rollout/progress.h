@@ -1,28 +1,29 @@
-/* How far each product of a plan has come in one cluster. */
+/* How far each product of a plan has come on one site, and whether it can be applied there now. */
 #pragma once
 
-#include "rules/source.h"
-#include "stage/migration.h"
+#include "rollout/site_proof.h"
 
 enum progress_state {
     PROGRESS_NOT_APPLIED, /* one of its ConfigMaps, at least, is not there yet */
     PROGRESS_APPLIED,     /* all are as planned, but not all are accepted */
     PROGRESS_ACCEPTED,
-    PROGRESS_CLEANED_UP, /* and its moved rules have left the live baseline */
+    PROGRESS_CLEANED_UP, /* its rules have left the live baseline, and are now its team's to edit */
+    PROGRESS_RETIRED,    /* and then its ConfigMaps went too */
     PROGRESS_DRIFTED,    /* the cluster is in no state that the plan's proof covers */
 };
 
 struct progress {
-    const struct product *product;
+    size_t product;
     enum progress_state state;
-    struct str detail; /* one line: what is missing, or what differs */
+    struct str detail;          /* one line: what is missing, or what differs */
+    bool lacks_configmap;       /* although it is cleaned up */
+    struct rollout_proof apply; /* of applying the plan's ConfigMaps now */
 };
 
 typedef VEC(struct progress) progress_vec;
 
-/* For each product that has ConfigMaps, in the plan's order. sources are sorted by id. */
-progress_vec progress_of_products(struct arena *arena, const struct migration *migration,
-                                  const source_vec *sources);
+/* For each product that has ConfigMaps, in the plan's order. The prover must be on a site. */
+progress_vec progress_of_products(const struct prover *prover);
 
 /* "not applied", and so on. */
 const char *progress_name(enum progress_state state);

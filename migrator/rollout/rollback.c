@@ -1,14 +1,14 @@
 #include "rollout/rollback.h"
 
 #include "chart/restore.h"
-#include "rollout/observed.h"
+#include "rollout/hot_fixes.h"
 
 struct job {
     struct rollback *out;
     const struct prover *prover;
     struct arena *arena;
     size_t product;
-    const planned_layer_vec *layers; /* the product's */
+    const struct chart *chart; /* NULL if today's is not known */
     struct chart restored;
 };
 
@@ -67,123 +67,158 @@ static void record(struct rollout_proof *worst, const struct job *job, const str
     *worst = proof;
 }
 
-/* False if the live baseline is not known to hold the product's lines. */
-static bool check_baseline(const struct job *job, const struct site *site)
+static void add_once(struct arena *arena, str_vec *list, struct str text)
 {
-    if (!site->baseline) {
-        add_obstacle(job, str_printf(job->arena, "%s shows no accepted baseline", site->name));
-        return false;
-    }
-    rule_vec missing = planned_missing(job->arena, job->prover->planned, job->product,
+    VEC_EACH (const struct str, each, list)
+        if (str_eq(*each, text))
+            return;
+    VEC_PUSH(arena, list, text);
+}
+
+/* The product's rules that the live baseline lacks, with an obstacle if there are any. */
+static struct rule_table *check_baseline(const struct job *job, const struct prover *there)
+{
+    const struct site *site = there->site;
+    rule_vec missing = planned_missing(job->arena, there->planned, job->product,
                                        rule_table_of_layer(job->arena, site->baseline));
-    if (missing.count) {
-        VEC_PUSH(job->arena, &job->out->sites_behind, str_of(site->name));
-        add_obstacle(job,
-                     str_printf(job->arena,
-                                "the live baseline of %s lacks %zu of the rules, such as '%.*s'",
-                                site->name, missing.count, STR_ARG(missing.items[0].text)));
-        return false;
-    }
-    const struct source *source = source_find(&site->sources, site->baseline->id);
-    if (source && observed_read(job->arena, source).staleness.len)
-        add_obstacle(job,
-                     str_printf(job->arena, "etcd-sync has not yet processed the baseline of %s",
-                                site->name));
-    return true;
+    if (!missing.count)
+        return NULL;
+    VEC_PUSH(job->arena, &job->out->sites_behind, str_of(site->name));
+    add_obstacle(job, str_printf(job->arena,
+                                 "the live baseline of %s lacks %zu of the rules, such as '%.*s'",
+                                 site->name, missing.count, STR_ARG(missing.items[0].text)));
+    struct rule_table *lacking = rule_table_create(job->arena);
+    VEC_EACH (const struct rule, rule, &missing)
+        rule_table_add(lacking, rule, 0);
+    return lacking;
 }
 
-/* What is in force of the product's own ConfigMaps does not decide where the rollback ends. */
-static void check_rejected(const struct job *job, const struct site *site)
+static void warn_of_lost_rules(const struct job *job, const struct prover *there)
 {
-    VEC_EACH (const struct source, source, &site->rejected)
-        if (!site->has_previous && !planned_owns(job->prover->planned, job->product, source->id))
-            add_obstacle(job, str_printf(job->arena,
-                                         "%s is rejected on %s, so its version in force is "
-                                         "unknown; --previous supplies it",
-                                         source->id.ptr, site->name));
-}
-
-/* The product's layers as the site has them. The plan's stands in for one that is gone or unknown,
- * since that is what the site should be replicating. */
-static struct ruleset own_layers(const struct job *job, const struct site *site)
-{
-    struct ruleset own = {0};
-    VEC_EACH (const struct planned_layer, planned, job->layers) {
-        const struct layer *live = ruleset_find(&site->others, planned->layer->id);
-        bool awaited = site_awaits(job->arena, site, planned);
-        job->out->edited |= source_find(&site->rejected, planned->layer->id) ||
-                            (!awaited && !layers_are_alike(job->arena, live, planned->layer));
-        ruleset_put(&own, job->arena, awaited ? planned->layer : live);
+    VEC_EACH (const struct planned_layer, planned, &there->planned->layers[job->product]) {
+        struct str id = planned->layer->id;
+        if (site_source(there->site, id))
+            continue;
+        diag_warning(
+            there->diags, site_location(there->site, source_find(&there->site->sources, id)),
+            "rules-lost",
+            "%s is gone while the live baseline lacks its rules: they are not in force", id.ptr);
+        diag_set_fix(there->diags, "unless that is meant, apply it again at once, which does "
+                                   "change replication; then roll back");
     }
-    return own;
 }
 
-static struct ruleset layers_after(const struct job *job, const struct site *site, enum way way)
+static void find_edits(const struct job *job, const struct prover *there)
+{
+    VEC_EACH (const struct planned_layer, planned, &there->planned->layers[job->product]) {
+        const struct site_source *live = site_source(there->site, planned->layer->id);
+        const struct layer *dumped = live ? live->source->layer : NULL;
+        job->out->rules_out_replace |= planned->deployer.len || planned->unrenamed;
+        if (!live || layers_are_alike(job->arena, dumped, planned->layer) ||
+            (dumped && layers_are_alike(job->arena, dumped, planned->earlier)))
+            continue;
+        add_once(job->arena, &job->out->edits_to_revert,
+                 str_printf(job->arena, "Revert the edits of %s through %s.",
+                            planned->layer->id.ptr,
+                            planned->deployer.len ? planned->deployer.ptr : "whatever deploys it"));
+    }
+}
+
+/* What each of the product's ConfigMaps that the site has would hold afterwards. */
+static struct ruleset taken_back(const struct job *job, const struct prover *there, enum way way)
 {
     struct ruleset after = {0};
-    for (size_t i = 0; i < site->others.layers.count; i++)
-        if (!planned_owns(job->prover->planned, job->product, site->others.layers.items[i]->id))
-            VEC_PUSH(job->arena, &after.layers, site->others.layers.items[i]);
-    VEC_EACH (const struct planned_layer, planned, job->layers)
-        if (way == WAY_RESTORE && planned->earlier)
-            ruleset_put(&after, job->arena, planned->earlier);
+    VEC_EACH (const struct planned_layer, planned, &there->planned->layers[job->product]) {
+        const struct layer *layer = planned->layer;
+        if (!there->site->name || site_source(there->site, layer->id))
+            ruleset_put(&after, job->arena,
+                        way == WAY_RESTORE && planned->earlier
+                            ? planned->earlier
+                            : layer_create(job->arena, layer->ns, layer->name, layer->weight));
+    }
     return after;
 }
 
-static void prove_site(const struct job *job, const struct site *site, bool has_lines)
+/* lacking is what step 2 brings back to the live baseline, or NULL. */
+static void prove_site(const struct job *job, const struct prover *there,
+                       const struct rule_table *lacking)
 {
     struct rollback *out = job->out;
-    struct ruleset own = own_layers(job, site);
-    struct site whole = *site;
-    whole.others = ruleset_merge(job->arena, &site->others, &own);
-    site_baseline_vec baselines = site_baselines(job->prover, site, &job->restored);
-    if (site->baseline && !has_lines)
-        baselines.count--; /* the live one, which step 2 replaces */
-
-    bool upgrades = out->missing.count || (site->baseline && !has_lines);
+    const struct site *site = there->site;
+    site_baseline_vec baselines = site_baselines(there, &job->restored);
+    bool upgrades = out->missing.count || lacking;
+    if (lacking) {
+        struct live_baseline live =
+            live_baseline_compare(job->arena, site, &job->restored, there->planned->moved);
+        VEC_LAST(&baselines)->chart = live_baseline_fitted_chart(job->arena, &live, lacking).chart;
+    }
     if (upgrades && site->baseline)
-        record(&out->restore, job, site, prove_upgrade(job->prover, &whole, &job->restored));
+        record(&out->restore, job, site, prove_upgrade(there, &job->restored));
     VEC_EACH (const struct site_baseline, baseline, &baselines) {
         if (upgrades)
-            record(
-                &out->restore, job, site,
-                prove_lines_needless(job->prover, &baseline->chart, job->product, &whole.others));
+            record(&out->restore, job, site,
+                   prove_restoration(there, &baseline->chart, job->product));
         for (enum way way = 0; way < WAY_COUNT; way++) {
-            struct ruleset after = layers_after(job, site, way);
+            struct ruleset after = taken_back(job, there, way);
             record(&out->ways[way].proof, job, site,
-                   prove_layers_needless(job->prover, &baseline->chart, &own, &after));
+                   prove_replacement(there, &baseline->chart, &after, ROLLOUT_TAKING_BACK));
         }
     }
 }
 
-static void warn_of_lost_rules(const struct job *job, const struct site *site)
+static void check_site(const struct job *job, const struct prover *there)
 {
-    VEC_EACH (const struct planned_layer, planned, job->layers) {
-        const struct source *source = source_find(&site->sources, planned->layer->id);
-        if (source && source->status != SOURCE_UNSELECTED)
-            continue;
-        diag_warning(job->prover->diags, site_location(site, source), "rules-lost",
-                     "%s is gone while the live baseline lacks its rules: they are not in force",
-                     planned->layer->id.ptr);
-        diag_set_fix(job->prover->diags, "apply it again at once, as the product's PR.md says");
+    const struct site *site = there->site;
+    struct str doubt = site_doubt(job->arena, site);
+    if (doubt.len) {
+        job->out->in_doubt = true;
+        add_obstacle(job, str_printf(job->arena, "on %s, %s", site->name, doubt.ptr));
     }
+    const struct rule_table *lacking = site->baseline ? check_baseline(job, there) : NULL;
+    if (lacking)
+        warn_of_lost_rules(job, there);
+    if (site->baseline && job->chart && (job->out->missing.count || lacking)) {
+        /* Against a chart without the lines that are coming back, lest they look like a fix. */
+        struct live_baseline live =
+            live_baseline_compare(job->arena, site, job->chart, there->planned->moved);
+        for (size_t i = 0; lacking && i < job->chart->entries.count; i++)
+            if (rule_table_has(lacking, &job->chart->entries.items[i].rule))
+                rule_table_add(live.live_rules, &job->chart->entries.items[i].rule, 0);
+        job->out->hot_fixed |= hot_fixes_report(job->arena, &live, there->planned, there->diags);
+    }
+    find_edits(job, there);
+    prove_site(job, there, lacking);
 }
 
-static bool is_anywhere(const site_vec *sites, struct str id)
-{
-    VEC_EACH (const struct site, site, sites)
-        if (source_find(&site->sources, id))
-            return true;
-    return !sites->count;
-}
+typedef VEC(struct prover) prover_vec;
 
-static void write_commands(const struct job *job, const site_vec *sites)
+/* One script serves every site. So kubectl is out for a ConfigMap that has a deployer on any, and
+ * a command that is not for all of them says which it is for. */
+static void write_steps(const struct job *job, const prover_vec *sites, size_t index,
+                        const struct planned_layer *planned)
 {
-    VEC_EACH (const struct planned_layer, planned, job->layers)
-        for (enum way way = 0; way < WAY_COUNT; way++)
-            if (planned->earlier || is_anywhere(sites, planned->layer->id))
-                VEC_PUSH(job->arena, &job->out->ways[way].commands,
-                         undo_command(job->arena, way, planned));
+    str_vec names = {0}, deployers = {0};
+    VEC_EACH (const struct prover, there, sites) {
+        const struct planned_layer *same = &there->planned->layers[job->product].items[index];
+        if (!str_eq(same->layer->id, planned->layer->id) ||
+            (there->site->name && !site_source(there->site, same->layer->id)))
+            continue;
+        VEC_PUSH(job->arena, &names, str_of(there->site->name));
+        if (same->deployer.len)
+            add_once(job->arena, &deployers, same->deployer);
+    }
+    for (enum way way = 0; names.count && way < WAY_COUNT; way++) {
+        struct rollback_way *out = &job->out->ways[way];
+        if (deployers.count)
+            add_once(
+                job->arena, &out->changes,
+                undo_change(job->arena, way, planned, str_join(job->arena, &deployers, " and ")));
+        else
+            add_once(job->arena, &out->commands,
+                     undo_command(job->arena, way, planned,
+                                  names.count < sites->count ? str_join(job->arena, &names, ", ")
+                                                             : STR("")));
+    }
 }
 
 int rollback_plan(struct rollback *out, const struct prover *prover, size_t product,
@@ -194,7 +229,7 @@ int rollback_plan(struct rollback *out, const struct prover *prover, size_t prod
                       .prover = prover,
                       .arena = arena,
                       .product = product,
-                      .layers = &prover->planned->layers[product],
+                      .chart = chart,
                       .restored = planned_chart(arena, prover->planned)};
     *out = (struct rollback){.restore = {PROOF_SAME}};
     for (enum way way = 0; way < WAY_COUNT; way++)
@@ -206,22 +241,19 @@ int rollback_plan(struct rollback *out, const struct prover *prover, size_t prod
     if (!chart)
         add_obstacle(&job, STR("no chart was given, and it may lack the rules"));
 
+    prover_vec provers = {0};
     VEC_EACH (const struct site, site, sites) {
-        bool has_lines = check_baseline(&job, site);
-        if (site->baseline && !has_lines)
-            warn_of_lost_rules(&job, site);
-        if (site->baseline && out->missing.count) {
-            struct live_baseline live = live_baseline_compare(arena, site, chart);
-            live_baseline_report(arena, &live, prover->planned, prover->diags);
-        }
-        check_rejected(&job, site);
-        prove_site(&job, site, has_lines);
+        VEC_PUSH(arena, &provers, prover_on_site(prover, site));
+        check_site(&job, VEC_LAST(&provers));
     }
+    struct site supposed = suppose_site(&job);
     if (!sites->count) {
-        struct site supposed = suppose_site(&job);
         add_obstacle(&job, STR("no --cluster was given, and a live baseline may lack the rules"));
-        prove_site(&job, &supposed, true);
+        VEC_PUSH(arena, &provers, prover_on_site(prover, &supposed));
+        prove_site(&job, VEC_LAST(&provers), NULL);
     }
-    write_commands(&job, sites);
+    VEC_EACH (const struct prover, there, &provers)
+        for (size_t i = 0; i < there->planned->layers[product].count; i++)
+            write_steps(&job, &provers, i, &there->planned->layers[product].items[i]);
     return 0;
 }

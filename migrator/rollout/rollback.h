@@ -11,6 +11,7 @@
 struct rollback_way {
     struct rollout_proof proof; /* given steps 1 and 2 */
     str_vec commands;           /* for a shell, one line each */
+    str_vec changes; /* in place of commands, for what a deployer owns: what to do, in sentences */
 };
 
 struct rollback {
@@ -19,11 +20,12 @@ struct rollback {
     struct rollout_proof restore; /* of steps 1 and 2 */
     str_vec sites_behind;         /* whose live baseline lacks some of the rules */
     str_vec obstacles;            /* why step 3 must wait, in sentences; none if it need not */
-    bool edited;                  /* a ConfigMap has been edited since the plan */
+    bool in_doubt;                /* the layers in force are not known on some site */
+    bool hot_fixed;               /* some site has a fix that step 2 would meet */
+    str_vec edits_to_revert;      /* a sentence for each ConfigMap that was edited since the plan */
+    bool rules_out_replace;       /* some site has one under a deployer, or under another name */
     struct rollback_way ways[WAY_COUNT];
 };
-
-typedef VEC(struct site) site_vec;
 
 /* chart is NULL if today's is not known: the plan's then stands in. Without sites, one is supposed
  * that has followed the plan as far as the chart has. Fails if the lines cannot be put back. */

@@ -1,32 +1,142 @@
 #include "rollout/site.h"
 
+#include "base/duration.h"
+#include "base/timestamp.h"
 #include "rollout/observed.h"
+#include "rules/rule_table.h"
 
-/* A stale "rejected" counts too: the mended version is not in force until it has been processed. */
-static bool is_rejected(struct arena *arena, const struct source *source)
+enum { OLD_DUMP_SECONDS = 3600 };
+
+struct survey {
+    struct arena *arena;
+    const struct ruleset *previous;
+    bool from_cluster;
+};
+
+/* The version that is in force or about to be, and the other that may be in force instead. */
+struct versions {
+    const struct layer *expected, *instead;
+};
+
+static int64_t latest(int64_t a, int64_t b)
 {
-    return source->status == SOURCE_REJECTED ||
-           observed_read(arena, source).status == OBSERVED_REJECTED;
+    return a > b ? a : b;
+}
+
+/* kubectl replace strips the status, and the version before it stays in force meanwhile. */
+static bool may_have_been_replaced(const struct configmap *configmap)
+{
+    return configmap->created_at && configmap->data_changed_at > configmap->created_at;
+}
+
+static struct versions assess(struct site_source *out, const struct survey *survey,
+                              const struct source *source, bool is_baseline)
+{
+    struct arena *arena = survey->arena;
+    const struct configmap *configmap = source->configmap;
+    struct observed observed = observed_read(arena, source);
+    const struct layer *last = survey->previous ? ruleset_find(survey->previous, source->id) : NULL;
+    *out = (struct site_source){.source = source, .standing = STANDING_REJECTED};
+
+    if (source->status == SOURCE_REJECTED || observed.status == OBSERVED_REJECTED) {
+        struct str cause = source->status == SOURCE_REJECTED ? source->message : observed.message;
+        out->trouble = str_printf(arena, "is rejected%s%.*s", cause.len ? ": " : " by its status",
+                                  STR_ARG(cause));
+        out->unknown = !survey->previous;
+        bool is_mended = source->status == SOURCE_ACCEPTED && observed.staleness.len;
+        return (struct versions){is_mended ? source->layer : last, last};
+    }
+    if (observed.status == OBSERVED_NONE) {
+        out->standing = STANDING_NO_STATUS;
+        out->trouble = STR("has no status");
+        /* etcd-sync cannot run without its baseline, whether it annotates it or not. */
+        bool may_wait = survey->from_cluster && !is_baseline;
+        out->unknown = may_wait && !survey->previous && may_have_been_replaced(configmap);
+        return (struct versions){source->layer, may_wait ? last : source->layer};
+    }
+    bool hint_is_refuted = observed.stale_by_clock && layers_are_alike(arena, last, source->layer);
+    if (observed.staleness.len && !hint_is_refuted) {
+        out->standing = STANDING_STALE;
+        out->trouble = str_printf(arena, "is newer than its status, which is stale: %s", observed.staleness.ptr);
+        out->unknown = !survey->previous;
+        return (struct versions){source->layer, last};
+    }
+    out->standing = STANDING_ACCEPTED;
+    out->accepted_at = hint_is_refuted ? latest(configmap->created_at, configmap->data_changed_at)
+                                       : observed.processed_at;
+    return (struct versions){source->layer, source->layer};
+}
+
+/* It stays in force until its last finalizer goes, which can be at any moment. */
+static void assess_deletion(struct site_source *out, struct versions *versions, struct arena *arena)
+{
+    if (out->standing != STANDING_REJECTED && !out->unknown) {
+        out->standing = STANDING_TERMINATING;
+        out->trouble = STR("is terminating: it was deleted, and only a finalizer holds it");
+    }
+    out->unknown |=
+        versions->instead && !layers_are_alike(arena, versions->expected, versions->instead);
+    versions->instead = NULL;
+}
+
+static void add_source(struct site *site, const struct survey *survey, const struct source *source)
+{
+    struct arena *arena = survey->arena;
+    struct site_source *out = &site->standings[source - site->sources.items];
+    bool is_baseline = str_eq(source->id, site->baseline_id);
+    struct versions versions = assess(out, survey, source, is_baseline);
+    if (source->configmap->terminating)
+        assess_deletion(out, &versions, arena);
+    out->unsettled = !layers_are_alike(arena, versions.expected, versions.instead);
+    out->unknown |= is_baseline && out->unsettled;
+    out->unsettled &= !out->unknown;
+
+    if (is_baseline)
+        site->baseline = out->unknown ? NULL : versions.expected;
+    else if (versions.expected)
+        ruleset_put(&site->others, arena, versions.expected);
+    if (out->unsettled)
+        VEC_PUSH(arena, &site->unsettled, (struct unsettled){source->id, versions.instead});
 }
 
 struct site site_create(struct arena *arena, const char *name, const source_vec *sources,
-                        const struct ruleset *previous)
+                        struct str baseline_id, const struct ruleset *previous)
 {
-    struct site site = {.name = name, .sources = *sources, .has_previous = previous != NULL};
-    VEC_EACH (const struct source, source, sources) {
-        if (source->status == SOURCE_UNSELECTED)
-            continue;
-        const struct layer *layer = source->layer;
-        if (is_rejected(arena, source)) {
-            VEC_PUSH(arena, &site.rejected, *source);
-            layer = previous ? ruleset_find(previous, source->id) : NULL;
-        }
-        if (layer && layer->is_baseline)
-            site.baseline = layer;
-        else if (layer)
-            ruleset_put(&site.others, arena, layer);
+    struct site site = {.name = name,
+                        .sources = *sources,
+                        .standings = ARENA_ARRAY(arena, struct site_source, sources->count),
+                        .baseline_id = baseline_id};
+    VEC_EACH (const struct source, source, sources)
+        site.from_cluster |= configmap_is_from_cluster(source->configmap);
+    struct survey survey = {
+        .arena = arena, .previous = previous, .from_cluster = site.from_cluster};
+    VEC_EACH (const struct source, source, sources)
+        if (source->status != SOURCE_UNSELECTED)
+            add_source(&site, &survey, source);
+    /* Deleted or unlabelled, but perhaps not yet unloaded. */
+    for (size_t i = 0; previous && i < previous->layers.count; i++) {
+        const struct layer *last = previous->layers.items[i];
+        if (!site_source(&site, last->id) && !str_eq(last->id, baseline_id))
+            VEC_PUSH(arena, &site.unsettled, (struct unsettled){last->id, last});
     }
     return site;
+}
+
+const struct site_source *site_source(const struct site *site, struct str id)
+{
+    const struct source *source = source_find(&site->sources, id);
+    return source && source->status != SOURCE_UNSELECTED
+               ? &site->standings[source - site->sources.items]
+               : NULL;
+}
+
+struct str site_doubt(struct arena *arena, const struct site *site)
+{
+    for (size_t i = 0; i < site->sources.count; i++)
+        if (site->standings[i].unknown)
+            return str_printf(arena, "the version in force of %s is unknown, as it %s",
+                              site->sources.items[i].id.ptr, site->standings[i].trouble.ptr);
+    return site->baseline || !site->name ? STR("") : STR("the dump shows no accepted baseline");
 }
 
 struct location site_location(const struct site *site, const struct source *source)
@@ -34,17 +144,31 @@ struct location site_location(const struct site *site, const struct source *sour
     return source ? source->configmap->loc : (struct location){site->name};
 }
 
-struct str site_rejection(struct arena *arena, const struct source *source)
+void site_warn_if_old(const struct site *site, int64_t now, struct diags *diags)
 {
-    if (source->status == SOURCE_REJECTED)
-        return source->message;
-    struct str message = observed_read(arena, source).message;
-    return message.len ? message : STR("its status says so");
+    if (now - site->taken_at <= OLD_DUMP_SECONDS)
+        return;
+    diag_warning(diags, site_location(site, NULL), "old-dump",
+                 "this dump is from %s or earlier, %s ago, and shows nothing that happened since",
+                 timestamp_text(diags->arena, site->taken_at).ptr,
+                 duration_text(diags->arena, now - site->taken_at).ptr);
+    diag_set_fix(diags, "dump the site again");
 }
 
-bool site_awaits(struct arena *arena, const struct site *site, const struct planned_layer *planned)
+bool layers_are_alike(struct arena *arena, const struct layer *a, const struct layer *b)
 {
-    const struct layer *live = ruleset_find(&site->others, planned->layer->id);
-    return !live || (planned->earlier && layers_are_alike(arena, live, planned->earlier) &&
-                     !layers_are_alike(arena, live, planned->layer));
+    if (!a || !b || a == b)
+        return a == b;
+    const struct rule_table *in_a = rule_table_of_layer(arena, a);
+    const struct rule_table *in_b = rule_table_of_layer(arena, b);
+    bool alike = a->weight == b->weight;
+    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
+        const str_vec *texts = &in_a->texts[kind].keys;
+        alike &= texts->count == in_b->texts[kind].keys.count;
+        for (size_t i = 0; alike && i < texts->count; i++) {
+            size_t place = intern_find(&in_b->texts[kind], texts->items[i]);
+            alike = kind == KIND_PRE_SYNC ? place == i : place != INTERN_ABSENT;
+        }
+    }
+    return alike;
 }

@@ -1,30 +1,61 @@
-/* One installation, as a dump of its ConfigMaps shows it. */
+/* One installation: its live baseline, the layers in force there, and what its dump leaves open.
+ * migrate, status, cleanup and rollback all ask this, and none reads a status for itself.
+ *
+ * A dump shows what was last written, which need not be what etcd-sync uses. So each source is
+ *
+ *     settled     the version in force is known
+ *     unsettled   it is one of two, such as this one or none; a proof covers both
+ *     unknown     it could be anything; nothing is proved on this site */
 #pragma once
 
-#include "rollout/planned.h"
+#include "plan/rollout_proof.h"
 #include "rules/source.h"
 
-struct site {
-    const char *name;   /* of the dump; NULL for a site that is only supposed */
-    source_vec sources; /* by id */
-
-    /* The versions in force. */
-    const struct layer *baseline; /* NULL when the dump lacks it */
-    struct ruleset others;
-
-    source_vec rejected; /* by us, or by their status annotations */
-    bool has_previous;   /* so the versions in force of those are known */
+enum standing {
+    STANDING_REJECTED, /* by us, or by its annotation */
+    STANDING_TERMINATING,
+    STANDING_STALE, /* newer than its status */
+    STANDING_NO_STATUS,
+    STANDING_ACCEPTED,
 };
 
-/* previous is what was in force after the last run there, or NULL. */
+struct site_source {
+    const struct source *source;
+    enum standing standing;
+    struct str trouble;  /* unless it is accepted: "is rejected: ..." */
+    int64_t accepted_at; /* Unix time; 0 if it is not known */
+    bool unsettled, unknown;
+};
+
+struct site {
+    const char *name;  /* of the dump; NULL for a site that is only supposed */
+    int64_t taken_at;  /* the dump is no newer than this */
+    bool from_cluster; /* and not manifests, which nobody expects to have a status */
+    source_vec sources;
+    struct site_source *standings; /* for each of those; zeroed if it is not selected */
+
+    struct str baseline_id;
+    const struct layer *baseline; /* NULL when it is missing or unknown */
+    struct ruleset others;
+    unsettled_vec unsettled;
+};
+
+typedef VEC(struct site) site_vec;
+
+/* sources are sorted by id. previous is what was in force after the last run there, or NULL. */
 struct site site_create(struct arena *arena, const char *name, const source_vec *sources,
-                        const struct ruleset *previous);
+                        struct str baseline_id, const struct ruleset *previous);
+
+/* NULL if there is no such ConfigMap, or it lacks the label. */
+const struct site_source *site_source(const struct site *site, struct str id);
+
+/* Why nothing can be proved here, as a clause; empty if the layers in force are known. */
+struct str site_doubt(struct arena *arena, const struct site *site);
 
 /* Where a diagnostic about one of its ConfigMaps points; source may be NULL. */
 struct location site_location(const struct site *site, const struct source *source);
 
-/* Why a source is among site->rejected. */
-struct str site_rejection(struct arena *arena, const struct source *source);
+void site_warn_if_old(const struct site *site, int64_t now, struct diags *diags);
 
-/* Has the plan's version of this ConfigMap still to be applied? One that was edited has not. */
-bool site_awaits(struct arena *arena, const struct site *site, const struct planned_layer *planned);
+/* Do they have the same weight and rules, and the same pre-sync order? NULL is like only itself. */
+bool layers_are_alike(struct arena *arena, const struct layer *a, const struct layer *b);

@@ -1,30 +1,48 @@
 #include "rollout/site_proof.h"
 
-site_baseline_vec site_baselines(const struct prover *prover, const struct site *site,
-                                 const struct chart *chart)
+struct prover prover_on_site(const struct prover *prover, const struct site *site)
+{
+    struct prover there = *prover;
+    there.site = site;
+    there.planned = planned_on_site(prover->arena, prover->planned, site);
+    return there;
+}
+
+site_baseline_vec site_baselines(const struct prover *prover, const struct chart *chart)
 {
     struct arena *arena = prover->arena;
+    const struct site *site = prover->site;
     site_baseline_vec baselines = {0};
     VEC_PUSH(arena, &baselines, (struct site_baseline){*chart, "the chart"});
     if (!site->baseline)
         return baselines;
-    struct live_baseline live = live_baseline_compare(arena, site, chart);
-    struct chart added = live_baseline_added_to_chart(arena, &live, prover->planned);
+    struct live_baseline live = live_baseline_compare(arena, site, chart, prover->planned->moved);
+    struct chart added = live_baseline_added_to_chart(arena, &live).chart;
     if (added.entries.count > chart->entries.count)
         VEC_PUSH(arena, &baselines,
                  (struct site_baseline){added, "the chart and the live baseline's own lines"});
     VEC_PUSH(arena, &baselines,
-             (struct site_baseline){live_baseline_as_chart(arena, &live), "the live baseline"});
+             (struct site_baseline){site_baseline_as_chart(arena, site), "the live baseline"});
     return baselines;
+}
+
+/* Every proof goes through here, so none can pass over what is not known of the site. */
+static struct rollout_proof prove(const struct prover *prover, struct rollout rollout)
+{
+    struct str doubt = site_doubt(prover->arena, prover->site);
+    if (doubt.len)
+        return (struct rollout_proof){PROOF_UNDECIDED, doubt};
+    rollout.others = prover->site->others;
+    rollout.unsettled = prover->site->unsettled;
+    return rollout_prove(prover->arena, &rollout, prover->budget, prover->diags);
 }
 
 /* One product of the rollout for each of the plan's, with its lines and no ConfigMap. A line that
  * is among `staying` is left alone. */
 static struct rollout rollout_of_lines(const struct prover *prover, const struct chart *chart,
-                                       const struct rule_table *staying,
-                                       const struct ruleset *others)
+                                       const struct rule_table *staying)
 {
-    struct rollout rollout = {chart, .others = *others};
+    struct rollout rollout = {chart};
     VEC_EACH (const struct product, product, &prover->planned->migration->products)
         VEC_PUSH(prover->arena, &rollout.products, (struct rollout_product){product->name});
     for (size_t i = 0; i < chart->entries.count; i++) {
@@ -37,57 +55,123 @@ static struct rollout rollout_of_lines(const struct prover *prover, const struct
     return rollout;
 }
 
-static struct rollout_proof prove(const struct prover *prover, const struct rollout *rollout)
-{
-    return rollout_prove(prover->arena, rollout, prover->budget, prover->diags);
-}
-
 index_vec lines_of_product(const struct prover *prover, const struct chart *chart, size_t product)
 {
-    index_vec lines = {0};
-    for (size_t i = 0; i < chart->entries.count; i++) {
-        const struct chart_entry *entry = &chart->entries.items[i];
-        if (entry->pin == PIN_NONE && planned_product_of(prover->planned, &entry->rule) == product)
-            VEC_PUSH(prover->arena, &lines, i);
+    return rollout_of_lines(prover, chart, NULL).products.items[product].entries;
+}
+
+static struct rollout_proof prove_lines(const struct prover *prover, const struct chart *chart,
+                                        size_t product, enum rollout_kind kind)
+{
+    struct rollout_product lines = rollout_of_lines(prover, chart, NULL).products.items[product];
+    return prove(prover, (struct rollout){.chart = chart, .products = {&lines, 1}, .kind = kind});
+}
+
+struct rollout_proof prove_cut(const struct prover *prover, const struct chart *chart,
+                               size_t product)
+{
+    return prove_lines(prover, chart, product, ROLLOUT_FORWARD);
+}
+
+struct rollout_proof prove_restoration(const struct prover *prover, const struct chart *chart,
+                                       size_t product)
+{
+    return prove_lines(prover, chart, product, ROLLOUT_RESTORING);
+}
+
+struct rollout_proof prove_upgrade(const struct prover *prover, const struct chart *chart)
+{
+    struct live_baseline live = live_baseline_compare(prover->arena, prover->site, chart, NULL);
+    struct chart baseline = site_baseline_as_chart(prover->arena, prover->site);
+    return prove(prover, rollout_of_lines(prover, &baseline, live.rendered_rules));
+}
+
+struct rollout_proof prove_remaining(const struct prover *prover, const struct chart *chart)
+{
+    struct rollout rollout = rollout_of_lines(prover, chart, NULL);
+    for (size_t i = 0; i < rollout.products.count; i++) {
+        struct rollout_product *product = &rollout.products.items[i];
+        /* What a team does with its ConfigMaps after the clean-up is no step of the plan. */
+        if (prover->planned->remains[i].cleaned_up && !product->entries.count)
+            continue;
+        VEC_EACH (const struct planned_layer, planned, &prover->planned->layers[i]) {
+            const struct site_source *live = site_source(prover->site, planned->layer->id);
+            if (live && live->unsettled) /* its own gate is closed, so no clean-up is ahead yet */
+                product->entries.count = 0;
+            else if (site_awaits(prover->arena, prover->site, planned))
+                ruleset_put(&product->configmaps, prover->arena, planned->layer);
+        }
     }
-    return lines;
+    return prove(prover, rollout);
 }
 
-struct rollout_proof prove_lines_needless(const struct prover *prover, const struct chart *chart,
-                                          size_t product, const struct ruleset *others)
-{
-    struct rollout_product lines = {prover->planned->migration->products.items[product].name,
-                                    .entries = lines_of_product(prover, chart, product)};
-    return prove(prover,
-                 &(struct rollout){.chart = chart, .products = {&lines, 1}, .others = *others});
-}
-
-struct rollout_proof prove_upgrade(const struct prover *prover, const struct site *site,
-                                   const struct chart *chart)
-{
-    struct live_baseline live = live_baseline_compare(prover->arena, site, chart);
-    struct chart baseline = live_baseline_as_chart(prover->arena, &live);
-    struct rollout rollout =
-        rollout_of_lines(prover, &baseline, live.rendered_rules, &site->others);
-    return prove(prover, &rollout);
-}
-
-struct rollout_proof prove_remaining(const struct prover *prover, const struct site *site,
-                                     const struct chart *chart)
-{
-    struct rollout rollout = rollout_of_lines(prover, chart, NULL, &site->others);
-    for (size_t i = 0; i < rollout.products.count; i++)
-        VEC_EACH (const struct planned_layer, planned, &prover->planned->layers[i])
-            if (site_awaits(prover->arena, site, planned))
-                ruleset_put(&rollout.products.items[i].configmaps, prover->arena, planned->layer);
-    return prove(prover, &rollout);
-}
-
-struct rollout_proof prove_layers_needless(const struct prover *prover, const struct chart *chart,
-                                           const struct ruleset *layers,
-                                           const struct ruleset *others)
+struct rollout_proof prove_replacement(const struct prover *prover, const struct chart *chart,
+                                       const struct ruleset *layers, enum rollout_kind kind)
 {
     struct rollout_product product = {STR("nothing"), *layers};
-    return prove(prover,
-                 &(struct rollout){.chart = chart, .products = {&product, 1}, .others = *others});
+    return prove(prover, (struct rollout){.chart = chart, .products = {&product, 1}, .kind = kind});
+}
+
+/* kubectl apply leaves a data key that someone else has added. NULL if there is none. */
+static const struct layer *with_added_keys(struct arena *arena, const struct layer *planned,
+                                           const struct layer *live)
+{
+    struct layer *merged = NULL;
+    for (enum rule_kind kind = 0; live && kind < KIND_COUNT; kind++) {
+        if (planned->rules[kind].count || !live->rules[kind].count)
+            continue;
+        merged = merged ? merged : arena_copy(arena, planned, 1, sizeof *planned);
+        merged->rules[kind] = live->rules[kind];
+    }
+    return merged;
+}
+
+struct str apply_doubt(const struct prover *prover, size_t product)
+{
+    VEC_EACH (const struct planned_layer, planned, &prover->planned->layers[product]) {
+        const struct site_source *live = site_source(prover->site, planned->layer->id);
+        if (live && live->source->configmap->terminating)
+            return str_printf(prover->arena,
+                              "%s is terminating, and what is applied to it goes with it",
+                              planned->layer->id.ptr);
+    }
+    return site_doubt(prover->arena, prover->site);
+}
+
+/* What applying the plan's manifests can come to. */
+enum outcome { OUTCOME_REPLACED, OUTCOME_MERGED, OUTCOME_UNRENAMED, OUTCOME_COUNT };
+
+struct rollout_proof prove_apply(const struct prover *prover, const index_vec *products)
+{
+    struct arena *arena = prover->arena;
+    const struct site *site = prover->site;
+    struct ruleset outcomes[OUTCOME_COUNT] = {0};
+    bool arises[OUTCOME_COUNT] = {0};
+    VEC_EACH (const size_t, product, products) {
+        VEC_EACH (const struct planned_layer, planned, &prover->planned->layers[*product]) {
+            const struct site_source *live = site_source(site, planned->layer->id);
+            const struct layer *dumped = live ? live->source->layer : NULL;
+            if (live && live->source->configmap->terminating)
+                return (struct rollout_proof){PROOF_UNDECIDED, apply_doubt(prover, *product)};
+            bool changes = !live || live->unknown || live->standing == STANDING_REJECTED ||
+                           !layers_are_alike(arena, dumped, planned->layer);
+            const struct layer *results[OUTCOME_COUNT] = {
+                [OUTCOME_REPLACED] = changes ? planned->layer : NULL,
+                [OUTCOME_MERGED] = with_added_keys(arena, planned->layer, dumped),
+                [OUTCOME_UNRENAMED] = planned->unrenamed};
+            for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
+                arises[outcome] |= results[outcome] != NULL;
+                if (results[outcome] || changes)
+                    ruleset_put(&outcomes[outcome], arena,
+                                results[outcome] ? results[outcome] : planned->layer);
+            }
+        }
+    }
+    struct chart baseline =
+        site->baseline ? site_baseline_as_chart(arena, site) : (struct chart){0};
+    struct rollout_proof proof = {PROOF_SAME};
+    for (enum outcome outcome = 0; outcome < OUTCOME_COUNT && proof.result == PROOF_SAME; outcome++)
+        if (arises[outcome])
+            proof = prove_replacement(prover, &baseline, &outcomes[outcome], ROLLOUT_FORWARD);
+    return proof;
 }

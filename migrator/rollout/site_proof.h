@@ -1,16 +1,21 @@
 /* Proofs about one site. Each starts from the layers that are in force there, not from the plan's,
- * so a team's later edits and layers that the plan never saw are part of "today". */
+ * so a team's later edits and layers that the plan never saw are part of "today". Each covers both
+ * versions of an unsettled layer, and is undecided while site_doubt() has anything to say. */
 #pragma once
 
-#include "plan/rollout_proof.h"
 #include "rollout/live_baseline.h"
+#include "rollout/planned_on_site.h"
 
 struct prover {
     struct arena *arena;
     const struct planned *planned;
+    const struct site *site; /* from prover_on_site() */
     uint64_t budget;
     struct diags *diags;
 };
+
+/* The same prover for one site, with the plan as that site should have it. */
+struct prover prover_on_site(const struct prover *prover, const struct site *site);
 
 /* A baseline that the site has, or may get. */
 struct site_baseline {
@@ -20,27 +25,32 @@ struct site_baseline {
 
 typedef VEC(struct site_baseline) site_baseline_vec;
 
-/* The chart; the chart with the site's own lines, if it has any; and the live baseline. */
-site_baseline_vec site_baselines(const struct prover *prover, const struct site *site,
-                                 const struct chart *chart);
+/* The chart; the chart with the site's own lines, if it has any; and last the live baseline. */
+site_baseline_vec site_baselines(const struct prover *prover, const struct chart *chart);
 
 /* The entries that the product's clean-up takes out of this chart. */
 index_vec lines_of_product(const struct prover *prover, const struct chart *chart, size_t product);
 
-/* Does it matter whether the chart has the product's lines? */
-struct rollout_proof prove_lines_needless(const struct prover *prover, const struct chart *chart,
-                                          size_t product, const struct ruleset *others);
+/* Like site_doubt(), with what only keeps this product from being applied. */
+struct str apply_doubt(const struct prover *prover, size_t product);
+
+/* Can the products' ConfigMaps be applied now, in any order? */
+struct rollout_proof prove_apply(const struct prover *prover, const index_vec *products);
+
+/* Can the product's lines leave this chart? And can they come back to it? */
+struct rollout_proof prove_cut(const struct prover *prover, const struct chart *chart,
+                               size_t product);
+struct rollout_proof prove_restoration(const struct prover *prover, const struct chart *chart,
+                                       size_t product);
 
 /* Can the site lose the moved lines that it still has, and that the chart has lost? */
-struct rollout_proof prove_upgrade(const struct prover *prover, const struct site *site,
-                                   const struct chart *chart);
+struct rollout_proof prove_upgrade(const struct prover *prover, const struct chart *chart);
 
 /* Every state that is still ahead of the site: any of the ConfigMaps that it awaits applied, and
  * any fully applied product cleaned up. */
-struct rollout_proof prove_remaining(const struct prover *prover, const struct site *site,
-                                     const struct chart *chart);
+struct rollout_proof prove_remaining(const struct prover *prover, const struct chart *chart);
 
-/* Does it matter which of these layers are in force, each in place of its namesake in others? */
-struct rollout_proof prove_layers_needless(const struct prover *prover, const struct chart *chart,
-                                           const struct ruleset *layers,
-                                           const struct ruleset *others);
+/* Can these layers take the place of their namesakes, in any order? An empty one is a deletion.
+ * kind says how to word a failure. */
+struct rollout_proof prove_replacement(const struct prover *prover, const struct chart *chart,
+                                       const struct ruleset *layers, enum rollout_kind kind);

@@ -29,7 +29,8 @@ static struct str content_patch(struct arena *arena, const struct layer *layer)
     return str_slice(line, 0, line.len - 1);
 }
 
-struct str undo_command(struct arena *arena, enum way way, const struct planned_layer *planned)
+static struct str kubectl_command(struct arena *arena, enum way way,
+                                  const struct planned_layer *planned)
 {
     const struct layer *layer = planned->layer;
     const char *ns = escaped(arena, escape_shell, layer->ns);
@@ -50,4 +51,31 @@ struct str undo_command(struct arena *arena, enum way way, const struct planned_
         arena,
         "printf %%s %s | kubectl -n %s patch configmap %s --type json --patch-file /dev/stdin",
         quoted, ns, name);
+}
+
+struct str undo_command(struct arena *arena, enum way way, const struct planned_layer *planned,
+                        struct str sites)
+{
+    struct str command = kubectl_command(arena, way, planned);
+    if (!sites.len)
+        return command;
+    const char *names = escaped(arena, escape_terminal, sites);
+    if (way == WAY_DELETE)
+        return str_printf(arena, "%s # only on %s", command.ptr, names);
+    return str_printf(arena,
+                      "kubectl -n %s get configmap %s --ignore-not-found -o name | while read -r "
+                      "_; do %s; done # only on %s",
+                      escaped(arena, escape_shell, planned->layer->ns),
+                      escaped(arena, escape_shell, planned->layer->name), command.ptr, names);
+}
+
+struct str undo_change(struct arena *arena, enum way way, const struct planned_layer *planned,
+                       struct str deployer)
+{
+    const char *change = way == WAY_DELETE    ? "delete its manifest, so that it is pruned"
+                         : way == WAY_UNLABEL ? "take the label " LABEL_ENABLED " off its manifest"
+                         : planned->earlier   ? "revert its manifest to the earlier round's"
+                                              : "empty the data of its manifest";
+    return str_printf(arena, "%s belongs to %s: %s, and deploy that. Do not use kubectl.",
+                      planned->layer->id.ptr, deployer.ptr, change);
 }

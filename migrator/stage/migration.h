@@ -123,6 +123,13 @@ struct other_layer {
     carried_rule_vec rules;
 };
 
+/* A site whose dump the plan was proved on. */
+struct planned_site {
+    struct str name; /* of the dump */
+    size_t layer_count;
+    size_t own_line_count, missing_line_count; /* of its baseline, against the chart */
+};
+
 enum history_state { HISTORY_NONE, HISTORY_WHOLE, HISTORY_CUT };
 
 struct migration {
@@ -141,6 +148,7 @@ struct migration {
     VEC(struct product) products; /* by name */
     bool products_inferred;
     VEC(struct other_layer) others;
+    VEC(struct planned_site) sites;
 
     enum history_state history;
     struct activity file_changes, releases;

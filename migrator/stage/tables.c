@@ -148,6 +148,11 @@ const struct stage_table inventory_tables[] = {
         {"namespace", COLUMN_TEXT, AT(other_layer, ns)},
         {"name", COLUMN_TEXT, AT(other_layer, name)},
         {"weight", COLUMN_INT64, AT(other_layer, weight)})},
+    {ROWS(migration, sites), .name = "site", .columns = COLUMNS(
+        {"name", COLUMN_TEXT, AT(planned_site, name)},
+        {"layers", COLUMN_SIZE, AT(planned_site, layer_count)},
+        {"own_lines", COLUMN_SIZE, AT(planned_site, own_line_count)},
+        {"missing_lines", COLUMN_SIZE, AT(planned_site, missing_line_count)})},
     {0},
 };
 

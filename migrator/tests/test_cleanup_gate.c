@@ -16,6 +16,14 @@
     "edit east/zeta.yaml '/^metadata:/a\\  managedFields: [{manager: a, time: \"" time \
     "\", fieldsV1: {\"f:data\": {}}}]'\n"
 
+#define META(file, line) "edit east/" file ".yaml '/^metadata:/a\\  " line "'\n"
+#define DELETED "deletionTimestamp: \"2026-01-02T00:00:00Z\""
+#define RESTORED "creationTimestamp: \"2026-01-02T12:00:00Z\""
+
+#define OUR_HASH                                                       \
+    "syncrules compile east -o last --status-dir patches >/dev/null\n" \
+    "edit east/zeta.yaml s/theirs/$(grep -o 'sr1:[0-9a-f]*' patches/zeta.*)/\n"
+
 #define BREAK_ALPHA                    \
     "syncrules compile east -o last\n" \
     "edit east/alpha.yaml s/ignore-equal/ignore-same/\n"
@@ -42,16 +50,43 @@ static const struct row statuses[] = {
      " --previous last/snapshot.json",
      1, "zeta/zeta-rules is rejected"},
     {"no time", "edit east/zeta.yaml /processed-at/d\n" ZETA " --stable-for 0", 1, "[not-stable]"},
-    {"a day by default", "SOURCE_DATE_EPOCH=1767311999\n" ZETA, 1, "come back in 1s"},
+    {"a day by default", "SOURCE_DATE_EPOCH=1767311999\n" ZETA, 1, "take a dump 1s later"},
     {"a day has passed", "SOURCE_DATE_EPOCH=1767312000\n" ZETA, 0},
-    {"too young", ZETA " --stable-for 2d1h30m", 1, "come back in 1h30m"},
+    {"too young", ZETA " --stable-for 2d1h30m", 1, "take a dump 1h30m later"},
     {"just old enough", ZETA " --stable-for 47h58m120s", 0},
     {"from the future", "SOURCE_DATE_EPOCH=1\n" ZETA " --stable-for 0", 1, "[not-stable]"},
     {"our hash, of other data", "edit east/zeta.yaml s/theirs/sr1:00/\n" ZETA, 1, "is stale"},
-    {"our hash, of this data",
-     "syncrules compile east -o last --status-dir patches\n"
-     "edit east/zeta.yaml s/theirs/$(grep -o 'sr1:[0-9a-f]*' patches/zeta.*)/\n" ZETA,
-     0},
+    {"our hash, of this data", OUR_HASH ZETA, 0},
+    {"which outweighs a later write, as of a label",
+     OUR_HASH WRITTEN_AT("2026-01-02T23:00:00Z") ZETA, 0},
+    {"so does a snapshot, but the day starts again",
+     "syncrules compile east -o last\n" WRITTEN_AT("2026-01-02T23:00:00Z") ZETA
+     " --previous last/snapshot.json",
+     1, "[not-stable]"},
+    {"restored from a backup, with its status", OUR_HASH META("zeta", RESTORED) ZETA, 1,
+     "came with a backup"},
+    {"terminating", META("zeta", DELETED) ZETA, 1, "zeta/zeta-rules is terminating"},
+    {"a dump of the first minute", "touch -d 2026-01-01T00:01:00Z east/*\n" ZETA, 1,
+     "[not-stable]"},
+    {"the same on stdin",
+     "for f in east/*; do echo ---; cat $f; done >all; touch -d 2026-01-01T00:01:00Z all\ncleanup "
+     "zeta --cluster - <all",
+     1, "[not-stable]"},
+    {"the same in git",
+     "cp -R east repo; GIT_COMMITTER_DATE=2026-01-01T00:01:00Z; export GIT_COMMITTER_DATE; "
+     "commit\ncleanup zeta --cluster git:HEAD:east",
+     1, "[not-stable]"},
+    {"an old dump that shows a whole day", "touch -d 2026-01-02T00:00:00Z east/*\n" ZETA, 0,
+     "[old-dump]"},
+    {"another source is newer than its status", "edit east/alpha.yaml s/theirs/sr1:00/\n" ZETA, 1,
+     "version in force is unknown"},
+    {"the baseline is terminating", META("baseline", DELETED) ZETA, 1, "[terminating]"},
+    {"several products", ZETA " --product alpha --product zeta", 0, "7 lines of alpha and zeta"},
+    {"of which one is not ready", "rm east/alpha.yaml\n" ZETA " --product alpha", 1,
+     "[not-applied]"},
+    {"under a namePrefix", "edit east/zeta.yaml 's/name: /&prod-/'\n" ZETA " --strict", 0},
+    {"and from a release that left no mark",
+     "edit east/zeta.yaml 's/name: /&prod-/; /migrated/d'\n" ZETA " --strict", 0},
     {"written after processing", WRITTEN_AT("2026-01-01T00:00:01Z") ZETA, 1, "[stale-status]"},
     {"written before processing", WRITTEN_AT("2026-01-01T00:00:00Z") ZETA, 0},
     {"no baseline", "rm east/baseline.yaml\n" ZETA, 1, "[no-baseline]"},
@@ -85,7 +120,11 @@ static const struct row proofs[] = {
     {"sites at different stages",
      WEST "clean alpha --cluster east\nupgrade east\n" BOTH " --strict", 0, "2 sites"},
     {"the other was deleted after its clean-up",
-     "clean alpha --cluster east\nupgrade east\nrm east/alpha.yaml\n" ZETA, 1, "[plan-outdated]"},
+     "clean alpha --cluster east\nupgrade east\nrm east/alpha.yaml\n" ZETA, 0},
+    {"a site would lose rules with a terminating ConfigMap",
+     "clean alpha --cluster east\n" META("alpha", DELETED) ZETA, 1, "[site-behind]"},
+    {"which does no harm while the chart has them", META("alpha", DELETED) ZETA, 0,
+     "[terminating]"},
     {"a stranger that is out of the way",
      STRANGER("ignore-prefix-file.txt", "/registry/pods/") ZETA, 0, "[no-status]"},
     {"a stranger that the cut lets decide",
@@ -120,8 +159,10 @@ static const struct row proofs[] = {
 
 static const struct row hot_fixes[] = {
     {"a line added", "edit east/baseline.yaml '/events/a\\    /registry/pods/'\n" ZETA, 0,
-     "has '/registry/pods/' in ignore-prefix-file.txt, and git has not: the chart upgrade would "
-     "drop"},
+     "has '/registry/pods/' in ignore-prefix-file.txt, and git has not: Helm 3's next upgrade "
+     "drops this fix, and Helm 4's fails"},
+    {"a data key added", "echo '  sync-equal-file.txt: /x' >>east/baseline.yaml\n" ZETA, 0,
+     "survives every Helm upgrade"},
     {"under --strict",
      "edit east/baseline.yaml '/events/a\\    /registry/pods/'\n" ZETA " --strict", 1, "[hot-fix]"},
     {"a line removed", "edit east/baseline.yaml /events/d\n" ZETA, 0, "lacks '/registry/events/'"},

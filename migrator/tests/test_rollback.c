@@ -45,33 +45,86 @@ static void after_a_clean_up_the_lines_come_back_first(void **state)
 static void what_is_not_known_is_not_safe(void **state)
 {
     (void)state;
-    static const char *const scripts[][2] = {
-        {"rollback zeta", "no --cluster was given"},
-        {"syncrules rollback --plan out --product zeta --cluster west", "no chart was given"},
-        {"rm west/baseline.yaml; rollback zeta --cluster west", "shows no accepted baseline"},
-        {"edit west/alpha.yaml s/accepted/rejected/; rollback zeta --cluster west", "is rejected"},
-        {"edit west/baseline.yaml '/^metadata/a\\  annotations: {etcd-sync.cpaas.io/status: "
+    static const struct {
+        int status;
+        const char *script, *said;
+    } rows[] = {
+        {0, "rollback zeta", "no --cluster was given"},
+        {0, "syncrules rollback --plan out --product zeta --cluster west", "no chart was given"},
+        {1, "rm west/baseline.yaml; rollback zeta --cluster west", "shows no accepted baseline"},
+        {1, "edit west/alpha.yaml s/accepted/rejected/; rollback zeta --cluster west",
+         "is rejected"},
+        {1, "edit west/zeta.yaml s/theirs/sr1:0/; rollback zeta --cluster west",
+         "is newer than its status"},
+        {1,
+         "edit west/baseline.yaml '/^metadata/a\\  annotations: {etcd-sync.cpaas.io/status: "
          "accepted, etcd-sync.cpaas.io/observed-hash: \"sr1:0\"}'; rollback zeta --cluster west",
-         "has not yet processed the baseline"},
-        {"clean zeta --cluster west; rollback zeta --cluster west", "the chart lacks the rules"},
+         "is newer than its status"},
+        {0, "clean zeta --cluster west; rollback zeta --cluster west", "the chart lacks the rules"},
     };
     rollout_start();
-    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
-        struct outcome outcome = rollout(
-            0, str_printf(test_arena, "rm -rf west; cp -R east west\n%s", scripts[i][0]).ptr);
-        assert_contains(outcome.out, scripts[i][1]);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct outcome outcome =
+            rollout(rows[i].status,
+                    str_printf(test_arena, "rm -rf west; cp -R east west\n%s", rows[i].script).ptr);
+        assert_contains(outcome.out, rows[i].said);
         assert_str(due(outcome), "");
+        if (rows[i].status)
+            assert_lacks(outcome.out, "Proved");
     }
     assert_str(due(rollout(3, "rollback alpha --cluster east --budget 1")), "");
 }
 
-static void a_broken_configmap_can_be_rolled_back(void **state)
+static void a_broken_configmap_goes_only_once_its_version_is_known(void **state)
 {
     (void)state;
     rollout_start();
-    assert_str(due(rollout(0, "edit east/zeta.yaml s/sync-prefix/sync-start/\n"
+    assert_str(due(rollout(1, "syncrules compile east -o last >/dev/null\n"
+                              "edit east/zeta.yaml s/sync-prefix/sync-start/\n"
                               "rollback zeta --cluster east")),
+               "");
+    assert_str(due(rollout(0, "rollback zeta --cluster east --previous last/snapshot.json")),
                DELETE);
+}
+
+static void the_way_back_goes_through_the_owner(void **state)
+{
+    (void)state;
+    static const char *const rows[][2] = {
+        {"/^  annotations:/a\\    meta.helm.sh/release-name: z", "the Helm release z"},
+        {"/^  annotations:/a\\    argocd.argoproj.io/tracking-id: app:/ConfigMap:zeta/zeta-rules",
+         "the Argo CD application app"},
+        {"/^  labels:/a\\    kustomize.toolkit.fluxcd.io/name: apps",
+         "the Flux Kustomization apps"},
+        {"/^metadata:/a\\  managedFields: [{manager: argocd-controller}]",
+         "the Argo CD application"},
+    };
+    rollout_start();
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct outcome outcome =
+            rollout(0, str_printf(test_arena,
+                                  "rm -rf west; cp -R east west; edit west/zeta.yaml '%s'\n"
+                                  "rollback zeta --cluster east --cluster west",
+                                  rows[i][0])
+                           .ptr);
+        assert_contains(
+            outcome.out,
+            str_printf(test_arena, "DO THIS NOW: zeta/zeta-rules belongs to %s", rows[i][1]).ptr);
+        assert_lacks(outcome.out, "kubectl -n");
+    }
+    struct outcome edited = rollout(1, "echo '  sync-equal-file.txt: /new' >>west/zeta.yaml\n"
+                                       "rollback zeta --cluster west");
+    assert_contains(edited.out, "Revert the edits of zeta/zeta-rules through the Argo CD");
+    assert_lacks(edited.out, "kubectl replace");
+}
+
+static void each_site_has_its_own_name_for_it(void **state)
+{
+    (void)state;
+    rollout_start();
+    assert_str(due(rollout(0, "cp -R east west; edit west/zeta.yaml 's/name: /&prod-/'\n"
+                              "rollback zeta --cluster east --cluster west")),
+               DELETE "kubectl -n zeta delete configmap prod-zeta-rules --ignore-not-found\n");
 }
 
 static void a_later_rule_is_not_lost_in_silence(void **state)
@@ -81,7 +134,9 @@ static void a_later_rule_is_not_lost_in_silence(void **state)
     struct outcome outcome = rollout(1, "echo '  sync-equal-file.txt: /new' >>east/zeta.yaml\n"
                                         "rollback zeta --cluster east");
     assert_str(due(outcome), "");
-    assert_contains(outcome.out, "NOT SAFE, replication depends on it: on east, a put of \"/new\"");
+    assert_contains(outcome.out, "NOT SAFE, replication depends on it: on east, a put of \"/new\" "
+                                 "turns from sync, by sync-equal-file.txt /new (zeta/zeta-rules), "
+                                 "to ignore, by no rule, when zeta/zeta-rules is taken back");
     assert_contains(outcome.out, "kubectl replace -k out/products/zeta");
 }
 
@@ -90,8 +145,10 @@ static void a_deletion_that_came_too_early_is_named(void **state)
     (void)state;
     rollout_start();
     struct outcome outcome =
-        rollout(0, CLEANED "rm east/zeta.yaml\n" RESTORE "cmp $CHART original");
+        rollout(1, CLEANED "rm east/zeta.yaml\nrollback zeta --cluster east --format patch");
+    assert_int_equal(outcome.out.len, 0);
     assert_contains(outcome.err, "[rules-lost]");
+    assert_contains(outcome.err, "turns from ignore, by no rule, to sync");
 }
 
 static void a_site_that_cannot_take_the_chart_stops_it(void **state)
@@ -229,7 +286,9 @@ int main(void)
         TEST(before_a_clean_up_each_way_is_open),
         TEST(after_a_clean_up_the_lines_come_back_first),
         TEST(what_is_not_known_is_not_safe),
-        TEST(a_broken_configmap_can_be_rolled_back),
+        TEST(a_broken_configmap_goes_only_once_its_version_is_known),
+        TEST(the_way_back_goes_through_the_owner),
+        TEST(each_site_has_its_own_name_for_it),
         TEST(a_later_rule_is_not_lost_in_silence),
         TEST(a_deletion_that_came_too_early_is_named),
         TEST(a_site_that_cannot_take_the_chart_stops_it),

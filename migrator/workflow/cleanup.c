@@ -20,13 +20,26 @@ static enum gate_result check_gate(const struct gate *gate, const site_vec *site
     return result == GATE_OPEN && diag_count(diags, SEVERITY_ERROR) ? GATE_UNDECIDED : result;
 }
 
-static const char *commit_message(struct arena *arena, const char *product)
+/* "argocd, olm and tekton". */
+static const char *product_names(struct arena *arena, const struct rollout_input *input)
+{
+    struct buf names = {arena};
+    VEC_EACH (const size_t, product, &input->products)
+        buf_printf(&names, "%s%.*s",
+                   !names.len                              ? ""
+                   : product == VEC_LAST(&input->products) ? " and "
+                                                           : ", ",
+                   STR_ARG(input->migration.products.items[*product].name));
+    return buf_str(&names).ptr;
+}
+
+static const char *commit_message(struct arena *arena, const struct rollout_input *input)
 {
     return str_printf(arena,
                       "Take the etcd-sync rules of %s out of the baseline\n\n"
-                      "Its own ConfigMaps hold them now. Every installation needs those\n"
+                      "%s own ConfigMaps hold them now. Every installation needs those\n"
                       "before it gets this chart.\n",
-                      product)
+                      product_names(arena, input), plural(input->products.count, "Its", "Their"))
         .ptr;
 }
 
@@ -34,8 +47,12 @@ static int hand_over(struct str *patch, struct arena *arena, const struct rollou
                      const struct rollout_input *input, const struct current_chart *current,
                      struct diags *diags)
 {
-    struct rollout_product cut = {
-        .entries = lines_of_product(&input->prover, &current->chart, input->product)};
+    struct rollout_product cut = {0};
+    VEC_EACH (const size_t, product, &input->products) {
+        index_vec lines = lines_of_product(&input->prover, &current->chart, *product);
+        VEC_EACH (const size_t, line, &lines)
+            VEC_PUSH(arena, &cut.entries, *line);
+    }
     struct chart cleaned;
     if (verify_cut(&cleaned, arena, &(struct rollout){&current->chart, {&cut, 1}}, diags) < 0)
         return -1;
@@ -43,10 +60,10 @@ static int hand_over(struct str *patch, struct arena *arena, const struct rollou
     diag_note(diags, NO_LOCATION, "gate-open",
               "proved for %zu %s, in every remaining state: %zu %s of %s can leave the chart",
               site_count, plural(site_count, "site", "sites"), line_count,
-              plural(line_count, "line", "lines"), request->product);
+              plural(line_count, "line", "lines"), product_names(arena, input));
     if (request->branch)
         return current_chart_commit(arena, request, current, cleaned.bytes,
-                                    commit_message(arena, request->product), diags);
+                                    commit_message(arena, input), diags);
     if (line_count)
         diag_set_fix(diags, "give the patch to: %s",
                      current_chart_apply_command(arena, current).ptr);
@@ -68,14 +85,14 @@ enum exit_status cleanup(struct str *patch, struct arena *arena,
 
     struct gate gate = {.prover = input.prover,
                         .chart = &current.chart,
-                        .product = input.product,
-                        .now = request->now,
+                        .products = input.products,
                         .stable_for = request->stable_for};
     enum gate_result result = check_gate(&gate, &input.sites, request->strict, diags);
     if (result == GATE_OPEN)
         return hand_over(patch, arena, rollout, &input, &current, diags) < 0 ? STATUS_BAD_INPUT
                                                                              : STATUS_OK;
     diag_note(diags, NO_LOCATION, "gate-closed",
-              "the gate is closed: the lines of %s stay in the chart", rollout->product);
+              "the gate is closed: the lines of %s stay in the chart",
+              product_names(arena, &input));
     return result == GATE_CLOSED ? STATUS_FINDING : STATUS_UNDECIDED;
 }

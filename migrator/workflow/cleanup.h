@@ -1,12 +1,12 @@
-/* Takes a product's lines out of the chart, if the gate opens on every site. */
+/* Takes some products' lines out of the chart, if the gate opens on every site. */
 #pragma once
 
 #include "workflow/rollout_input.h"
 
 struct cleanup_request {
     struct rollout_request rollout;
-    int64_t now, stable_for; /* Unix time, and seconds */
-    bool strict;             /* a warning closes the gate too */
+    int64_t stable_for; /* seconds */
+    bool strict;        /* a warning closes the gate too */
 };
 
 /* *patch stays empty if the gate is closed, or if the change is committed to a branch. */

@@ -4,7 +4,6 @@
 #include "input/caps.h"
 #include "owners/owners.h"
 #include "workflow/baseline.h"
-#include "workflow/other_layers.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -57,13 +56,30 @@ enum exit_status inventory_take(struct inventory *out, struct arena *arena,
     return STATUS_OK;
 }
 
+void inventory_adopt(struct inventory *inventory, struct arena *arena, const str_vec *ids)
+{
+    other_layers_adopt(&inventory->others, arena, ids);
+    inventory->migration.others.count = 0;
+    migration_add_others(&inventory->migration, arena, &inventory->others.set);
+}
+
 enum exit_status inventory_add_layers(struct inventory *inventory, struct arena *arena,
                                       const struct inventory_request *request, struct diags *diags)
 {
-    enum exit_status status = load_other_layers(&inventory->others, arena, &request->input,
-                                                &request->with, &inventory->chart, diags);
-    migration_add_others(&inventory->migration, arena, &inventory->others);
-    return status;
+    enum exit_status status =
+        other_layers_read(&inventory->others, arena, &request->input, &request->with,
+                          &request->dumps, &inventory->chart, diags);
+    if (status != STATUS_OK)
+        return status;
+    static const char *const suffixes[] = {"rules", "override"};
+    str_vec ids = {0};
+    VEC_EACH (const struct product, product, &inventory->migration.products)
+        for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+            VEC_PUSH(arena, &ids,
+                     str_printf(arena, "%.*s/%.*s-%s", STR_ARG(product->ns),
+                                STR_ARG(product_stem(product)), suffixes[i]));
+    inventory_adopt(inventory, arena, &ids);
+    return STATUS_OK;
 }
 
 int inventory_stage(struct inventory *inventory, struct arena *arena, struct diags *diags)

@@ -2,20 +2,21 @@
 #pragma once
 
 #include "stage/queries.h"
-#include "workflow/request.h"
+#include "workflow/other_layers.h"
 
 struct inventory_request {
     struct input_options input;
     const char *file;     /* NULL: the chart in git */
     const char *products; /* products.yaml; NULL: guess them */
     argument_vec with;    /* SOURCEs of layers that are already in the cluster */
-    bool drafting;        /* the guesses are what the user wants */
+    struct dump_request dumps;
+    bool drafting; /* the guesses are what the user wants */
 };
 
 struct inventory {
     struct chart chart;
     struct migration migration; /* borrows from the chart */
-    struct ruleset others;      /* as the migration has them, but parsed */
+    struct other_layers others;
     struct stage *stage;
 };
 
@@ -23,9 +24,12 @@ struct inventory {
 enum exit_status inventory_take(struct inventory *out, struct arena *arena,
                                 const struct inventory_request *request, struct diags *diags);
 
-/* Adds the layers of request->with and, if the baseline came from a dump, those beside it. */
+/* Adds the sites and the layers that are given and, if the baseline came from a dump, that site. */
 enum exit_status inventory_add_layers(struct inventory *inventory, struct arena *arena,
                                       const struct inventory_request *request, struct diags *diags);
+
+/* Says that the plan writes the ConfigMaps of these ids, as it does those of its products. */
+void inventory_adopt(struct inventory *inventory, struct arena *arena, const str_vec *ids);
 
 /* Puts the migration in a new staging database. */
 int inventory_stage(struct inventory *inventory, struct arena *arena, struct diags *diags);

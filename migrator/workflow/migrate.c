@@ -14,6 +14,7 @@
 #include "stage/stage_file.h"
 #include "workflow/compile.h"
 #include "workflow/rounds.h"
+#include "workflow/site_views.h"
 #include "workflow/stored_plan.h"
 
 /* What the stages hand each other. */
@@ -23,6 +24,7 @@ struct job {
     struct diags *diags;
     struct outdir *outdir;
     struct inventory inventory;
+    struct site_views sites;
     struct migration migration; /* as last read from the stage */
     size_t only;                /* a product, or NO_INDEX */
     struct rollout rollout;     /* of the products that are written, from their emitted text */
@@ -30,12 +32,11 @@ struct job {
     struct ruleset end_state;
 };
 
-static int stage_inventory(struct job *job)
+static enum exit_status take_in_sites(struct job *job)
 {
-    if (rounds_carry_over(&job->inventory, job->arena, job->outdir, job->diags) < 0 ||
-        inventory_stage(&job->inventory, job->arena, job->diags) < 0)
-        return -1;
-    return stage_read(&job->migration, job->inventory.stage, job->diags);
+    if (rounds_carry_over(&job->inventory, job->arena, job->outdir, job->diags) < 0)
+        return STATUS_BAD_INPUT;
+    return site_views_create(&job->sites, job->arena, &job->inventory, job->diags);
 }
 
 static int read_back_manifests(struct job *job)
@@ -46,7 +47,7 @@ static int read_back_manifests(struct job *job)
     job->rollout =
         (struct rollout){.chart = &job->inventory.chart,
                          .products = {.items = emitted, .count = count, .capacity = count},
-                         .others = job->inventory.others};
+                         .others = job->inventory.others.set};
     for (size_t i = 0; i < count; i++) {
         const struct product *product = &migration->products.items[i];
         const char *file =
@@ -64,20 +65,39 @@ static int read_back_manifests(struct job *job)
     return 0;
 }
 
-static int prove(struct job *job)
+/* The planner builds on one version of each of our ConfigMaps, and takes layers as they are dumped.
+ * So a site that has another version, or an unsettled layer, can fail a plan without a bug. */
+static enum exit_status prove_view(struct job *job, const struct site_view *view)
+{
+    struct rollout there = site_view_rollout(job->arena, view, &job->rollout);
+    struct rollout_proof proof =
+        rollout_prove(job->arena, &there, job->request->budget, job->diags);
+    if (proof.result == PROOF_SAME)
+        return STATUS_OK;
+    diag_error(job->diags,
+               (struct location){view->site.len ? view->site.ptr : job->inventory.chart.file},
+               "not-proved", "the plan is not proved%s, so nothing was written: %.*s",
+               view->site.len ? " for this site" : "", STR_ARG(proof.failure));
+    if (proof.result == PROOF_DIFFERENT && (view->site.len || view->unsettled.count)) {
+        diag_set_fix(job->diags, "bring every site to the same version of that ConfigMap, wait "
+                                 "until it is accepted, and dump again");
+        return STATUS_FINDING;
+    }
+    diag_set_fix(job->diags, "%s",
+                 proof.result == PROOF_UNDECIDED
+                     ? "simplify the rules there, or raise --budget"
+                     : "this is a bug in syncrules; meanwhile, claim those lines for the platform");
+    return STATUS_UNDECIDED;
+}
+
+static enum exit_status prove(struct job *job)
 {
     if (read_back_manifests(job) < 0)
-        return -1;
-    struct rollout_proof proof =
-        rollout_prove(job->arena, &job->rollout, job->request->budget, job->diags);
-    if (proof.result != PROOF_SAME) {
-        diag_error(job->diags, (struct location){job->inventory.chart.file}, "not-proved",
-                   "the plan is not proved, so nothing was written: %.*s", STR_ARG(proof.failure));
-        return diag_fix(
-            job->diags, "%s",
-            proof.result == PROOF_UNDECIDED
-                ? "simplify the rules there, or raise --budget"
-                : "this is a bug in syncrules; meanwhile, claim those lines for the platform");
+        return STATUS_UNDECIDED;
+    VEC_EACH (const struct site_view, view, &job->sites.views) {
+        enum exit_status status = prove_view(job, view);
+        if (status != STATUS_OK)
+            return status;
     }
     /* One product alone is one of the states that were proved. */
     if (job->only != NO_INDEX) {
@@ -85,11 +105,12 @@ static int prove(struct job *job)
         job->rollout.products.count = 1;
     }
     if (verify_cut(&job->cleaned, job->arena, &job->rollout, job->diags) < 0)
-        return -1;
+        return STATUS_UNDECIDED;
     job->end_state = rollout_end_state(job->arena, &job->rollout, &job->cleaned);
     job->migration.proved = true;
     describe_proof_scope(&job->migration, job->arena);
-    return 0;
+    site_views_describe(&job->migration, job->arena, &job->sites);
+    return STATUS_OK;
 }
 
 static const struct product *only_product(const struct job *job)
@@ -172,16 +193,24 @@ enum exit_status migrate(struct migrate_result *out, struct arena *arena,
         status = inventory_add_layers(&job.inventory, arena, &request->inventory, diags);
     if (status != STATUS_OK)
         return status;
-    if (outdir_open(&job.outdir, arena, request->output, diags) < 0 || stage_inventory(&job) < 0 ||
+    if (outdir_open(&job.outdir, arena, request->output, diags) < 0)
+        return STATUS_BAD_INPUT;
+    status = take_in_sites(&job);
+    if (status != STATUS_OK)
+        return status;
+    if (inventory_stage(&job.inventory, arena, diags) < 0 ||
+        stage_read(&job.migration, job.inventory.stage, diags) < 0 ||
         (request->only && product_find(&job.only, &job.migration, request->only, diags) < 0))
         return STATUS_BAD_INPUT;
 
-    struct plan_options options = {.others = job.inventory.others,
+    struct plan_options options = {.others = job.inventory.others.set,
+                                   .views = job.sites.views,
                                    .max_guards = request->max_guards,
                                    .budget = request->budget};
     plan_migration(&job.migration, arena, &options, diags);
-    if (prove(&job) < 0)
-        return STATUS_UNDECIDED;
+    status = prove(&job);
+    if (status != STATUS_OK)
+        return status;
     find_product_tests(&job.migration, arena, &job.end_state, request->budget, diags);
     /* An error here is the prover disputing itself, which casts doubt on the proof too. */
     if (diag_count(diags, SEVERITY_ERROR))

@@ -1,66 +1,148 @@
 #include "workflow/other_layers.h"
 
 #include "input/manifest.h"
-#include "workflow/sources.h"
+#include "rollout/renamed.h"
 
-static bool is_input(const struct chart *chart, struct str ns, struct str name)
+static enum exit_status worse(enum exit_status a, enum exit_status b)
 {
-    return str_eq(ns, chart->ns) && str_eq(name, chart->name);
+    return a > b ? a : b;
 }
 
-static void add_layer(struct ruleset *set, struct arena *arena, const struct layer *layer)
+static bool is_given(const dump_vec *dumps, struct str id)
 {
-    struct layer *plain = arena_copy(arena, layer, 1, sizeof *plain);
-    plain->is_baseline = false;
-    ruleset_put(set, arena, plain);
+    VEC_EACH (const struct dump, dump, dumps)
+        if (!dump->is_cluster && source_find(&dump->site.sources, id))
+            return true;
+    return false;
 }
 
-static enum exit_status add_neighbours(struct ruleset *set, struct arena *arena,
-                                       const struct input_options *input, const struct chart *chart,
-                                       const source_vec *given, struct diags *diags)
+/* An input that is a cluster's dump is a site too. A --with that is none takes the place of its
+ * namesakes there. */
+static enum exit_status read_neighbours(struct other_layers *out, struct arena *arena,
+                                        const struct input_options *input,
+                                        const struct chart *chart, struct diags *diags)
 {
-    const struct source_options options = {str_of(input->baseline), str_of(input->kvs_separator)};
-    configmap_vec configmaps = {0};
+    configmap_vec all = {0}, kept = {0};
     /* The chart's reader has reported any real error, so what fails here is a template. */
-    if (manifest_parse(&configmaps, arena, chart->bytes, chart->file, &(struct diags){arena}) < 0)
+    if (manifest_parse(&all, arena, chart->bytes, chart->file, &(struct diags){arena}) < 0)
         return STATUS_OK;
-
-    enum exit_status status = STATUS_OK;
-    VEC_EACH (const struct configmap, configmap, &configmaps) {
-        struct diags found = {arena};
-        struct source source;
-        source_judge(&source, arena, configmap, &options, &found);
-        if (is_input(chart, configmap->ns, configmap->name) || source_find(given, source.id))
+    const struct source_options options = {str_of(input->baseline)};
+    bool is_site = false;
+    VEC_EACH (const struct configmap, configmap, &all) {
+        if (!source_is_selected(configmap, &options))
             continue;
-        if (source.status == SOURCE_ACCEPTED)
-            add_layer(set, arena, source.layer);
-        if (source.status != SOURCE_REJECTED)
+        struct str id = configmap_id(arena, configmap);
+        bool is_neighbour = !str_is(id, input->baseline);
+        if (is_neighbour && is_given(&out->loose, id))
             continue;
-        diags_append(diags, &found);
-        diag_note(diags, configmap->loc, "rejected-layer",
-                  "%s is rejected, so the proof cannot know which of its rules are in force",
-                  source.id.ptr);
-        diag_set_fix(
-            diags,
-            "mend it; or pass this file with --with too, and add --previous or --skip-rejected");
-        status = STATUS_FINDING;
+        is_site |= is_neighbour || configmap_is_from_cluster(configmap);
+        VEC_PUSH(arena, &kept, *configmap);
     }
-    return status;
+    if (!is_site)
+        return STATUS_OK;
+    VEC_PUSH(arena, &out->sites, (struct dump){0});
+    return dump_of_configmaps(VEC_LAST(&out->sites), arena, input, chart->file, &kept, diags);
 }
 
-enum exit_status load_other_layers(struct ruleset *out, struct arena *arena,
-                                   const struct input_options *input, const argument_vec *sources,
-                                   const struct chart *chart, struct diags *diags)
+static bool is_on_every_site(const struct other_layers *others, struct arena *arena,
+                             const struct layer *layer)
 {
-    struct loaded with = {0};
-    enum exit_status status =
-        sources->count ? load_sources(&with, arena, input, sources, diags) : STATUS_OK;
-    *out = (struct ruleset){0};
-    for (size_t i = 0; i < with.set.layers.count; i++) {
-        const struct layer *layer = with.set.layers.items[i];
-        if (!is_input(chart, layer->ns, layer->name))
-            add_layer(out, arena, layer);
+    VEC_EACH (const struct dump, dump, &others->sites)
+        if (!layers_are_alike(arena, layer, ruleset_find(&dump->site.others, layer->id)))
+            return false;
+    return true;
+}
+
+enum exit_status other_layers_read(struct other_layers *out, struct arena *arena,
+                                   const struct input_options *given, const argument_vec *with,
+                                   const struct dump_request *request, const struct chart *chart,
+                                   struct diags *diags)
+{
+    /* The input is the baseline, whatever its name. */
+    struct input_options input = *given;
+    input.baseline = layer_id(arena, chart->ns, chart->name).ptr;
+    input.previous = request->previous.count == 1 ? request->previous.items[0] : NULL;
+    *out = (struct other_layers){.adopted = {arena}};
+    dump_vec dumps;
+    enum exit_status status = dumps_read(&dumps, arena, &input, with, request, diags);
+    if (status == STATUS_BAD_INPUT)
+        return status;
+    VEC_EACH (const struct dump, dump, &dumps) {
+        bool is_site = dump->is_cluster || site_source(&dump->site, dump->site.baseline_id);
+        VEC_PUSH(arena, is_site ? &out->sites : &out->loose, *dump);
+        if (!is_site)
+            status = require_sources(&dump->loaded, &dump->arguments, status, diags);
     }
-    return status == STATUS_OK ? add_neighbours(out, arena, input, chart, &with.sources, diags)
-                               : status;
+    status = worse(status, read_neighbours(out, arena, &input, chart, diags));
+    if (status != STATUS_OK)
+        return status;
+
+    for (size_t i = 0; out->sites.count && i < out->sites.items[0].site.others.layers.count; i++) {
+        const struct layer *layer = out->sites.items[0].site.others.layers.items[i];
+        if (is_on_every_site(out, arena, layer))
+            ruleset_put(&out->set, arena, layer);
+    }
+    VEC_EACH (const struct dump, dump, &out->loose)
+        out->set = ruleset_merge(arena, &out->set, &dump->site.others);
+    return STATUS_OK;
+}
+
+const struct source *other_layers_predecessor(const struct other_layers *others,
+                                              struct arena *arena, const struct dump *dump,
+                                              struct str id)
+{
+    struct sought sought = {.name = id, .planned_ids = &others->adopted};
+    str_next(&sought.ns, &sought.name, '/');
+    return site_find_ours(arena, &dump->site, &sought);
+}
+
+/* Where sites differ, the fullest version is the likeliest to be the latest round's. The proof
+ * decides whether the others can take it. */
+static const struct layer *fullest_version(const struct other_layers *others, struct arena *arena,
+                                           const dump_vec *dumps, struct str id)
+{
+    const struct layer *fullest = NULL;
+    VEC_EACH (const struct dump, dump, dumps) {
+        const struct source *source = other_layers_predecessor(others, arena, dump, id);
+        const struct layer *layer = source ? ruleset_find(&dump->site.others, source->id) : NULL;
+        if (layer && (!fullest || layer_rule_count(layer) > layer_rule_count(fullest)))
+            fullest = layer;
+    }
+    return fullest;
+}
+
+static bool is_predecessor(const struct other_layers *others, struct arena *arena,
+                           const dump_vec *dumps, const struct layer *layer, struct str id)
+{
+    VEC_EACH (const struct dump, dump, dumps) {
+        const struct source *source = other_layers_predecessor(others, arena, dump, id);
+        if (source && str_eq(source->id, layer->id))
+            return true;
+    }
+    return false;
+}
+
+static void adopt(struct other_layers *others, struct arena *arena, struct str id)
+{
+    const struct layer *layer = fullest_version(others, arena, &others->loose, id);
+    layer = layer ? layer : fullest_version(others, arena, &others->sites, id);
+    if (!layer)
+        return;
+    struct ruleset set = {0};
+    VEC_EACH (const struct layer *const, other, &others->set.layers)
+        if (!is_predecessor(others, arena, &others->sites, *other, id) &&
+            !is_predecessor(others, arena, &others->loose, *other, id))
+            VEC_PUSH(arena, &set.layers, *other);
+    struct str name = id, ns;
+    str_next(&ns, &name, '/');
+    ruleset_put(&set, arena, layer_renamed(arena, layer, str_copy(arena, ns), name));
+    others->set = set;
+}
+
+void other_layers_adopt(struct other_layers *others, struct arena *arena, const str_vec *ids)
+{
+    VEC_EACH (const struct str, id, ids)
+        intern_add(&others->adopted, *id, NULL);
+    VEC_EACH (const struct str, id, ids)
+        adopt(others, arena, *id);
 }

@@ -37,7 +37,8 @@ static enum way choose_way(const char *name, const struct rollback *rollback)
     return WAY_RESTORE;
 }
 
-/* Not apply, which would keep a data key that someone has patched in. */
+/* Not apply, which would keep a data key that someone has patched in. It strips an owner's marks,
+ * so it is only for what has no deployer. */
 static struct str replace_command(struct arena *arena, const char *plan,
                                   const struct product *product)
 {
@@ -62,16 +63,26 @@ static int hand_over_lines(struct rollback_report *report, struct arena *arena,
                           : 0;
 }
 
-static enum exit_status judge(struct diags *diags, const struct rollout_proof *proof,
-                              const char *step)
+static enum exit_status judge(struct diags *diags, const struct rollback *rollback,
+                              const struct rollout_proof *proof, const char *step)
 {
     if (proof->result == PROOF_SAME)
         return STATUS_OK;
     bool differs = proof->result == PROOF_DIFFERENT;
+    if (!differs && rollback->in_doubt) {
+        diag_error(diags, NO_LOCATION, "unknown-layer", "%s is not proved: %.*s", step,
+                   STR_ARG(proof->failure));
+        diag_set_fix(diags, "mend that and dump again, or give the site's last snapshot.json as "
+                            "--previous");
+        return STATUS_FINDING;
+    }
     diag_error(diags, NO_LOCATION, differs ? "unsafe-rollback" : "undecided", "%s %s: %.*s", step,
                differs ? "would change replication" : "is not proved", STR_ARG(proof->failure));
-    diag_set_fix(diags, differs ? "undo the edit that this depends on, or choose another --way"
-                                : "simplify the rules there, or raise --budget");
+    diag_set_fix(diags, !differs ? "simplify the rules there, or raise --budget"
+                        : proof == &rollback->restore
+                            ? "have the ConfigMaps applied as planned first; or, if the rules were "
+                              "dropped on purpose, leave them out"
+                            : "undo the edit that this depends on, or choose another --way");
     return differs ? STATUS_FINDING : STATUS_UNDECIDED;
 }
 
@@ -85,28 +96,35 @@ enum exit_status roll_back(struct rollback_report *out, struct arena *arena,
     *out = (struct rollback_report){0};
     if (rollout_input_read(&input, arena, rollout, diags) < 0)
         return STATUS_BAD_INPUT;
+    if (input.products.count > 1) {
+        diag_error(diags, NO_LOCATION, "usage", "rollback takes one product at a time");
+        diag_set_fix(diags, "run it for each, with fresh dumps");
+        return STATUS_BAD_INPUT;
+    }
+    const struct product *product = &input.migration.products.items[input.products.items[0]];
     int has_chart = read_chart(&current, arena, request, &input.migration, diags);
     if (has_chart < 0)
         return status_of_chart(has_chart);
-    if (rollback_plan(rollback, &input.prover, input.product, has_chart ? &current.chart : NULL,
-                      &input.sites) < 0)
+    if (rollback_plan(rollback, &input.prover, input.products.items[0],
+                      has_chart ? &current.chart : NULL, &input.sites) < 0)
         return STATUS_BAD_INPUT;
 
     struct rollback_report report = {
         .rollback = rollback,
-        .product = rollout->product,
+        .product = str_copy(arena, product->name).ptr,
+        .has_sites = input.sites.count > 0,
         .way = choose_way(request->way, rollback),
         .has_chart = has_chart,
         .branch = rollout->branch,
-        .replace_command =
-            replace_command(arena, rollout->plan, &input.migration.products.items[input.product]),
+        .replace_command = replace_command(arena, rollout->plan, product),
     };
-    enum exit_status status = judge(diags, &rollback->restore, "restoring the baseline");
+    enum exit_status status = judge(diags, rollback, &rollback->restore, "restoring the baseline");
     if (status == STATUS_OK && rollback->missing.count &&
         hand_over_lines(&report, arena, rollout, &current, diags) < 0)
         return STATUS_BAD_INPUT;
     if (status == STATUS_OK)
-        status = judge(diags, &rollback->ways[report.way].proof, "taking the ConfigMaps back");
+        status =
+            judge(diags, rollback, &rollback->ways[report.way].proof, "taking the ConfigMaps back");
     if (!rollback->missing.count && (report.branch || request->patch_only))
         diag_note(diags, NO_LOCATION, "nothing-to-restore", "the chart has every rule of %s",
                   report.product);

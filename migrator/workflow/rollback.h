@@ -14,7 +14,7 @@ struct rollback_report {
     const struct rollback *rollback; /* NULL if the job stopped early */
     const char *product;
     enum way way;
-    bool has_chart;
+    bool has_chart, has_sites;
     struct str patch;           /* empty unless step 1 is needed and proved */
     struct str apply_command;   /* takes the patch on stdin */
     const char *branch;         /* that holds it instead; or NULL */

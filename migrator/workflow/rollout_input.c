@@ -1,6 +1,5 @@
 #include "workflow/rollout_input.h"
 
-#include "workflow/sources.h"
 #include "workflow/stored_plan.h"
 
 static int expect_option(const char *name, const char *given, struct str planned,
@@ -25,9 +24,8 @@ static int expect_kvs_option(const char *given, struct str planned, struct diags
     return diag_fix(diags, "leave it out, or run 'syncrules migrate' with it");
 }
 
-/* A script may hand every command the same options, but a plan holds only for its own. */
-static int check_settings(const struct input_options *input, const struct migration *migration,
-                          struct diags *diags)
+int check_plan_settings(const struct input_options *input, const struct migration *migration,
+                        struct diags *diags)
 {
     struct str baseline = migration_baseline_id(diags->arena, migration);
     int status = expect_option("baseline", input->baseline, baseline, diags);
@@ -36,37 +34,52 @@ static int check_settings(const struct input_options *input, const struct migrat
     return status;
 }
 
-static int read_site(site_vec *sites, struct arena *arena, const struct input_options *input,
-                     const char *dump, const char *snapshot, struct diags *diags)
+static int read_sites(site_vec *sites, struct arena *arena, const struct input_options *input,
+                      const struct dump_request *request, struct diags *diags)
 {
     /* Kept aside, since the gate words a rejection itself once it knows whose it is. */
     struct diags found = {arena};
-    struct loaded live, previous;
-    if (load_sources_or_none(&live, arena, input, &(argument_vec){&dump, 1}, &found) ==
-            STATUS_BAD_INPUT ||
-        (snapshot && load_snapshot_json(&previous, arena, input, snapshot, &found) != STATUS_OK)) {
+    dump_vec dumps;
+    if (dumps_read(&dumps, arena, input, &(argument_vec){0}, request, &found) == STATUS_BAD_INPUT) {
         diags_append(diags, &found);
         return -1;
     }
-    VEC_PUSH(arena, sites,
-             site_create(arena, strcmp(dump, "-") == 0 ? "<stdin>" : dump, &live.sources,
-                         snapshot ? &previous.set : NULL));
-    return 0;
+    if (!dumps.count && request->previous.count) {
+        diag_error(diags, NO_LOCATION, "usage", "there is a --previous, but no --cluster");
+        return diag_fix(diags, "give the dump of the site that it belongs to");
+    }
+    VEC_EACH (const struct dump, dump, &dumps)
+        VEC_PUSH(arena, sites, dump->site);
+    return dumps_warn_if_old(&dumps, diags);
 }
 
-static int read_sites(site_vec *sites, struct arena *arena, const struct input_options *input,
-                      const struct rollout_request *request, struct diags *diags)
+static int add_product(index_vec *out, struct arena *arena, const struct planned *planned,
+                       const char *name, struct diags *diags)
 {
-    argument_vec dumps = request->clusters, snapshots = request->previous;
-    if (snapshots.count != dumps.count && snapshots.count > (dumps.count > 0)) {
-        diag_error(diags, NO_LOCATION, "usage", "there are %zu --previous for %zu --cluster",
-                   snapshots.count, dumps.count);
-        return diag_fix(diags, "give one for each site, in the same order");
-    }
+    size_t product;
+    if (product_find(&product, planned->migration, name, diags) < 0)
+        return -1;
+    VEC_PUSH(arena, out, product);
+    if (planned->layers[product].count)
+        return 0;
+    diag_error(diags, NO_LOCATION, "nothing-moves",
+               "the plan moves nothing of %s, and gives it no ConfigMap", name);
+    return diag_fix(diags, "report.html says why its entries stay");
+}
+
+int planned_products_find(index_vec *out, struct arena *arena, const struct planned *planned,
+                          const argument_vec *names, struct diags *diags)
+{
     int status = 0;
-    for (size_t i = 0; i < dumps.count; i++)
-        status |= read_site(sites, arena, input, dumps.items[i],
-                            snapshots.count ? snapshots.items[i % snapshots.count] : NULL, diags);
+    *out = (index_vec){0};
+    VEC_EACH (const char *const, list, names) {
+        struct str rest = str_of(*list), name = STR("");
+        do {
+            str_next(&name, &rest, ',');
+            status |= add_product(out, arena, planned, str_copy(arena, name).ptr, diags);
+        } while (rest.len);
+    }
+    index_vec_sort_unique(out);
     return status;
 }
 
@@ -74,19 +87,13 @@ int rollout_input_read(struct rollout_input *out, struct arena *arena,
                        const struct rollout_request *request, struct diags *diags)
 {
     struct input_options input = request->input;
-    input.previous = NULL; /* each site has its own */
     *out = (struct rollout_input){
         .prover = {
             .arena = arena, .planned = &out->planned, .budget = request->budget, .diags = diags}};
     if (stored_plan_read(&out->migration, arena, request->plan, &input, diags) < 0 ||
-        check_settings(&input, &out->migration, diags) < 0 ||
-        product_find(&out->product, &out->migration, request->product, diags) < 0 ||
-        planned_create(&out->planned, arena, &out->migration, diags) < 0)
+        check_plan_settings(&input, &out->migration, diags) < 0 ||
+        planned_create(&out->planned, arena, &out->migration, diags) < 0 ||
+        planned_products_find(&out->products, arena, &out->planned, &request->products, diags) < 0)
         return -1;
-    if (!out->planned.layers[out->product].count) {
-        diag_error(diags, NO_LOCATION, "nothing-moves",
-                   "the plan moves nothing of %s, and gives it no ConfigMap", request->product);
-        return diag_fix(diags, "report.html says why its entries stay");
-    }
-    return read_sites(&out->sites, arena, &input, request, diags);
+    return read_sites(&out->sites, arena, &input, &request->dumps, diags);
 }

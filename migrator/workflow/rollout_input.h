@@ -1,16 +1,16 @@
-/* What a clean-up and a rollback both start from: a plan, one of its products, and the sites. */
+/* What a clean-up and a rollback both start from: a plan, some of its products, and the sites. */
 #pragma once
 
 #include "rollout/rollback.h"
-#include "workflow/request.h"
+#include "workflow/dumps.h"
 
 struct rollout_request {
     struct input_options input;
     const char *file;   /* the chart as it is now; NULL: the one in git */
     const char *branch; /* for a change to the chart; NULL: a patch */
-    const char *plan, *product;
-    argument_vec clusters; /* a dump for each site */
-    argument_vec previous; /* a snapshot.json for each site, one for all, or none */
+    const char *plan;
+    argument_vec products;
+    struct dump_request dumps;
     uint64_t budget;
 };
 
@@ -18,9 +18,18 @@ struct rollout_input {
     struct migration migration;
     struct planned planned;
     struct prover prover;
-    size_t product;
+    index_vec products;
     site_vec sites;
 };
+
+/* A script may hand every command the same options, but a plan holds only for its own. */
+int check_plan_settings(const struct input_options *input, const struct migration *migration,
+                        struct diags *diags);
+
+/* The places of these products in the plan, each once; a name may be a list with commas. One that
+ * has no ConfigMap is an error. */
+int planned_products_find(index_vec *out, struct arena *arena, const struct planned *planned,
+                          const argument_vec *names, struct diags *diags);
 
 /* *out points into itself, so it must not be copied. A rejected source is no failure here. */
 int rollout_input_read(struct rollout_input *out, struct arena *arena,

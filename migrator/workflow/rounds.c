@@ -27,8 +27,8 @@ static int refuse_loss(const lost_rule_vec *lost, const char *old_plan, struct d
         lost->count, plural(lost->count, "rule", "rules"), plural(lost->count, "has", "have"),
         STR_ARG(lost->items[0].text), STR_ARG(lost->items[0].configmap));
     return diag_fix(diags,
-                    "pass the ConfigMaps as they are now with --with (a cluster dump, or "
-                    "OUT/products); if those rules were dropped on purpose, choose another OUT");
+                    "pass the ConfigMaps as they are now with --cluster DUMP, or with --with "
+                    "OUT/products; if those rules were dropped on purpose, choose another OUT");
 }
 
 static int refuse_missing_plan(const char *manifests, struct diags *diags)
@@ -40,6 +40,16 @@ static int refuse_missing_plan(const char *manifests, struct diags *diags)
                            ", or choose another OUT and pass these manifests with --with");
 }
 
+static void adopt_configmaps(struct inventory *inventory, struct arena *arena,
+                             const struct migration *old)
+{
+    str_vec ids = {0};
+    VEC_EACH (const struct product, product, &old->products)
+        VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
+            VEC_PUSH(arena, &ids, layer_id(arena, configmap->ns, configmap->name));
+    inventory_adopt(inventory, arena, &ids);
+}
+
 int rounds_carry_over(struct inventory *inventory, struct arena *arena, const struct outdir *outdir,
                       struct diags *diags)
 {
@@ -47,10 +57,12 @@ int rounds_carry_over(struct inventory *inventory, struct arena *arena, const st
     const char *old_manifests = outdir_previous(outdir, "products");
     if (!old_plan)
         return old_manifests ? refuse_missing_plan(old_manifests, diags) : 0;
-    struct migration unused;
+    struct migration old;
     struct stage *earlier;
-    if (stage_load(&unused, &earlier, arena, old_plan, diags) < 0 ||
-        inventory_stage(inventory, arena, diags) < 0)
+    if (stage_load(&old, &earlier, arena, old_plan, diags) < 0)
+        return -1;
+    adopt_configmaps(inventory, arena, &old);
+    if (inventory_stage(inventory, arena, diags) < 0)
         return -1;
     stage_attach_earlier(inventory->stage, earlier);
     lost_rule_vec lost = query_lost_rules(inventory->stage);

@@ -3,7 +3,6 @@
 #include "base/utf8.h"
 #include "input/caps.h"
 #include "rules/life_cycle.h"
-#include "workflow/gather.h"
 
 int load_reading(unsigned *reading, const struct input_options *input, struct diags *diags)
 {
@@ -13,8 +12,8 @@ int load_reading(unsigned *reading, const struct input_options *input, struct di
     return reading_parse(reading, str_of(input->reading), diags);
 }
 
-static int start_gathering(struct gathering *gathering, struct arena *arena,
-                           const struct input_options *input, struct diags *diags)
+int start_gathering(struct gathering *gathering, struct arena *arena,
+                    const struct input_options *input, struct diags *diags)
 {
     const char *baseline = input->baseline;
     const char *separator = input->kvs_separator;
@@ -64,8 +63,9 @@ static int check_rule_count(const configmap_vec *configmaps, struct diags *diags
     return 0;
 }
 
-static enum exit_status judge(struct loaded *out, struct gathering *gathering, int status)
+enum exit_status load_gathered(struct loaded *out, struct gathering *gathering, int gathered)
 {
+    int status = gathered;
     struct arena *arena = gathering->arena;
     const struct input_options *input = gathering->input;
     struct diags *diags = gathering->diags;
@@ -99,7 +99,7 @@ static enum exit_status load(struct loaded *out, struct arena *arena,
     int status = 0;
     for (size_t i = 0; i < arguments->count; i++)
         status |= gather_source(&gathering, arguments->items[i]);
-    return judge(out, &gathering, status);
+    return load_gathered(out, &gathering, status);
 }
 
 static void refuse_emptiness(const source_vec *unselected, const argument_vec *arguments,
@@ -121,17 +121,23 @@ static void refuse_emptiness(const source_vec *unselected, const argument_vec *a
     diag_set_fix(diags, "add the label, or name the baseline with --baseline NS/NAME");
 }
 
+enum exit_status require_sources(const struct loaded *loaded, const argument_vec *arguments,
+                                 enum exit_status status, struct diags *diags)
+{
+    VEC_EACH (const struct source, source, &loaded->sources)
+        if (source->status != SOURCE_UNSELECTED)
+            return status;
+    if (status != STATUS_BAD_INPUT)
+        refuse_emptiness(&loaded->sources, arguments, diags);
+    return STATUS_BAD_INPUT;
+}
+
 enum exit_status load_sources(struct loaded *out, struct arena *arena,
                               const struct input_options *input, const argument_vec *arguments,
                               struct diags *diags)
 {
     enum exit_status status = load(out, arena, input, arguments, false, diags);
-    VEC_EACH (const struct source, source, &out->sources)
-        if (source->status != SOURCE_UNSELECTED)
-            return status;
-    if (status == STATUS_OK)
-        refuse_emptiness(&out->sources, arguments, diags);
-    return STATUS_BAD_INPUT;
+    return require_sources(out, arguments, status, diags);
 }
 
 enum exit_status load_sources_or_none(struct loaded *out, struct arena *arena,
@@ -149,5 +155,5 @@ enum exit_status load_snapshot_json(struct loaded *out, struct arena *arena,
     struct gathering gathering;
     if (start_gathering(&gathering, arena, input, diags) < 0)
         return STATUS_BAD_INPUT;
-    return judge(out, &gathering, gather_snapshot(&gathering, path));
+    return load_gathered(out, &gathering, gather_snapshot(&gathering, path));
 }

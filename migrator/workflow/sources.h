@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rules/source.h"
-#include "workflow/request.h"
+#include "workflow/gather.h"
 
 struct loaded {
     source_vec sources; /* every ConfigMap that was read, by id */
@@ -35,6 +35,14 @@ enum exit_status load_sources_or_none(struct loaded *out, struct arena *arena,
 enum exit_status load_snapshot_json(struct loaded *out, struct arena *arena,
                                     const struct input_options *input, const char *path,
                                     struct diags *diags);
+
+/* The steps of load_sources(), for a job that arranges the ConfigMaps in between. gathered is
+ * negative if gather_source() failed. The last makes it an error that there is no source. */
+int start_gathering(struct gathering *gathering, struct arena *arena,
+                    const struct input_options *input, struct diags *diags);
+enum exit_status load_gathered(struct loaded *out, struct gathering *gathering, int gathered);
+enum exit_status require_sources(const struct loaded *loaded, const argument_vec *arguments,
+                                 enum exit_status status, struct diags *diags);
 
 /* Reads --reading, leaving *reading alone when the option is absent. */
 int load_reading(unsigned *reading, const struct input_options *input, struct diags *diags);

@@ -1,6 +1,7 @@
 #include "workflow/status.h"
 
 #include "base/escape.h"
+#include "workflow/rollout_input.h"
 #include "workflow/stored_plan.h"
 
 static void add_option(struct buf *words, const char *name, const char *value)
@@ -29,46 +30,150 @@ static struct str rules_arguments(struct arena *arena, const struct input_option
     return buf_str(&words);
 }
 
-static bool has_finding(const struct status_report *report, const struct status_request *request)
+static bool has_bad_diagnosis(const struct site_status *site, const struct dump *dump, bool strict)
 {
-    bool excused = request->input.previous || request->input.skip_rejected;
-    VEC_EACH (const struct diagnosis, diagnosis, &report->diagnoses) {
+    bool excused = dump->input.previous || dump->input.skip_rejected;
+    VEC_EACH (const struct diagnosis, diagnosis, &site->diagnoses) {
         enum severity severity = symptom_severity(diagnosis->symptom);
-        if (request->strict ? severity >= SEVERITY_WARNING : severity == SEVERITY_ERROR && !excused)
+        if (strict ? severity >= SEVERITY_WARNING : severity == SEVERITY_ERROR && !excused)
             return true;
     }
-    VEC_EACH (const struct progress, progress, &report->products)
-        if (progress->state == PROGRESS_DRIFTED)
+    return false;
+}
+
+static int survey_site(struct site_status *out, struct arena *arena, const struct dump *dump,
+                       struct diags *diags)
+{
+    bool has_rejection = false;
+    VEC_EACH (const struct source, source, &dump->loaded.sources)
+        has_rejection |= source->status == SOURCE_REJECTED && !dump->input.previous;
+    *out = (struct site_status){
+        .name = dump->site.name,
+        .loaded = dump->loaded,
+        .rules_arguments = rules_arguments(arena, &dump->input, &dump->arguments, has_rejection)};
+    struct cluster cluster = {.sources = &dump->loaded.sources,
+                              .set = &dump->loaded.set,
+                              .unloaded = &dump->loaded.unloaded,
+                              .reading = dump->loaded.reading,
+                              .kvs_separator = dump->loaded.kvs_separator,
+                              .rules_arguments = out->rules_arguments};
+    return diagnose(&out->diagnoses, arena, &cluster, diags);
+}
+
+/* The gate before an apply. */
+static enum exit_status judge_apply(const struct prover *prover, const struct progress *progress)
+{
+    const struct rollout_proof *proof = &progress->apply;
+    if (proof->result == PROOF_SAME)
+        return STATUS_OK;
+    struct location loc = site_location(prover->site, NULL);
+    struct str name = prover->planned->migration->products.items[progress->product].name;
+    if (proof->result == PROOF_DIFFERENT) {
+        diag_error(prover->diags, loc, "unsafe-apply",
+                   "applying %.*s here would change replication: %.*s", STR_ARG(name),
+                   STR_ARG(proof->failure));
+        diag_set_fix(prover->diags, "plan again: 'syncrules migrate --cluster' with this dump");
+        return STATUS_FINDING;
+    }
+    bool in_doubt = apply_doubt(prover, progress->product).len > 0;
+    diag_error(prover->diags, loc, in_doubt ? "unknown-layer" : "undecided",
+               "applying %.*s here is not proved: %.*s", STR_ARG(name), STR_ARG(proof->failure));
+    diag_set_fix(prover->diags, in_doubt ? "see to that and dump again; --previous supplies the "
+                                           "version in force of a source"
+                                         : "simplify the rules there, or raise --budget");
+    return in_doubt ? STATUS_FINDING : STATUS_UNDECIDED;
+}
+
+static bool is_among(const index_vec *products, size_t product)
+{
+    VEC_EACH (const size_t, each, products)
+        if (*each == product)
             return true;
     return false;
+}
+
+/* A definite "no" outranks an open question. */
+static enum exit_status worse(enum exit_status a, enum exit_status b)
+{
+    return a == STATUS_FINDING || b == STATUS_OK ? a : b;
+}
+
+static enum exit_status judge_products(const struct prover *prover, const progress_vec *products,
+                                       const index_vec *named)
+{
+    enum exit_status status = STATUS_OK;
+    VEC_EACH (const struct progress, progress, products) {
+        if (named->count ? is_among(named, progress->product)
+                         : progress->state == PROGRESS_NOT_APPLIED)
+            status = worse(status, judge_apply(prover, progress));
+        if (!named->count && progress->state == PROGRESS_DRIFTED)
+            status = STATUS_FINDING;
+        if (!progress->lacks_configmap)
+            continue;
+        /* A dump cannot tell a retirement from a chart that came before the ConfigMaps. */
+        diag_warning(prover->diags, site_location(prover->site, NULL), "retired",
+                     "the rules of %.*s have left the baseline, and %s of its ConfigMaps is here",
+                     STR_ARG(prover->planned->migration->products.items[progress->product].name),
+                     progress->state == PROGRESS_RETIRED ? "none" : "only one");
+        diag_set_fix(prover->diags, "unless that is meant, rules are lost: apply it at once");
+    }
+    return status;
+}
+
+static int read_plan(struct planned *planned, index_vec *named, struct input_options *input,
+                     struct arena *arena, const struct status_request *request, struct diags *diags)
+{
+    struct migration *migration = ARENA_NEW(arena, struct migration);
+    if (stored_plan_read(migration, arena, request->plan, input, diags) < 0 ||
+        check_plan_settings(input, migration, diags) < 0 ||
+        planned_create(planned, arena, migration, diags) < 0)
+        return -1;
+    return planned_products_find(named, arena, planned, &request->products, diags);
+}
+
+static enum exit_status read_dumps(dump_vec *dumps, struct arena *arena,
+                                   const struct input_options *input,
+                                   const struct status_request *request, struct diags *diags)
+{
+    enum exit_status status =
+        dumps_read(dumps, arena, input, &request->sources, &request->dumps, diags);
+    /* That the last source is gone is just what --previous is there to show. */
+    VEC_EACH (const struct dump, dump, dumps)
+        if (!dump->input.previous)
+            status = require_sources(&dump->loaded, &dump->arguments, status, diags);
+    if (status != STATUS_BAD_INPUT && request->plan && dumps_warn_if_old(dumps, diags) < 0)
+        return STATUS_BAD_INPUT;
+    return status;
 }
 
 enum exit_status status_survey(struct status_report *out, struct arena *arena,
                                const struct status_request *request, struct diags *diags)
 {
     struct input_options input = request->input;
-    struct migration migration;
-    struct loaded *loaded = &out->loaded;
-    *out = (struct status_report){.has_plan = request->plan != NULL};
-    if (request->plan && stored_plan_read(&migration, arena, request->plan, &input, diags) < 0)
+    struct planned planned = {0};
+    index_vec named = {0};
+    dump_vec dumps;
+    *out = (struct status_report){0};
+    if ((request->plan && read_plan(&planned, &named, &input, arena, request, diags) < 0) ||
+        read_dumps(&dumps, arena, &input, request, diags) == STATUS_BAD_INPUT)
         return STATUS_BAD_INPUT;
-    /* That the last source is gone is just what --previous is there to show. */
-    enum exit_status status = (input.previous ? load_sources_or_none : load_sources)(
-        loaded, arena, &input, &request->sources, diags);
-    if (status == STATUS_BAD_INPUT)
-        return status;
+    out->plan = planned.migration;
 
-    out->rules_arguments =
-        rules_arguments(arena, &input, &request->sources, status == STATUS_FINDING);
-    struct cluster cluster = {.sources = &loaded->sources,
-                              .set = &loaded->set,
-                              .unloaded = &loaded->unloaded,
-                              .reading = loaded->reading,
-                              .kvs_separator = loaded->kvs_separator,
-                              .rules_arguments = out->rules_arguments};
-    if (diagnose(&out->diagnoses, arena, &cluster, diags) < 0)
-        return STATUS_BAD_INPUT;
-    if (request->plan)
-        out->products = progress_of_products(arena, &migration, &loaded->sources);
-    return has_finding(out, request) ? STATUS_FINDING : STATUS_OK;
+    struct prover prover = {
+        .arena = arena, .planned = &planned, .budget = request->budget, .diags = diags};
+    enum exit_status status = STATUS_OK;
+    VEC_EACH (const struct dump, dump, &dumps) {
+        VEC_PUSH(arena, &out->sites, (struct site_status){0});
+        struct site_status *site = VEC_LAST(&out->sites);
+        if (survey_site(site, arena, dump, diags) < 0)
+            return STATUS_BAD_INPUT;
+        if (has_bad_diagnosis(site, dump, request->strict))
+            status = STATUS_FINDING;
+        if (!out->plan)
+            continue;
+        struct prover there = prover_on_site(&prover, &dump->site);
+        site->products = progress_of_products(&there);
+        status = worse(status, judge_products(&there, &site->products, &named));
+    }
+    return status;
 }

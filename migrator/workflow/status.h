@@ -1,23 +1,31 @@
-/* A cluster's layers, what is wrong with them, and how far a plan has come there. */
+/* Each site's layers, what is wrong with them, and how far a plan has come there. */
 #pragma once
 
 #include "rollout/diagnosis.h"
 #include "rollout/progress.h"
-#include "workflow/sources.h"
+#include "workflow/dumps.h"
 
 struct status_request {
     struct input_options input;
     argument_vec sources;
-    const char *plan; /* OUT, or NULL */
-    bool strict;      /* a warning is a finding too */
+    struct dump_request dumps;
+    const char *plan;      /* OUT, or NULL */
+    argument_vec products; /* that are about to be applied; none: all that are not applied yet */
+    uint64_t budget;
+    bool strict; /* a warning is a finding too */
 };
 
-struct status_report {
+struct site_status {
+    const char *name;
     struct loaded loaded;
     diagnosis_vec diagnoses;
     struct str rules_arguments; /* as in struct cluster */
-    bool has_plan;
-    progress_vec products;
+    progress_vec products;      /* the same products on every site */
+};
+
+struct status_report {
+    VEC(struct site_status) sites;
+    const struct migration *plan; /* or NULL */
 };
 
 /* *out is valid unless the result is STATUS_BAD_INPUT. */

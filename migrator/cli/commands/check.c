@@ -16,6 +16,7 @@ static enum exit_status run_check(struct invocation *run)
     }
     struct check_request request = {.input = input_options_of(run),
                                     .sources = run->operands,
+                                    .with = option_values(run, "with"),
                                     .disabled = option_values(run, "disable"),
                                     .failing = option_given(run, "strict") ? SEVERITY_WARNING
                                                                            : SEVERITY_ERROR};
@@ -38,6 +39,9 @@ static enum exit_status run_check(struct invocation *run)
 }
 
 static const struct option options[] = {
+    {"with", "SOURCE",
+     "layers to check them among, such as a cluster's dump; a SOURCE replaces its namesake there",
+     .repeatable = true},
     {"format", "text|json|junit|sarif|github", "the form of the report (default: text)"},
     {"disable", "CODE,...", "switch these lints off", .repeatable = true},
     {"list-codes", NULL, "list the lints, and check nothing"},
@@ -56,6 +60,8 @@ const struct command cmd_check = {
         "Errors end it with status 1, warnings only with --strict, and notes never.",
     .examples = "# Check a team's rules beside the baseline\n"
                 "syncrules check rules baseline.yaml\n"
+                "# An edit, among the layers that the cluster has now\n"
+                "syncrules check rules --with cluster.yaml\n"
                 "# Fail a GitHub Actions job on any warning, with annotations\n"
                 "syncrules check rules --strict --format github\n"
                 "# Check what is in the cluster\n"

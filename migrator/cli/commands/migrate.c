@@ -35,7 +35,9 @@ static enum exit_status run_migrate(struct invocation *run)
 static const struct option options[] = {
     {"output", "OUT", "the folder to write; an earlier run's is replaced whole", 'o',
      .required = true},
-    {"with", "SOURCE", "layers that are already in the cluster; they join the proof",
+    {"with", "SOURCE",
+     "layers that are already in the cluster; they join the proof. With a live baseline, it counts "
+     "as a --cluster",
      .repeatable = true},
     {"only", "PRODUCT", "plan and prove every product, but write and cut only this one"},
     {"max-guards", "N",
@@ -64,9 +66,10 @@ const struct command cmd_migrate = {
                 "each product\n"
                 "syncrules migrate --products products.yaml --assume devops.enabled=true "
                 "--branches -o out\n"
-                "# A second round, on top of what the cluster has by now\n"
-                "syncrules migrate --products products.yaml --with cluster.yaml -o out\n",
-    .options = {options, baseline_options, chart_options, source_options, proof_options,
+                "# A second round, or any plan that must hold on what each site really runs\n"
+                "syncrules migrate --products products.yaml --cluster east.yaml --cluster "
+                "west.yaml -o out\n",
+    .options = {options, baseline_options, chart_options, site_options, proof_options,
                 language_options},
     .run = run_migrate,
 };

@@ -22,6 +22,7 @@ static enum exit_status run_rollback(struct invocation *run)
 }
 
 static const struct option options[] = {
+    {"product", "NAME", "one of the plan's products", .required = true},
     {"cluster", "DUMP", "every ConfigMap of one site; repeat it for each site", .repeatable = true},
     {"way", "delete|unlabel|restore",
      "how the script takes the ConfigMaps back (default: the first that is proved)"},
@@ -38,12 +39,13 @@ const struct command cmd_rollback = {
     .description =
         "Prints a shell script with the three ways to take a product's ConfigMaps back: delete "
         "them, remove their label, or restore their previous content. Only the steps that are safe "
-        "now are commands; the others are comments, with the reason.\n\n"
+        "now are commands; the others are comments, with the reason. Where Helm, Argo CD or Flux "
+        "owns a ConfigMap, it says what to change there instead.\n\n"
         "After a clean-up the rules exist nowhere else, so the script first puts them back in the "
         "chart, in git or in FILE. Upgrade every site and run it again: the ConfigMaps go only "
         "once "
         "each --cluster shows the rules in its live baseline. The status is 1 if a step would "
-        "change replication, and 3 if its proof is undecided.",
+        "change replication or what is in force is unknown, and 3 if its proof is undecided.",
     .examples = "# Read the steps, then take those that are due\n"
                 "syncrules rollback --plan out --product argocd --cluster east.yaml > back.sh\n"
                 "sh back.sh\n"

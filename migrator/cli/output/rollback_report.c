@@ -22,10 +22,12 @@ static const struct {
                      "the next apply undoes it."},
 };
 
-static void print_proof(const struct rollout_proof *proof, const char *proved)
+static void print_proof(const struct rollback_report *report, const struct rollout_proof *proof,
+                        const char *proved)
 {
     if (proof->result == PROOF_SAME)
-        remark("Proved: %s", proved);
+        remark("%s: %s",
+               report->has_sites ? "Proved" : "Only for a site that has followed the plan", proved);
     else
         remark("%s %.*s",
                proof->result == PROOF_DIFFERENT ? "NOT SAFE, replication depends on it:"
@@ -43,7 +45,7 @@ static void print_restore(const struct rollback_report *report)
     else if (!rollback->missing.count)
         remark("Nothing to do: it has them all. Withdraw any clean-up that is not merged yet.");
     else
-        print_proof(&rollback->restore,
+        print_proof(report, &rollback->restore,
                     "while the ConfigMaps are applied, putting the lines back changes nothing.");
     if (report->patch.len && report->branch) {
         remark("Merge the branch %s, which has them.", report->branch);
@@ -56,13 +58,18 @@ static void print_restore(const struct rollback_report *report)
     putchar('\n');
 }
 
-static void print_upgrade(struct arena *arena, const struct rollback *rollback)
+static void print_upgrade(struct arena *arena, const struct rollback_report *report)
 {
+    const struct rollback *rollback = report->rollback;
     remark("Step 2. Upgrade every site to a chart that has the rules.");
     if (rollback->sites_behind.count)
         remark("Without them now: %s", str_join(arena, &rollback->sites_behind, ", ").ptr);
     if (rollback->sites_behind.count && !rollback->missing.count)
-        print_proof(&rollback->restore, "while the ConfigMaps are applied, this changes nothing.");
+        print_proof(report, &rollback->restore,
+                    "while the ConfigMaps are applied, getting the lines back changes nothing.");
+    if (rollback->hot_fixed)
+        remark("CAUTION: a site has a hot-fix, and an upgrade that drops it can change "
+               "replication. Commit it first.");
     if (!rollback->obstacles.count)
         remark("Nothing to do: each live baseline has them all.");
     putchar('\n');
@@ -75,11 +82,13 @@ static void print_way(const struct rollback_report *report, enum way way)
     putchar('\n');
     remark("%s (--way %s).", ways[way].title, way_name(way));
     remark("%s", ways[way].caveat);
-    print_proof(&rollback->ways[way].proof,
+    print_proof(report, &rollback->ways[way].proof,
                 rollback->obstacles.count ? "once the baseline has the rules, this changes nothing."
                                           : "this changes nothing.");
-    if (!rollback->ways[way].commands.count)
+    if (!rollback->ways[way].commands.count && !rollback->ways[way].changes.count)
         remark("No site has them, so there is nothing to do.");
+    VEC_EACH (const struct str, change, &rollback->ways[way].changes)
+        remark("%s%s", is_due ? "DO THIS NOW: " : "  ", change->ptr);
     VEC_EACH (const struct str, command, &rollback->ways[way].commands)
         print_line(stdout, COLOUR_NONE, "%s%s", is_due ? "" : "#   ", command->ptr);
 }
@@ -90,13 +99,18 @@ void print_rollback_script(struct arena *arena, const struct rollback_report *re
     remark("Roll back %s. This is a script for sh; what is not safe to do now is a comment.",
            report->product);
     puts("set -e\n");
-    if (rollback->edited) {
-        remark("The ConfigMaps were edited since the plan. To undo just those edits:");
-        remark("  %s", report->replace_command.ptr);
+    if (rollback->edits_to_revert.count) {
+        remark("The ConfigMaps were edited since the plan. Undoing just those edits takes back "
+               "what they changed:");
+        if (rollback->rules_out_replace)
+            VEC_EACH (const struct str, sentence, &rollback->edits_to_revert)
+                remark("  %s", sentence->ptr);
+        else
+            remark("  %s", report->replace_command.ptr);
         putchar('\n');
     }
     print_restore(report);
-    print_upgrade(arena, rollback);
+    print_upgrade(arena, report);
 
     remark("Step 3. On every site, take the ConfigMaps back in one of three ways.");
     VEC_EACH (const struct str, obstacle, &rollback->obstacles)
@@ -137,6 +151,7 @@ void print_rollback_json(struct arena *arena, const struct rollback_report *repo
         json_put(with_proof(json, &rollback->ways[way].proof), "caveat",
                  json_string(ways[way].caveat));
         json_put(json, "commands", json_texts(&rollback->ways[way].commands));
+        json_put(json, "changes", json_texts(&rollback->ways[way].changes));
         json_add(list, json);
     }
     print_json(arena, JSON_PACK("{so so so so}", "product", json_text(str_of(report->product)),

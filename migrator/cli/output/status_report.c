@@ -23,6 +23,8 @@ static const char *state_of(const struct source *source, const struct observed *
 {
     if (source->status == SOURCE_REJECTED)
         return "rejected";
+    if (source->configmap->terminating && observed->status != OBSERVED_REJECTED)
+        return "terminating";
     if (observed->status == OBSERVED_NONE)
         return "no status";
     return observed->staleness.len ? "stale" : observed_status_name(observed->status);
@@ -55,24 +57,80 @@ static void add_source_row(struct table *table, size_t position, const struct so
     table_end_row(table);
 }
 
-static void print_products(struct arena *arena, const progress_vec *products)
+static struct str product_name(const struct status_report *report, const struct progress *progress)
+{
+    return report->plan->products.items[progress->product].name;
+}
+
+/* Empty where nobody is about to apply the product. */
+static const char *apply_verdict(const struct progress *progress)
+{
+    if (progress->state != PROGRESS_NOT_APPLIED && progress->state != PROGRESS_DRIFTED)
+        return "";
+    return progress->apply.result == PROOF_SAME        ? "proved safe to apply"
+           : progress->apply.result == PROOF_DIFFERENT ? "UNSAFE to apply"
+                                                       : "applying is UNPROVED";
+}
+
+static enum colour colour_of(const struct progress *progress)
 {
     static const enum colour colours[] = {
         [PROGRESS_NOT_APPLIED] = COLOUR_DIM, [PROGRESS_APPLIED] = COLOUR_YELLOW,
         [PROGRESS_ACCEPTED] = COLOUR_GREEN,  [PROGRESS_CLEANED_UP] = COLOUR_GREEN,
-        [PROGRESS_DRIFTED] = COLOUR_RED,
+        [PROGRESS_RETIRED] = COLOUR_YELLOW,  [PROGRESS_DRIFTED] = COLOUR_RED,
     };
+    return *apply_verdict(progress) && progress->apply.result != PROOF_SAME
+               ? COLOUR_RED
+               : colours[progress->state];
+}
+
+static void print_products(struct arena *arena, const struct status_report *report)
+{
     struct table table = {arena};
     table_headings(&table, "PRODUCT|PROGRESS|DETAIL");
-    VEC_EACH (const struct progress, progress, products) {
-        table_cell(&table, COLOUR_NONE, "%.*s", STR_ARG(progress->product->name));
-        table_cell(&table, colours[progress->state], "%s", progress_name(progress->state));
+    VEC_EACH (const struct progress, progress, &report->sites.items[0].products) {
+        const char *verdict = apply_verdict(progress);
+        table_cell(&table, COLOUR_NONE, "%.*s", STR_ARG(product_name(report, progress)));
+        table_cell(&table, colour_of(progress), "%s", progress_name(progress->state));
         if (progress->detail.len)
-            table_cell(&table, COLOUR_NONE, "%.*s", STR_ARG(progress->detail));
+            table_cell(&table, COLOUR_NONE, "%.*s%s%s", STR_ARG(progress->detail),
+                       *verdict ? "; " : "", verdict);
         table_end_row(&table);
     }
     putchar('\n');
     table_print(stdout, &table, 0);
+}
+
+static void print_products_by_site(struct arena *arena, const struct status_report *report)
+{
+    struct table table = {arena}, details = {arena};
+    table_cell(&table, COLOUR_BOLD, "PRODUCT");
+    VEC_EACH (const struct site_status, site, &report->sites)
+        table_cell(&table, COLOUR_BOLD, "%s", site->name);
+    table_end_row(&table);
+    for (size_t i = 0; i < report->sites.items[0].products.count; i++) {
+        struct str name = product_name(report, &report->sites.items[0].products.items[i]);
+        table_cell(&table, COLOUR_NONE, "%.*s", STR_ARG(name));
+        VEC_EACH (const struct site_status, site, &report->sites) {
+            const struct progress *progress = &site->products.items[i];
+            const char *verdict = apply_verdict(progress);
+            table_cell(&table, colour_of(progress), "%s%s%s", progress_name(progress->state),
+                       *verdict ? ", " : "", verdict);
+            if (!progress->detail.len || progress->state == PROGRESS_NOT_APPLIED ||
+                progress->state == PROGRESS_ACCEPTED)
+                continue;
+            table_cell(&details, COLOUR_DIM, "on %s:", site->name);
+            table_cell(&details, COLOUR_NONE, "%.*s: %.*s", STR_ARG(name),
+                       STR_ARG(progress->detail));
+            table_end_row(&details);
+        }
+        table_end_row(&table);
+    }
+    table_print(stdout, &table, 0);
+    if (details.cells.count) {
+        putchar('\n');
+        table_print(stdout, &details, 0);
+    }
 }
 
 static void print_diagnosis(const struct diagnosis *diagnosis)
@@ -88,24 +146,39 @@ static void print_diagnosis(const struct diagnosis *diagnosis)
     print_line(stdout, COLOUR_NONE, "  next:  %.*s", STR_ARG(diagnosis->command));
 }
 
-void print_status_text(struct arena *arena, const struct status_report *report)
+static void print_sources(struct arena *arena, const struct site_status *site)
 {
-    source_list sources = in_layer_order(arena, &report->loaded);
+    source_list sources = in_layer_order(arena, &site->loaded);
     struct table table = {arena};
     table_headings(&table, ">ORDER|SOURCE|>WEIGHT|>RULES|STATE|PROCESSED");
     for (size_t i = 0; i < sources.count; i++)
         add_source_row(&table, i + 1, sources.items[i]);
     table_print(stdout, &table, 0);
-    if (report->has_plan)
-        print_products(arena, &report->products);
-    VEC_EACH (const struct diagnosis, diagnosis, &report->diagnoses)
-        print_diagnosis(diagnosis);
-    putchar('\n');
+}
+
+void print_status_text(struct arena *arena, const struct status_report *report)
+{
+    bool several = report->sites.count > 1;
+    VEC_EACH (const struct site_status, site, &report->sites) {
+        if (several)
+            print_line(stdout, COLOUR_BOLD, "Site %s", site->name);
+        print_sources(arena, site);
+        if (report->plan && !several)
+            print_products(arena, report);
+        VEC_EACH (const struct diagnosis, diagnosis, &site->diagnoses)
+            print_diagnosis(diagnosis);
+        putchar('\n');
+    }
+    if (report->plan && several) {
+        print_products_by_site(arena, report);
+        putchar('\n');
+    }
     print_line(
         stdout, COLOUR_DIM,
         "Accepted, but behaving wrongly? The first layer in this order that concludes wins:");
-    print_line(stdout, COLOUR_DIM, "  syncrules explain KEY %.*s",
-               STR_ARG(report->rules_arguments));
+    VEC_EACH (const struct site_status, site, &report->sites)
+        print_line(stdout, COLOUR_DIM, "  syncrules explain KEY %.*s",
+                   STR_ARG(site->rules_arguments));
 }
 
 static json_t *source_json(struct arena *arena, size_t position, const struct source *source)
@@ -141,19 +214,39 @@ static json_t *diagnosis_json(const struct diagnosis *diagnosis)
                      json_text(diagnosis->command));
 }
 
-void print_status_json(struct arena *arena, const struct status_report *report)
+static json_t *progress_json(const struct status_report *report, const struct progress *progress)
 {
-    source_list order = in_layer_order(arena, &report->loaded);
+    const struct rollout_proof *apply = &progress->apply;
+    return JSON_PACK(
+        "{so ss so s{ss so}}", "name", json_text(product_name(report, progress)), "progress",
+        progress_name(progress->state), "detail", json_text_or_null(progress->detail), "apply",
+        "result", proof_result_name(apply->result), "failure", json_text_or_null(apply->failure));
+}
+
+static json_t *site_json(struct arena *arena, const struct status_report *report,
+                         const struct site_status *site)
+{
+    source_list order = in_layer_order(arena, &site->loaded);
     json_t *sources = JSON_PACK("[]"), *diagnoses = JSON_PACK("[]");
-    json_t *products = report->has_plan ? JSON_PACK("[]") : NULL;
+    json_t *products = report->plan ? JSON_PACK("[]") : NULL;
     for (size_t i = 0; i < order.count; i++)
         json_add(sources, source_json(arena, i + 1, order.items[i]));
-    VEC_EACH (const struct diagnosis, diagnosis, &report->diagnoses)
+    VEC_EACH (const struct diagnosis, diagnosis, &site->diagnoses)
         json_add(diagnoses, diagnosis_json(diagnosis));
-    VEC_EACH (const struct progress, progress, &report->products)
-        json_add(products, JSON_PACK("{so ss so}", "name", json_text(progress->product->name),
-                                     "progress", progress_name(progress->state), "detail",
-                                     json_text_or_null(progress->detail)));
-    print_json(arena, JSON_PACK("{so so so*}", "sources", sources, "diagnoses", diagnoses,
-                                "products", products));
+    VEC_EACH (const struct progress, progress, &site->products)
+        json_add(products, progress_json(report, progress));
+    return JSON_PACK("{so so so so*}", "site", json_text(str_of(site->name)), "sources", sources,
+                     "diagnoses", diagnoses, "products", products);
+}
+
+void print_status_json(struct arena *arena, const struct status_report *report)
+{
+    if (report->sites.count == 1) {
+        print_json(arena, site_json(arena, report, report->sites.items));
+        return;
+    }
+    json_t *sites = JSON_PACK("[]");
+    VEC_EACH (const struct site_status, site, &report->sites)
+        json_add(sites, site_json(arena, report, site));
+    print_json(arena, JSON_PACK("{so}", "sites", sites));
 }

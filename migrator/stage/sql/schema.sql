@@ -134,6 +134,15 @@ CREATE TABLE other_rule (
     rule TEXT NOT NULL
 );
 
+-- The sites that the plan was proved on, and how far each one's baseline is from the chart.
+CREATE TABLE site (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    layers INTEGER NOT NULL CHECK (layers >= 0),
+    own_lines INTEGER NOT NULL CHECK (own_lines >= 0),
+    missing_lines INTEGER NOT NULL CHECK (missing_lines >= 0)
+);
+
 -- The plan. These tables are empty in an inventory.
 
 CREATE TABLE plan (

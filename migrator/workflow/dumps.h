@@ -1,0 +1,36 @@
+/* From arguments to sites: the one way in for every job that proves something of a site. */
+#pragma once
+
+#include "rollout/site.h"
+#include "workflow/sources.h"
+
+struct dump_request {
+    argument_vec clusters; /* a dump for each site */
+    argument_vec previous; /* a snapshot.json for each site, one for all, or none */
+};
+
+struct dump {
+    argument_vec arguments;
+    struct input_options input; /* with this site's --previous */
+    struct loaded loaded;
+    struct site site;
+    bool is_cluster; /* and not from among the SOURCEs */
+};
+
+typedef VEC(struct dump) dump_vec;
+
+/* The SOURCEs come first. Together they are one dump, unless several hold the baseline: then each
+ * of those is one, and the rest make a last. Each --cluster is one more.
+ *
+ * Gives STATUS_FINDING for a rejection, as load_sources() does, and *out is whole even so. */
+enum exit_status dumps_read(dump_vec *out, struct arena *arena, const struct input_options *input,
+                            const argument_vec *sources, const struct dump_request *request,
+                            struct diags *diags);
+
+/* The same for ConfigMaps that were read already, from a file of that name. */
+enum exit_status dump_of_configmaps(struct dump *out, struct arena *arena,
+                                    const struct input_options *input, const char *file,
+                                    const configmap_vec *configmaps, struct diags *diags);
+
+/* Manifests have no age. */
+int dumps_warn_if_old(const dump_vec *dumps, struct diags *diags);

@@ -1,0 +1,232 @@
+#include "workflow/site_views.h"
+
+#include "rollout/live_baseline.h"
+
+struct job {
+    struct site_views *out;
+    struct arena *arena;
+    struct inventory *inventory;
+    const struct other_layers *others;
+    struct diags *diags;
+};
+
+static bool is_replaced(const struct job *job, const struct dump *dump, const struct source *source)
+{
+    VEC_EACH (const struct str, id, &job->others->adopted.keys)
+        if (other_layers_predecessor(job->others, job->arena, dump, *id) == source)
+            return true;
+    return str_eq(source->id, dump->site.baseline_id);
+}
+
+/* --skip-rejected can leave out a bystander, but never what the plan replaces or cuts. */
+static int check_known(const struct job *job, const struct dump *dump,
+                       const struct site_source *live)
+{
+    const struct source *source = live->source;
+    bool replaced = is_replaced(job, dump, source);
+    if (dump->input.skip_rejected && !replaced) {
+        diag_warning(job->diags, source->configmap->loc, "unknown-layer",
+                     "%s %s; the proof does not cover its version in force", source->id.ptr,
+                     live->trouble.ptr);
+        VEC_PUSH(job->arena, &job->out->skipped, source->id);
+        return 0;
+    }
+    diag_error(job->diags, source->configmap->loc, "unknown-layer",
+               "%s %s; its version in force is unknown, so nothing %s can be proved",
+               source->id.ptr, live->trouble.ptr, replaced ? "that replaces it" : "beside it");
+    return diag_fix(job->diags,
+                    "%s, and dump again; or give the site's last snapshot.json as "
+                    "--previous%s",
+                    live->standing == STANDING_REJECTED ? "mend it" : "wait until it is processed",
+                    replaced ? "" : ", or leave it out with --skip-rejected");
+}
+
+static int check_all_known(const struct job *job, const dump_vec *dumps)
+{
+    int status = 0;
+    VEC_EACH (const struct dump, dump, dumps)
+        for (size_t i = 0; i < dump->site.sources.count; i++)
+            if (dump->site.standings[i].unknown)
+                status |= check_known(job, dump, &dump->site.standings[i]);
+    return status;
+}
+
+/* A baseline of another name would otherwise be passed over as a ConfigMap without the label. */
+static int check_no_other_baseline(const struct job *job, const struct dump *dump)
+{
+    VEC_EACH (const struct source, source, &dump->site.sources) {
+        if (source->status != SOURCE_UNSELECTED || !str_is(source->configmap->name, BASELINE_NAME))
+            continue;
+        diag_error(job->diags, source->configmap->loc, "baseline-mismatch",
+                   "this is the baseline %s, but the chart's is %s", source->id.ptr,
+                   dump->site.baseline_id.ptr);
+        return diag_fix(job->diags, "give the release's namespace with --namespace");
+    }
+    return 0;
+}
+
+static int check_assumptions(const struct job *job, const struct live_baseline *live)
+{
+    size_t index;
+    const struct chart_entry *entry = live_baseline_contradiction(&index, job->arena, live);
+    if (!entry)
+        return 0;
+    const struct chart_switch *assumed = &live->chart->switches.items[index];
+    diag_error(job->diags, site_location(live->site, NULL), "assumption-contradicted",
+               "--assume takes %.*s to be %s, but this site's baseline %s '%.*s' (%s)",
+               STR_ARG(assumed->name), assumed->value ? "true" : "false",
+               rule_table_has(live->live_rules, &entry->rule) ? "has" : "lacks",
+               STR_ARG(entry->rule.text), location_text(job->arena, entry->rule.loc).ptr);
+    return diag_fix(job->diags, "leave that --assume out, or change the site's values first");
+}
+
+static bool has_layer(const struct site_view *view, struct str id)
+{
+    VEC_EACH (const struct layer *const, layer, &view->layers.layers)
+        if (str_eq(site_view_planned_id(view, *layer), id))
+            return true;
+    return false;
+}
+
+static void add_renamings(struct site_view *view, const struct job *job, const struct dump *dump)
+{
+    VEC_EACH (const struct str, id, &job->others->adopted.keys) {
+        const struct source *source = other_layers_predecessor(job->others, job->arena, dump, *id);
+        if (!source || str_eq(source->id, *id))
+            continue;
+        diag_note(job->diags, source->configmap->loc, "renamed",
+                  "%s is taken for %s under another name, so the plan carries its rules on",
+                  source->id.ptr, id->ptr);
+        VEC_PUSH(job->arena, &view->renamings,
+                 (struct renaming){.planned_id = *id,
+                                   .ns = source->configmap->ns,
+                                   .name = source->configmap->name});
+    }
+}
+
+/* A manifest has no status to wait for, even among the sources of a dump. */
+static void add_dump(struct site_view *view, const struct job *job, const struct dump *dump)
+{
+    view->layers = ruleset_merge(job->arena, &view->layers, &dump->site.others);
+    VEC_EACH (const struct unsettled, unsettled, &dump->site.unsettled) {
+        const struct site_source *live = site_source(&dump->site, unsettled->id);
+        if (!live || configmap_is_from_cluster(live->source->configmap))
+            VEC_PUSH(job->arena, &view->unsettled, *unsettled);
+    }
+    add_renamings(view, job, dump);
+}
+
+static bool have_same_layers(struct arena *arena, const struct site_view *a,
+                             const struct site_view *b)
+{
+    bool same = a->layers.layers.count == b->layers.layers.count && !a->unsettled.count &&
+                !b->unsettled.count;
+    for (size_t i = 0; same && i < a->layers.layers.count; i++)
+        same = str_eq(a->layers.layers.items[i]->id, b->layers.layers.items[i]->id) &&
+               layers_are_alike(arena, a->layers.layers.items[i], b->layers.layers.items[i]);
+    return same;
+}
+
+static void add_view(const struct job *job, struct site_view view,
+                     const struct site_chart *baseline)
+{
+    VEC_EACH (const struct site_view, known, &job->out->views)
+        if (!baseline && !known->baseline && have_same_layers(job->arena, known, &view))
+            return;
+    view.baseline = baseline ? arena_copy(job->arena, baseline, 1, sizeof *baseline) : NULL;
+    VEC_PUSH(job->arena, &job->out->views, view);
+}
+
+/* The site as it is; and as it will be once it has the chart, with its own lines and without. By
+ * then it must have every layer that the plan starts from. */
+static void add_site(const struct job *job, const struct dump *dump,
+                     const struct live_baseline *live)
+{
+    struct arena *arena = job->arena;
+    struct site_view now = {str_of(dump->site.name)};
+    add_dump(&now, job, dump);
+    struct site_view later = now;
+    later.layers = ruleset_merge(arena, &now.layers, &(struct ruleset){0});
+    VEC_EACH (const struct layer *const, layer, &job->others->set.layers)
+        if (!has_layer(&later, (*layer)->id))
+            ruleset_put(&later.layers, arena, *layer);
+    if (!dump->is_cluster)
+        now = later;
+
+    struct site_chart added = live_baseline_added_to_chart(arena, live);
+    struct site_chart fitted = live_baseline_fitted_chart(arena, live, NULL);
+    struct planned_site planned = {.name = now.site,
+                                   .layer_count = dump->site.others.layers.count,
+                                   .missing_line_count = live->chart->entries.count};
+    VEC_EACH (const size_t, original, &fitted.originals) {
+        planned.own_line_count += *original == NO_INDEX;
+        planned.missing_line_count -= *original != NO_INDEX && planned.missing_line_count;
+    }
+    VEC_PUSH(arena, &job->inventory->migration.sites, planned);
+
+    add_view(job, later, NULL);
+    if (added.chart.entries.count > live->chart->entries.count)
+        add_view(job, later, &added);
+    if (live_baseline_differs(live) || !have_same_layers(arena, &now, &later))
+        add_view(job, now, &fitted);
+}
+
+static int read_site(const struct job *job, const struct dump *dump)
+{
+    const struct site *site = &dump->site;
+    if (!site->baseline) {
+        diag_error(job->diags, site_location(site, NULL), "no-baseline",
+                   "no live baseline %s is known here, so the plan cannot be proved for this site",
+                   site->baseline_id.ptr);
+        return diag_fix(job->diags, "it has no label, so dump without a selector; if the site has "
+                                    "it elsewhere, give --namespace");
+    }
+    struct live_baseline live =
+        live_baseline_compare(job->arena, site, &job->inventory->chart, NULL);
+    if (check_assumptions(job, &live) < 0)
+        return -1;
+    add_site(job, dump, &live);
+    return 0;
+}
+
+enum exit_status site_views_create(struct site_views *out, struct arena *arena,
+                                   struct inventory *inventory, struct diags *diags)
+{
+    const struct other_layers *others = &inventory->others;
+    struct job job = {
+        .out = out, .arena = arena, .inventory = inventory, .others = others, .diags = diags};
+    *out = (struct site_views){0};
+    int status = check_all_known(&job, &others->sites);
+    if ((status | check_all_known(&job, &others->loose)) < 0)
+        return STATUS_FINDING;
+
+    status = dumps_warn_if_old(&others->sites, diags);
+    VEC_EACH (const struct dump, dump, &others->sites)
+        status |= read_site(&job, dump);
+    struct site_view plain = {0};
+    VEC_EACH (const struct dump, dump, &others->loose) {
+        status |= check_no_other_baseline(&job, dump);
+        add_dump(&plain, &job, dump);
+    }
+    VEC_EACH (const struct layer *const, layer, &others->set.layers)
+        if (!has_layer(&plain, (*layer)->id))
+            ruleset_put(&plain.layers, arena, *layer);
+    add_view(&job, plain, NULL);
+    return status < 0 ? STATUS_BAD_INPUT : STATUS_OK;
+}
+
+void site_views_describe(struct migration *migration, struct arena *arena,
+                         const struct site_views *views)
+{
+    str_vec names = {0};
+    VEC_EACH (const struct planned_site, site, &migration->sites)
+        VEC_PUSH(arena, &names, site->name);
+    if (names.count)
+        VEC_PUSH(arena, &migration->covered,
+                 PHRASE(arena, "covers-sites", NUMBER_ARGUMENT("count", names.count),
+                        TEXT_ARGUMENT("sites", str_join(arena, &names, ", "))));
+    if (views->skipped.count)
+        VEC_PUSH(arena, &migration->assumed,
+                 PHRASE(arena, "assumes-skipped",
+                        TEXT_ARGUMENT("sources", str_join(arena, &views->skipped, ", "))));
+}
