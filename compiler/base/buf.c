@@ -34,10 +34,15 @@ void buf_vprintf(struct buf *buf, const char *format, va_list args)
 {
     va_list again;
     va_copy(again, args);
-    int len = vsnprintf(NULL, 0, format, args);
+    char usual[512]; /* most texts fit, and are formatted once */
+    int len = vsnprintf(usual, sizeof usual, format, args);
     if (len < 0)
         out_of_memory();
-    vsnprintf(buf_extend(buf, (size_t)len), (size_t)len + 1, format, again);
+    char *end = buf_extend(buf, (size_t)len);
+    if ((size_t)len < sizeof usual)
+        memcpy(end, usual, (size_t)len + 1);
+    else
+        vsnprintf(end, (size_t)len + 1, format, again);
     va_end(again);
 }
 

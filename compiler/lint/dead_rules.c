@@ -1,5 +1,6 @@
 /* Rules that can never decide: repeats, and rules that others cover, alone or together. */
 #include "lint/proving.h"
+#include "prove/problem_builder.h"
 
 enum { MAX_NAMED = 3 };
 
@@ -81,10 +82,13 @@ static void note_covers(struct search *search, struct region *region, const stru
             search->excused[match->placed->serial] = true;
             return;
         }
+        /* Only the first cover's witness is shown. */
+        bool first = !standing->covers.count;
         if (!is_news(standing, cover) ||
-            !region_witness(&witness, search->lint->scratch, region, decision->when))
+            !(first ? region_witness(&witness, search->lint->scratch, region, decision->when)
+                    : region_has_witness(region, decision->when)))
             continue;
-        if (!standing->covers.count)
+        if (first)
             standing->witness = witness.event.key;
         standing->placed = match->placed;
         VEC_PUSH(search->lint->scratch, &standing->covers, cover);
@@ -93,13 +97,49 @@ static void note_covers(struct search *search, struct region *region, const stru
     }
 }
 
-static bool survey_region(struct region *region, void *context)
+static bool has_suspect(const struct search *search, const struct region *region)
+{
+    VEC_EACH (const struct match, match, &region->matches)
+        if (!search->excused[match->placed->serial])
+            return true;
+    return false;
+}
+
+static bool suspect_may_decide(struct region *region, void *context)
+{
+    struct search *search = context;
+    region_drop_unreached(region, NULL);
+    const struct placed_rule *certain = region_first_certain(region, AFTER);
+    if (certain && !search->excused[certain->serial])
+        search->excused[certain->serial] = region_plainly_decided_by(region, certain);
+    return has_suspect(search, region);
+}
+
+static bool excuse_deciders(struct region *region, void *context)
 {
     struct search *search = context;
     decision_vec decisions = region_decisions(region, AFTER, ALWAYS);
     VEC_EACH (const struct decision, decision, &decisions)
         if (decision->rule && !search->excused[decision->rule->serial])
             search->excused[decision->rule->serial] = region_has_witness(region, decision->when);
+    return true;
+}
+
+static bool is_dead(const struct placed_rule *placed, const void *context)
+{
+    return !((const struct search *)context)->excused[placed->serial];
+}
+
+static bool dead_rule_may_match(struct region *region, void *context)
+{
+    struct search *search = context;
+    region_drop_unreached(region, search->excused);
+    return has_suspect(search, region);
+}
+
+static bool find_covers(struct region *region, void *context)
+{
+    struct search *search = context;
     VEC_EACH (const struct match, match, &region->matches)
         if (!search->excused[match->placed->serial] && region_has_witness(region, match->when))
             note_covers(search, region, match);
@@ -176,12 +216,20 @@ int lint_dead_rules(struct lint *lint)
         return 0;
 
     struct problem *problem = lint_problem(lint, lint->input->reading, ~0U);
-    struct walk walk = {.ask = survey_region,
-                        .give_up = excuse_region,
-                        .context = &search,
-                        .changed_only = true,
-                        .done = search.excused};
-    int status = lint_walk(lint, problem, &walk, "dead rules");
+    struct lint_question question = {.subject = "dead rules",
+                                     .is_open = suspect_may_decide,
+                                     .ask = excuse_deciders,
+                                     .give_up = excuse_region,
+                                     .context = &search,
+                                     .done = search.excused};
+    int status = lint_walk(lint, problem, &question);
+    /* Covers are dear to find, so they wait until the dead rules are known. */
+    problem_mark_changed(problem, is_dead, &search);
+    question.subject = "what covers dead rules";
+    question.is_open = dead_rule_may_match;
+    question.ask = find_covers;
+    if (status == 0)
+        status = lint_walk(lint, problem, &question);
     if (status != 0)
         return status; /* a rule may decide among the keys that were not reached */
     /* A pattern that matches nothing has no cover, and a lint of its own. */

@@ -19,8 +19,8 @@ static bool (*const line_checks[])(struct lint *, const struct lint_line *) = {
 };
 
 static int (*const set_checks[])(struct lint *) = {
-    lint_replicated_sources, lint_dead_rules, lint_overrides,
-    lint_undeleted_keys,     lint_readings,   lint_stale_guards,
+    lint_replicated_sources, lint_dead_rules,     lint_overrides,
+    lint_readings,           lint_undeleted_keys, lint_stale_guards,
 };
 
 int lint_disable(struct lint_input *input, struct str codes, struct diags *diags)
@@ -100,8 +100,8 @@ static void check_source(struct lint *lint, const struct source *source)
 
 int lint_run(const struct lint_input *input, struct diags *diags)
 {
-    struct arena scratch = {0};
-    struct lint lint = {.input = input, .scratch = &scratch, .diags = diags};
+    struct arena scratch = {0}, lasting = {0};
+    struct lint lint = {.input = input, .scratch = &scratch, .diags = diags, .lasting = &lasting};
     int status = 0;
     VEC_EACH (const struct source, source, input->sources) {
         check_source(&lint, source);
@@ -111,6 +111,7 @@ int lint_run(const struct lint_input *input, struct diags *diags)
         status = set_checks[i](&lint);
         arena_release(&scratch);
     }
+    arena_release(&lasting);
     keep_enabled(&lint, 0);
     return status < 0 ? -1 : 0;
 }

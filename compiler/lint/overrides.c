@@ -56,6 +56,31 @@ static void compare_with_layer(struct search *search, struct region *region,
     }
 }
 
+static bool is_candidate(const struct placed_rule *placed)
+{
+    return kinds[placed->rule->kind].role == ROLE_CANDIDATE;
+}
+
+/* Is there a rule that might decide, with one of the opposite sense in a later layer? */
+static bool may_override(struct region *region, void *context)
+{
+    const struct search *search = context;
+    size_t last_ranks[2] = {0}; /* by is_candidate() */
+    VEC_EACH (const struct match, match, &region->matches) {
+        size_t *last = &last_ranks[is_candidate(match->placed)], rank = match->placed->home->rank;
+        *last = rank > *last ? rank : *last;
+    }
+    const struct placed_rule *certain = region_first_certain(region, AFTER);
+    VEC_EACH (const struct match, match, &region->matches) {
+        const struct placed_rule *placed = match->placed;
+        if (!search->settled[placed->serial] &&
+            last_ranks[!is_candidate(placed)] > placed->home->rank &&
+            placed_is_reached(placed, certain))
+            return true;
+    }
+    return false;
+}
+
 static bool search_region(struct region *region, void *context)
 {
     struct search *search = context;
@@ -87,9 +112,9 @@ int lint_overrides(struct lint *lint)
         ignoring_kinds |= (unsigned)(kinds[kind].role != ROLE_CANDIDATE) << kind;
     struct problem *problem = lint_problem(lint, input->reading, ignoring_kinds);
     struct search search = {lint, lint_guard_flags(lint)};
-    return lint_walk(
-        lint, problem,
-        &(struct walk){
-            .ask = search_region, .give_up = NULL, .context = &search, .changed_only = true},
-        "overrides");
+    return lint_walk(lint, problem,
+                     &(struct lint_question){.subject = "overrides",
+                                             .is_open = may_override,
+                                             .ask = search_region,
+                                             .context = &search});
 }

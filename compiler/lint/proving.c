@@ -1,62 +1,75 @@
 #include "lint/proving.h"
 
+#include "prove/families.h"
+#include "prove/parts.h"
 #include "prove/problem_builder.h"
+#include "prove/walk.h"
+
+#include <assert.h>
 
 /* Patterns that can match anywhere make a walk cost more than linear time, so it has an end. */
-enum { MAX_WALK_STEPS = 500000000, MAX_WALK_FINDINGS = 1000 };
+enum { MAX_WALK_STEPS = 500000000 };
+
+static bool is_of_kinds(const struct placed_rule *placed, const void *kind_bits)
+{
+    return *(const unsigned *)kind_bits >> placed->rule->kind & 1;
+}
 
 struct problem *lint_problem(struct lint *lint, unsigned reading, unsigned changed_kinds)
 {
     const struct ruleset *set = lint->input->set;
-    struct problem *problem = problem_create(lint->scratch, reading, LINT_BUDGET, lint->diags);
-    for (size_t i = 0; i < set->layers.count; i++) {
-        const struct placed_layer *home = problem_add_layer(problem, set->layers.items[i], AFTER);
-        for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
-            VEC_EACH (const struct rule, rule, &home->layer->rules[kind])
-                problem_place(problem, home, rule, (condition){0}, changed_kinds >> kind & 1);
+    if (!lint->problem) {
+        lint->problem = problem_create(lint->lasting, reading, LINT_BUDGET, lint->diags);
+        for (size_t i = 0; i < set->layers.count; i++)
+            problem_place_layer(lint->problem, set->layers.items[i], AFTER, (condition){0}, false);
     }
-    return problem;
+    assert(lint->problem->layers.count == set->layers.count);
+    lint->problem->reading = reading;
+    problem_renew_budget(lint->problem);
+    problem_mark_changed(lint->problem, is_of_kinds, &changed_kinds);
+    return lint->problem;
 }
 
 struct bounded_walk {
-    const struct walk *walk;
-    const struct diags *diags;
-    size_t max_diag_count;
+    const struct lint_question *question;
+    struct part_question parts;
     bool stopped;
 };
 
 static bool ask_within_bounds(struct region *region, void *context)
 {
     struct bounded_walk *bounded = context;
-    bounded->stopped = region->problem->budget.spent > MAX_WALK_STEPS ||
-                       bounded->diags->list.count >= bounded->max_diag_count;
-    return !bounded->stopped && bounded->walk->ask(region, bounded->walk->context);
+    region->problem->budget.spent += region->matches.count;
+    bounded->stopped = region->problem->budget.spent > MAX_WALK_STEPS;
+    return !bounded->stopped && region_ask_in_parts(region, &bounded->parts);
 }
 
 static void pass_on_give_up(const struct region *region, void *context)
 {
-    const struct walk *walk = ((struct bounded_walk *)context)->walk;
-    if (walk->give_up)
-        walk->give_up(region, walk->context);
+    const struct lint_question *question = ((struct bounded_walk *)context)->question;
+    if (question->give_up)
+        question->give_up(region, question->context);
 }
 
-int lint_walk(struct lint *lint, struct problem *problem, const struct walk *walk,
-              const char *subject)
+int lint_walk(struct lint *lint, struct problem *problem, const struct lint_question *question)
 {
+    const char *subject = question->subject;
     size_t errors = diag_count(lint->diags, SEVERITY_ERROR);
-    struct bounded_walk bounded = {.walk = walk,
-                                   .diags = lint->diags,
-                                   .max_diag_count = lint->diags->list.count + MAX_WALK_FINDINGS};
+    struct bounded_walk bounded = {question,
+                                   {.is_open = question->is_open,
+                                    .ask = question->ask,
+                                    .context = question->context,
+                                    .families = families_create(lint->scratch, problem)}};
     size_t undecided = walk_keys_under(problem, STR(""),
                                        &(struct walk){.ask = ask_within_bounds,
                                                       .give_up = pass_on_give_up,
                                                       .context = &bounded,
-                                                      .changed_only = walk->changed_only,
-                                                      .done = walk->done});
+                                                      .changed_only = true,
+                                                      .done = question->done,
+                                                      .unprepared = true});
     if (bounded.stopped) {
         lint_report(lint, LINT_UNFINISHED, NO_LOCATION,
-                    "the search for %s stopped early: there are too many rules or findings",
-                    subject);
+                    "the search for %s stopped early: there are too many rules", subject);
         diag_set_fix(lint->diags, "check a few layers at a time, with the baseline");
     } else if (undecided) {
         lint_report(lint, LINT_UNFINISHED, NO_LOCATION,

@@ -2,20 +2,31 @@
 #pragma once
 
 #include "lint/checks.h"
-#include "prove/walk.h"
+#include "prove/certainty.h"
 #include "prove/witness.h"
 
 /* Lints are advice, so they give up sooner than a diff does. */
 #define LINT_BUDGET (DEFAULT_BUDGET / 10)
 
-/* A problem with every layer on the side AFTER, so that serials count the rules in layer order.
- * Rules of the given kinds, a bit for each, are placed as changed. */
+/* The problem with every layer on the side AFTER, so that serials count the rules in layer order.
+ * Rules of the given kinds, a bit for each, are marked as changed. Each call gives the same one
+ * with a fresh budget, so a check that adds layers to it must run last. */
 struct problem *lint_problem(struct lint *lint, unsigned reading, unsigned changed_kinds);
+
+/* A question about the regions where a changed rule can match. The members are as in struct walk
+ * and struct part_question. */
+struct lint_question {
+    const char *subject; /* "the search for ..." */
+    bool (*is_open)(struct region *region, void *context);
+    bool (*ask)(struct region *region, void *context);
+    void (*give_up)(const struct region *region, void *context);
+    void *context;
+    const bool *done;
+};
 
 /* Walks all keys, and says so if the budget left some out. Returns 1 if it had to stop before
  * the end, and -1 after an error. */
-int lint_walk(struct lint *lint, struct problem *problem, const struct walk *walk,
-              const char *subject);
+int lint_walk(struct lint *lint, struct problem *problem, const struct lint_question *question);
 
 /* By serial: is the rule one that its ConfigMap lists as a guard? Guards overlap on purpose. */
 bool *lint_guard_flags(struct lint *lint);

@@ -1,8 +1,9 @@
 /* Patterns that match every key, or none. */
 #include "lint/proving.h"
 
-#include "prove/diff.h"
+#include "prove/compare.h"
 #include "prove/key_trie.h"
+#include "prove/problem_builder.h"
 
 /* Real names hardly ever hold a line break, and ".*" is meant to be everything. */
 #define USUAL_KEYS "^/registry/.+$"
@@ -11,19 +12,21 @@
 static bool adds_nothing(struct lint *lint, const struct rule *base, const struct rule *extra)
 {
     struct arena arena = {0};
-    struct ruleset sets[SIDE_COUNT] = {0};
+    struct problem *problem =
+        problem_create(&arena, lint->input->reading, LINT_BUDGET, lint->diags);
+    const struct layer *layer = layer_create(&arena, STR(""), STR(""), 0);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        struct layer *layer = layer_create(&arena, STR(""), STR(""), 0);
+        const struct placed_layer *home = problem_add_layer(problem, layer, side);
         if (base)
-            VEC_PUSH(&arena, &layer->rules[base->kind], *base);
+            problem_place(problem, home, base, (condition){0}, false);
         if (side == AFTER)
-            VEC_PUSH(&arena, &layer->rules[extra->kind], *extra);
-        ruleset_put(&sets[side], &arena, layer);
+            problem_place(problem, home, extra, (condition){0}, true);
     }
-    struct diff diff = diff_rulesets(&arena, &sets[BEFORE], &sets[AFTER], lint->input->reading,
-                                     LINT_BUDGET, lint->diags);
+    struct comparison comparison = {.first_only = true, .skip_replay = true, .arena = &arena};
+    compare_keys_under(&comparison, problem, STR(""));
+    bool same = comparison_result(&comparison) == PROOF_SAME;
     arena_release(&arena);
-    return diff.result == PROOF_SAME;
+    return same;
 }
 
 bool lint_pattern_reach(struct lint *lint, const struct lint_line *line)

@@ -65,9 +65,9 @@ static void try_reading(struct search *search, struct region *region, formula re
     }
 }
 
-static bool search_region(struct region *region, void *context)
+/* The readings that a rule here is subject to, and that have no finding in its layer yet. */
+static unsigned open_readings(const struct search *search, const struct region *region)
 {
-    struct search *search = context;
     unsigned open_bits = 0;
     VEC_EACH (const struct match, match, &region->matches) {
         const struct placed_rule *placed = match->placed;
@@ -75,7 +75,20 @@ static bool search_region(struct region *region, void *context)
                                                              : READING_GLOB_CROSSES_SLASH - 1;
         open_bits |= placed->changed ? bits & ~(unsigned)search->reported[placed->home->rank] : 0;
     }
-    formula replicates = open_bits ? region_outcome(region, AFTER).replicates : NEVER;
+    return open_bits;
+}
+
+static bool reading_may_matter(struct region *region, void *context)
+{
+    region_drop_unreached(region, NULL);
+    return open_readings(context, region);
+}
+
+static bool search_region(struct region *region, void *context)
+{
+    struct search *search = context;
+    unsigned open_bits = open_readings(search, region);
+    formula replicates = region_outcome(region, AFTER).replicates;
     for (unsigned bit = 1; bit < READING_COUNT; bit *= 2)
         if (open_bits & bit)
             try_reading(search, region, replicates, bit);
@@ -90,9 +103,9 @@ int lint_readings(struct lint *lint)
         lint_problem(lint, EVERY_READING,
                      1U << KIND_SYNC_GLOB | 1U << KIND_IGNORE_KVS | 1U << KIND_DELETE_IGNORE);
     struct search search = {lint, ARENA_ARRAY(lint->scratch, uint8_t, problem->layers.count)};
-    return lint_walk(
-        lint, problem,
-        &(struct walk){
-            .ask = search_region, .give_up = NULL, .context = &search, .changed_only = true},
-        "verdicts that depend on a reading");
+    return lint_walk(lint, problem,
+                     &(struct lint_question){.subject = "verdicts that depend on a reading",
+                                             .is_open = reading_may_matter,
+                                             .ask = search_region,
+                                             .context = &search});
 }

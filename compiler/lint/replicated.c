@@ -6,6 +6,7 @@
 
 #include "base/intern.h"
 #include "kube/layout.h"
+#include "prove/sketch.h"
 #include "reference/reference.h"
 
 #define CONFIGMAPS REGISTRY "configmaps/"
@@ -13,6 +14,7 @@
 struct placed_rule {
     const struct layer *layer;
     const struct rule *rule;
+    struct sketch sketch; /* of text that every matching key holds */
 };
 
 struct rule_index {
@@ -27,6 +29,10 @@ static void index_rule(struct rule_index *index, struct arena *arena, struct pla
     struct str start = rule->pattern ? pattern_literal_start(arena, rule->pattern) : rule->key;
     if (!str_starts(start, STR(CONFIGMAPS)) && !str_starts(STR(CONFIGMAPS), start))
         return;
+    str_vec parts =
+        rule->pattern ? pattern_literal_parts(arena, rule->crossing_pattern) : (str_vec){0};
+    VEC_EACH (const struct str, part, &parts)
+        sketch_add(&placed.sketch, *part);
     size_t number = intern_add(&index->starts, start, NULL);
     if (number == index->rules_by_start.count)
         VEC_PUSH(arena, &index->rules_by_start, (index_vec){0});
@@ -53,11 +59,13 @@ static int compare_numbers(const void *a, const void *b)
 static struct ruleset rules_for(struct arena *arena, const struct rule_index *index, struct str key)
 {
     index_vec numbers = {0};
+    struct sketch sketch = sketch_of(key);
     for (size_t len = 0; len <= key.len; len++) {
         size_t start = intern_find(&index->starts, str_slice(key, 0, len));
         if (start < index->rules_by_start.count)
             VEC_EACH (const size_t, number, &index->rules_by_start.items[start])
-                VEC_PUSH(arena, &numbers, *number);
+                if (sketch_holds(&sketch, &index->rules.items[*number].sketch))
+                    VEC_PUSH(arena, &numbers, *number);
     }
     VEC_SORT(&numbers, compare_numbers);
 

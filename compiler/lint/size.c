@@ -12,9 +12,11 @@ static size_t json_len(struct str text)
     size_t len = text.len + 2;
     for (size_t i = 0; i < text.len; i++) {
         unsigned char byte = text.ptr[i];
-        if (byte && strchr("\"\\\b\f\n\r\t", byte))
+        bool short_escape =
+            byte == '"' || byte == '\\' || (byte && byte < ' ' && strchr("\b\f\n\r\t", byte));
+        if (short_escape)
             len += 1;
-        else if (byte < ' ' || strchr("<>&", byte))
+        else if (byte < ' ' || byte == '<' || byte == '>' || byte == '&')
             len += 5;
     }
     return len;

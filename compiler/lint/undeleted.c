@@ -42,6 +42,21 @@ static void report(struct search *search, const struct placed_rule *placed, stru
                  kinds[KIND_DELETE_PREFIX].data_key, kinds[KIND_DELETE_IGNORE].data_key);
 }
 
+/* Nothing says which keys an opaque line syncs. */
+static bool is_suspect(const struct search *search, const struct placed_rule *placed)
+{
+    return placed->changed && !search->reported[placed->serial] && !rule_is_opaque(placed->rule);
+}
+
+static bool suspect_may_decide(struct region *region, void *context)
+{
+    region_drop_unreached(region, NULL);
+    VEC_EACH (const struct match, match, &region->matches)
+        if (is_suspect(context, match->placed))
+            return true;
+    return false;
+}
+
 static bool search_region(struct region *region, void *context)
 {
     struct search *search = context;
@@ -53,9 +68,7 @@ static bool search_region(struct region *region, void *context)
         decision_vec puts = region_decisions(region, AFTER, fate->when);
         VEC_EACH (const struct decision, put, &puts) {
             struct witness witness;
-            /* Nothing says which keys an opaque line syncs. */
-            if (put->rule && put->rule->changed && !rule_is_opaque(put->rule->rule) &&
-                !search->reported[put->rule->serial] &&
+            if (put->rule && is_suspect(search, put->rule) &&
                 region_witness(&witness, region->scratch, region, put->when) &&
                 !witness_is_contrived(&witness))
                 report(search, put->rule, witness.event.key);
@@ -74,6 +87,7 @@ int lint_undeleted_keys(struct lint *lint)
     if (!search.unreported_count || lint->input->disabled[LINT_NEVER_DELETED])
         return 0;
 
+    /* Done last, since the side BEFORE stays in the problem. */
     struct problem *problem =
         lint_problem(lint, lint->input->reading,
                      1U << KIND_SYNC_GLOB | 1U << KIND_SYNC_REGEXP | 1U << KIND_SYNC_KVS);
@@ -81,10 +95,9 @@ int lint_undeleted_keys(struct lint *lint)
         place_delete_rules(problem, set->layers.items[i]);
     search.reported = ARENA_ARRAY(lint->scratch, bool, problem->rule_count);
     return lint_walk(lint, problem,
-                     &(struct walk){.ask = search_region,
-                                    .give_up = NULL,
-                                    .context = &search,
-                                    .changed_only = true,
-                                    .done = search.reported},
-                     "keys that are never deleted");
+                     &(struct lint_question){.subject = "keys that are never deleted",
+                                             .is_open = suspect_may_decide,
+                                             .ask = search_region,
+                                             .context = &search,
+                                             .done = search.reported});
 }

@@ -10,7 +10,7 @@ static void carry(struct cursor *cursor, struct frame *frame, group_state state,
     VEC_PUSH(cursor->arena, &cursor->groups, state);
     group_advance(groups, &cursor->groups, text);
     state = *VEC_LAST(&cursor->groups);
-    frame->patterns_open |= group_is_open(groups, state);
+    frame->patterns_open |= group_facts(groups, state)->open;
     frame->end += group_members(groups, state).count > 0;
 }
 
@@ -47,22 +47,15 @@ struct frame cursor_descend(struct cursor *cursor, struct str key)
                                    : frame;
 }
 
-static bool accepts(struct problem *problem, const struct live_pattern *member)
-{
-    for (enum glob_sense sense = 0; sense < GLOB_SENSE_COUNT; sense++)
-        if (matcher_accepts(problem_matcher(problem, member->pattern, sense),
-                            member->states[sense]))
-            return true;
-    return false;
-}
-
 static void add_patterns(match_vec *matches, const struct cursor *cursor, group_state group,
                          bool alone)
 {
     struct problem *problem = cursor->problem;
+    if (alone && !group_facts(problem->groups, group)->accepts)
+        return;
     live_patterns members = group_members(problem->groups, group);
     VEC_EACH (const struct live_pattern, member, &members) {
-        if (alone && !accepts(problem, member))
+        if (alone && !live_pattern_accepts(problem, member))
             continue;
         struct match match = {
             .states = {member->states[SENSE_PLAIN], member->states[SENSE_CROSSING]}};
@@ -93,27 +86,42 @@ void cursor_matches(match_vec *matches, const struct cursor *cursor, struct fram
         add_patterns(matches, cursor, cursor->groups.items[i], alone);
 }
 
-static bool any_is_changed(const placed_vec *rules, const bool *done)
+static bool any_is_changed(const placed_vec *rules, const bool *done, bool with_equals)
 {
     for (size_t i = 0; i < rules->count; i++) {
         const struct placed_rule *placed = rules->items[i];
-        if (!placed->absent && !placed_is_equal(placed) && placed_is_changed(placed, done))
+        if (placed_is_changed(placed, done) && !placed->absent &&
+            (with_equals || !placed_is_equal(placed)))
             return true;
     }
     return false;
 }
 
-bool cursor_carries_change(const struct cursor *cursor, struct frame frame, const bool *done)
+/* No rule becomes changed during a walk, so a group that is quiet once stays so. */
+static bool group_has_change(const struct problem *problem, group_state group, const bool *done)
+{
+    struct group_facts *facts = group_facts(problem->groups, group);
+    if (facts->quiet_in == problem->walk_count)
+        return false;
+    live_patterns members = group_members(problem->groups, group);
+    VEC_EACH (const struct live_pattern, member, &members)
+        if (any_is_changed(&problem->patterns.items[member->pattern].rules, done, false))
+            return true;
+    facts->quiet_in = problem->walk_count;
+    return false;
+}
+
+bool cursor_carries_change(const struct cursor *cursor, struct frame frame, const bool *done,
+                           bool alone)
 {
     const struct problem *problem = cursor->problem;
     for (size_t i = frame.path_len; i-- > 0;)
-        if (any_is_changed(&cursor->path.items[i]->literals, done))
+        if (any_is_changed(&cursor->path.items[i]->literals, done,
+                           alone && i + 1 == frame.path_len))
             return true;
-    for (size_t i = frame.start; i < frame.end; i++) {
-        live_patterns members = group_members(problem->groups, cursor->groups.items[i]);
-        VEC_EACH (const struct live_pattern, member, &members)
-            if (any_is_changed(&problem->patterns.items[member->pattern].rules, done))
-                return true;
-    }
+    for (size_t i = frame.start; i < frame.end; i++)
+        if ((!alone || group_facts(problem->groups, cursor->groups.items[i])->accepts) &&
+            group_has_change(problem, cursor->groups.items[i], done))
+            return true;
     return false;
 }

@@ -31,5 +31,7 @@ struct frame cursor_enter(struct cursor *cursor, struct frame frame, const struc
 void cursor_matches(match_vec *matches, const struct cursor *cursor, struct frame frame,
                     struct str key, bool alone, enum event_type event);
 
-/* Can a changed rule match a longer key? Done is as for placed_is_changed(). */
-bool cursor_carries_change(const struct cursor *cursor, struct frame frame, const bool *done);
+/* Might a changed rule match the frame's key if alone, or else a longer key? Done is as for
+ * placed_is_changed(), and the same throughout a walk. */
+bool cursor_carries_change(const struct cursor *cursor, struct frame frame, const bool *done,
+                           bool alone);

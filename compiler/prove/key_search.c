@@ -34,6 +34,7 @@ struct arrival {
 struct search {
     struct arena arena;
     struct region *region;
+    const struct key_node *node; /* whose children's keys are to be avoided */
     formula wanted;
     followed_vec followed;
     bool plausible;    /* only keys that look like Kubernetes' own; this may miss some */
@@ -143,7 +144,7 @@ static void try_symbol(struct search *search, uint32_t from, uint32_t symbol, si
 /* Takes the next symbol of a child's key, unless that completes it and so leaves the region. */
 static void follow_edge(struct search *search, uint32_t from, size_t child, size_t len)
 {
-    struct str key = search->region->node->children.items[child]->key, rest = str_from(key, len);
+    struct str key = search->node->children.items[child]->key, rest = str_from(key, len);
     uint32_t symbol = utf8_next(&rest);
     if (rest.len)
         try_symbol(search, from, symbol, FIRST_EDGE + child, key.len - rest.len);
@@ -159,7 +160,7 @@ static bool stays_on_trie(const struct key_node *node, const uint32_t *place, ui
 
 static void expand(struct search *search, uint32_t from)
 {
-    const struct key_node *node = search->region->node;
+    const struct key_node *node = search->node;
     const uint32_t *place = place_at(search, from);
     VEC_EACH (const index_vec, members, &search->classes) {
         VEC_EACH (const size_t, symbol, members) {
@@ -199,6 +200,11 @@ static uint8_t *known_values(struct arena *arena, const struct region *region)
     return values;
 }
 
+static bool starts_after_word(const struct region *region)
+{
+    return !region->key.len || is_word_symbol((unsigned char)region->key.ptr[region->key.len - 1]);
+}
+
 static void begin(struct search *search)
 {
     struct arena *arena = &search->arena;
@@ -210,21 +216,15 @@ static void begin(struct search *search)
         matchers[i] = search->followed.items[i].pattern->matcher;
         search->next[PLACE_STATES + i] = search->followed.items[i].pattern->state;
     }
-    search->next[PLACE_AFTER_WORD] =
-        !region->key.len || is_word_symbol((unsigned char)region->key.ptr[region->key.len - 1]);
-    search->classes = symbol_choices_build(arena, matchers, count, region->node);
+    search->next[PLACE_AFTER_WORD] = starts_after_word(region);
+    search->classes = symbol_choices_build(arena, matchers, count, search->node);
     search->values = known_values(arena, region);
     search->places.arena = arena;
     arrive(search, (struct arrival){0});
 }
 
-enum search_result { NOT_THERE, FOUND, GAVE_UP };
-
-/* Looks for what to append to the region's key, following the given patterns. */
-static enum search_result search_ending(struct str *ending, struct search search)
+static enum search_result run_search(struct str *ending, struct search search)
 {
-    if (search.wanted == NEVER)
-        return NOT_THERE;
     struct problem *problem = search.region->problem;
     enum search_result result = NOT_THERE;
     begin(&search);
@@ -246,6 +246,59 @@ static enum search_result search_ending(struct str *ending, struct search search
     }
     arena_release(&search.arena);
     return result;
+}
+
+/* The same pattern stands in the same state in thousands of regions. So a search that follows one
+ * pattern, or none, is run once, as if the region had no regions below it. */
+static struct lone_answer search_alone(struct search search)
+{
+    struct region *region = search.region;
+    struct problem *problem = region->problem;
+    const struct followed *followed = search.followed.count ? search.followed.items : NULL;
+    uint8_t *values = known_values(region->scratch, region);
+    uintptr_t flags = (uintptr_t)search.plausible << 1 | starts_after_word(region);
+    for (uint8_t matches = TRUTH_FALSE; matches <= TRUTH_TRUE; matches++) {
+        if (followed)
+            values[followed->pattern->level] = matches;
+        flags = flags << 1 | bdd_possible(region->bdd, search.wanted, values);
+    }
+    const uintptr_t identity[] = {followed ? (uintptr_t)followed->pattern->matcher : 0,
+                                  followed ? followed->pattern->state : 0,
+                                  flags << 1 | (followed && followed->wanted), search.max_places};
+    struct str key = INTERN_KEY(identity, COUNT_OF(identity));
+    size_t number = intern_find(&problem->lone_searches, key);
+    if (number != INTERN_ABSENT)
+        return problem->lone_answers.items[number];
+
+    static const struct key_node childless;
+    struct lone_answer answer = {0};
+    search.node = &childless;
+    answer.result = run_search(&answer.ending, search);
+    if (budget_exhausted(&problem->budget))
+        return (struct lone_answer){GAVE_UP};
+    answer.ending = str_copy(problem->arena, answer.ending);
+    intern_add(&problem->lone_searches, key, NULL);
+    VEC_PUSH(problem->arena, &problem->lone_answers, answer);
+    return answer;
+}
+
+/* Looks for what to append to the region's key, following the given patterns. */
+static enum search_result search_ending(struct str *ending, struct search search)
+{
+    if (search.wanted == NEVER)
+        return NOT_THERE;
+    if (budget_exhausted(&search.region->problem->budget))
+        return GAVE_UP;
+    search.node = search.region->node;
+    if (search.followed.count > 1)
+        return run_search(ending, search);
+    struct lone_answer answer = search_alone(search);
+    bool may_leave_region =
+        answer.result == FOUND && key_trie_child(search.node, symbol_at(answer.ending, 0));
+    if (may_leave_region || (answer.result == GAVE_UP && search.node->children.count))
+        return run_search(ending, search);
+    *ending = answer.ending;
+    return answer.result;
 }
 
 /* All of a pattern's keys may lie in the regions below. Following hundreds of such patterns

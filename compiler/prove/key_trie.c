@@ -6,7 +6,7 @@ static size_t child_position(const struct key_node *node, uint32_t symbol)
     size_t low = 0, high = node->children.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (node->children.items[middle]->symbol < symbol)
+        if (node->symbols.items[middle] < symbol)
             low = middle + 1;
         else
             high = middle;
@@ -17,9 +17,8 @@ static size_t child_position(const struct key_node *node, uint32_t symbol)
 struct key_node *key_trie_child(const struct key_node *node, uint32_t symbol)
 {
     size_t position = child_position(node, symbol);
-    struct key_node *child =
-        position < node->children.count ? node->children.items[position] : NULL;
-    return child && child->symbol == symbol ? child : NULL;
+    bool found = position < node->children.count && node->symbols.items[position] == symbol;
+    return found ? node->children.items[position] : NULL;
 }
 
 struct key_node *key_trie_next(const struct key_node *node, struct str key)
@@ -29,15 +28,26 @@ struct key_node *key_trie_next(const struct key_node *node, struct str key)
     return child && str_starts(key, child->key) ? child : NULL;
 }
 
+static void add_child(struct key_node *parent, struct arena *arena, struct key_node *child)
+{
+    uint32_t symbol = symbol_at(child->key, parent->key.len);
+    size_t position = child_position(parent, symbol);
+    VEC_PUSH(arena, &parent->children, child);
+    VEC_PUSH(arena, &parent->symbols, symbol);
+    for (size_t i = parent->children.count - 1; i > position; i--) {
+        parent->children.items[i] = parent->children.items[i - 1];
+        parent->symbols.items[i] = parent->symbols.items[i - 1];
+    }
+    child->parent = parent;
+    parent->children.items[position] = child;
+    parent->symbols.items[position] = symbol;
+}
+
 static struct key_node *add_leaf(struct key_node *parent, struct arena *arena, struct str key)
 {
     struct key_node *leaf = ARENA_NEW(arena, struct key_node);
-    *leaf = (struct key_node){str_copy(arena, key), symbol_at(key, parent->key.len)};
-    size_t position = child_position(parent, leaf->symbol);
-    VEC_PUSH(arena, &parent->children, leaf);
-    for (size_t i = parent->children.count - 1; i > position; i--)
-        parent->children.items[i] = parent->children.items[i - 1];
-    parent->children.items[position] = leaf;
+    leaf->key = str_copy(arena, key);
+    add_child(parent, arena, leaf);
     return leaf;
 }
 
@@ -47,12 +57,11 @@ static struct key_node *split_edge(struct key_node *parent, struct arena *arena,
 {
     struct key_node *fork = ARENA_NEW(arena, struct key_node);
     *fork = (struct key_node){.key = str_slice(child->key, 0, len),
-                              .symbol = child->symbol,
                               .rules_below = child->rules_below,
-                              .changed_below = child->changed_below};
-    parent->children.items[child_position(parent, child->symbol)] = fork;
-    child->symbol = symbol_at(child->key, len);
-    VEC_PUSH(arena, &fork->children, child);
+                              .parent = parent,
+                              .marking = child->marking};
+    parent->children.items[child_position(parent, symbol_at(child->key, parent->key.len))] = fork;
+    add_child(fork, arena, child);
     return fork;
 }
 
@@ -81,13 +90,11 @@ struct key_node *key_trie_create(struct arena *arena)
     return root;
 }
 
-struct key_node *key_trie_add(struct key_node *root, struct arena *arena,
-                              const struct placed_rule *placed)
+struct key_node *key_trie_add(struct key_node *root, struct arena *arena, struct str start)
 {
-    for (struct key_node *node = root;; node = step_towards(node, arena, placed->start)) {
+    for (struct key_node *node = root;; node = step_towards(node, arena, start)) {
         node->rules_below++;
-        node->changed_below |= placed->changed;
-        if (node->key.len == placed->start.len)
+        if (node->key.len == start.len)
             return node;
     }
 }

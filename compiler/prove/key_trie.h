@@ -10,19 +10,19 @@
 
 struct key_node {
     struct str key;
-    uint32_t symbol;                 /* the first after its parent's key */
     VEC(struct key_node *) children; /* by symbol */
+    VEC(uint32_t) symbols;           /* for each of those, the first after this key */
     placed_vec literals;             /* the rules without a pattern whose start is key */
     index_vec patterns;              /* the problem's patterns whose start is key */
     size_t rules_below;              /* here or further down */
-    bool changed_below;
+    struct key_node *parent;
+    uint32_t marking; /* the problem's, if a changed rule is here or further down */
 };
 
 struct key_node *key_trie_create(struct arena *arena);
 
 /* Counts a rule on the way to the node of its start, and returns that node. */
-struct key_node *key_trie_add(struct key_node *root, struct arena *arena,
-                              const struct placed_rule *placed);
+struct key_node *key_trie_add(struct key_node *root, struct arena *arena, struct str start);
 
 /* The node of a key, which must be valid UTF-8; it is made if need be. */
 struct key_node *key_trie_node(struct key_node *root, struct arena *arena, struct str key);

@@ -1,14 +1,21 @@
 #include "prove/pattern_group.h"
 
-enum { MAX_MEMORY_LEN = 32 << 20 };
+enum { MAX_MEMORY_LEN = 32 << 20, RECENT_COUNT = 2048 };
+
+/* A move from a state on an ASCII symbol. Zero stands for none, so NUL is never among them. */
+struct recent_move {
+    group_state from, to;
+    uint8_t symbol;
+};
 
 /* All that has been worked out. None of it is needed for a right answer. */
 struct memory {
     struct arena *arena;
-    struct intern states;    /* arrays of struct live_pattern */
-    VEC(bool) open;          /* for each of states */
-    struct intern moves;     /* a state and a symbol; or a node and how many patterns it has */
-    group_state_vec targets; /* for each of moves */
+    struct intern states;          /* arrays of struct live_pattern */
+    VEC(struct group_facts) facts; /* for each of states */
+    struct intern moves;        /* a state and a symbol; or a node and how many patterns it has */
+    group_state_vec targets;    /* for each of moves */
+    struct recent_move *recent; /* a cache of those, made at the first step */
 };
 
 struct pattern_groups {
@@ -37,6 +44,15 @@ struct pattern_groups *pattern_groups_create(struct problem *problem)
     return groups;
 }
 
+bool live_pattern_accepts(struct problem *problem, const struct live_pattern *member)
+{
+    for (enum glob_sense sense = 0; sense < GLOB_SENSE_COUNT; sense++)
+        if (matcher_accepts(problem_matcher(problem, member->pattern, sense),
+                            member->states[sense]))
+            return true;
+    return false;
+}
+
 static live_patterns members_in(const struct memory *memory, group_state state)
 {
     struct str key = memory->states.keys.items[state];
@@ -48,20 +64,24 @@ live_patterns group_members(const struct pattern_groups *groups, group_state sta
     return members_in(&groups->memory, state);
 }
 
-bool group_is_open(const struct pattern_groups *groups, group_state state)
+struct group_facts *group_facts(const struct pattern_groups *groups, group_state state)
 {
-    return groups->memory.open.items[state];
+    return &groups->memory.facts.items[state];
 }
 
-static group_state state_of(struct memory *memory, live_patterns members)
+static group_state state_of(struct pattern_groups *groups, live_patterns members)
 {
-    bool added, open = false;
+    struct memory *memory = &groups->memory;
+    struct group_facts facts = {0};
+    bool added;
     size_t state = intern_add(&memory->states, INTERN_KEY(members.items, members.count), &added);
     if (added) {
-        VEC_EACH (const struct live_pattern, member, &members)
+        VEC_EACH (const struct live_pattern, member, &members) {
             for (enum glob_sense sense = 0; sense < GLOB_SENSE_COUNT; sense++)
-                open |= !state_is_settled(member->states[sense]);
-        VEC_PUSH(memory->arena, &memory->open, open);
+                facts.open |= !state_is_settled(member->states[sense]);
+            facts.accepts |= live_pattern_accepts(groups->problem, member);
+        }
+        VEC_PUSH(memory->arena, &memory->facts, facts);
     }
     return (group_state)state;
 }
@@ -83,7 +103,7 @@ static void add_after(struct pattern_groups *groups, struct live_pattern member,
 static void finish_move(struct pattern_groups *groups)
 {
     struct memory *memory = &groups->memory;
-    group_state target = state_of(memory, (live_patterns){groups->next.items, groups->next.count});
+    group_state target = state_of(groups, (live_patterns){groups->next.items, groups->next.count});
     VEC_PUSH(memory->arena, &memory->targets, target);
     groups->next.count = 0;
 }
@@ -125,12 +145,30 @@ static group_state step(struct pattern_groups *groups, group_state state, struct
     return groups->memory.targets.items[move];
 }
 
+/* A walk takes a step for each byte of each edge, and nearly all of them are repeats. */
+static group_state quick_step(struct pattern_groups *groups, group_state state, struct str *text)
+{
+    struct memory *memory = &groups->memory;
+    uint8_t symbol = (uint8_t)text->ptr[0];
+    if (symbol == 0 || symbol >= 0x80)
+        return step(groups, state, text);
+    if (!memory->recent)
+        memory->recent = ARENA_ARRAY(memory->arena, struct recent_move, RECENT_COUNT);
+    struct recent_move *move = &memory->recent[(state * 101 + symbol) % RECENT_COUNT];
+    if (move->from == state && move->symbol == symbol)
+        *text = str_from(*text, 1);
+    else
+        *move =
+            (struct recent_move){.from = state, .to = step(groups, state, text), .symbol = symbol};
+    return move->to;
+}
+
 static void forget_all_but(struct pattern_groups *groups, const group_state_vec *in_use)
 {
     struct memory old = groups->memory;
     groups->memory = empty_memory(&groups->arenas[old.arena == groups->arenas]);
     VEC_EACH (group_state, state, in_use)
-        *state = state_of(&groups->memory, members_in(&old, *state));
+        *state = state_of(groups, members_in(&old, *state));
     groups->kept_len = groups->memory.arena->used_len;
     arena_release(old.arena);
 }
@@ -138,9 +176,9 @@ static void forget_all_but(struct pattern_groups *groups, const group_state_vec 
 void group_advance(struct pattern_groups *groups, group_state_vec *in_use, struct str text)
 {
     group_state *state = VEC_LAST(in_use);
-    while (text.len && group_is_open(groups, *state)) {
+    while (text.len && group_facts(groups, *state)->open) {
         if (groups->memory.arena->used_len > groups->kept_len + MAX_MEMORY_LEN)
             forget_all_but(groups, in_use);
-        *state = step(groups, *state, &text);
+        *state = quick_step(groups, *state, &text);
     }
 }

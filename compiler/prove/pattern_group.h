@@ -16,6 +16,9 @@ struct live_pattern {
 
 typedef VEC(const struct live_pattern) live_patterns;
 
+/* Does it match, in either sense, if the key ends here? */
+bool live_pattern_accepts(struct problem *problem, const struct live_pattern *member);
+
 /* Stands for the live patterns of one group after some key. */
 typedef uint32_t group_state;
 typedef VEC(group_state) group_state_vec;
@@ -33,5 +36,11 @@ void group_advance(struct pattern_groups *groups, group_state_vec *in_use, struc
 /* Valid until the next group_advance(). */
 live_patterns group_members(const struct pattern_groups *groups, group_state state);
 
-/* Does some member still depend on the rest of the key? */
-bool group_is_open(const struct pattern_groups *groups, group_state state);
+struct group_facts {
+    bool open;         /* some member still depends on the rest of the key */
+    bool accepts;      /* some member matches if the key ends here */
+    uint64_t quiet_in; /* for cursor.c: the last walk that found no changed member, or 0 */
+};
+
+/* Valid until the next group_start() or group_advance(). */
+struct group_facts *group_facts(const struct pattern_groups *groups, group_state state);

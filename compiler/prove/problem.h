@@ -13,6 +13,7 @@
 
 #include "base/intern.h"
 #include "prove/budget.h"
+#include "prove/sketch.h"
 #include "rules/verdict.h"
 
 enum side { BEFORE, AFTER, SIDE_COUNT };
@@ -46,7 +47,8 @@ struct placed_rule {
 
     /* The prover's. */
     bool changed;
-    size_t operand; /* the number of its pattern or its substring, if it has one */
+    struct key_node *node; /* of its start; NULL for a pre-sync line */
+    size_t operand;        /* the number of its pattern or its substring, if it has one */
 };
 
 typedef VEC(const struct placed_rule *) placed_vec;
@@ -63,7 +65,15 @@ enum glob_sense { SENSE_PLAIN, SENSE_CROSSING, GLOB_SENSE_COUNT };
 struct placed_pattern {
     placed_vec rules;
     str_vec literal_parts;                      /* that every matching key holds, in either sense */
+    struct sketch sketch;                       /* of those */
     struct matcher *matchers[GLOB_SENSE_COUNT]; /* NULL until needed; a regexp's are the same */
+};
+
+enum search_result { NOT_THERE, FOUND, GAVE_UP };
+
+struct lone_answer {
+    enum search_result result;
+    struct str ending;
 };
 
 struct problem {
@@ -76,15 +86,21 @@ struct problem {
     VEC(struct placed_layer *) layers;
     bool ranked;
     size_t rule_count;
+    VEC(struct placed_rule *) rules; /* by serial */
+    uint32_t marking; /* counts the times that the changed rules were chosen, from 1 */
     struct key_node *root;
     struct intern likely_starts; /* of keys that unanchored patterns were written for */
     placed_vec pre_sync;
     struct intern substrings;
+    VEC(struct sketch) substring_sketches;
     struct rule_table *pattern_numbers; /* the place of each in patterns */
     VEC(struct placed_pattern) patterns;
     struct pattern_groups *groups;
+    uint64_t walk_count;
     struct intern pattern_pairs; /* that pattern_pair_fact() has looked into */
     VEC(uint8_t) pair_results;   /* for each of those */
+    struct intern lone_searches; /* that key_search.c has run, each with one pattern or none */
+    VEC(struct lone_answer) lone_answers;
 
     struct budget budget;
     uint64_t allowance; /* what budget.spent may reach, over all questions */

@@ -16,6 +16,12 @@ static void release_arena(void *arena)
     arena_release(arena);
 }
 
+void problem_renew_budget(struct problem *problem)
+{
+    problem->budget = (struct budget){0};
+    problem->allowance = HARD_QUESTIONS * problem->question_budget;
+}
+
 struct problem *problem_create(struct arena *arena, unsigned reading, uint64_t question_budget,
                                struct diags *diags)
 {
@@ -28,14 +34,16 @@ struct problem *problem_create(struct arena *arena, unsigned reading, uint64_t q
         .diags = diags,
         .reading = reading,
         .question_budget = question_budget,
-        .allowance = HARD_QUESTIONS * question_budget,
+        .marking = 1,
         .root = key_trie_create(arena),
         .likely_starts = {arena},
         .substrings = {arena},
         .pattern_numbers = rule_table_create(arena),
         .pattern_pairs = {arena},
+        .lone_searches = {arena},
         .reference = reference_create(arena, diags),
     };
+    problem_renew_budget(problem);
     problem->logic = logic_create(problem);
     problem->groups = pattern_groups_create(problem);
     arena_defer(arena, release_arena, &problem->automata);
@@ -85,16 +93,35 @@ static void place_pattern(struct problem *problem, struct placed_rule *placed)
     bool added = placed->operand >= problem->patterns.count;
     placed->start = added ? pattern_start(problem, rule)
                           : problem->patterns.items[placed->operand].rules.items[0]->start;
-    struct key_node *node = key_trie_add(problem->root, problem->arena, placed);
+    placed->node = key_trie_add(problem->root, problem->arena, placed->start);
     if (added) {
-        VEC_PUSH(problem->arena, &problem->patterns,
-                 (struct placed_pattern){.literal_parts = pattern_literal_parts(
-                                             problem->arena, rule->crossing_pattern)});
-        VEC_PUSH(problem->arena, &node->patterns, placed->operand);
+        struct placed_pattern pattern = {
+            .literal_parts = pattern_literal_parts(problem->arena, rule->crossing_pattern)};
+        VEC_EACH (const struct str, part, &pattern.literal_parts)
+            sketch_add(&pattern.sketch, *part);
+        VEC_PUSH(problem->arena, &problem->patterns, pattern);
+        VEC_PUSH(problem->arena, &placed->node->patterns, placed->operand);
         if (!placed->start.len)
             note_likely_start(problem, rule->pattern);
     }
     VEC_PUSH(problem->arena, &problem->patterns.items[placed->operand].rules, placed);
+}
+
+static size_t number_substring(struct problem *problem, struct str substring)
+{
+    bool added;
+    size_t number = intern_add(&problem->substrings, substring, &added);
+    if (added)
+        VEC_PUSH(problem->arena, &problem->substring_sketches, sketch_of(substring));
+    return number;
+}
+
+static void set_changed(const struct problem *problem, struct placed_rule *placed, bool changed)
+{
+    placed->changed = changed;
+    for (struct key_node *node = placed->node; changed && node && node->marking != problem->marking;
+         node = node->parent)
+        node->marking = problem->marking;
 }
 
 struct placed_rule *problem_place(struct problem *problem, const struct placed_layer *home,
@@ -107,18 +134,19 @@ struct placed_rule *problem_place(struct problem *problem, const struct placed_l
                                    .home = home,
                                    .start = rule->key,
                                    .serial = problem->rule_count++,
-                                   .when = when,
-                                   .changed = changed};
+                                   .when = when};
+    VEC_PUSH(problem->arena, &problem->rules, placed);
     if (rule->kind == KIND_PRE_SYNC) {
         VEC_PUSH(problem->arena, &problem->pre_sync, placed);
     } else if (rule->pattern) {
         place_pattern(problem, placed);
     } else {
         if (rule->substring.len)
-            placed->operand = intern_add(&problem->substrings, rule->substring, NULL);
-        struct key_node *node = key_trie_add(problem->root, problem->arena, placed);
-        VEC_PUSH(problem->arena, &node->literals, placed);
+            placed->operand = number_substring(problem, rule->substring);
+        placed->node = key_trie_add(problem->root, problem->arena, placed->start);
+        VEC_PUSH(problem->arena, &placed->node->literals, placed);
     }
+    set_changed(problem, placed, changed);
     return placed;
 }
 
@@ -129,6 +157,13 @@ void problem_place_layer(struct problem *problem, const struct layer *layer, enu
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
         VEC_EACH (const struct rule, rule, &layer->rules[kind])
             problem_place(problem, home, rule, when, changed);
+}
+
+void problem_mark_changed(struct problem *problem, rule_test *is_changed, const void *context)
+{
+    problem->marking++;
+    for (size_t i = 0; i < problem->rules.count; i++)
+        set_changed(problem, problem->rules.items[i], is_changed(problem->rules.items[i], context));
 }
 
 size_t problem_rules_under(struct problem *problem, struct str prefix)

@@ -24,5 +24,12 @@ struct placed_rule *problem_place(struct problem *problem, const struct placed_l
 void problem_place_layer(struct problem *problem, const struct layer *layer, enum side side,
                          condition when, bool changed);
 
+/* Decides anew which rules count as changed. */
+typedef bool rule_test(const struct placed_rule *placed, const void *context);
+void problem_mark_changed(struct problem *problem, rule_test *is_changed, const void *context);
+
+/* Forgets what the questions so far have spent. */
+void problem_renew_budget(struct problem *problem);
+
 /* How many rules have been placed at or under a prefix. */
 size_t problem_rules_under(struct problem *problem, struct str prefix);

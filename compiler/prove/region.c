@@ -92,6 +92,18 @@ static void relate_substrings(struct region *region)
     substrings_relate(region->substrings);
 }
 
+static formula any_match(struct bdd *bdd, match_vec matches);
+
+static formula beyond_fence(struct region *region)
+{
+    VEC_EACH (struct match, match, &region->fence)
+        match->when = pattern_formula(region, match,
+                                      match->placed->rule->kind == KIND_SYNC_GLOB ? SENSE_CROSSING
+                                                                                  : SENSE_PLAIN);
+    formula inside = any_match(region->bdd, region->fence);
+    return region->inside_fence ? bdd_not(region->bdd, inside) : inside;
+}
+
 void region_prepare(struct region *region)
 {
     logic_reset(region->problem->logic);
@@ -100,6 +112,7 @@ void region_prepare(struct region *region)
     if (!region->loose)
         relate_substrings(region);
     build_formulas(region);
+    region->elsewhere = beyond_fence(region);
 }
 
 static match_vec slice(match_vec matches, size_t start, size_t end)

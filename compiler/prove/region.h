@@ -41,6 +41,12 @@ struct region {
     struct substrings *substrings;
     bool covers_below; /* set by a walk's ask(): its answer holds whatever the patterns do */
     bool loose;        /* the formulas take even substrings as independent */
+
+    /* A part of a region (parts.h) has only the keys that match one of these patterns, if it is
+     * inside the fence, or else none of them. */
+    match_vec fence;
+    bool inside_fence;
+    formula elsewhere; /* once prepared: the key is on the other side of the fence */
 };
 
 /* Sorts the matches and works out their formulas, forgetting those of any other region. */

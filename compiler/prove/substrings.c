@@ -42,7 +42,6 @@ void substrings_relate(struct substrings *set)
                          INTERN_KEY(set->related.items, set->related.count)))
         return;
 
-    const struct str *texts = set->problem->substrings.keys.items;
     set->related.count = 0;
     for (size_t i = 0; i < count; i++) {
         VEC_PUSH(set->arena, &set->related, set->in_play.items[i]);
@@ -53,8 +52,7 @@ void substrings_relate(struct substrings *set)
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < count; j++) {
             size_t inner = set->related.items[i], outer = set->related.items[j];
-            if (i == j ||
-                (texts[outer].len > texts[inner].len && str_contains(texts[outer], texts[inner]))) {
+            if (substring_holds(set->problem, outer, inner)) {
                 VEC_PUSH(set->arena, &set->relatives.items[i].outer, outer);
                 VEC_PUSH(set->arena, &set->relatives.items[j].inner, inner);
             }

@@ -8,6 +8,15 @@
 
 #include "prove/logic.h"
 
+/* Does one of the problem's substrings hold another, or is it the same? */
+static inline bool substring_holds(const struct problem *problem, size_t outer, size_t inner)
+{
+    const struct sketch *sketches = problem->substring_sketches.items;
+    const struct str *texts = problem->substrings.keys.items;
+    return sketch_holds(&sketches[outer], &sketches[inner]) &&
+           str_contains(texts[outer], texts[inner]);
+}
+
 struct substrings *substrings_create(struct arena *arena, struct problem *problem);
 
 /* For each question: begin, add the problem's substrings that are in play, and relate them. */

@@ -30,6 +30,8 @@ static bool ask(struct walker *walker, struct frame frame, struct str key,
                 const struct key_node *node, enum event_type event)
 {
     const struct walk *walk = walker->walk;
+    if (walk->changed_only && !cursor_carries_change(&walker->cursor, frame, walk->done, !node))
+        return false;
     cursor_matches(&walker->matches, &walker->cursor, frame, key, !node, event);
     bool wanted = !walk->changed_only;
     for (size_t i = 0; i < walker->matches.count && !wanted; i++)
@@ -98,12 +100,12 @@ static void visit(struct walker *walker, struct stop stop, const struct stop *pa
         node->key.len < USUAL_KEY_START.len && str_starts(USUAL_KEY_START, node->key);
     if (!children_first)
         ask_at_node(walker, &stop, parent);
-    bool every_child =
-        node->children.count &&
-        (!walk->changed_only || cursor_carries_change(&walker->cursor, stop.frame, walk->done));
+    bool every_child = node->children.count &&
+                       (!walk->changed_only ||
+                        cursor_carries_change(&walker->cursor, stop.frame, walk->done, false));
     for (size_t i = 0; i < node->children.count && !walker->stopped; i++) {
         const struct key_node *child = node->children.items[i];
-        if (every_child || child->changed_below)
+        if (every_child || child->marking == walker->problem->marking)
             visit(walker,
                   (struct stop){child, cursor_enter(&walker->cursor, stop.frame, node, child)},
                   &stop);
@@ -118,6 +120,7 @@ static void start(struct walker *walker, struct problem *problem, const struct w
         (struct walker){.problem = problem, .walk = walk, .cursor = {problem, &walker->arena}};
     walker->substrings = substrings_create(&walker->arena, problem);
     problem_rank(problem);
+    problem->walk_count++;
 }
 
 size_t walk_keys_under(struct problem *problem, struct str prefix, const struct walk *walk)

@@ -40,19 +40,6 @@ static int compare_placed(const void *a, const void *b)
                           *(const struct placed_rule *const *)b);
 }
 
-static void add_present(placed_vec *present, struct arena *arena, const placed_vec *rules,
-                        const struct witness *witness, enum side side)
-{
-    const struct placed_rule *decider = witness->decisions[side].rule;
-    for (size_t i = 0; i < rules->count; i++) {
-        const struct placed_rule *placed = rules->items[i];
-        if (!placed->absent && placed->home->side == side &&
-            (!decider || placed->home->rank <= decider->home->rank) &&
-            condition_holds(placed->when, &witness->true_variables))
-            VEC_PUSH(arena, present, placed);
-    }
-}
-
 static bool holds_all(struct str key, const str_vec *parts)
 {
     for (size_t i = parts->count; i-- > 0;)
@@ -61,30 +48,53 @@ static bool holds_all(struct str key, const str_vec *parts)
     return true;
 }
 
-/* One side in the witness's state, as a plain rule set. To keep a replay cheap it leaves out rules
- * whose literal text the key lacks, and layers after the one that is claimed to conclude. */
-static struct ruleset side_in_state(const struct region *region, const struct witness *witness,
-                                    enum side side)
+static bool is_present(const struct placed_rule *placed, const struct witness *witness)
 {
-    struct arena *arena = region->scratch;
+    const struct placed_rule *decider = witness->decisions[placed->home->side].rule;
+    return !placed->absent && (!decider || placed->home->rank <= decider->home->rank) &&
+           condition_holds(placed->when, &witness->true_variables);
+}
+
+/* The rules of both sides in the witness's state, in order. To keep a replay cheap it leaves out
+ * rules whose literal text the event lacks, and layers after the one that is claimed to conclude.
+ */
+static placed_vec rules_in_state(const struct region *region, const struct witness *witness)
+{
+    const struct problem *problem = region->problem;
     struct str key = witness->event.key;
+    struct sketch in_key = sketch_of(key), in_value = sketch_of(witness->event.value);
     placed_vec present = {0};
-    for (const struct key_node *node = region->problem->root; node;
-         node = key_trie_next(node, key)) {
-        add_present(&present, arena, &node->literals, witness, side);
+    for (const struct key_node *node = problem->root; node; node = key_trie_next(node, key)) {
+        for (size_t i = 0; i < node->literals.count; i++) {
+            const struct placed_rule *placed = node->literals.items[i];
+            if ((!placed->rule->substring.len ||
+                 sketch_holds(&in_value, &problem->substring_sketches.items[placed->operand])) &&
+                is_present(placed, witness))
+                VEC_PUSH(region->scratch, &present, placed);
+        }
         VEC_EACH (const size_t, number, &node->patterns) {
-            const struct placed_pattern *pattern = &region->problem->patterns.items[*number];
-            if (holds_all(key, &pattern->literal_parts))
-                add_present(&present, arena, &pattern->rules, witness, side);
+            const struct placed_pattern *pattern = &problem->patterns.items[*number];
+            if (!sketch_holds(&in_key, &pattern->sketch) ||
+                !holds_all(key, &pattern->literal_parts))
+                continue;
+            for (size_t i = 0; i < pattern->rules.count; i++)
+                if (is_present(pattern->rules.items[i], witness))
+                    VEC_PUSH(region->scratch, &present, pattern->rules.items[i]);
         }
     }
     VEC_SORT(&present, compare_placed);
+    return present;
+}
 
+static struct ruleset side_as_set(struct arena *arena, const placed_vec *present, enum side side)
+{
     struct ruleset set = {0};
     struct layer *layer = NULL;
-    for (size_t i = 0; i < present.count; i++) {
-        const struct placed_rule *placed = present.items[i];
-        if (!layer || placed->home != present.items[i - 1]->home) {
+    for (size_t i = 0; i < present->count; i++) {
+        const struct placed_rule *placed = present->items[i];
+        if (placed->home->side != side)
+            continue;
+        if (!layer || placed->home != present->items[i - 1]->home) {
             layer = ARENA_NEW(arena, struct layer);
             *layer = (struct layer){.id = placed->home->layer->id,
                                     .weight = placed->home->layer->weight};
@@ -119,8 +129,9 @@ void witness_dispute(const struct witness *witness, const struct region *region,
 bool witness_replay(const struct witness *witness, const struct region *region)
 {
     struct problem *problem = region->problem;
+    placed_vec present = rules_in_state(region, witness);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        struct ruleset set = side_in_state(region, witness, side);
+        struct ruleset set = side_as_set(region->scratch, &present, side);
         struct verdict verdict = {0};
         if (reference_decide(&verdict, problem->reference, &set, &witness->event,
                              witness->reading) < 0)
@@ -134,6 +145,7 @@ bool witness_replay(const struct witness *witness, const struct region *region)
 bool region_has_witness(struct region *region, formula wanted)
 {
     struct str key;
+    wanted = bdd_and_not(region->bdd, wanted, region->elsewhere);
     /* Every region holds a key, so only an open pattern can stand in the way. */
     return wanted != NEVER &&
            (!region->open_patterns.count ||
@@ -147,6 +159,9 @@ bool witness_find(struct witness *witness, struct arena *arena, struct region *r
 {
     struct logic *logic = region->problem->logic;
     struct str key = {0};
+    wanted = bdd_and_not(region->bdd, wanted, region->elsewhere);
+    if (wanted == NEVER)
+        return false;
     uint8_t *values = logic_open_values(region->scratch, logic);
     formula by_default = bdd_and_not(region->bdd, wanted, logic_reading(logic, READING_COUNT - 1));
     if (by_default != NEVER && key_search(&key, values, region, by_default))

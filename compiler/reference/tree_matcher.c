@@ -19,8 +19,14 @@ struct use {
     bool *looped;      /* positions that have been through this use's loop */
 };
 
+/* Ascending, on the heap. A list keeps the work in step with the positions that are in play. */
+struct positions {
+    size_t *items;
+    size_t count;
+};
+
 static void advance(const struct walk *walk, const struct pattern *node, struct use *use,
-                    bool *set);
+                    struct positions *set);
 
 static bool is_word(uint32_t symbol)
 {
@@ -46,59 +52,61 @@ static bool holds(enum pattern_assertion assertion, uint32_t before, uint32_t af
     }
 }
 
-static bool is_empty(const struct walk *walk, const bool *set)
+static struct positions with_room(size_t count)
 {
-    return !memchr(set, true, walk->position_count);
-}
-
-/* The caller frees it. */
-static bool *new_set(const struct walk *walk)
-{
-    bool *set = calloc(walk->position_count, sizeof *set);
-    if (!set)
+    size_t *items = calloc(count + 1, sizeof *items);
+    if (!items)
         out_of_memory();
-    return set;
+    return (struct positions){items, 0};
 }
 
-static void add_all(const struct walk *walk, bool *set, const bool *other)
+static void add_all(struct positions *set, struct positions other)
 {
-    for (size_t i = 0; i < walk->position_count; i++)
-        set[i] |= other[i];
+    struct positions both = with_room(set->count + other.count);
+    for (size_t i = 0, j = 0; i < set->count || j < other.count;) {
+        bool own = j == other.count || (i < set->count && set->items[i] <= other.items[j]);
+        size_t position = own ? set->items[i++] : other.items[j++];
+        if (!both.count || both.items[both.count - 1] != position)
+            both.items[both.count++] = position;
+    }
+    free(set->items);
+    *set = both;
 }
 
 static void advance_alternate(const struct walk *walk, const struct pattern *node, struct use *use,
-                              bool *set)
+                              struct positions *set)
 {
-    bool *ends = new_set(walk), *branch = new_set(walk);
+    struct positions ends = {0};
     for (size_t i = 0; i < node->child_count; i++) {
-        memcpy(branch, set, walk->position_count);
-        advance(walk, node->children[i], &use->inner[i], branch);
-        add_all(walk, ends, branch);
+        struct positions branch = {0};
+        add_all(&branch, *set);
+        advance(walk, node->children[i], &use->inner[i], &branch);
+        add_all(&ends, branch);
+        free(branch.items);
     }
-    memcpy(set, ends, walk->position_count);
-    free(ends);
-    free(branch);
+    free(set->items);
+    *set = ends;
 }
 
 static void advance_repeat(const struct walk *walk, const struct pattern *node, struct use *use,
-                           bool *set)
+                           struct positions *set)
 {
     const struct pattern *child = node->children[0];
-    bool *ends = new_set(walk);
+    struct positions ends = {0};
     int copy = 0;
     for (; copy < node->min; copy++)
         advance(walk, child, &use->inner[copy], set);
     for (; copy < node->max; copy++) {
-        add_all(walk, ends, set);
+        add_all(&ends, *set);
         advance(walk, child, &use->inner[copy], set);
     }
-    add_all(walk, set, ends);
-    free(ends);
+    add_all(set, ends);
+    free(ends.items);
 }
 
 /* The last required copy is also the one that loops, so that a+ holds its child once. */
 static void advance_loop(const struct walk *walk, const struct pattern *node, struct use *use,
-                         bool *set)
+                         struct positions *set)
 {
     const struct pattern *child = node->children[0];
     struct use *last = &use->inner[node->min ? node->min - 1 : 0];
@@ -106,16 +114,24 @@ static void advance_loop(const struct walk *walk, const struct pattern *node, st
         advance(walk, child, &use->inner[copy], set);
     if (!use->looped)
         use->looped = ARENA_ARRAY(walk->arena, bool, walk->position_count);
-    bool *ends = new_set(walk);
-    while (!is_empty(walk, set)) {
-        for (size_t i = 0; i < walk->position_count; i++)
-            set[i] &= !use->looped[i];
-        add_all(walk, use->looped, set);
-        add_all(walk, ends, set);
+    struct arena scratch = {0};
+    index_vec ends = {0};
+    while (set->count) {
+        size_t kept = 0;
+        for (size_t i = 0; i < set->count; i++) {
+            size_t position = set->items[i];
+            if (use->looped[position])
+                continue;
+            use->looped[position] = true;
+            set->items[kept++] = position;
+            VEC_PUSH(&scratch, &ends, position);
+        }
+        set->count = kept;
         advance(walk, child, last, set);
     }
-    memcpy(set, ends, walk->position_count);
-    free(ends);
+    VEC_SORT(&ends, compare_indexes);
+    add_all(set, (struct positions){ends.items, ends.count});
+    arena_release(&scratch);
 }
 
 static size_t inner_count(const struct pattern *node)
@@ -125,22 +141,33 @@ static size_t inner_count(const struct pattern *node)
     return (size_t)(node->max == PATTERN_UNBOUNDED ? node->min + 1 : node->max);
 }
 
-static void advance(const struct walk *walk, const struct pattern *node, struct use *use, bool *set)
+/* A class or an assertion. */
+static void advance_leaf(const struct walk *walk, const struct pattern *node, struct positions *set)
 {
-    if (is_empty(walk, set))
+    size_t kept = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        size_t position = set->items[i];
+        uint32_t next = walk->symbols[position + 1];
+        if (node->op == PATTERN_ASSERT && holds(node->assertion, walk->symbols[position], next))
+            set->items[kept++] = position;
+        else if (node->op == PATTERN_CLASS && next != NO_SYMBOL &&
+                 symbol_ranges_hold(node->ranges, node->range_count, next))
+            set->items[kept++] = position + 1;
+    }
+    set->count = kept;
+}
+
+static void advance(const struct walk *walk, const struct pattern *node, struct use *use,
+                    struct positions *set)
+{
+    if (!set->count)
         return;
     if (!use->inner)
         use->inner = ARENA_ARRAY(walk->arena, struct use, inner_count(node));
     switch (node->op) {
     case PATTERN_CLASS:
-        for (size_t i = walk->position_count - 1; i > 0; i--)
-            set[i] =
-                set[i - 1] && symbol_ranges_hold(node->ranges, node->range_count, walk->symbols[i]);
-        set[0] = false;
-        break;
     case PATTERN_ASSERT:
-        for (size_t i = 0; i < walk->position_count; i++)
-            set[i] &= holds(node->assertion, walk->symbols[i], walk->symbols[i + 1]);
+        advance_leaf(walk, node, set);
         break;
     case PATTERN_CONCAT:
         for (size_t i = 0; i < node->child_count; i++)
@@ -165,10 +192,11 @@ bool tree_matches(const struct pattern *pattern, struct str key)
         symbols[walk.position_count++] = utf8_next(&key);
     symbols[walk.position_count] = NO_SYMBOL;
 
-    bool *set = ARENA_ARRAY(&arena, bool, walk.position_count);
-    memset(set, true, walk.position_count);
-    advance(&walk, pattern, &(struct use){0}, set);
-    bool found = !is_empty(&walk, set);
+    struct positions set = with_room(walk.position_count);
+    for (; set.count < walk.position_count; set.count++)
+        set.items[set.count] = set.count;
+    advance(&walk, pattern, &(struct use){0}, &set);
+    free(set.items);
     arena_release(&arena);
-    return found;
+    return set.count > 0;
 }

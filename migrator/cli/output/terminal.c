@@ -6,23 +6,37 @@
 
 static bool wants_colour(FILE *stream)
 {
-    const char *no_colour = getenv("NO_COLOR");
-    return !(no_colour && *no_colour) && !str_is(str_of(getenv("TERM")), "dumb") &&
-           isatty(fileno(stream));
+    /* Asked once, since a report may have 100,000 lines. */
+    static bool asked[2], wanted[2];
+    bool is_stderr = stream == stderr;
+    if (!asked[is_stderr]) {
+        const char *no_colour = getenv("NO_COLOR");
+        asked[is_stderr] = true;
+        wanted[is_stderr] = !(no_colour && *no_colour) && !str_is(str_of(getenv("TERM")), "dumb") &&
+                            isatty(fileno(stream));
+    }
+    return wanted[is_stderr];
+}
+
+static void add_text(struct buf *out, FILE *stream, enum colour colour, struct str text)
+{
+    static const char *const codes[] = {"", "1", "2", "1;31", "32", "33"};
+    bool coloured = colour != COLOUR_NONE && wants_colour(stream);
+    if (coloured)
+        buf_printf(out, "\033[%sm", codes[colour]);
+    escape_terminal(out, text);
+    if (coloured)
+        buf_puts(out, "\033[0m");
 }
 
 __attribute__((format(printf, 3, 0))) static void print(FILE *stream, enum colour colour,
                                                         const char *format, va_list args)
 {
-    static const char *const codes[] = {"", "1", "2", "1;31", "32", "33"};
     struct arena scratch = {0};
-    struct buf text = {&scratch};
+    struct buf text = {&scratch}, out = {&scratch};
     buf_vprintf(&text, format, args);
-    const char *safe = escaped(&scratch, escape_terminal, buf_str(&text));
-    if (colour != COLOUR_NONE && wants_colour(stream))
-        fprintf(stream, "\033[%sm%s\033[0m", codes[colour], safe);
-    else
-        fputs(safe, stream);
+    add_text(&out, stream, colour, buf_str(&text));
+    fputs(buf_str(&out).ptr, stream);
     arena_release(&scratch);
 }
 
@@ -49,25 +63,41 @@ void print_bytes(struct str bytes)
         fwrite(bytes.ptr, 1, bytes.len, stdout);
 }
 
-static void print_diag(struct arena *arena, const struct diag *diag)
+static void add_remark(struct buf *out, const char *title, struct str text)
+{
+    buf_puts(out, title);
+    escape_terminal(out, text);
+    buf_putc(out, '\n');
+}
+
+static void add_diag(struct buf *out, const struct diag *diag)
 {
     static const enum colour colours[] = {COLOUR_DIM, COLOUR_YELLOW, COLOUR_RED};
     struct location loc = diag->loc;
-    print_text(stderr, COLOUR_BOLD, "%s:", loc.file ? loc.file : "syncrules");
-    if (loc.file && loc.line)
-        print_text(stderr, COLOUR_BOLD, "%u:%u:", loc.line, loc.column ? loc.column : 1);
-    print_text(stderr, colours[diag->severity], " %s:", severity_name(diag->severity));
-    print_line(stderr, COLOUR_NONE, " %.*s [%s]", STR_ARG(diag->message), diag->code);
+    struct str place =
+        loc.file && loc.line
+            ? str_printf(out->arena, "%s:%u:%u:", loc.file, loc.line, loc.column ? loc.column : 1)
+            : str_printf(out->arena, "%s:", loc.file ? loc.file : "syncrules");
+    add_text(out, stderr, COLOUR_BOLD, place);
+    add_text(out, stderr, colours[diag->severity],
+             str_printf(out->arena, " %s:", severity_name(diag->severity)));
+    buf_putc(out, ' ');
+    escape_terminal(out, diag->message);
+    buf_printf(out, " [%s]\n", diag->code);
     if (diag->witness.ptr)
-        print_line(stderr, COLOUR_NONE, "  key: %s",
-                   escaped(arena, escape_terminal, diag->witness));
+        add_remark(out, "  key: ", diag->witness);
     if (diag->fix.len)
-        print_line(stderr, COLOUR_NONE, "  fix: %.*s", STR_ARG(diag->fix));
+        add_remark(out, "  fix: ", diag->fix);
 }
 
+/* In one write, as stderr would take one for each line. */
 void print_diags(struct diags *diags)
 {
+    struct arena scratch = {0};
+    struct buf out = {&scratch};
     VEC_EACH (const struct diag, diag, &diags->list)
-        print_diag(diags->arena, diag);
+        add_diag(&out, diag);
+    fputs(buf_str(&out).ptr, stderr);
+    arena_release(&scratch);
     diags->list.count = 0;
 }
