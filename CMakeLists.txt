@@ -48,7 +48,7 @@ set(folders
     compiler/etcd compiler/kube compiler/input compiler/folders compiler/reference compiler/snapshot
     compiler/prove compiler/lint compiler/evaluate
     migrator/phrase migrator/chart migrator/history migrator/stage migrator/owners migrator/plan
-    migrator/rollout migrator/emit migrator/workflow migrator/cli)
+    migrator/rollout migrator/emit migrator/refresh migrator/workflow migrator/cli)
 if(SYNCRULES_TESTS)
     pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
     enable_testing()

@@ -41,8 +41,8 @@ static void check_guard(struct lint *lint, const struct rule_table *originals,
                 "this guard copies '%.*s', which %.*s no longer has", STR_ARG(note->original),
                 STR_ARG(note->home));
     diag_set_fix(lint->diags,
-                 "change or delete the guard as its original was, and its two lines in "
-                 "the annotation " ANNOTATION_GUARDS);
+                 "run 'syncrules refresh' with that layer as it was; or change the guard as its "
+                 "original was, and its line in the annotation " ANNOTATION_GUARDS);
 }
 
 int lint_stale_guards(struct lint *lint)

@@ -1,2 +1,2 @@
 syncrules_module(workflow
-    USES base rules input folders snapshot prove lint evaluate chart history stage owners plan rollout emit)
+    USES base rules input folders snapshot prove lint evaluate chart history stage owners plan rollout emit refresh)

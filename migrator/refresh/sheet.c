@@ -1,0 +1,134 @@
+#include "refresh/sheet.h"
+
+#include <inttypes.h>
+
+static struct line *add_line(struct sheet *sheet, struct arena *arena, const struct rule *rule,
+                             const guard_note_vec *notes)
+{
+    struct line *line = ARENA_NEW(arena, struct line);
+    const struct guard_note *note = guard_note_find(notes, rule->kind, rule->text);
+    *line = (struct line){.rule = *rule, .sheet = sheet};
+    if (note)
+        line->note = *note;
+    VEC_PUSH(arena, &sheet->lines, line);
+    return line;
+}
+
+struct sheet *sheet_of_layer(struct arena *arena, const struct layer *layer)
+{
+    struct sheet *sheet = ARENA_NEW(arena, struct sheet);
+    guard_note_vec notes = guard_notes_read(arena, layer->guard_notes);
+    sheet->layer = layer;
+    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
+        VEC_EACH (const struct rule, rule, &layer->rules[kind])
+            add_line(sheet, arena, rule, &notes);
+    return sheet;
+}
+
+static bool is_assumed_away(const struct chart *chart, const struct chart_entry *entry)
+{
+    VEC_EACH (const struct switch_test, test, &entry->tests) {
+        const struct chart_switch *tested = &chart->switches.items[test->switch_index];
+        if (tested->assumed && tested->value != test->wanted)
+            return true;
+    }
+    return false;
+}
+
+struct sheet *sheet_of_chart(struct arena *arena, const struct chart *chart)
+{
+    struct sheet *sheet = ARENA_NEW(arena, struct sheet);
+    sheet->layer = chart_layer(arena, chart);
+    VEC_EACH (const struct chart_entry, entry, &chart->entries) {
+        if (is_assumed_away(chart, entry))
+            continue;
+        struct line *line = add_line(sheet, arena, &entry->rule, &(guard_note_vec){0});
+        line->printed = entry->pin == PIN_VALUES || entry->pin == PIN_RENDERED;
+        VEC_EACH (const struct switch_test, test, &entry->tests) {
+            const struct chart_switch *tested = &chart->switches.items[test->switch_index];
+            if (!tested->assumed)
+                VEC_PUSH(arena, &line->tests, (struct line_test){tested->name, test->wanted});
+        }
+    }
+    return sheet;
+}
+
+struct sheet *sheet_copy(struct arena *arena, const struct sheet *sheet)
+{
+    struct sheet *copy = arena_copy(arena, sheet, 1, sizeof *sheet);
+    copy->lines = (line_vec){0};
+    VEC_EACH (const struct line *const, original, &sheet->lines) {
+        struct line *line = arena_copy(arena, *original, 1, sizeof *line);
+        line->sheet = copy;
+        VEC_PUSH(arena, &copy->lines, line);
+    }
+    return copy;
+}
+
+struct sheet *sheet_find(const sheet_vec *sheets, struct str id)
+{
+    VEC_EACH (struct sheet *const, sheet, sheets)
+        if (str_eq((*sheet)->layer->id, id))
+            return *sheet;
+    VEC_EACH (struct sheet *const, sheet, sheets)
+        if (str_eq((*sheet)->layer->migrated_as, id))
+            return *sheet;
+    return NULL;
+}
+
+struct sheet *sheet_baseline(const sheet_vec *sheets)
+{
+    VEC_EACH (struct sheet *const, sheet, sheets)
+        if ((*sheet)->layer->is_baseline)
+            return *sheet;
+    return NULL;
+}
+
+static bool same_line(const struct line *a, const struct line *b)
+{
+    bool same = a->rule.kind == b->rule.kind && str_eq(a->rule.text, b->rule.text) &&
+                a->tests.count == b->tests.count;
+    for (size_t i = 0; same && i < a->tests.count; i++)
+        same = a->tests.items[i].wanted == b->tests.items[i].wanted &&
+               str_eq(a->tests.items[i].name, b->tests.items[i].name);
+    return same;
+}
+
+const struct line *sheet_find_line(const struct sheet *sheet, const struct line *line)
+{
+    VEC_EACH (const struct line *const, each, &sheet->lines)
+        if (same_line(*each, line))
+            return *each;
+    return NULL;
+}
+
+guard_note_vec sheet_guard_notes(struct arena *arena, const struct sheet *sheet)
+{
+    guard_note_vec notes = {0};
+    VEC_EACH (const struct line *const, line, &sheet->lines)
+        if (line_is_guard(*line) &&
+            !guard_note_find(&notes, (*line)->rule.kind, (*line)->rule.text))
+            VEC_PUSH(arena, &notes, (*line)->note);
+    return notes;
+}
+
+struct str line_identity(struct arena *arena, const struct line *line)
+{
+    const struct layer *layer = line->sheet->layer;
+    struct buf out = {arena};
+    buf_printf(&out, "%s %" PRId64 " %d %d ", layer->id.ptr, layer->weight, (int)line->rule.kind,
+               line_is_guard(line));
+    buf_add(&out, line->rule.text);
+    VEC_EACH (const struct line_test, test, &line->tests)
+        buf_printf(&out, "\n%d %.*s", test->wanted, STR_ARG(test->name));
+    return buf_str(&out);
+}
+
+const char *line_name(struct arena *arena, const struct line *line)
+{
+    if (!line)
+        return "no rule";
+    return str_printf(arena, "%s '%.*s' (%s)", kinds[line->rule.kind].data_key,
+                      STR_ARG(line->rule.text), line->sheet->layer->id.ptr)
+        .ptr;
+}

@@ -1,0 +1,58 @@
+/* A sheet is a layer as its file has it: every line, with the conditions that it stands under, and
+ * with what the file's annotations say of it. Sheets of several charts can be compared, because
+ * their switches go by name. */
+#pragma once
+
+#include "chart/chart.h"
+#include "rules/guard_notes.h"
+
+struct line_test {
+    struct str name; /* of the switch */
+    bool wanted;
+};
+
+struct line {
+    struct rule rule;
+    struct sheet *sheet;
+    VEC(struct line_test) tests; /* it is there when all of them hold */
+    bool printed;                /* its text can differ between sites */
+    struct guard_note note;      /* home is empty unless it is a guard */
+};
+
+typedef VEC(const struct line *) line_vec;
+
+struct sheet {
+    const struct layer *layer; /* gives the name and the weight */
+    line_vec lines;
+    bool migrated;
+    const char *file; /* that can be patched, or NULL */
+    bool is_new;      /* an override that the file does not have yet */
+};
+
+typedef VEC(struct sheet *) sheet_vec;
+
+struct sheet *sheet_of_layer(struct arena *arena, const struct layer *layer);
+struct sheet *sheet_of_chart(struct arena *arena, const struct chart *chart);
+
+/* A copy whose list of lines can be changed. */
+struct sheet *sheet_copy(struct arena *arena, const struct sheet *sheet);
+
+/* By "namespace/name", now or as `migrate` wrote it. NULL when there is none. */
+struct sheet *sheet_find(const sheet_vec *sheets, struct str id);
+struct sheet *sheet_baseline(const sheet_vec *sheets);
+
+/* Its line of the same kind, text and conditions, or NULL. */
+const struct line *sheet_find_line(const struct sheet *sheet, const struct line *line);
+
+guard_note_vec sheet_guard_notes(struct arena *arena, const struct sheet *sheet);
+
+static inline bool line_is_guard(const struct line *line)
+{
+    return line->note.home.len > 0;
+}
+
+/* Bytes that are equal for lines of the same layer, weight, kind, text and conditions. */
+struct str line_identity(struct arena *arena, const struct line *line);
+
+/* "ignore-kvs-file.txt '/a/ b' (ns/name)", or "no rule" for NULL. */
+const char *line_name(struct arena *arena, const struct line *line);

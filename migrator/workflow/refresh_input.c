@@ -1,0 +1,205 @@
+#include "workflow/refresh_input.h"
+
+#include "base/file.h"
+#include "input/caps.h"
+#include "input/unrendered.h"
+#include "refresh/manifest_edit.h"
+#include "refresh/rule_file.h"
+#include "rules/marks.h"
+#include "workflow/baseline.h"
+#include "workflow/gather.h"
+#include "workflow/sources.h"
+
+#include <sys/stat.h>
+
+#define CHART_PREFIX "chart:"
+
+struct loader {
+    struct arena *arena;
+    const struct input_options *input;
+    struct diags *diags;
+};
+
+static bool is_file(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode);
+}
+
+static bool is_chart(struct arena *arena, const char *argument)
+{
+    struct diags unheard = {arena};
+    struct str bytes;
+    return str_starts(str_of(argument), STR(CHART_PREFIX)) || str_ends(str_of(argument), STR(".tgz")) ||
+           is_file(path_join(arena, argument, "Chart.yaml")) ||
+           (is_file(argument) && str_ends(str_of(argument), STR(CHART_FILE_NAME)) &&
+            file_read(&bytes, arena, argument, LIMIT_FILE_LEN, &unheard) == 0 &&
+            template_action_off(bytes) != STR_NOT_FOUND);
+}
+
+/* With its conditions, which a rendering would lose. */
+static enum exit_status load_chart(sheet_vec *sheets, const struct loader *loader,
+                                   const char *argument)
+{
+    struct input_options input = *loader->input;
+    if (str_starts(str_of(argument), STR(CHART_PREFIX))) {
+        struct str path = str_of(argument + strlen(CHART_PREFIX)), rev = {0};
+        if (!str_contains(path, STR(":")) || !str_next(&rev, &path, ':') || !rev.len) {
+            diag_error(loader->diags, NO_LOCATION, "usage", "'%s' lacks a revision or a path", argument);
+            diag_set_fix(loader->diags, "write chart:REV:PATH, as in chart:HEAD:charts/etcd-sync");
+            return STATUS_BAD_INPUT;
+        }
+        input.rev = str_copy(loader->arena, rev).ptr;
+        input.path = path.len ? path.ptr : NULL;
+        argument = NULL;
+    }
+    struct chart chart;
+    struct revision revision;
+    enum exit_status status =
+        baseline_read(&chart, &revision, loader->arena, &input, argument, loader->diags);
+    if (status == STATUS_OK)
+        VEC_PUSH(loader->arena, sheets, sheet_of_chart(loader->arena, &chart));
+    return status;
+}
+
+static enum exit_status load_manifests(sheet_vec *sheets, const struct loader *loader,
+                                       const argument_vec *arguments, bool patchable)
+{
+    struct loaded loaded;
+    enum exit_status status =
+        load_sources_or_none(&loaded, loader->arena, loader->input, arguments, loader->diags);
+    if (status != STATUS_OK)
+        return status;
+    if (!str_eq(loaded.kvs_separator, str_of(loader->input->kvs_separator)))
+        { refuse_separator(loader->diags, arguments->items[0]); return STATUS_BAD_INPUT; }
+    struct intern teams = migrated_teams(loader->arena, &loaded.set);
+    VEC_EACH (const struct source, source, &loaded.sources) {
+        if (!source->layer)
+            continue;
+        struct sheet *sheet = sheet_of_layer(loader->arena, source->layer);
+        sheet->migrated = layer_is_migrated(source->layer, &teams);
+        rule_file_attach(sheet, loader->arena, source->configmap, loaded.kvs_separator);
+        if (!patchable)
+            sheet->file = NULL;
+        VEC_PUSH(loader->arena, sheets, sheet);
+    }
+    return STATUS_OK;
+}
+
+static enum exit_status load_sheets(sheet_vec *sheets, const struct loader *loader,
+                                    const argument_vec *arguments, bool patchable)
+{
+    argument_vec manifests = {0};
+    VEC_EACH (const char *const, argument, arguments) {
+        enum exit_status status = STATUS_OK;
+        if (is_chart(loader->arena, *argument))
+            status = load_chart(sheets, loader, *argument);
+        else
+            VEC_PUSH(loader->arena, &manifests, *argument);
+        if (status != STATUS_OK)
+            return status;
+    }
+    return manifests.count ? load_manifests(sheets, loader, &manifests, patchable) : STATUS_OK;
+}
+
+static struct sheet *same_layer(const sheet_vec *sheets, const struct sheet *wanted)
+{
+    VEC_EACH (struct sheet *const, sheet, sheets)
+        if (str_eq((*sheet)->layer->id, wanted->layer->id) ||
+            ((*sheet)->layer->is_baseline && wanted->layer->is_baseline))
+            return *sheet;
+    return NULL;
+}
+
+/* A team's own edit is often in a SOURCE already, and that copy is the one that can be patched. */
+static struct sheet *patchable_copy(struct arena *arena, const sheet_vec *sources,
+                                    struct sheet *edited)
+{
+    struct sheet *source = same_layer(sources, edited);
+    edited->migrated |= source && source->migrated;
+    return source && source->file && !sheet_minus(arena, source, edited).count &&
+                   !sheet_minus(arena, edited, source).count
+               ? source
+               : edited;
+}
+
+static void add_unless_present(sheet_vec *sheets, struct arena *arena, const sheet_vec *more)
+{
+    struct intern present = {arena};
+    VEC_EACH (struct sheet *const, sheet, sheets)
+        intern_add(&present, (*sheet)->layer->id, NULL);
+    VEC_EACH (struct sheet *const, sheet, more)
+        if (intern_find(&present, (*sheet)->layer->id) == INTERN_ABSENT &&
+            !((*sheet)->layer->is_baseline && sheet_baseline(sheets)))
+            VEC_PUSH(arena, sheets, *sheet);
+}
+
+static enum exit_status check_sheets(const struct edit *edit, const struct refresh_request *request,
+                                     struct diags *diags)
+{
+    if (!sheet_baseline(&edit->before) || !sheet_baseline(&edit->after)) {
+        diag_error(diags, NO_LOCATION, "no-baseline", "the baseline is missing %s the edit",
+                   sheet_baseline(&edit->before) ? "after" : "before");
+        diag_set_fix(diags, "unless --from and --to both hold it, add --with BASELINE; "
+                            "--baseline NS/NAME names one that is called otherwise");
+        return STATUS_BAD_INPUT;
+    }
+    bool any_migrated = false;
+    VEC_EACH (struct sheet *const, each, &edit->after) {
+        const struct layer *layer = (*each)->layer;
+        any_migrated |= (*each)->migrated;
+        if (layer->guard_notes.len < GUARD_NOTES_MAX_LEN)
+            continue;
+        diag_error(diags, layer->loc, "cannot-refresh",
+                   "%s has more guards than its annotation " ANNOTATION_GUARDS " can list, so they "
+                   "cannot be told from its own lines", layer->id.ptr);
+        diag_set_fix(diags, "take the product back with rollback, and split it in products.yaml");
+        return STATUS_FINDING;
+    }
+    if (any_migrated)
+        return STATUS_OK;
+    diag_error(diags, NO_LOCATION, "no-sources", "%s holds no layer that `migrate` wrote",
+               request->sources.count == 1 ? request->sources.items[0] : "the input");
+    diag_set_fix(diags, "give the products' manifests; any other layer follows the baseline once it "
+                        "has the annotation " ANNOTATION_MIGRATED ": NAMESPACE/NAME");
+    return STATUS_BAD_INPUT;
+}
+
+enum exit_status edit_load(struct edit *out, struct arena *arena,
+                           const struct refresh_request *request, struct diags *diags)
+{
+    struct loader loader = {.arena = arena, .input = &request->input, .diags = diags};
+    const char *from = request->from, *to = request->to;
+    sheet_vec sources = {0}, with = {0};
+    *out = (struct edit){.kvs_separator = str_of(request->input.kvs_separator),
+                         .budget = request->budget};
+    enum exit_status status = load_sheets(&sources, &loader, &request->sources, true);
+    if (status == STATUS_OK)
+        status = load_sheets(&with, &loader, &request->with, false);
+    if (status == STATUS_OK)
+        status = load_sheets(&out->before, &loader, &(argument_vec){&from, 1}, false);
+    if (status == STATUS_OK)
+        status = load_sheets(&out->after, &loader, &(argument_vec){&to, 1}, false);
+    if (status != STATUS_OK)
+        return status;
+    if (!out->before.count && !out->after.count) {
+        diag_error(diags, NO_LOCATION, "no-sources", "neither %s nor %s holds a source", from, to);
+        diag_set_fix(diags, "check the paths, and the label " LABEL_ENABLED ": \"true\"");
+        return STATUS_BAD_INPUT;
+    }
+
+    add_unless_present(&sources, arena, &with);
+    sheet_vec unedited = {0};
+    VEC_EACH (struct sheet *const, sheet, &sources)
+        if (!same_layer(&out->before, *sheet) && !same_layer(&out->after, *sheet))
+            VEC_PUSH(arena, &unedited, *sheet);
+    VEC_EACH (struct sheet *, sheet, &out->after)
+        *sheet = patchable_copy(arena, &sources, *sheet);
+    VEC_EACH (struct sheet *const, sheet, &out->before) {
+        const struct sheet *later = same_layer(&out->after, *sheet);
+        (*sheet)->migrated |= later && later->migrated;
+    }
+    add_unless_present(&out->before, arena, &unedited);
+    add_unless_present(&out->after, arena, &unedited);
+    return check_sheets(out, request, diags);
+}
