@@ -51,3 +51,5 @@ int lint_overrides(struct lint *lint);
 int lint_undeleted_keys(struct lint *lint);
 int lint_readings(struct lint *lint);
 int lint_stale_guards(struct lint *lint);
+int lint_bypasses(struct lint *lint);
+int lint_drop_known(struct lint *lint);

@@ -76,6 +76,9 @@ const struct lint_info lints[LINT_COUNT] = {
                                 "A verdict changes if one reading is switched"},
     [LINT_STALE_GUARD] = {"stale-guard", SEVERITY_WARNING,
                           "The line that a guard copies has changed or gone"},
+    [LINT_BYPASSED_BASELINE] =
+        {"bypassed-baseline", SEVERITY_WARNING,
+         "A migrated layer no longer acts as its lines would in the baseline"},
     [LINT_UNFINISHED] = {"lint-unfinished", SEVERITY_WARNING,
                          "A lint ran out of budget, so it may have missed findings"},
 };

@@ -19,8 +19,15 @@ static bool (*const line_checks[])(struct lint *, const struct lint_line *) = {
 };
 
 static int (*const set_checks[])(struct lint *) = {
-    lint_replicated_sources, lint_dead_rules,     lint_overrides,
-    lint_readings,           lint_undeleted_keys, lint_stale_guards,
+    lint_replicated_sources,
+    lint_dead_rules,
+    lint_overrides,
+    lint_readings,
+    lint_undeleted_keys,
+    lint_stale_guards,
+    /* These two take back findings of the others. */
+    lint_bypasses,
+    lint_drop_known,
 };
 
 int lint_disable(struct lint_input *input, struct str codes, struct diags *diags)

@@ -1,20 +1,12 @@
 /* A rule that decides a key against what another team's layer would have said. */
 #include "lint/proving.h"
 
+#include "rules/marks.h"
+
 struct search {
     struct lint *lint;
     bool *settled; /* by serial: reported already, or a guard */
 };
-
-/* NAME-rules and NAME-override are one team's. */
-static struct str team_of(const struct layer *layer)
-{
-    const struct str suffixes[] = {STR("-rules"), STR("-override")};
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-        if (str_ends(layer->id, suffixes[i]))
-            return str_slice(layer->id, 0, layer->id.len - suffixes[i].len);
-    return layer->id;
-}
 
 static void report(struct search *search, const struct decision *winner,
                    const struct decision *loser, const struct witness *witness)
@@ -42,7 +34,7 @@ static void compare_with_layer(struct search *search, struct region *region,
     VEC_EACH (const struct match, match, &layer)
         can_differ |= kinds[match->placed->rule->kind].role != ROLE_CANDIDATE;
     if (!can_differ || other->rank <= own->rank ||
-        str_eq(team_of(own->layer), team_of(other->layer)))
+        str_eq(layer_team(own->layer), layer_team(other->layer)))
         return;
     decision_vec losers = region_decisions_among(region, layer, winner->when);
     VEC_EACH (const struct decision, loser, &losers) {

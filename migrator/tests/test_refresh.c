@@ -1,7 +1,7 @@
 /* syncrules refresh, and the warning of check that calls for it, as a team meets them. */
 #include "support/shell.h"
 
-#define HEAD                                \
+#define HEAD                            \
     "apiVersion: v1\nkind: ConfigMap\n" \
     "metadata:\n  name: etcd-sync-ignore-text\n  namespace: cpaas-system\ndata:\n"
 #define ARGOCD "out/products/argocd/configmap.yaml"
@@ -67,9 +67,9 @@ static void check_never_advises_deleting_a_bypassed_line(void **state)
     (void)state;
     migrate_argocd();
     append("new.yaml", "    /registry/secrets/argocd/ skip\n"
-                       "  ignore-prefix-file.txt: /registry/secrets/argocd/local/\n");
+                       "  ignore-prefix-file.txt: /registry/secrets/argocd/local-\n");
     struct str said = shell_expect(1, "syncrules check new.yaml out/products --strict").err;
-    assert_contains(said, "bypasses ignore-prefix-file.txt '/registry/secrets/argocd/local/'");
+    assert_contains(said, "bypasses ignore-prefix-file.txt '/registry/secrets/argocd/local-'");
     assert_contains(said, "bypasses ignore-kvs-file.txt '/registry/secrets/argocd/ skip'");
     assert_lacks(said, "delete");
     shell_expect(0, REFRESH " --write; syncrules check new.yaml out/products --strict");
@@ -96,11 +96,13 @@ static void own_lines_comments_and_overrides_are_kept(void **state)
     (void)state;
     migrate("  sync-prefix-file.txt: /registry/secrets/argocd/\n"
             "  ignore-prefix-file.txt: /registry/configmaps/\n" TOKENS);
-    append(ARGOCD, "  # We need this one.\n  sync-equal-file.txt: /registry/configmaps/argocd/cm # ours\n");
+    append(ARGOCD,
+           "  # We need this one.\n  sync-glob-file.txt: /registry/configmaps/argocd/* # ours\n");
     append("new.yaml", "    /registry/ skip\n");
     assert_contains(shell_expect(0, REFRESH " --write").err, "[override-kept]");
-    assert_contains(test_read(test_path(ARGOCD)),
-                    "  # We need this one.\n  sync-equal-file.txt: /registry/configmaps/argocd/cm # ours\n");
+    assert_contains(
+        test_read(test_path(ARGOCD)),
+        "  # We need this one.\n  sync-glob-file.txt: /registry/configmaps/argocd/* # ours\n");
     assert_action("configmaps/argocd/cm", "v", "sync");
     assert_action("secrets/argocd/a", "skip", "ignore");
 
@@ -140,29 +142,33 @@ static void a_file_keeps_the_way_that_it_was_saved(void **state)
 {
     (void)state;
     migrate_argocd();
-    append("new.yaml", "    /registry/secrets/ skip\n  ignore-equal.txt: /registry/secrets/argocd/x\n");
+    append("new.yaml",
+           "    /registry/secrets/ skip\n  ignore-equal.txt: /registry/secrets/argocd/x\n");
     shell_expect(0, "cp -r out/products plain; cp -r out/products dos\n"
                     "sed -i 's/$/\\r/; 1s/^/\\xef\\xbb\\xbf/' dos/argocd/configmap.yaml\n"
                     "for each in plain dos; do\n"
                     "  syncrules refresh $each --from old.yaml --to new.yaml --write\ndone\n"
                     "sed 's/$/\\r/; 1s/^/\\xef\\xbb\\xbf/' plain/argocd/configmap.yaml | "
                     "cmp - dos/argocd/configmap.yaml");
-    test_write(ARGOCD,
-               STR("{\"apiVersion\": \"v1\", \"kind\": \"ConfigMap\", \"metadata\": {\n"
-                   "  \"name\": \"argocd-rules\", \"namespace\": \"argocd\",\n"
-                   "  \"labels\": {\"etcd-sync.cpaas.io/enabled\": \"true\"}, \"annotations\": {\n"
-                   "    \"syncrules/guards\": \"ignore-kvs-file.txt /registry/secrets/argocd/ token\\n"
-                   "copies cpaas-system/etcd-sync-ignore-text /registry/secrets/ token\\n\"}},\n"
-                   " \"data\": {\"sync-prefix-file.txt\": \"/registry/secrets/argocd/\",\n"
-                   "  \"ignore-kvs-file.txt\": \"/registry/secrets/argocd/ token\"}}\n"));
-    shell_expect(0, REFRESH " --write; syncrules diff plain out/products --with new.yaml --reading all");
+    test_write(
+        ARGOCD,
+        STR("{\"apiVersion\": \"v1\", \"kind\": \"ConfigMap\", \"metadata\": {\n"
+            "  \"name\": \"argocd-rules\", \"namespace\": \"argocd\",\n"
+            "  \"labels\": {\"etcd-sync.cpaas.io/enabled\": \"true\"}, \"annotations\": {\n"
+            "    \"syncrules/guards\": \"ignore-kvs-file.txt /registry/secrets/argocd/ token\\n"
+            "copies cpaas-system/etcd-sync-ignore-text /registry/secrets/ token\\n\"}},\n"
+            " \"data\": {\"sync-prefix-file.txt\": \"/registry/secrets/argocd/\",\n"
+            "  \"ignore-kvs-file.txt\": \"/registry/secrets/argocd/ token\"}}\n"));
+    shell_expect(0, REFRESH
+                 " --write; syncrules diff plain out/products --with new.yaml --reading all");
     test_json(test_read(test_path(ARGOCD)));
 }
 
 static void a_manifest_of_version_1_without_guards_is_recognised(void **state)
 {
     (void)state;
-    migrate("  sync-prefix-file.txt: /registry/secrets/argocd/\n  sync-equal-file.txt: /registry/a\n");
+    migrate(
+        "  sync-prefix-file.txt: /registry/secrets/argocd/\n  sync-equal-file.txt: /registry/a\n");
     shell_expect(0, "sed -i /syncrules/d " ARGOCD);
     append("new.yaml", TOKENS);
     shell_expect(0, REFRESH " --write");
@@ -174,7 +180,8 @@ static void a_manifest_of_version_1_without_guards_is_recognised(void **state)
 static void assert_refused(int status, const char *options, const char *reason)
 {
     shell_expect(0, "cp " ARGOCD " before.yaml");
-    struct outcome outcome = shell_expect(status, "syncrules refresh --from old.yaml --write %s", options);
+    struct outcome outcome =
+        shell_expect(status, "syncrules refresh --from old.yaml --write %s", options);
     assert_contains(outcome.err, reason);
     assert_lacks(outcome.err, "Proved");
     assert_str(outcome.out, "");
@@ -195,7 +202,9 @@ static void without_a_proof_nothing_is_written(void **state)
     append("chart/templates/sync-key-cm.yaml",
            "    {{- if .Values.strict }}\n    /registry/secrets/ skip\n    {{- end }}\n");
     assert_refused(1, "out/products --to chart", "that line is conditional");
-    shell_expect(0, "syncrules refresh out/products --from old.yaml --to chart --assume strict=true --write");
+    shell_expect(
+        0,
+        "syncrules refresh out/products --from old.yaml --to chart --assume strict=true --write");
     assert_action("secrets/argocd/a", "skip", "ignore");
 }
 
