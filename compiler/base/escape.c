@@ -141,3 +141,13 @@ const char *escaped(struct arena *arena, void (*escape)(struct buf *, struct str
     escape(&out, text);
     return buf_str(&out).ptr;
 }
+
+bool fits_literal_block(struct str line)
+{
+    while (line.len) {
+        uint32_t symbol = utf8_next(&line);
+        if (symbol != '\t' && is_unprintable(symbol))
+            return false;
+    }
+    return true;
+}

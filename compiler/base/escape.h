@@ -31,3 +31,6 @@ const char *escaped(struct arena *arena, void (*escape)(struct buf *, struct str
 
 /* Does a terminal hide this character, or act on it? */
 bool is_unprintable(uint32_t symbol);
+
+/* Can a literal block of YAML hold this line? */
+bool fits_literal_block(struct str line);

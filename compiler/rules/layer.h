@@ -11,6 +11,7 @@ struct layer {
     struct location loc;
     struct str guard_notes;        /* as in rules/guard_notes.h; no verdict depends on them */
     struct str migrated_as, known; /* as in rules/marks.h; nor on these */
+    bool uses_values;              /* likewise */
     rule_vec rules[KIND_COUNT];    /* each in line order */
 };
 

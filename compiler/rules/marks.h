@@ -8,6 +8,9 @@
 /* "NAMESPACE/NAME" as `migrate` wrote them, which a kustomization may since have changed. */
 #define ANNOTATION_MIGRATED "syncrules/migrated"
 
+/* "true" if a chart renders it, and which lines it has depends on that chart's values. */
+#define ANNOTATION_USES_VALUES "syncrules/uses-values"
+
 /* Findings that `check` no longer reports. Each line is a code, followed by a data key and a rule
  * unless the finding is about the whole ConfigMap:
  *

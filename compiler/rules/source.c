@@ -123,6 +123,8 @@ void source_judge(struct source *source, struct arena *arena, const struct confi
     layer->loc = configmap->loc;
     layer->guard_notes = member_value(&configmap->annotations, ANNOTATION_GUARDS);
     layer->migrated_as = member_value(&configmap->annotations, ANNOTATION_MIGRATED);
+    layer->uses_values =
+        str_is(member_value(&configmap->annotations, ANNOTATION_USES_VALUES), "true");
     layer->known = member_value(&configmap->annotations, ANNOTATION_KNOWN);
     VEC_EACH (const struct member, member, &configmap->data)
         read_rules(layer, arena, member, options->kvs_separator, diags);

@@ -6,6 +6,7 @@
 #include "emit/guard_list.h"
 #include "emit/yaml_text.h"
 #include "rules/marks.h"
+#include "stage/planned_lines.h"
 
 #include <inttypes.h>
 
@@ -19,14 +20,10 @@ static void collect_lines(struct intern lines[KIND_COUNT], struct arena *arena,
 {
     for (size_t kind = 0; kind < KIND_COUNT; kind++)
         lines[kind] = (struct intern){arena};
-    VEC_EACH (const struct carried_rule, rule, &configmap->carried)
-        intern_add(&lines[rule->kind], rule->text, NULL);
-    VEC_EACH (const size_t, index, &configmap->entries) {
-        const struct rule *rule = &migration->entries.items[*index].line.rule;
-        intern_add(&lines[rule->kind], rule->text, NULL);
-    }
-    VEC_EACH (const struct guard, guard, &configmap->guards)
-        intern_add(&lines[guard->kind], guard->text, NULL);
+    line_vec planned = planned_lines(arena, migration, configmap);
+    VEC_EACH (const struct chart_entry, line, &planned)
+        if (line->active)
+            intern_add(&lines[line->rule.kind], line->rule.text, NULL);
 }
 
 static str_vec known_finding_lines(struct arena *arena, const struct planned_configmap *configmap)
@@ -67,6 +64,8 @@ void emit_configmap_head(struct buf *out, const struct migration *migration,
     struct arena scratch = {0};
     emit_metadata(out, configmap->ns, configmap->name, configmap->weight,
                   layer_id(&scratch, configmap->ns, configmap->name));
+    if (lines_use_values(planned_lines(&scratch, migration, configmap)))
+        buf_puts(out, "    " ANNOTATION_USES_VALUES ": \"true\"\n");
     add_annotation(out, "Findings that `syncrules check` no longer reports.", ANNOTATION_KNOWN,
                    known_finding_lines(&scratch, configmap));
     add_annotation(out,
@@ -152,7 +151,9 @@ static void add_configmap(struct buf *out, const struct migration *migration,
         buf_printf(out, "  %s: ", kinds[kind].data_key);
         yaml_lines(out, &lines[kind].keys, 4);
     }
-    if (out->len == head_len)
+    if (out->len == head_len && planned_lines(&scratch, migration, configmap).count)
+        buf_puts(out, "  {} # The values given switch every line off.\n");
+    else if (out->len == head_len)
         add_starter_data(out);
     arena_release(&scratch);
 }

@@ -25,13 +25,18 @@ static bool is_plain_scalar(struct str text)
     return true;
 }
 
-void yaml_member(struct buf *out, const char *lead, struct str value)
+void yaml_scalar(struct buf *out, struct str value)
 {
-    buf_printf(out, "%s: ", lead);
     if (is_plain_scalar(value))
         buf_add(out, value);
     else
         escape_quoted(out, value);
+}
+
+void yaml_member(struct buf *out, const char *lead, struct str value)
+{
+    buf_printf(out, "%s: ", lead);
+    yaml_scalar(out, value);
     buf_putc(out, '\n');
 }
 
@@ -53,13 +58,9 @@ void yaml_comment(struct buf *out, const char *lead, struct str text)
 
 bool yaml_fits_block(const str_vec *lines)
 {
-    VEC_EACH (const struct str, line, lines) {
-        for (struct str rest = *line; rest.len;) {
-            uint32_t symbol = utf8_next(&rest);
-            if (symbol != '\t' && is_unprintable(symbol))
-                return false;
-        }
-    }
+    VEC_EACH (const struct str, line, lines)
+        if (!fits_literal_block(*line))
+            return false;
     return true;
 }
 

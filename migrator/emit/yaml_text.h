@@ -4,6 +4,9 @@
 
 #include "base/buf.h"
 
+/* A string, quoted if it needs to be. This one does not end its line. */
+void yaml_scalar(struct buf *out, struct str value);
+
 /* "LEAD: value", quoted if it needs to be. */
 void yaml_member(struct buf *out, const char *lead, struct str value);
 

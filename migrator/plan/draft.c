@@ -1,5 +1,6 @@
 #include "plan/draft.h"
 
+#include "base/escape.h"
 #include "prove/problem_builder.h"
 
 #include <assert.h>
@@ -18,9 +19,11 @@ static struct placed_rule *place_rule(struct draft *draft, const struct placed_l
 void draft_place_layer(struct draft *draft, const struct placed_layer *home,
                        const struct layer *layer, condition when, const struct site_view *view)
 {
-    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
-        VEC_EACH (const struct rule, rule, &layer->rules[kind])
-            place_rule(draft, home, rule, when, (struct origin){NO_INDEX, .view = view});
+    struct origin origin = {NO_INDEX, .view = view};
+    conditional_rule_vec rules =
+        states_rules_of(&draft->states, layer, &draft->options->earlier, when);
+    VEC_EACH (const struct conditional_rule, each, &rules)
+        place_rule(draft, home, each->rule, each->when, origin);
 }
 
 static int64_t override_weight(int64_t baseline_weight)
@@ -36,7 +39,7 @@ static void add_product(struct draft *draft, size_t index)
     struct draft_product *product = &draft->products[index];
     const struct layer *layers[SLOT_COUNT];
     product->index = index;
-    product->unit_numbers = rule_table_create(draft->arena);
+    product->unit_identities.arena = draft->arena;
     for (size_t place = 0; place < SLOT_COUNT; place++) {
         struct str name =
             str_printf(draft->arena, "%.*s-%s", STR_ARG(product_stem(named)), suffixes[place]);
@@ -53,7 +56,7 @@ static void add_product(struct draft *draft, size_t index)
                           .layer = layer,
                           .existing = existing,
                           .home = problem_add_layer(draft->problem, layer, AFTER),
-                          .guard_numbers = rule_table_create(draft->arena)};
+                          .guard_identities = {draft->arena}};
         if (!existing)
             continue;
         draft_place_layer(draft, product->slots[place].home, existing, (condition){0}, NULL);
@@ -78,30 +81,47 @@ bool draft_has_existing(const struct draft *draft, struct str id)
     return false;
 }
 
+bool line_can_be_copied(const struct chart_entry *line, enum shipping ship)
+{
+    bool is_literal = line->pin == PIN_NONE || line->pin == PIN_UNCUTTABLE;
+    if (ship != SHIP_HELM)
+        return is_literal;
+    /* Only a literal block can have conditions between its lines. */
+    return (is_literal || (line->portable && line->pin != PIN_DISABLED)) &&
+           fits_literal_block(line->rule.text);
+}
+
+bool entry_is_free(const struct migration *migration, const struct entry *entry)
+{
+    return entry->owner == OWNER_PRODUCT && entry->line.pin != PIN_UNCUTTABLE &&
+           line_can_be_copied(&entry->line, migration->products.items[entry->product].ship);
+}
+
+static struct chart_entry shipped_by(const struct draft *draft, const struct draft_product *product,
+                                     size_t entry)
+{
+    return line_as_shipped(draft->arena, draft->migration, draft_shipping(draft, product),
+                           &draft->migration->entries.items[entry].line);
+}
+
 static struct unit *unit_of(struct draft *draft, size_t index)
 {
     const struct entry *entry = &draft->migration->entries.items[index];
-    if (!entry_is_free(entry))
+    if (!entry_is_free(draft->migration, entry))
         return NULL;
     struct draft_product *product = &draft->products[entry->product];
-    const struct rule *rule = &entry->line.rule;
-    size_t number = rule_table_number(product->unit_numbers, rule, product->units.count);
-    if (number >= product->units.count) {
+    struct chart_entry line = shipped_by(draft, product, index);
+    bool added;
+    size_t number =
+        intern_add(&product->unit_identities, line_identity(draft->arena, &line), &added);
+    if (added) {
         struct unit *unit = ARENA_NEW(draft->arena, struct unit);
-        *unit = (struct unit){.product = product, .rule = rule, .place = PLACE_BASELINE};
+        *unit = (struct unit){
+            .product = product, .line = line, .rule = &unit->line.rule, .place = PLACE_BASELINE};
         VEC_PUSH(draft->arena, &draft->units, unit);
         VEC_PUSH(draft->arena, &product->units, unit);
     }
     return product->units.items[number];
-}
-
-static condition both(const struct draft *draft, condition a, condition b)
-{
-    if (!a.count)
-        return b;
-    VEC_EACH (const struct variable_test, test, &b)
-        a = states_and(&draft->states, a, test->variable, test->wanted);
-    return a;
 }
 
 struct baseline_homes draft_add_baseline(struct draft *draft, int64_t weight)
@@ -122,7 +142,7 @@ void draft_place_line(struct draft *draft, struct baseline_homes homes,
     condition rendered;
     if (!states_line_condition(&rendered, &draft->states, line))
         return;
-    origin.present = both(draft, rendered, where);
+    origin.present = states_both(&draft->states, rendered, where);
     origin.unit = origin.entry == NO_INDEX ? NULL : unit_of(draft, origin.entry);
     place_rule(draft, homes.sides[BEFORE], &line->rule, origin.present, origin);
     struct placed_rule *placed =
@@ -168,6 +188,17 @@ struct origin draft_origin(const struct draft *draft, const struct placed_rule *
     return placed ? draft->origins.items[placed->serial] : (struct origin){NO_INDEX};
 }
 
+/* The line must outlive the draft's problem. */
+static struct placed_rule *place_in_slot(struct draft *draft, const struct chart_entry *line,
+                                         struct origin origin)
+{
+    condition rendered;
+    bool possible = states_line_condition(&rendered, &draft->states, line);
+    assert(possible); /* or the baseline would not have it */
+    return place_rule(draft, origin.slot->home, &line->rule,
+                      states_both(&draft->states, rendered, origin.slot->applied), origin);
+}
+
 static void set_place(struct draft *draft, struct unit *unit, enum place place)
 {
     if (unit->place != PLACE_BASELINE)
@@ -176,16 +207,16 @@ static void set_place(struct draft *draft, struct unit *unit, enum place place)
     for (size_t i = 0; i < unit->lines.count; i++) {
         struct placed_rule *line = unit->lines.items[i];
         condition present = draft_origin(draft, line).present;
-        line->when =
-            place == PLACE_BASELINE ? present : both(draft, present, unit->product->not_cleaned);
+        line->when = place == PLACE_BASELINE
+                         ? present
+                         : states_both(&draft->states, present, unit->product->not_cleaned);
     }
     if (place == PLACE_BASELINE)
         return;
     struct slot *slot = &unit->product->slots[place];
     if (!unit->moved[place])
-        unit->moved[place] =
-            place_rule(draft, slot->home, unit->rule, slot->applied,
-                       (struct origin){.entry = NO_INDEX, .unit = unit, .slot = slot});
+        unit->moved[place] = place_in_slot(
+            draft, &unit->line, (struct origin){.entry = NO_INDEX, .unit = unit, .slot = slot});
     unit->moved[place]->absent = false;
 }
 
@@ -202,11 +233,11 @@ static void set_guard_unit(struct draft_guard *guard, struct unit *unit)
     assert(!guard->unit || guard->unit->guard_count > 0);
     if (guard->unit) {
         guard->unit->guard_count--;
-        guard->unit->opaque_guard_count -= rule_is_opaque(&guard->rule);
+        guard->unit->opaque_guard_count -= rule_is_opaque(&guard->line.rule);
     }
     if (unit) {
         unit->guard_count++;
-        unit->opaque_guard_count += rule_is_opaque(&guard->rule);
+        unit->opaque_guard_count += rule_is_opaque(&guard->line.rule);
     }
     guard->unit = unit;
     guard->placed->absent = !unit;
@@ -234,35 +265,16 @@ void draft_keep(struct draft *draft, struct unit *unit, struct phrase reason)
             draft_drop_guard(draft, unit->guards.items[i]);
 }
 
-/* The rule cut down to the keys under prefix, or the rule itself if no line can say that. */
-static struct rule narrowed(const struct draft *draft, const struct rule *rule, struct str prefix)
+static struct draft_guard *find_guard(struct draft *draft, struct slot *slot,
+                                      struct chart_entry line, size_t entry)
 {
-    enum kind_match match = kinds[rule->kind].match;
-    if ((match != MATCH_PREFIX && match != MATCH_KVS) || !str_starts(prefix, rule->key))
-        return *rule;
-    struct buf buf = {draft->arena};
-    buf_add(&buf, prefix);
-    buf_add(&buf, str_from(rule->text, rule->key.len));
-    struct str text = buf_str(&buf);
-    struct diags ignored = {draft->arena};
-    struct rule narrow;
-    bool expressible = !str_contains(text, STR("\n")) && rule_line_trim(&text) &&
-                       rule_parse(&narrow, draft->arena, rule->kind, text, rule->loc,
-                                  draft->migration->kvs_separator, &ignored) == 0 &&
-                       str_eq(narrow.key, prefix) && str_eq(narrow.substring, rule->substring);
-    return expressible ? narrow : *rule;
-}
-
-static struct draft_guard *find_guard(struct draft *draft, struct slot *slot, struct rule rule,
-                                      size_t entry)
-{
-    size_t number = rule_table_number(slot->guard_numbers, &rule, slot->guards.count);
-    if (number >= slot->guards.count) {
+    bool added;
+    size_t number = intern_add(&slot->guard_identities, line_identity(draft->arena, &line), &added);
+    if (added) {
         struct draft_guard *guard = ARENA_NEW(draft->arena, struct draft_guard);
-        *guard = (struct draft_guard){rule, slot};
-        guard->placed = place_rule(
-            draft, slot->home, &guard->rule, slot->applied,
-            (struct origin){.entry = NO_INDEX, .unit = NULL, .slot = slot, .guard = guard});
+        *guard = (struct draft_guard){line, slot};
+        guard->placed = place_in_slot(
+            draft, &guard->line, (struct origin){.entry = NO_INDEX, .slot = slot, .guard = guard});
         guard->placed->absent = true;
         VEC_PUSH(draft->arena, &slot->guards, guard);
     }
@@ -273,18 +285,28 @@ static struct draft_guard *find_guard(struct draft *draft, struct slot *slot, st
 }
 
 struct draft_guard *draft_copy(struct draft *draft, struct slot *slot, size_t entry,
-                               struct str prefix)
+                               struct printed prefix)
 {
-    const struct rule *rule = &draft->migration->entries.items[entry].line.rule;
-    return find_guard(draft, slot, narrowed(draft, rule, prefix), entry);
+    struct chart_entry line = shipped_by(draft, slot->product, entry);
+    return find_guard(
+        draft, slot, printed_narrowed(draft->arena, &line, prefix, draft->migration->kvs_separator),
+        entry);
 }
 
 struct draft_guard *draft_twin(struct draft *draft, struct slot *slot, size_t entry)
 {
-    struct rule twin = draft->migration->entries.items[entry].line.rule;
-    assert(twin.kind == KIND_IGNORE_KVS);
-    twin.kind = KIND_SYNC_KVS;
+    struct chart_entry twin = shipped_by(draft, slot->product, entry);
+    assert(twin.rule.kind == KIND_IGNORE_KVS);
+    twin.rule.kind = KIND_SYNC_KVS;
     return find_guard(draft, slot, twin, entry);
+}
+
+struct printed draft_key_start(const struct draft *draft, const struct placed_rule *placed)
+{
+    struct origin origin = draft_origin(draft, placed);
+    assert(origin.guard || origin.unit);
+    return printed_key_start(origin.guard ? &origin.guard->line : &origin.unit->line,
+                             placed->start);
 }
 
 bool draft_add_guard(struct draft *draft, struct draft_guard *guard, struct unit *unit)

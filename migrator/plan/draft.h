@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plan/options.h"
+#include "plan/printed.h"
 #include "plan/states.h"
 #include "prove/compare.h"
 #include "rules/rule_table.h"
@@ -19,7 +20,7 @@ struct slot {
     const struct layer *existing; /* an earlier round's version, or NULL */
     const struct placed_layer *home;
     condition applied;
-    struct rule_table *guard_numbers; /* the place of each in guards */
+    struct intern guard_identities; /* in the order of guards */
     VEC(struct draft_guard *) guards;
 };
 
@@ -27,20 +28,22 @@ struct draft_product {
     size_t index; /* in the migration */
     struct slot slots[SLOT_COUNT];
     condition not_cleaned;
-    VEC(struct unit *) units;        /* in line order */
-    struct rule_table *unit_numbers; /* the place of each in units */
+    VEC(struct unit *) units;      /* in line order */
+    struct intern unit_identities; /* likewise */
 };
 
-static inline bool entry_is_free(const struct entry *entry)
-{
-    return entry->owner == OWNER_PRODUCT && entry->line.pin == PIN_NONE;
-}
+/* Could a product that ships so hold a copy of the line? */
+bool line_can_be_copied(const struct chart_entry *line, enum shipping ship);
+
+/* Does a product own the entry, and could the line leave the chart for that product? */
+bool entry_is_free(const struct migration *migration, const struct entry *entry);
 
 /* What the planner moves as one: a product's rule that is free to move, with every line of the
- * chart that repeats it. */
+ * chart that repeats it under the same conditions. */
 struct unit {
     struct draft_product *product;
-    const struct rule *rule;
+    struct chart_entry line; /* as the product would hold it */
+    const struct rule *rule; /* of that line */
     index_vec entries;
     VEC(struct placed_rule *) lines;       /* the baseline's, on the side AFTER */
     struct placed_rule *moved[SLOT_COUNT]; /* made when first needed */
@@ -60,7 +63,7 @@ static inline size_t unit_counted_guards(const struct unit *unit)
 }
 
 struct draft_guard {
-    struct rule rule;
+    struct chart_entry line; /* with the tests of the entry that it copies */
     struct slot *slot;
     struct placed_rule *placed;
     size_t copies;     /* an entry */
@@ -123,7 +126,7 @@ void draft_keep(struct draft *draft, struct unit *unit, struct phrase reason);
 /* The slot's copy of an entry, narrowed to keys under prefix where its kind allows. A new one is
  * not yet in the plan. */
 struct draft_guard *draft_copy(struct draft *draft, struct slot *slot, size_t entry,
-                               struct str prefix);
+                               struct printed prefix);
 
 /* Likewise the twin of an ignore-kvs entry: a sync-kvs line of the same text. It gives the filter
  * a candidate on just the events that the filter overrules, so it never replicates. */
@@ -131,7 +134,16 @@ struct draft_guard *draft_twin(struct draft *draft, struct slot *slot, size_t en
 
 static inline bool guard_is_twin(const struct draft *draft, const struct draft_guard *guard)
 {
-    return guard->rule.kind != draft->migration->entries.items[guard->copies].line.rule.kind;
+    return guard->line.rule.kind != draft->migration->entries.items[guard->copies].line.rule.kind;
+}
+
+/* What all keys of a line of the chart, a moved line or a guard start with. */
+struct printed draft_key_start(const struct draft *draft, const struct placed_rule *placed);
+
+static inline enum shipping draft_shipping(const struct draft *draft,
+                                           const struct draft_product *product)
+{
+    return draft->migration->products.items[product->index].ship;
 }
 
 /* Puts a guard in the plan for a unit's sake. False if it is there already. */

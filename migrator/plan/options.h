@@ -2,12 +2,14 @@
 #pragma once
 
 #include "plan/site_view.h"
+#include "stage/planned_lines.h"
 
 #define DEFAULT_MAX_GUARDS 8
 
 struct plan_options {
     struct ruleset others; /* layers already in the cluster, without the baseline */
     site_view_vec views;   /* if any, in place of the chart among those; one has the chart itself */
-    size_t max_guards;     /* for one entry */
+    chart_lines_vec earlier; /* of those, the ones that an earlier round's charts render */
+    size_t max_guards;       /* for one entry */
     uint64_t budget;
 };

@@ -60,7 +60,7 @@ bool rule_covers(struct arena *scratch, const struct rule *own, const struct rul
 bool guard_keeps_to_own_keys(const struct draft *draft, const struct draft_guard *guard)
 {
     const struct draft_product *product = guard->slot->product;
-    const struct rule *rule = &guard->rule;
+    const struct rule *rule = &guard->line.rule;
     struct str start = guard->placed->start;
     if (kinds[rule->kind].role != ROLE_CANDIDATE || guard_is_twin(draft, guard))
         return true;

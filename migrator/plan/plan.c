@@ -42,7 +42,7 @@ static size_t data_len(const struct slot *slot)
         VEC_EACH (const struct rule, rule, &slot->existing->rules[kind])
             len += rule->text.len + 1;
     for (size_t i = 0; i < slot->guards.count; i++)
-        len += slot->guards.items[i]->unit ? slot->guards.items[i]->rule.text.len + 1 : 0;
+        len += slot->guards.items[i]->unit ? slot->guards.items[i]->line.rule.text.len + 1 : 0;
     for (size_t i = 0; i < slot->product->units.count; i++) {
         const struct unit *unit = slot->product->units.items[i];
         if (unit->place == slot->place && !layer_has_rule(slot->existing, unit->rule))

@@ -6,8 +6,9 @@
 
 static struct guard record_guard(struct arena *arena, const struct draft_guard *drafted)
 {
-    struct guard guard = {.kind = drafted->rule.kind,
-                          .text = str_copy(arena, drafted->rule.text),
+    struct guard guard = {.kind = drafted->line.rule.kind,
+                          .text = str_copy(arena, drafted->line.rule.text),
+                          .source = str_copy(arena, drafted->line.source),
                           .copies = drafted->copies,
                           .flips = drafted->flips};
     guard.flips.key = str_copy(arena, guard.flips.key);
@@ -22,14 +23,34 @@ static int compare_guards(const void *left, const void *right)
     return a->copies != b->copies ? COMPARE(a->copies, b->copies) : str_compare(a->text, b->text);
 }
 
-static void record_slot(struct migration *migration, struct arena *arena, const struct slot *slot)
+/* An earlier round's chart passes on its lines for every setting, not just those that it rendered.
+ */
+static carried_rule_vec carried_rules(struct arena *arena, const struct draft *draft,
+                                      const struct layer *existing)
+{
+    const line_vec *lines = existing ? chart_lines_of(&draft->options->earlier, existing) : NULL;
+    if (!lines)
+        return carried_rules_of(arena, existing);
+    carried_rule_vec rules = {0};
+    VEC_EACH (const struct chart_entry, line, lines)
+        VEC_PUSH(arena, &rules,
+                 (struct carried_rule){.kind = line->rule.kind,
+                                       .text = line->rule.text,
+                                       .tests = line->tests,
+                                       .source = line->source,
+                                       .inactive = !line->active});
+    return rules;
+}
+
+static void record_slot(struct migration *migration, struct arena *arena, const struct draft *draft,
+                        const struct slot *slot)
 {
     struct product *product = &migration->products.items[slot->product->index];
     struct planned_configmap configmap = {.ns = product->ns,
                                           .name = str_copy(arena, slot->layer->name),
                                           .weight = slot->layer->weight,
                                           .existed = slot->existing != NULL};
-    configmap.carried = carried_rules_of(arena, slot->existing);
+    configmap.carried = carried_rules(arena, draft, slot->existing);
     if (slot->existing) {
         configmap.carried_notes = str_copy(arena, slot->existing->guard_notes);
         configmap.carried_known = str_copy(arena, slot->existing->known);
@@ -56,7 +77,7 @@ static void record_reasons(struct migration *migration, struct arena *arena,
                            const struct draft *draft)
 {
     VEC_EACH (struct entry, entry, &migration->entries)
-        if (!entry_is_free(entry))
+        if (!entry_is_free(migration, entry))
             entry->reason = standing_reason(arena, migration, entry);
     for (size_t i = 0; i < draft->units.count; i++) {
         const struct unit *unit = draft->units.items[i];
@@ -138,7 +159,7 @@ void draft_record(struct migration *migration, struct arena *arena, const struct
 {
     for (size_t i = 0; i < migration->products.count; i++)
         for (size_t place = 0; place < SLOT_COUNT; place++)
-            record_slot(migration, arena, &draft->products[i].slots[place]);
+            record_slot(migration, arena, draft, &draft->products[i].slots[place]);
     record_reasons(migration, arena, draft);
     record_hazards(migration, arena, draft, plain_split);
     migration->planned = true;

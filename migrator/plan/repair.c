@@ -19,13 +19,19 @@ static bool is_moved(const struct unit *unit)
     return unit && unit->place != PLACE_BASELINE;
 }
 
-/* The code of the reason why no product may hold a copy of this rule; NULL if one may. */
-static const char *copy_obstacle(const struct draft *draft, const struct placed_rule *needed)
+/* The code of the reason why the slot may not hold a copy of this rule; NULL if it may. */
+static const char *copy_obstacle(const struct draft *draft, const struct slot *slot,
+                                 const struct placed_rule *needed)
 {
     size_t entry = draft_origin(draft, needed).entry;
     if (entry == NO_INDEX)
         return needed->home->layer->is_baseline ? "bypasses-site-line" : "copies-other-layer";
-    switch (draft->migration->entries.items[entry].line.pin) {
+    const struct chart_entry *line = &draft->migration->entries.items[entry].line;
+    if (line_can_be_copied(line, draft_shipping(draft, slot->product)))
+        return NULL;
+    if (line_can_be_copied(line, SHIP_HELM))
+        return "copies-needs-chart";
+    switch (line->pin) {
     case PIN_CONDITION:
         return "copies-conditional";
     case PIN_VALUES:
@@ -33,7 +39,7 @@ static const char *copy_obstacle(const struct draft *draft, const struct placed_
     case PIN_RENDERED:
         return "copies-rendered";
     default:
-        return NULL;
+        return "no-guard-fits";
     }
 }
 
@@ -80,7 +86,7 @@ static void supply(struct draft *draft, struct slot *slot, const struct placed_r
                    const struct placed_rule *scope, struct unit *unit)
 {
     struct origin origin = draft_origin(draft, needed);
-    const char *obstacle = copy_obstacle(draft, needed);
+    const char *obstacle = copy_obstacle(draft, slot, needed);
     if (!obstacle && origin.unit && origin.unit->product == slot->product &&
         origin.unit->place == PLACE_RULES && slot->place == PLACE_OVERRIDE &&
         lies_within(needed, scope)) {
@@ -88,7 +94,7 @@ static void supply(struct draft *draft, struct slot *slot, const struct placed_r
         return;
     }
     struct draft_guard *copy =
-        obstacle ? NULL : draft_copy(draft, slot, origin.entry, scope->start);
+        obstacle ? NULL : draft_copy(draft, slot, origin.entry, draft_key_start(draft, scope));
     bool filter_lacks_candidate =
         scope->rule->kind == KIND_IGNORE_KVS && !draft_origin(draft, scope).slot;
     bool may_copy = copy && guard_keeps_to_own_keys(draft, copy);
@@ -107,7 +113,7 @@ void draft_keep_for_width(struct draft *draft, struct unit *unit, const struct d
 {
     const struct rule *copied = &draft->migration->entries.items[guard->copies].line.rule;
     draft_keep(draft, unit,
-               PHRASE(draft->arena, "no-guard-fits",
+               PHRASE(draft->arena, "guard-too-wide",
                       PHRASE_ARGUMENT("rule", cite_baseline_rule(draft->arena, copied))));
 }
 
@@ -116,7 +122,7 @@ void draft_keep_for_guards(struct draft *draft, struct unit *unit)
     assert(unit_counted_guards(unit) > 0);
     size_t first = 0;
     while (unit->guards.items[first]->unit != unit ||
-           rule_is_opaque(&unit->guards.items[first]->rule))
+           rule_is_opaque(&unit->guards.items[first]->line.rule))
         first++;
     const struct rule *copied =
         &draft->migration->entries.items[unit->guards.items[first]->copies].line.rule;

@@ -1,7 +1,6 @@
 #include "plan/rollout_proof.h"
 
 #include "base/escape.h"
-#include "plan/states.h"
 #include "prove/pre_sync.h"
 #include "prove/problem_builder.h"
 
@@ -28,20 +27,30 @@ static void place_chart(struct states *states, const struct chart *chart, const 
     }
 }
 
+static void place_layer(struct states *states, const struct layer *layer,
+                        const chart_lines_vec *charts, enum side side, condition when)
+{
+    const struct placed_layer *home = problem_add_layer(states->problem, layer, side);
+    conditional_rule_vec rules = states_rules_of(states, layer, charts, when);
+    VEC_EACH (const struct conditional_rule, each, &rules)
+        problem_place(states->problem, home, each->rule, each->when, true);
+}
+
 /* The variable that applies each of the products' ConfigMaps, by id. */
 struct successors {
     const struct intern *ids;
     const index_vec *applied;
 };
 
-static void place_other(struct states *states, const struct successors *successors,
-                        const struct layer *layer, condition when)
+static void place_other(struct states *states, const struct rollout *rollout,
+                        const struct successors *successors, const struct layer *layer,
+                        condition when)
 {
     size_t successor = intern_find(successors->ids, layer->id);
-    problem_place_layer(states->problem, layer, BEFORE, when, true);
+    place_layer(states, layer, &rollout->other_charts, BEFORE, when);
     if (successor < successors->applied->count)
         when = states_and(states, when, successors->applied->items[successor], false);
-    problem_place_layer(states->problem, layer, AFTER, when, true);
+    place_layer(states, layer, &rollout->other_charts, AFTER, when);
 }
 
 static void place_others(struct states *states, const struct rollout *rollout,
@@ -55,19 +64,20 @@ static void place_others(struct states *states, const struct rollout *rollout,
             states, PHRASE(arena, "not-settled", TEXT_ARGUMENT("configMap", unsettled->id)));
         intern_add(&unsettled_ids, unsettled->id, NULL);
         if (expected)
-            place_other(states, successors, expected,
+            place_other(states, rollout, successors, expected,
                         states_and(states, (condition){0}, otherwise, false));
         if (unsettled->instead)
-            place_other(states, successors, unsettled->instead,
+            place_other(states, rollout, successors, unsettled->instead,
                         states_and(states, (condition){0}, otherwise, true));
     }
     VEC_EACH (const struct layer *const, layer, &rollout->others.layers)
         if (intern_find(&unsettled_ids, (*layer)->id) == INTERN_ABSENT)
-            place_other(states, successors, *layer, (condition){0});
+            place_other(states, rollout, successors, *layer, (condition){0});
 }
 
-static void place_rollout(struct states *states, const struct rollout *rollout)
+static void place_rollout(struct rollout_states *placed, const struct rollout *rollout)
 {
+    struct states *states = &placed->states;
     struct problem *problem = states->problem;
     size_t entry_count = rollout->chart->entries.count;
     size_t *cleaned_by = ARENA_ARRAY(problem->arena, size_t, entry_count);
@@ -81,6 +91,7 @@ static void place_rollout(struct states *states, const struct rollout *rollout)
         size_t count = product->configmaps.layers.count;
         struct product_variables variables =
             states_add_product(states, product->name, layers, count);
+        VEC_PUSH(problem->arena, &placed->products, variables);
         VEC_EACH (const size_t, entry, &product->entries) {
             assert(*entry < entry_count && cleaned_by[*entry] == NO_INDEX); /* one owner each */
             cleaned_by[*entry] = variables.cleaned_up;
@@ -92,9 +103,8 @@ static void place_rollout(struct states *states, const struct rollout *rollout)
             intern_add(&configmap_ids, layers[i]->id, &added);
             if (added)
                 VEC_PUSH(problem->arena, &applied, variable_applied(variables, i));
-            problem_place_layer(
-                problem, layers[i], AFTER,
-                states_and(states, (condition){0}, variable_applied(variables, i), true), true);
+            place_layer(states, layers[i], &rollout->charts, AFTER,
+                        states_and(states, (condition){0}, variable_applied(variables, i), true));
         }
     }
     assert(applied.count == configmap_ids.keys.count);
@@ -102,6 +112,25 @@ static void place_rollout(struct states *states, const struct rollout *rollout)
 
     struct successors successors = {&configmap_ids, &applied};
     place_others(states, rollout, &successors);
+}
+
+struct rollout_states rollout_place(struct arena *arena, const struct rollout *rollout,
+                                    uint64_t budget, struct diags *diags)
+{
+    struct problem *problem = problem_create(arena, EVERY_READING, budget, diags);
+    struct rollout_states placed = {
+        states_create(problem, rollout->chart->switches.items, rollout->chart->switches.count)};
+    place_rollout(&placed, rollout);
+    return placed;
+}
+
+size_t rollout_product_of(const struct rollout_states *placed, size_t variable)
+{
+    size_t leader = placed->states.problem->variables.items[variable].leader;
+    for (size_t i = 0; i < placed->products.count; i++)
+        if (placed->products.items[i].cleaned_up == leader)
+            return i;
+    return NO_INDEX;
 }
 
 static struct str describe_witness(struct arena *arena, const struct states *states,
@@ -162,10 +191,7 @@ struct rollout_proof rollout_prove(struct arena *arena, const struct rollout *ro
                                    uint64_t budget, struct diags *diags)
 {
     struct arena scratch = {0};
-    struct problem *problem = problem_create(&scratch, EVERY_READING, budget, diags);
-    struct states states =
-        states_create(problem, rollout->chart->switches.items, rollout->chart->switches.count);
-    place_rollout(&states, rollout);
+    struct states states = rollout_place(&scratch, rollout, budget, diags).states;
     struct rollout_proof proof = prove_states(arena, &states, rollout->kind == ROLLOUT_RESTORING);
     arena_release(&scratch);
     return proof;

@@ -5,8 +5,8 @@
  * cleaned up. "Today" is the whole chart and the other layers. */
 #pragma once
 
+#include "plan/states.h"
 #include "prove/compare.h"
-#include "stage/migration.h"
 
 struct rollout_product {
     struct str name;
@@ -37,6 +37,9 @@ struct rollout {
     struct ruleset others;
     unsettled_vec unsettled;
     enum rollout_kind kind;
+    /* Where a chart renders a layer, the proof takes all of that chart's lines in its place. */
+    chart_lines_vec charts;       /* for the products' ConfigMaps */
+    chart_lines_vec other_charts; /* for the others */
 };
 
 struct rollout_proof {
@@ -46,3 +49,15 @@ struct rollout_proof {
 
 struct rollout_proof rollout_prove(struct arena *arena, const struct rollout *rollout,
                                    uint64_t budget, struct diags *diags);
+
+/* The problem behind that proof, for other questions about it. */
+struct rollout_states {
+    struct states states;
+    VEC(struct product_variables) products;
+};
+
+struct rollout_states rollout_place(struct arena *arena, const struct rollout *rollout,
+                                    uint64_t budget, struct diags *diags);
+
+/* The product that a variable is about, or NO_INDEX. */
+size_t rollout_product_of(const struct rollout_states *placed, size_t variable);

@@ -61,6 +61,34 @@ bool states_line_condition(condition *when, const struct states *states,
     return true;
 }
 
+condition states_both(const struct states *states, condition a, condition b)
+{
+    if (!a.count)
+        return b;
+    VEC_EACH (const struct variable_test, test, &b)
+        a = states_and(states, a, test->variable, test->wanted);
+    return a;
+}
+
+conditional_rule_vec states_rules_of(const struct states *states, const struct layer *layer,
+                                     const chart_lines_vec *charts, condition when)
+{
+    struct arena *arena = states->problem->arena;
+    const line_vec *lines = chart_lines_of(charts, layer);
+    conditional_rule_vec rules = {0};
+    for (enum rule_kind kind = 0; !lines && kind < KIND_COUNT; kind++)
+        VEC_EACH (const struct rule, rule, &layer->rules[kind])
+            VEC_PUSH(arena, &rules, (struct conditional_rule){rule, when});
+    for (size_t i = 0; lines && i < lines->count; i++) {
+        condition rendered;
+        if (states_line_condition(&rendered, states, &lines->items[i]))
+            VEC_PUSH(arena, &rules,
+                     (struct conditional_rule){&lines->items[i].rule,
+                                               states_both(states, rendered, when)});
+    }
+    return rules;
+}
+
 struct phrase states_describe(struct arena *arena, const struct states *states,
                               const index_vec *true_variables)
 {

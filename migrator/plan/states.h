@@ -8,7 +8,7 @@
 #pragma once
 
 #include "prove/witness.h"
-#include "stage/migration.h"
+#include "stage/planned_lines.h"
 
 #include <assert.h>
 
@@ -43,9 +43,23 @@ struct product_variables states_add_product(struct states *states, struct str na
 /* The condition with one more test; the original stays as it is. */
 condition states_and(const struct states *states, condition when, size_t variable, bool wanted);
 
+condition states_both(const struct states *states, condition a, condition b);
+
 /* When is the line rendered? False if never, because of an assumed switch. */
 bool states_line_condition(condition *when, const struct states *states,
                            const struct chart_entry *line);
+
+struct conditional_rule {
+    const struct rule *rule;
+    condition when;
+};
+
+typedef VEC(struct conditional_rule) conditional_rule_vec;
+
+/* The layer's rules, each under `when`. If one of the charts renders the layer, they are all that
+ * chart's lines instead, each under its own condition too. */
+conditional_rule_vec states_rules_of(const struct states *states, const struct layer *layer,
+                                     const chart_lines_vec *charts, condition when);
 
 /* "argocd/argocd-rules is applied and devops.enabled is false". */
 struct phrase states_describe(struct arena *arena, const struct states *states,

@@ -51,11 +51,12 @@ static void lower(struct draft *draft, struct unit *unit, bool with_guards)
         draft_drop_guard(draft, guard);
         struct slot *slot = &unit->product->slots[PLACE_RULES];
         if (with_guards)
-            draft_add_guard(draft,
-                            guard_is_twin(draft, guard)
-                                ? draft_twin(draft, slot, guard->copies)
-                                : draft_copy(draft, slot, guard->copies, guard->rule.key),
-                            unit);
+            draft_add_guard(
+                draft,
+                guard_is_twin(draft, guard)
+                    ? draft_twin(draft, slot, guard->copies)
+                    : draft_copy(draft, slot, guard->copies, draft_key_start(draft, guard->placed)),
+                unit);
     }
 }
 
@@ -92,14 +93,15 @@ static int compare_guards(const void *left, const void *right)
     const struct draft_guard *a = *(struct draft_guard *const *)left;
     const struct draft_guard *b = *(struct draft_guard *const *)right;
     return a->copies != b->copies ? COMPARE(a->copies, b->copies)
-                                  : str_compare(a->rule.key, b->rule.key);
+                                  : str_compare(a->line.rule.key, b->line.rule.key);
 }
 
 /* Tries one wider copy in place of two narrowed copies of the same line. */
 static bool merge(struct draft *draft, struct draft_guard *a, struct draft_guard *b)
 {
-    struct str shared = str_slice(a->rule.key, 0, utf8_common_len(a->rule.key, b->rule.key));
-    if (problem_rules_under(draft->problem, shared) > MAX_RULES_UNDER_MERGED)
+    struct printed shared =
+        printed_common(draft_key_start(draft, a->placed), draft_key_start(draft, b->placed));
+    if (problem_rules_under(draft->problem, shared.text) > MAX_RULES_UNDER_MERGED)
         return false;
     struct draft_guard *merged = draft_copy(draft, a->slot, a->copies, shared);
     if (!guard_keeps_to_own_keys(draft, merged))

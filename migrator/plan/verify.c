@@ -1,8 +1,9 @@
 #include "plan/verify.h"
 
 #include "input/manifest.h"
+#include "rules/rule_table.h"
 
-static int own_fault(struct diags *diags, struct location loc, const char *what)
+int verify_fault(struct diags *diags, struct location loc, const char *what)
 {
     diag_error(diags, loc, "internal-error", "%s", what);
     return diag_fix(diags, "nothing was written; this is a bug in syncrules, please report it");
@@ -33,12 +34,23 @@ int verify_read_manifest(struct ruleset *out, struct arena *arena, struct str te
         struct source source;
         source_judge(&source, arena, configmap, &options, diags);
         if (source.status != SOURCE_ACCEPTED)
-            return own_fault(diags, configmap->loc, "etcd-sync would not accept this ConfigMap");
+            return verify_fault(diags, configmap->loc, "etcd-sync would not accept this ConfigMap");
         if (check_size(configmap, diags) < 0)
             return -1;
         ruleset_put(out, arena, source.layer);
     }
     return 0;
+}
+
+bool verify_same_layer(struct arena *scratch, const struct layer *a, const struct layer *b)
+{
+    const struct rule_table *in_a = rule_table_of_layer(scratch, a),
+                            *in_b = rule_table_of_layer(scratch, b);
+    bool same = str_eq(a->id, b->id) && a->weight == b->weight;
+    for (enum rule_kind kind = 0; same && kind < KIND_COUNT; kind++)
+        same = str_eq(str_join(scratch, &in_a->texts[kind].keys, "\n"),
+                      str_join(scratch, &in_b->texts[kind].keys, "\n"));
+    return same;
 }
 
 static bool same_line(const struct chart *a_chart, const struct chart_entry *a,
@@ -72,12 +84,12 @@ int verify_cut(struct chart *cleaned, struct arena *arena, const struct rollout 
         const struct chart_entry *line = &chart->entries.items[i];
         if (!remove[i] && (kept == cleaned->entries.count ||
                            !same_line(chart, line, cleaned, &cleaned->entries.items[kept++])))
-            return own_fault(diags, line->rule.loc, "cutting the chart would change this line");
+            return verify_fault(diags, line->rule.loc, "cutting the chart would change this line");
     }
     if (kept != cleaned->entries.count || cleaned->weight != chart->weight ||
         !str_eq(cleaned->ns, chart->ns) || !str_eq(cleaned->name, chart->name))
-        return own_fault(diags, (struct location){chart->file},
-                         "cutting the chart would change more than its moved lines");
+        return verify_fault(diags, (struct location){chart->file},
+                            "cutting the chart would change more than its moved lines");
     return 0;
 }
 

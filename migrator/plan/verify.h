@@ -4,6 +4,12 @@
 
 #include "plan/rollout_proof.h"
 
+/* Records a fault of ours in that text, and gives -1. */
+int verify_fault(struct diags *diags, struct location loc, const char *what);
+
+/* Do they have the same name and weight, and the same rules in the same order, repeats aside? */
+bool verify_same_layer(struct arena *scratch, const struct layer *a, const struct layer *b);
+
 /* Parses a product's configmap.yaml into layers. Every ConfigMap in it must be accepted. */
 int verify_read_manifest(struct ruleset *out, struct arena *arena, struct str text,
                          const char *file, struct str kvs_separator, struct diags *diags);

@@ -38,12 +38,17 @@ struct guard {
     struct str text;
     size_t copies;        /* the entry that it copies or narrows, or whose twin it is */
     struct example flips; /* what would go wrong without it */
+    struct str source; /* as in struct chart_entry; it has the tests of the entry that it copies */
 };
 
 /* A rule that the ConfigMap already holds in the cluster, from an earlier round. */
 struct carried_rule {
     enum rule_kind kind;
     struct str text;
+    /* Only from a product's chart, and as in struct chart_entry. */
+    switch_test_vec tests;
+    struct str source;
+    bool inactive;
 };
 
 typedef VEC(struct carried_rule) carried_rule_vec;
@@ -106,6 +111,8 @@ struct product {
 
     VEC(struct planned_configmap) configmaps; /* none when nothing of it moves */
     VEC(struct product_test) tests;
+    /* For SHIP_HELM: its chart's defaults, as JSON objects. Each round adds one over the others. */
+    str_vec chart_values;
 };
 
 /* What the plain split, every entry in NAME-rules at weight 0, would have changed. */

@@ -120,7 +120,8 @@ const struct stage_table inventory_tables[] = {
     {ROWS(migration, switches), .name = "switch", .columns = COLUMNS(
         {"name", COLUMN_TEXT, AT(chart_switch, name)},
         {"value", COLUMN_BOOL, AT(chart_switch, value)},
-        {"assumed", COLUMN_BOOL, AT(chart_switch, assumed)})},
+        {"assumed", COLUMN_BOOL, AT(chart_switch, assumed)},
+        {"test", COLUMN_OPTIONAL, AT(chart_switch, test)})},
     {ROWS(migration, products), .name = "product",
      .children = product_tables, .columns = COLUMNS(
         {"name", COLUMN_TEXT, AT(product, name)},
@@ -140,6 +141,8 @@ const struct stage_table inventory_tables[] = {
         {"col", COLUMN_UINT32, AT(entry, line.rule.loc.column)},
         {"active", COLUMN_BOOL, AT(entry, line.active)},
         {"pin", COLUMN_ENUM, AT(entry, line.pin), pin_word},
+        {"portable", COLUMN_BOOL, AT(entry, line.portable)},
+        {"source", COLUMN_OPTIONAL, AT(entry, line.source)},
         {"owner", COLUMN_ENUM, AT(entry, owner), owner_word},
         {"product_id", COLUMN_SIZE, AT(entry, product)},
         {"claim", COLUMN_OPTIONAL, AT(entry, claim)})},
@@ -156,9 +159,19 @@ const struct stage_table inventory_tables[] = {
     {0},
 };
 
+static const struct stage_table carried_rule_tables[] = {
+    {ROWS(carried_rule, tests), .name = "carried_condition",
+     .parent_column = "rule_id", .columns = COLUMNS(
+        {"switch_id", COLUMN_SIZE, AT(switch_test, switch_index)},
+        {"wanted", COLUMN_BOOL, AT(switch_test, wanted)})},
+    {0},
+};
+
 static const struct stage_table configmap_tables[] = {
     {ROWS(planned_configmap, carried), .name = "carried_rule",
-     .parent_column = "configmap_id", .columns = COLUMNS(
+     .parent_column = "configmap_id", .children = carried_rule_tables, .columns = COLUMNS(
+        {"source", COLUMN_OPTIONAL, AT(carried_rule, source)},
+        {"inactive", COLUMN_BOOL, AT(carried_rule, inactive)},
         {"data_key", COLUMN_ENUM, AT(carried_rule, kind), kind_word},
         {"rule", COLUMN_TEXT, AT(carried_rule, text)})},
     {ROWS(planned_configmap, carried_comments), .name = "carried_comment",
@@ -178,6 +191,7 @@ static const struct stage_table configmap_tables[] = {
      .parent_column = "configmap_id", .columns = COLUMNS(
         {"data_key", COLUMN_ENUM, AT(guard, kind), kind_word},
         {"rule", COLUMN_TEXT, AT(guard, text)},
+        {"source", COLUMN_OPTIONAL, AT(guard, source)},
         {"copies_entry_id", COLUMN_SIZE, AT(guard, copies)},
         EXAMPLE(AT(guard, flips)))},
     {0},
@@ -193,6 +207,9 @@ static const struct stage_table product_plan_tables[] = {
         {"existed", COLUMN_BOOL, AT(planned_configmap, existed)},
         {"carried_notes", COLUMN_OPTIONAL, AT(planned_configmap, carried_notes)},
         {"carried_known", COLUMN_OPTIONAL, AT(planned_configmap, carried_known)})},
+    {ROWS(product, chart_values), .name = "chart_values",
+     .parent_column = "product_id", .columns = COLUMNS(
+        {"json", COLUMN_TEXT, 0})},
     {ROWS(product, tests), .name = "product_test",
      .parent_column = "product_id", .columns = COLUMNS(
         {"name", COLUMN_TEXT, AT(product_test, name)},

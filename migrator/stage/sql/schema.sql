@@ -51,6 +51,7 @@ CREATE TABLE switch (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
     value INTEGER NOT NULL CHECK (value IN (0, 1)),
+    test TEXT, -- the pipeline with which another chart can ask it
     assumed INTEGER NOT NULL CHECK (assumed IN (0, 1))
 );
 
@@ -87,6 +88,8 @@ CREATE TABLE entry (
     active INTEGER NOT NULL CHECK (active IN (0, 1)),
     pin TEXT NOT NULL CHECK (pin = 'none' OR pin = 'condition' OR pin = 'disabled'
                              OR pin = 'values' OR pin = 'rendered' OR pin = 'uncuttable'),
+    portable INTEGER NOT NULL DEFAULT 0 CHECK (portable IN (0, 1)),
+    source TEXT, -- the template text of a portable line that prints values
     owner TEXT NOT NULL CHECK (owner = 'product' OR owner = 'platform'
                                OR owner = 'contested' OR owner = 'unowned'),
     product_id INTEGER REFERENCES product,
@@ -191,7 +194,16 @@ CREATE TABLE carried_rule (
     id INTEGER PRIMARY KEY,
     configmap_id INTEGER NOT NULL REFERENCES configmap,
     data_key TEXT NOT NULL,
-    rule TEXT NOT NULL
+    rule TEXT NOT NULL,
+    source TEXT,
+    inactive INTEGER NOT NULL DEFAULT 0 CHECK (inactive IN (0, 1))
+);
+
+CREATE TABLE carried_condition (
+    id INTEGER PRIMARY KEY,
+    rule_id INTEGER NOT NULL REFERENCES carried_rule,
+    switch_id INTEGER NOT NULL REFERENCES switch,
+    wanted INTEGER NOT NULL CHECK (wanted IN (0, 1))
 );
 
 CREATE TABLE carried_comment (
@@ -222,6 +234,7 @@ CREATE TABLE guard (
     configmap_id INTEGER NOT NULL REFERENCES configmap,
     data_key TEXT NOT NULL,
     rule TEXT NOT NULL,
+    source TEXT,
     copies_entry_id INTEGER NOT NULL REFERENCES entry,
     -- What would go wrong without it.
     event TEXT NOT NULL CHECK (event IN ('put', 'delete')),
@@ -231,6 +244,13 @@ CREATE TABLE guard (
     state_id INTEGER REFERENCES phrase,
     action_before TEXT NOT NULL,
     action_after TEXT NOT NULL
+);
+
+-- The defaults of a product's chart; a later row lies over an earlier one.
+CREATE TABLE chart_values (
+    id INTEGER PRIMARY KEY,
+    product_id INTEGER NOT NULL REFERENCES product,
+    json TEXT NOT NULL
 );
 
 CREATE TABLE product_test (
