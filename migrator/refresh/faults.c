@@ -60,7 +60,7 @@ static bool is_in_reach(const struct finder *finder, const struct line *line)
 static unsigned *presence_of(struct finder *finder, const struct line *line)
 {
     struct arena *arena = finder->problem->arena;
-    size_t number = intern_add(&finder->identities, line_identity(arena, line), NULL);
+    size_t number = intern_add(&finder->identities, sheet_line_identity(arena, line), NULL);
     if (number == finder->presence.count)
         VEC_PUSH(arena, &finder->presence, 0);
     return &finder->presence.items[number];

@@ -22,14 +22,14 @@ struct line_change {
     str_vec dropped, added;
 };
 
-line_vec sheet_minus(struct arena *arena, const struct sheet *a, const struct sheet *b)
+sheet_line_vec sheet_minus(struct arena *arena, const struct sheet *a, const struct sheet *b)
 {
     struct intern others = {arena};
-    line_vec lines = {0};
+    sheet_line_vec lines = {0};
     for (size_t i = 0; b && i < b->lines.count; i++)
-        intern_add(&others, line_identity(arena, b->lines.items[i]), NULL);
+        intern_add(&others, sheet_line_identity(arena, b->lines.items[i]), NULL);
     for (size_t i = 0; a && i < a->lines.count; i++)
-        if (intern_find(&others, line_identity(arena, a->lines.items[i])) == INTERN_ABSENT)
+        if (intern_find(&others, sheet_line_identity(arena, a->lines.items[i])) == INTERN_ABSENT)
             VEC_PUSH(arena, &lines, a->lines.items[i]);
     return lines;
 }
@@ -217,7 +217,8 @@ static int change_lines(struct editor *editor, const char *section, const char *
     if (!configmap)
         return -1;
     bool is_data = strcmp(section, "data") == 0;
-    const struct node *map = node_get(is_data ? configmap : node_get(configmap, "metadata"), section);
+    const struct node *map =
+        node_get(is_data ? configmap : node_get(configmap, "metadata"), section);
     if (!map || !map->pairs.count)
         return refuse(editor, configmap->loc,
                       str_printf(editor->arena, "it has no %s to add to", section).ptr);
@@ -235,7 +236,7 @@ static int change_lines(struct editor *editor, const char *section, const char *
     return 0;
 }
 
-static str_vec texts_of_kind(struct arena *arena, const line_vec *lines, enum rule_kind kind)
+static str_vec texts_of_kind(struct arena *arena, const sheet_line_vec *lines, enum rule_kind kind)
 {
     str_vec texts = {0};
     VEC_EACH (const struct line *const, line, lines)
@@ -246,8 +247,8 @@ static str_vec texts_of_kind(struct arena *arena, const line_vec *lines, enum ru
 
 static int change_rules(struct editor *editor, const struct sheet *present)
 {
-    line_vec dropped = sheet_minus(editor->arena, present, editor->sheet);
-    line_vec added = sheet_minus(editor->arena, editor->sheet, present);
+    sheet_line_vec dropped = sheet_minus(editor->arena, present, editor->sheet);
+    sheet_line_vec added = sheet_minus(editor->arena, editor->sheet, present);
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
         struct line_change change = {.dropped = texts_of_kind(editor->arena, &dropped, kind),
                                      .added = texts_of_kind(editor->arena, &added, kind)};

@@ -10,4 +10,4 @@ int manifest_edit(struct str *bytes, struct arena *arena, const struct sheet *pr
                   const struct sheet *refreshed, struct diags *diags);
 
 /* The lines of a that b lacks. Either may be NULL. */
-line_vec sheet_minus(struct arena *arena, const struct sheet *a, const struct sheet *b);
+sheet_line_vec sheet_minus(struct arena *arena, const struct sheet *a, const struct sheet *b);

@@ -33,7 +33,7 @@ struct mender {
     sheet_vec *sheets;
     struct intern team_names;
     VEC(struct team) teams;
-    line_vec added;
+    sheet_line_vec added;
     struct intern tried;    /* the identities of guards that were added or dropped */
     size_t settled_count;   /* of those, how many the latest search knew of */
     enum obstacle obstacle; /* the most telling one that the current fault has met */
@@ -66,7 +66,7 @@ static void add_missing_override(struct mender *mender, struct team *team)
     struct sheet *override = ARENA_NEW(arena, struct sheet);
     *override = *rules;
     override->layer = layer;
-    override->lines = (line_vec){0};
+    override->lines = (sheet_line_vec){0};
     override->is_new = true;
     team->sheets[OVERRIDE] = override;
     VEC_PUSH(arena, mender->sheets, override);
@@ -94,7 +94,7 @@ static void form_teams(struct mender *mender)
 /* Returns the line's place, or SIZE_MAX if it had gone already. */
 static size_t take_out(const struct line *line)
 {
-    line_vec *lines = &line->sheet->lines;
+    sheet_line_vec *lines = &line->sheet->lines;
     for (size_t i = 0; i < lines->count; i++) {
         if (lines->items[i] != line)
             continue;
@@ -108,7 +108,7 @@ static size_t take_out(const struct line *line)
 
 static void put_back(const struct line *line, size_t place)
 {
-    line_vec *lines = &line->sheet->lines;
+    sheet_line_vec *lines = &line->sheet->lines;
     for (size_t i = lines->count++; i > place; i--)
         lines->items[i] = lines->items[i - 1];
     lines->items[place] = line;
@@ -193,7 +193,7 @@ static bool obstruct(struct mender *mender, enum obstacle obstacle, const struct
  * original to be judged by. */
 static bool try_guard(struct mender *mender, const struct line *guard, const struct line *original)
 {
-    struct str identity = line_identity(mender->arena, guard);
+    struct str identity = sheet_line_identity(mender->arena, guard);
     size_t number = intern_find(&mender->tried, identity);
     if (number != INTERN_ABSENT)
         return number >= mender->settled_count;
@@ -267,9 +267,11 @@ static bool drop_guard(struct mender *mender, const struct line *line, const str
         return false;
     if (!line->sheet->file)
         return obstruct(mender, NOT_A_FILE, line);
-    intern_add(&mender->tried, line_identity(mender->arena, line), NULL);
+    intern_add(&mender->tried, sheet_line_identity(mender->arena, line), NULL);
     VEC_PUSH(mender->arena, &mender->setbacks,
-             (struct setback){.guard = line, .fault = *fault, .obstacle = mender->obstacle,
+             (struct setback){.guard = line,
+                              .fault = *fault,
+                              .obstacle = mender->obstacle,
                               .obstructed = mender->obstructed});
     /* Without its filter, a twin would replicate. */
     const struct line *twin = line->rule.kind == KIND_IGNORE_KVS
@@ -296,7 +298,8 @@ static bool mend(struct mender *mender, const struct fault *fault)
     for (size_t i = 0; right->rule.line && i < COUNT_OF(involved); i++)
         if (supply_team(mender, team_of(mender, involved[i]), fault))
             return true;
-    return drop_guard(mender, wrong->rule.line, fault) || drop_guard(mender, wrong->candidate.line, fault);
+    return drop_guard(mender, wrong->rule.line, fault) ||
+           drop_guard(mender, wrong->candidate.line, fault);
 }
 
 const char *fault_text(struct arena *arena, const struct fault *fault)
@@ -438,7 +441,7 @@ static void trim(struct mender *mender)
 {
     while (drop_needless_guards(mender))
         continue;
-    line_vec live = {0};
+    sheet_line_vec live = {0};
     VEC_EACH (const struct line *const, guard, &mender->added)
         if (!has_gone(*guard))
             VEC_PUSH(mender->arena, &live, *guard);

@@ -26,7 +26,7 @@ struct sheet *rule_file_sheet(struct arena *arena, struct str bytes, const struc
               (found->migrated_as.len && str_eq(found->migrated_as, wanted->migrated_as))))
             continue;
         struct sheet *sheet = sheet_of_layer(arena, found);
-        line_vec lines = sheet->lines;
+        sheet_line_vec lines = sheet->lines;
         *sheet = *deployed;
         sheet->lines = lines;
         return sheet;

@@ -56,7 +56,7 @@ struct sheet *sheet_of_chart(struct arena *arena, const struct chart *chart)
 struct sheet *sheet_copy(struct arena *arena, const struct sheet *sheet)
 {
     struct sheet *copy = arena_copy(arena, sheet, 1, sizeof *sheet);
-    copy->lines = (line_vec){0};
+    copy->lines = (sheet_line_vec){0};
     VEC_EACH (const struct line *const, original, &sheet->lines) {
         struct line *line = arena_copy(arena, *original, 1, sizeof *line);
         line->sheet = copy;
@@ -112,7 +112,7 @@ guard_note_vec sheet_guard_notes(struct arena *arena, const struct sheet *sheet)
     return notes;
 }
 
-struct str line_identity(struct arena *arena, const struct line *line)
+struct str sheet_line_identity(struct arena *arena, const struct line *line)
 {
     const struct layer *layer = line->sheet->layer;
     struct buf out = {arena};

@@ -19,11 +19,11 @@ struct line {
     struct guard_note note;      /* home is empty unless it is a guard */
 };
 
-typedef VEC(const struct line *) line_vec;
+typedef VEC(const struct line *) sheet_line_vec;
 
 struct sheet {
     const struct layer *layer; /* gives the name and the weight */
-    line_vec lines;
+    sheet_line_vec lines;
     bool migrated;
     const char *file; /* that can be patched, or NULL */
     bool is_new;      /* an override that the file does not have yet */
@@ -52,7 +52,7 @@ static inline bool line_is_guard(const struct line *line)
 }
 
 /* Bytes that are equal for lines of the same layer, weight, kind, text and conditions. */
-struct str line_identity(struct arena *arena, const struct line *line);
+struct str sheet_line_identity(struct arena *arena, const struct line *line);
 
 /* "ignore-kvs-file.txt '/a/ b' (ns/name)", or "no rule" for NULL. */
 const char *line_name(struct arena *arena, const struct line *line);
