@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "input/caps.h"
+#include "input/unrendered.h"
 #include "owners/owners.h"
 #include "workflow/baseline.h"
 
@@ -40,6 +41,8 @@ enum exit_status inventory_take(struct inventory *out, struct arena *arena,
     if (status != STATUS_OK)
         return status;
 
+    VEC_EACH (const struct chart_entry, entry, &out->chart.entries)
+        warn_of_variable(entry->rule.text, entry->rule.kind, entry->rule.loc, diags);
     migration_start(migration, arena, &out->chart);
     if (!request->products)
         products_infer(&products, arena, migration);
