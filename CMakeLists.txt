@@ -46,9 +46,9 @@ pkg_check_modules(nettle REQUIRED IMPORTED_TARGET nettle)
 set(folders
     compiler/runtime compiler/base compiler/json compiler/pattern compiler/automata compiler/rules
     compiler/etcd compiler/kube compiler/input compiler/folders compiler/reference compiler/snapshot
-    compiler/prove compiler/lint compiler/evaluate
+    compiler/prove compiler/lint compiler/evaluate compiler/audit
     migrator/phrase migrator/chart migrator/history migrator/stage migrator/owners migrator/plan
-    migrator/rollout migrator/emit migrator/refresh migrator/workflow migrator/cli)
+    migrator/rollout migrator/emit migrator/audit_report migrator/refresh migrator/workflow migrator/cli)
 if(SYNCRULES_TESTS)
     pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
     enable_testing()

@@ -120,6 +120,11 @@ static int add_configmap(struct reader *reader, struct arena *scratch, const str
     whole.uid = object.uid;
     whole.created_at = object.created_at;
     whole.terminating = object.terminating;
+    str_vec managers = object_managers(&object);
+    VEC_EACH (const struct str, manager, &managers)
+        VEC_PUSH(reader->arena, &whole.managers, str_copy(reader->arena, *manager));
+    whole.created_at = object.created_at;
+    whole.terminating = object.terminating;
     whole.data_changed_at = object_written_at(&object, "f:data");
     if (record->revision)
         whole.resource_version = str_printf(reader->arena, "%" PRId64, record->revision);

@@ -103,14 +103,30 @@ struct object object_read(struct arena *arena, struct str value)
                                                          : object;
 }
 
-int64_t object_written_at(struct object *object, const char *member)
+static struct items managers_of(struct object *object)
 {
     static const struct field field = {"managedFields", 17, .repeated = true};
+    struct str list;
+    decode_fields(&list, &object->decoder, object->metadata, &field, 1);
+    return decode_list(&object->decoder, list, &field);
+}
+
+str_vec object_managers(struct object *object)
+{
+    str_vec names = {0};
+    struct str manager;
+    for (struct items items = managers_of(object); decode_next(&manager, &items);)
+        VEC_PUSH(object->decoder.arena, &names,
+                 text_field(&object->decoder, manager, "manager", 1));
+    return names;
+}
+
+int64_t object_written_at(struct object *object, const char *member)
+{
     struct decoder *decoder = &object->decoder;
-    struct str list, manager;
+    struct str manager;
     int64_t latest = 0;
-    decode_fields(&list, decoder, object->metadata, &field, 1);
-    for (struct items items = decode_list(decoder, list, &field); decode_next(&manager, &items);) {
+    for (struct items items = managers_of(object); decode_next(&manager, &items);) {
         int64_t time = decode_time(decoder, decode_field(decoder, manager, "time", 4));
         if (time > latest && (!member || str_contains(decode_field(decoder, manager, "fieldsV1", 7),
                                                       str_of(member))))
@@ -129,6 +145,14 @@ struct str api_version_alone(struct str api_version)
 {
     size_t slash = str_find_byte(api_version, '/');
     return str_from(api_version, slash == STR_NOT_FOUND ? 0 : slash + 1);
+}
+
+bool version_is_among(const str_vec *versions, struct str api_version)
+{
+    VEC_EACH (const struct str, version, versions)
+        if (str_eq(*version, api_version_alone(api_version)))
+            return true;
+    return false;
 }
 
 /* Definitions are stored as v1beta1 or as v1, which agree on all of this. */

@@ -43,6 +43,9 @@ struct object object_read(struct arena *arena, struct str value);
 /* "aescbc:v1:key1" for a value that is encrypted with that key; otherwise empty. */
 struct str object_encryption_key(struct str value);
 
+/* The names in its managedFields. */
+str_vec object_managers(struct object *object);
+
 /* When an object was last written, as far as its managedFields say; with member, such as "f:data",
  * by a manager that owns some of that. 0 if they do not say. */
 int64_t object_written_at(struct object *object, const char *member);
@@ -50,6 +53,9 @@ int64_t object_written_at(struct object *object, const char *member);
 /* "apps" for "apps/v1", and empty for "v1". */
 struct str api_group(struct str api_version);
 struct str api_version_alone(struct str api_version);
+
+/* Is the version of "apps/v1" in a list such as "v1", "v2"? */
+bool version_is_among(const str_vec *versions, struct str api_version);
 
 /* What a CustomResourceDefinition defines. */
 struct definition {

@@ -4,14 +4,14 @@
 #include "base/suggest.h"
 
 extern const struct command cmd_inventory, cmd_migrate, cmd_status, cmd_cleanup, cmd_rollback,
-    cmd_refresh, cmd_check, cmd_diff, cmd_test, cmd_explain, cmd_eval, cmd_compile, cmd_inspect,
-    cmd_help, cmd_completion;
+    cmd_refresh, cmd_check, cmd_diff, cmd_test, cmd_explain, cmd_eval, cmd_audit, cmd_compile,
+    cmd_inspect, cmd_help, cmd_completion;
 
 /* In the order of --help: a migration, then daily work on rules, then snapshots. */
 const struct command *const commands[] = {
-    &cmd_inventory, &cmd_migrate, &cmd_status,     &cmd_cleanup, &cmd_rollback, &cmd_refresh,
-    &cmd_check,     &cmd_diff,    &cmd_test,       &cmd_explain, &cmd_eval,     &cmd_compile,
-    &cmd_inspect,   &cmd_help,    &cmd_completion, NULL,
+    &cmd_inventory, &cmd_migrate, &cmd_status, &cmd_cleanup,    &cmd_rollback, &cmd_refresh,
+    &cmd_check,     &cmd_diff,    &cmd_test,   &cmd_explain,    &cmd_eval,     &cmd_audit,
+    &cmd_compile,   &cmd_inspect, &cmd_help,   &cmd_completion, NULL,
 };
 
 const struct command *command_find(const char *name, struct diags *diags)

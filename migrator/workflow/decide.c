@@ -1,7 +1,5 @@
 #include "workflow/decide.h"
 
-#include "base/file.h"
-#include "input/caps.h"
 #include "snapshot/json.h"
 #include "snapshot/open.h"
 #include "workflow/gather.h"
@@ -66,24 +64,6 @@ enum exit_status decider_open(struct decider *out, struct arena *arena,
         decider_compile(out, arena, &loaded.set, loaded.reading, loaded.kvs_separator, diags) < 0)
         return STATUS_BAD_INPUT;
     return status;
-}
-
-enum exit_status explain_key(struct explanation *out, struct arena *arena,
-                             const struct explain_request *request, struct diags *diags)
-{
-    struct decider decider;
-    enum exit_status status = decider_open(&decider, arena, &request->decider, diags);
-    if (status != STATUS_OK)
-        return status;
-    struct event put = {.type = EVENT_PUT,
-                        .key = str_of(request->key),
-                        .value = str_of(request->value),
-                        .value_unknown = !request->value && !request->value_file};
-    if ((request->value_file &&
-         file_read(&put.value, arena, request->value_file, LIMIT_FILE_LEN, diags) < 0) ||
-        explanation_find(out, arena, &decider, &put, diags) < 0)
-        return STATUS_BAD_INPUT;
-    return STATUS_OK;
 }
 
 /* A file without cases is a finding even among others: it has probably lost them. */

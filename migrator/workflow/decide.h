@@ -1,7 +1,6 @@
 /* The jobs that decide events: from rules or a snapshot to a decider, and what is asked of it. */
 #pragma once
 
-#include "evaluate/explanation.h"
 #include "evaluate/test_run.h"
 #include "workflow/request.h"
 
@@ -16,15 +15,6 @@ struct decider_request {
 
 enum exit_status decider_open(struct decider *out, struct arena *arena,
                               const struct decider_request *request, struct diags *diags);
-
-struct explain_request {
-    struct decider_request decider;
-    const char *key;
-    const char *value, *value_file; /* with neither, the value is not known */
-};
-
-enum exit_status explain_key(struct explanation *out, struct arena *arena,
-                             const struct explain_request *request, struct diags *diags);
 
 struct test_request {
     struct decider_request decider;

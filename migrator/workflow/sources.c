@@ -157,3 +157,15 @@ enum exit_status load_snapshot_json(struct loaded *out, struct arena *arena,
         return STATUS_BAD_INPUT;
     return load_gathered(out, &gathering, gather_snapshot(&gathering, path));
 }
+
+enum exit_status load_configmaps(struct loaded *out, struct arena *arena,
+                                 const struct input_options *input, const configmap_vec *configmaps,
+                                 struct diags *diags)
+{
+    *out = (struct loaded){0};
+    struct gathering gathering;
+    if (start_gathering(&gathering, arena, input, diags) < 0)
+        return STATUS_BAD_INPUT;
+    gathering.configmaps = *configmaps;
+    return load_gathered(out, &gathering, 0);
+}

@@ -44,5 +44,10 @@ enum exit_status load_gathered(struct loaded *out, struct gathering *gathering, 
 enum exit_status require_sources(const struct loaded *loaded, const argument_vec *arguments,
                                  enum exit_status status, struct diags *diags);
 
+/* The same for ConfigMaps that have been read already. */
+enum exit_status load_configmaps(struct loaded *out, struct arena *arena,
+                                 const struct input_options *input, const configmap_vec *configmaps,
+                                 struct diags *diags);
+
 /* Reads --reading, leaving *reading alone when the option is absent. */
 int load_reading(unsigned *reading, const struct input_options *input, struct diags *diags);

@@ -87,7 +87,7 @@ static json_t *step_json(const struct trace_step *step)
                      (json_int_t)step->layer->weight, "asked", step->asked, "matches", matches);
 }
 
-void print_explanation_json(struct arena *arena, const struct explanation *explanation)
+json_t *explanation_json(const struct explanation *explanation)
 {
     json_t *json = JSON_PACK("{}");
     json_put_bytes(json, "key", explanation->key);
@@ -102,5 +102,5 @@ void print_explanation_json(struct arena *arena, const struct explanation *expla
     json_t *scope =
         json_put_all(JSON_PACK("{sb}", "inScope", rule != NULL), json_rule(&explanation->pre_sync));
     json_put(json, "preSync", json_put_all(scope, json_location(rule ? rule->loc : NO_LOCATION)));
-    print_json(arena, json);
+    return json;
 }

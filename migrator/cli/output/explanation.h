@@ -2,6 +2,7 @@
 #pragma once
 
 #include "evaluate/explanation.h"
+#include "json/build.h"
 
 void print_explanation_text(struct arena *arena, const struct explanation *explanation);
-void print_explanation_json(struct arena *arena, const struct explanation *explanation);
+json_t *explanation_json(const struct explanation *explanation);

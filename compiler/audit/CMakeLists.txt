@@ -1,0 +1,1 @@
+syncrules_module(audit USES base etcd kube rules input evaluate)

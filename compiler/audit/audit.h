@@ -1,0 +1,49 @@
+/* What will the standby lose? Answers it from the clusters' backups and the rules (docs/audit.md).
+ */
+#pragma once
+
+#include "audit/finding.h"
+#include "audit/monitor.h"
+#include "audit/pair.h"
+
+struct audit_input {
+    const struct store *primary, *standby; /* standby may be NULL */
+    struct monitor_report monitor;
+    struct decider *decider;
+    struct str kvs_separator;
+    struct audit_progress progress;
+};
+
+/* The primary's keys of one resource, or in one namespace. */
+struct share {
+    struct str name; /* empty for the keys that have none */
+    size_t counts[ACTION_COUNT];
+    size_t not_examined_count;
+};
+
+typedef VEC(struct share) share_vec;
+
+enum breakdown { BY_RESOURCE, BY_NAMESPACE, BREAKDOWN_COUNT };
+
+/* What the objects that were copied say about the real etcd-sync. */
+struct evidence {
+    size_t copied_count;
+    uint32_t ruled_out; /* bit n stands for reading n */
+};
+
+struct audit {
+    struct pair *pair;
+    struct share total;
+    share_vec shares[BREAKDOWN_COUNT]; /* each sorted by name */
+    /* Keys of either cluster whose value hides its owners, or whose verdict is not known. */
+    size_t not_examined_count, encrypted_count;
+    struct findings findings;
+    struct evidence evidence;
+};
+
+/* *out borrows the input. Fails only if the rules do not compile under some reading. */
+int audit_run(struct audit *out, struct arena *arena, const struct audit_input *input,
+              struct diags *diags);
+
+/* Is an object orphaned, or a key missed or surplus? */
+bool audit_finds_loss(const struct audit *audit);

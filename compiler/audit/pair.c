@@ -1,0 +1,191 @@
+#include "audit/pair.h"
+
+#include <stdio.h>
+
+enum { PROGRESS_STEP_COUNT = 1 << 13, MAX_KIND_NAME_LEN = 512 };
+
+struct event record_put(const struct record *record)
+{
+    return (struct event){.type = EVENT_PUT,
+                          .key = record->key,
+                          .value = record->value,
+                          .value_unknown = !record->value.ptr};
+}
+
+bool item_is_on_both(const struct item *item)
+{
+    if (!item->twin)
+        return false;
+    if (item->state == OBJECT_ENCRYPTED)
+        return str_eq(item->record->value, item->twin->record->value);
+    return item->uid.len && str_eq(item->uid, item->twin->uid);
+}
+
+bool item_is_examined(const struct item *item)
+{
+    return item->verdict.action != ACTION_UNKNOWN &&
+           (item->state == OBJECT_READ ||
+            (item->state != OBJECT_ENCRYPTED && !key_place(item->record->key).name.len));
+}
+
+struct item *cluster_find(const struct cluster *cluster, struct str key)
+{
+    const struct record *record =
+        cluster->store ? record_find(&cluster->store->records, key) : NULL;
+    return record ? &cluster->items.items[record - cluster->store->records.items] : NULL;
+}
+
+static struct item **uid_slot(const struct cluster *cluster, struct str uid)
+{
+    for (size_t i = str_hash(uid) % cluster->slot_count;; i = (i + 1) % cluster->slot_count)
+        if (!cluster->by_uid[i] || str_eq(cluster->by_uid[i]->uid, uid))
+            return &cluster->by_uid[i];
+}
+
+struct item *cluster_find_uid(const struct cluster *cluster, struct str uid)
+{
+    return cluster->store ? *uid_slot(cluster, uid) : NULL;
+}
+
+struct item *pair_find_present(const struct pair *pair, struct str key)
+{
+    struct item *item = cluster_find(&pair->clusters[PRIMARY], key);
+    if (!item)
+        return cluster_find(&pair->clusters[STANDBY], key);
+    return item->present ? item : item->twin;
+}
+
+static struct str kind_name(char name[MAX_KIND_NAME_LEN], struct str group, struct str kind)
+{
+    snprintf(name, MAX_KIND_NAME_LEN, "%.*s %.*s", STR_ARG(group), STR_ARG(kind));
+    return str_of(name);
+}
+
+const struct kind_by_role *pair_find_kind(const struct pair *pair, struct str api_version,
+                                          struct str kind)
+{
+    static const struct kind_by_role nowhere;
+    char name[MAX_KIND_NAME_LEN];
+    size_t number = intern_find(
+        &pair->kind_names, kind_name(name, kind.len ? api_group(api_version) : api_version, kind));
+    return number == INTERN_ABSENT ? &nowhere : &pair->kinds.items[number];
+}
+
+static void note_added_kind(struct pair *pair, const struct item *item)
+{
+    struct object object = object_read(pair->arena, item->record->value);
+    struct added_kind added = {item};
+    struct str group = definition_read(&added.definition, &object)
+                           ? added.definition.group
+                           : aggregated_api_version(&object);
+    if (!group.len)
+        return;
+    char name[MAX_KIND_NAME_LEN];
+    size_t number =
+        intern_add(&pair->kind_names, kind_name(name, group, added.definition.kind), NULL);
+    if (number == pair->kinds.count)
+        VEC_PUSH(pair->arena, &pair->kinds, (struct kind_by_role){0});
+    pair->kinds.items[number].in[item->role] = added;
+}
+
+/* Text borrows the value, unless it had to be unescaped into the scratch arena. */
+static struct str keep_text(struct pair *pair, const struct item *item, struct str text)
+{
+    struct str value = item->record->value;
+    bool borrowed = (uintptr_t)text.ptr - (uintptr_t)value.ptr < value.len;
+    return borrowed || !text.len ? text : str_copy(pair->arena, text);
+}
+
+static void keep_owners(struct pair *pair, struct item *item, const owner_vec *owners)
+{
+    item->owner_count = (uint32_t)owners->count;
+    item->owners = ARENA_ARRAY(pair->arena, struct link, owners->count);
+    for (size_t i = 0; i < owners->count; i++) {
+        const struct owner_reference *owner = &owners->items[i];
+        item->owners[i] =
+            (struct link){.reference = {.api_version = keep_text(pair, item, owner->api_version),
+                                        .kind = keep_text(pair, item, owner->kind),
+                                        .name = keep_text(pair, item, owner->name),
+                                        .uid = keep_text(pair, item, owner->uid)},
+                          .dependent = item};
+    }
+}
+
+static void read_item(struct pair *pair, struct item *item)
+{
+    struct cluster *cluster = &pair->clusters[item->role];
+    struct arena scratch = {0};
+    struct object object = object_read(&scratch, item->record->value);
+    struct event put = record_put(item->record);
+    item->verdict = decider_decide(pair->decider, &put);
+    item->present = item->role == PRIMARY ? item->verdict.action == ACTION_SYNC
+                                          : !item->twin || !item->twin->present;
+    item->state = (uint8_t)object.state;
+    item->uid = keep_text(pair, item, object.uid);
+    item->api_version = keep_text(pair, item, object.api_version);
+    item->created_at = object.created_at;
+    item->terminating = object.terminating;
+    item->finalizers = (uint8_t)object.finalizers;
+    if (item->present && object.owners.count)
+        keep_owners(pair, item, &object.owners);
+    if (item->uid.len)
+        *uid_slot(cluster, item->uid) = item;
+    if (str_is(object.kind, "CustomResourceDefinition") || str_is(object.kind, "APIService"))
+        note_added_kind(pair, item);
+
+    /* A living cluster renews some Lease every few seconds. */
+    int64_t time = str_is(object.kind, "Lease") ? object_written_at(&object, NULL) : 0;
+    time = time > object.created_at ? time : object.created_at;
+    if (time > cluster->latest_time)
+        cluster->latest_time = time;
+    arena_release(&scratch);
+}
+
+static struct cluster cluster_create(struct arena *arena, const struct store *store, enum role role)
+{
+    size_t count = store->records.count;
+    struct cluster cluster = {.store = store, .slot_count = 2 * count + 1};
+    cluster.by_uid = ARENA_ARRAY(arena, struct item *, cluster.slot_count);
+    cluster.items.items = ARENA_ARRAY(arena, struct item, count);
+    cluster.items.count = count;
+    for (size_t i = 0; i < count; i++)
+        cluster.items.items[i] =
+            (struct item){.record = &store->records.items[i], .role = (uint8_t)role};
+    return cluster;
+}
+
+static void join_twins(struct cluster *primary, struct cluster *standby)
+{
+    for (size_t i = 0, k = 0; i < primary->items.count && k < standby->items.count;) {
+        struct item *a = &primary->items.items[i], *b = &standby->items.items[k];
+        int order = str_compare(a->record->key, b->record->key);
+        if (order == 0) {
+            a->twin = b;
+            b->twin = a;
+        }
+        i += order <= 0;
+        k += order >= 0;
+    }
+}
+
+struct pair *pair_read(struct arena *arena, struct decider *decider, const struct store *primary,
+                       const struct store *standby, struct audit_progress progress)
+{
+    struct pair *pair = ARENA_NEW(arena, struct pair);
+    *pair = (struct pair){
+        .arena = arena, .decider = decider, .kind_names = {arena}, .mended_prefixes = {arena}};
+    struct cluster *clusters = pair->clusters;
+    clusters[PRIMARY] = cluster_create(arena, primary, PRIMARY);
+    if (standby)
+        clusters[STANDBY] = cluster_create(arena, standby, STANDBY);
+    join_twins(&clusters[PRIMARY], &clusters[STANDBY]);
+    size_t done_count = 0, count = clusters[PRIMARY].items.count + clusters[STANDBY].items.count;
+    for (enum role role = 0; role < ROLE_COUNT; role++) {
+        VEC_EACH (struct item, item, &clusters[role].items) {
+            read_item(pair, item);
+            if (++done_count % PROGRESS_STEP_COUNT == 0 && progress.report)
+                progress.report(progress.context, done_count, count);
+        }
+    }
+    return pair;
+}

@@ -1,0 +1,120 @@
+/* A primary and its standby, and what the standby will hold once everything is copied: its own
+ * objects, with each copy put in or over them. */
+#pragma once
+
+#include "etcd/store.h"
+#include "evaluate/decider.h"
+#include "kube/layout.h"
+#include "kube/object.h"
+
+enum role { PRIMARY, STANDBY, ROLE_COUNT };
+
+enum fate {
+    FATE_KEPT,
+    FATE_ORPHANED, /* the collector deletes it, or leaves it terminating */
+    FATE_SWEPT,    /* it goes with a Namespace or a CRD that is terminating */
+    FATE_AT_RISK,
+};
+
+/* One key of one cluster. There may be millions, so it keeps only what the checks need. */
+struct item {
+    const struct record *record;
+    struct item *twin;      /* the same key in the other cluster */
+    struct verdict verdict; /* on a PUT of it */
+    struct str uid, api_version;
+    int64_t created_at;
+    struct link *owners; /* only if it is present */
+    uint32_t owner_count;
+    uint8_t role, state, finalizers; /* as in enum role and struct object */
+    bool terminating;
+    bool present; /* on the standby, once everything is copied */
+
+    /* The collector's. */
+    uint8_t fate;
+    bool arrives_early;
+    uint32_t hold_count; /* of the owners that still keep it alive */
+    struct link *dependents;
+    const struct mend *mend;
+    const struct item *taken_by; /* the owner whose absence or deletion decides its fate */
+};
+
+enum link_state {
+    LINK_ABSENT,
+    LINK_PRESENT,
+    LINK_INERT,     /* the collector cannot look the owner up, and so deletes nothing */
+    LINK_UNKNOWN,   /* the owner's UID, or whether it is copied, cannot be seen */
+    LINK_CONTAINER, /* not an owner, but the item's Namespace or CRD */
+};
+
+struct link {
+    struct owner_reference reference;
+    enum link_state state;
+    struct item *dependent, *owner; /* an absent owner is the item that was meant, or NULL */
+    struct link *next;              /* among the owner's dependents */
+};
+
+struct cluster {
+    const struct store *store; /* NULL for a standby whose backup was not given */
+    VEC(struct item) items;    /* as its records */
+    struct item **by_uid;      /* a hash table */
+    size_t slot_count;
+    int64_t latest_time; /* that any object names: about when the backup was taken */
+};
+
+/* A kind that a CRD or an aggregated API server adds. */
+struct added_kind {
+    const struct item *item;
+    struct definition definition; /* of a CRD */
+};
+
+struct pair {
+    struct arena *arena;
+    struct decider *decider;
+    struct cluster clusters[ROLE_COUNT];
+    struct intern kind_names;       /* "GROUP KIND", or an aggregated apiVersion */
+    VEC(struct kind_by_role) kinds; /* by number */
+    struct intern mended_prefixes;  /* mend.c's memory */
+    VEC(const struct mend *) prefix_mends;
+};
+
+struct kind_by_role {
+    struct added_kind in[ROLE_COUNT];
+};
+
+/* Is told now and then how many keys are done. Zero-initialised, it tells nobody. */
+struct audit_progress {
+    void (*report)(void *context, size_t done_count, size_t count);
+    void *context;
+};
+
+/* Decides every key, and reads every object. standby may be NULL. The result borrows them all. */
+struct pair *pair_read(struct arena *arena, struct decider *decider, const struct store *primary,
+                       const struct store *standby, struct audit_progress progress);
+
+static inline bool pair_has_standby(const struct pair *pair)
+{
+    return pair->clusters[STANDBY].store != NULL;
+}
+
+static inline bool item_is_copy(const struct item *item)
+{
+    return item->role == PRIMARY && item->present;
+}
+
+/* Is it the same object as its twin: under one UID, or as the same ciphertext? */
+bool item_is_on_both(const struct item *item);
+
+/* False if it hides its owners or its verdict. A key that is no object's has no owners to hide. */
+bool item_is_examined(const struct item *item);
+
+struct event record_put(const struct record *record);
+
+/* Each gives NULL when there is none. */
+struct item *cluster_find(const struct cluster *cluster, struct str key);
+struct item *cluster_find_uid(const struct cluster *cluster, struct str uid);
+struct item *pair_find_present(const struct pair *pair, struct str key);
+
+/* Never NULL; where a cluster lacks the kind, its item is. An empty kind asks for an aggregated
+ * apiVersion. */
+const struct kind_by_role *pair_find_kind(const struct pair *pair, struct str api_version,
+                                          struct str kind);

@@ -1,0 +1,11 @@
+/* What a backup says of the object that is being explained. */
+#pragma once
+
+#include "json/build.h"
+#include "workflow/explain.h"
+
+/* Prints nothing if the key is in no backup. */
+void print_subject_text(struct arena *arena, const struct explain_report *report);
+
+/* The members to add to the explanation's. */
+json_t *subject_json(const struct explain_report *report);
