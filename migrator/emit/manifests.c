@@ -111,15 +111,17 @@ void emit_key_comments(struct buf *out, const struct migration *migration,
     buf_add(out, buf_str(&carried));
 
     /* The ConfigMap lists a repeated rule once, but each of its lines may have a comment. */
-    size_t first = configmap->entries.count ? configmap->entries.items[0] : NO_INDEX;
-    for (size_t i = first; i < migration->entries.count; i++) {
-        const struct entry *entry = &migration->entries.items[i];
-        const struct entry *sibling = &migration->entries.items[first];
-        if (!entry->moved || entry->product != sibling->product ||
-            entry->configmap != sibling->configmap || entry->line.rule.kind != kind)
+    const struct entry *sibling =
+        configmap->entries.count ? &migration->entries.items[configmap->entries.items[0]] : NULL;
+    index_vec owned =
+        sibling ? migration->products.items[sibling->product].entries : (index_vec){0};
+    VEC_EACH (const size_t, index, &owned) {
+        const struct entry *entry = &migration->entries.items[*index];
+        if (!entry->moved || entry->configmap != sibling->configmap ||
+            entry->line.rule.kind != kind)
             continue;
         fresh.len = 0;
-        add_entry_comments(&fresh, entry, i == 0);
+        add_entry_comments(&fresh, entry, *index == 0);
         if (fresh.len && !str_contains(buf_str(&carried), buf_str(&fresh)))
             buf_add(out, buf_str(&fresh));
     }

@@ -77,3 +77,14 @@ struct chart_options migration_chart_options(struct arena *arena, const struct m
         .assumptions = migration->assumptions,
     };
 }
+
+void migration_list_entries(struct migration *migration, struct arena *arena)
+{
+    VEC_EACH (struct product, product, &migration->products)
+        product->entries = (index_vec){0};
+    for (size_t i = 0; i < migration->entries.count; i++) {
+        size_t product = migration->entries.items[i].product;
+        if (product < migration->products.count)
+            VEC_PUSH(arena, &migration->products.items[product].entries, i);
+    }
+}

@@ -104,6 +104,7 @@ struct product {
     struct str name, ns;
     bool name_guessed, ns_guessed;
     struct str repo, path;   /* where its branch goes; empty for the defaults */
+    index_vec entries;       /* that it owns, as migration_list_entries() found them */
     struct activity changes; /* to its entries */
     struct str stem;         /* its `name:`; empty for the default. See product_stem() */
     enum shipping ship;
@@ -199,3 +200,6 @@ carried_rule_vec carried_rules_of(struct arena *arena, const struct layer *layer
 /* The options with which to read a later version of the chart in the same way. */
 struct chart_options migration_chart_options(struct arena *arena,
                                              const struct migration *migration);
+
+/* Gives each product its list of entries, so that nobody need search all of them for each. */
+void migration_list_entries(struct migration *migration, struct arena *arena);

@@ -62,11 +62,14 @@ static void write_phrases(struct stage *stage)
 
 int stage_put_plan(struct stage *stage, const struct migration *migration, struct diags *diags)
 {
-    /* The phrases are known only once the rows that refer to them have been written. */
-    database_run(stage, "BEGIN; PRAGMA defer_foreign_keys = ON");
+    /* The phrases are known only once the rows that refer to them have been written. Deferred
+     * checks would scan those rows for each phrase, so all references are checked at the end. */
+    database_run(stage, "PRAGMA foreign_keys = OFF; BEGIN");
     rows_write(stage, plan_tables, migration);
     write_phrases(stage);
-    database_run(stage, "COMMIT");
+    if (database_number(stage, "SELECT count(*) FROM pragma_foreign_key_check"))
+        database_fail(stage, "FOREIGN KEY constraint failed");
+    database_run(stage, "COMMIT; PRAGMA foreign_keys = ON");
     return stage_status(stage, diags);
 }
 
@@ -109,5 +112,7 @@ int stage_read(struct migration *out, struct stage *stage, struct diags *diags)
     }
     VEC_EACH (struct entry, entry, &out->entries)
         complete_entry(entry, out, stage);
+    if (!stage->failure)
+        migration_list_entries(out, stage->arena);
     return stage_status(stage, diags);
 }
