@@ -265,6 +265,12 @@ static void check_proofs(struct check *check)
     VEC_EACH (const size_t, product, &gate->products)
         VEC_EACH (const struct planned_layer, planned, &check->prover.planned->layers[*product])
             check_edits(check, *product, planned);
+    VEC_EACH (const size_t, product, &gate->products)
+        require_proof(check, prove_renaming(&check->prover, *product), "unsafe-rename",
+                      STR("the renamed ConfigMaps have changed replication here, and the cut would "
+                          "make that final"),
+                      "deploy them under names that sort as the plan's do, or set 'name:' in "
+                      "products.yaml and plan again");
     if (!require_proof(check, prove_upgrade(&check->prover, gate->chart), "site-behind",
                        STR("this site cannot take the clean-ups that the chart has had already"),
                        "have that product's ConfigMaps applied and accepted here first"))

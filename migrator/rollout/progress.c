@@ -86,6 +86,9 @@ static struct progress progress_of_product(const struct prover *prover, size_t p
             str_printf(arena, "%zu of its %zu rules %s left the baseline%s%.*s", gone_count,
                        remains.moved_count, plural(gone_count, "has", "have"),
                        progress.detail.len ? ", and " : "", STR_ARG(progress.detail));
+    } else if (worst >= SHAPE_WAITING &&
+               prove_renaming(prover, product).result == PROOF_DIFFERENT) {
+        progress.detail = STR("under this site's names, its ConfigMaps change replication");
     } else if (worst == SHAPE_ACCEPTED) {
         progress.state = PROGRESS_ACCEPTED;
         progress.detail = !prover->site->baseline

@@ -112,6 +112,25 @@ struct rollout_proof prove_replacement(const struct prover *prover, const struct
     return prove(prover, (struct rollout){.chart = chart, .products = {&product, 1}, .kind = kind});
 }
 
+struct rollout_proof prove_renaming(const struct prover *prover, size_t product)
+{
+    struct arena *arena = prover->arena;
+    struct remains remains = prover->planned->remains[product];
+    struct ruleset as_planned = {0};
+    VEC_EACH (const struct planned_layer, planned, &prover->planned->layers[product]) {
+        const struct layer *layer = planned->layer;
+        if (!planned->unrenamed || planned->earlier ||
+            !layers_are_alike(arena, ruleset_find(&prover->site->others, layer->id), layer))
+            continue;
+        ruleset_put(&as_planned, arena, layer_create(arena, layer->ns, layer->name, layer->weight));
+        ruleset_put(&as_planned, arena, planned->unrenamed);
+    }
+    if (!as_planned.layers.count || !remains.left_count || remains.left_count < remains.moved_count)
+        return (struct rollout_proof){PROOF_SAME};
+    struct chart baseline = site_baseline_as_chart(arena, prover->site);
+    return prove_replacement(prover, &baseline, &as_planned, ROLLOUT_TAKING_BACK);
+}
+
 /* kubectl apply leaves a data key that someone else has added. NULL if there is none. */
 static const struct layer *with_added_keys(struct arena *arena, const struct layer *planned,
                                            const struct layer *live)

@@ -37,6 +37,10 @@ struct str apply_doubt(const struct prover *prover, size_t product);
 /* Can the products' ConfigMaps be applied now, in any order? */
 struct rollout_proof prove_apply(const struct prover *prover, const index_vec *products);
 
+/* A name decides the order among layers of one weight. Do the product's ConfigMaps act under the
+ * site's names as they would under the plan's? Only the baseline's own lines can show that. */
+struct rollout_proof prove_renaming(const struct prover *prover, size_t product);
+
 /* Can the product's lines leave this chart? And can they come back to it? */
 struct rollout_proof prove_cut(const struct prover *prover, const struct chart *chart,
                                size_t product);

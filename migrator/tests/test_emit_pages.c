@@ -66,6 +66,8 @@ static void the_commands_run_word_for_word(void **state)
     (void)state;
     assert_str(commands_run(sample_migration()),
                "<kubectl><create><namespace><argocd>\n"
+               "<kubectl><get><cm><-A><-o><yaml><--show-managed-fields>\n"
+               "<syncrules><status><cluster.yaml><--plan><my out><--product><argocd>\n"
                "<kubectl><apply><-k><my out/products/argocd>\n"
                "<kubectl><get><cm><-A><-o><yaml><--show-managed-fields>\n"
                "<syncrules><status><cluster.yaml><--plan><my out>\n"
