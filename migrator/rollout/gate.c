@@ -2,6 +2,7 @@
 
 #include "base/duration.h"
 #include "base/timestamp.h"
+#include "rollout/charts_on_site.h"
 #include "rollout/hot_fixes.h"
 
 #include <assert.h>
@@ -29,14 +30,17 @@ static void review_lines(const struct gate *gate, size_t product)
     VEC_EACH (const struct chart_entry, entry, &gate->chart->entries) {
         const struct rule *rule = &entry->rule;
         rule_table_add(present, rule, 0);
-        if (entry->pin == PIN_NONE || planned_product_of(planned, rule) != product ||
+        if (planned_product_of(planned, rule) != product ||
+            planned_entry_of(planned, gate->chart, entry) != NO_INDEX ||
             rule_table_has(planned->kept, rule))
             continue;
         diag_warning(diags, rule->loc, "line-stays", "'%.*s' stays in the chart, because %s",
                      STR_ARG(rule->text),
-                     entry->tests.count ? "it now stands under a condition"
-                                        : "it is no longer a plain line");
-        diag_set_fix(diags, "the product's ConfigMap holds it under every setting; if that is "
+                     has_chart(&planned->migration->products.items[product])
+                         ? "it is no longer written as in the product's chart"
+                     : entry->tests.count ? "it now stands under a condition"
+                                          : "it is no longer a plain line");
+        diag_set_fix(diags, "the product's ConfigMap holds it as the plan had it; if that is "
                             "right, delete this line by hand");
     }
     rule_vec gone = planned_missing(gate->prover.arena, planned, product, present);
@@ -46,8 +50,36 @@ static void review_lines(const struct gate *gate, size_t product)
                   gone.count, plural(gone.count, "has", "have"), STR_ARG(gone.items[0].text));
 }
 
+/* The product's chart has the defaults that etcd-sync's had when the plan was made. */
+static void review_defaults(const struct gate *gate, size_t product)
+{
+    const struct migration *migration = gate->prover.planned->migration;
+    bool *is_used = ARENA_ARRAY(gate->prover.arena, bool, migration->switches.count);
+    VEC_EACH (const struct planned_layer, layer, &gate->prover.planned->layers[product])
+        VEC_EACH (const struct chart_entry, line, &layer->lines)
+            VEC_EACH (const struct switch_test, test, &line->tests)
+                is_used[test->switch_index] = true;
+    for (size_t i = 0; i < migration->switches.count; i++) {
+        const struct chart_switch *then = &migration->switches.items[i];
+        VEC_EACH (const struct chart_switch, now, &gate->chart->switches) {
+            if (!is_used[i] || !str_eq(now->name, then->name) || now->value == then->value)
+                continue;
+            diag_warning(gate->prover.diags, (struct location){gate->chart->file},
+                         "default-changed",
+                         "%.*s has become %s since the plan, but not in the chart of %.*s",
+                         STR_ARG(now->name), now->value ? "true" : "false",
+                         STR_ARG(migration->products.items[product].name));
+            diag_set_fix(
+                gate->prover.diags,
+                "make the same change in that chart's values.yaml, and release both together");
+        }
+    }
+}
+
 void gate_review_chart(const struct gate *gate)
 {
+    VEC_EACH (const size_t, product, &gate->products)
+        review_defaults(gate, *product);
     VEC_EACH (const size_t, product, &gate->products)
         review_lines(gate, *product);
     if (gate->chart->rendered && !gate->prover.planned->migration->rendered)
@@ -182,6 +214,7 @@ static struct layer *with_lost_rules(const struct check *check, size_t product,
     const struct rule_table *in_chart =
         rule_table_of_layer(arena, chart_layer(arena, check->gate->chart));
     struct layer *mended = layer_create(arena, live->ns, live->name, live->weight);
+    mended->migrated_as = live->migrated_as;
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
         VEC_EACH (const struct rule, rule, &live->rules[kind])
             VEC_PUSH(arena, &mended->rules[kind], *rule);
@@ -283,8 +316,10 @@ static void check_proofs(struct check *check)
 
 enum gate_result gate_check_site(const struct gate *gate, const struct site *site)
 {
+    struct prover prover = gate->prover;
+    prover.chart = gate->chart;
     struct check check = {.gate = gate,
-                          .prover = prover_on_site(&gate->prover, site),
+                          .prover = prover_on_site(&prover, site),
                           .site = site,
                           .arena = gate->prover.arena,
                           .diags = gate->prover.diags,
@@ -296,6 +331,11 @@ enum gate_result gate_check_site(const struct gate *gate, const struct site *sit
         if (site->standings[i].source && !is_gated(&check, site->sources.items[i].id))
             check_other_source(&check, &site->standings[i]);
     check_baseline(&check);
+    bool same_values = true;
+    VEC_EACH (const size_t, product, &gate->products)
+        same_values &= charts_check_values(check.prover.planned, site, *product, check.diags);
+    if (!same_values)
+        return GATE_CLOSED;
     if (site_doubt(check.arena, site).len)
         assert(check.result == GATE_CLOSED); /* each doubt has had its error */
     else

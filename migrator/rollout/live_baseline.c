@@ -78,6 +78,14 @@ static void climb(struct guess *guess)
     }
 }
 
+const bool *setting_that_explains(struct arena *arena, const struct chart *chart, int *evidence)
+{
+    struct guess guess = start_guess(arena, chart, rule_table_create(arena));
+    guess.evidence = evidence;
+    climb(&guess);
+    return guess.setting;
+}
+
 struct live_baseline live_baseline_compare(struct arena *arena, const struct site *site,
                                            const struct chart *chart,
                                            const struct rule_table *moved)

@@ -47,3 +47,13 @@ struct site_chart live_baseline_fitted_chart(struct arena *arena, const struct l
 
 /* The site's baseline as a chart without conditions. */
 struct chart site_baseline_as_chart(struct arena *arena, const struct site *site);
+
+/* Did that function make it? */
+static inline bool chart_is_live_baseline(const struct chart *chart)
+{
+    return !chart->bytes.len;
+}
+
+/* The setting that renders the most evidence: by entry, positive if its line should be there, and
+ * negative if it should not. */
+const bool *setting_that_explains(struct arena *arena, const struct chart *chart, int *evidence);

@@ -1,5 +1,8 @@
 #include "rollout/planned.h"
 
+#include "chart/restore.h"
+#include "rollout/live_baseline.h"
+
 struct builder {
     struct arena *arena;
     const struct migration *migration;
@@ -27,26 +30,65 @@ static struct planned_layer build_layer(struct builder *builder,
                                         const struct planned_configmap *configmap,
                                         const struct ruleset *others)
 {
-    struct layer *layer = carried_layer(builder, configmap->ns, configmap->name, configmap->weight,
-                                        &configmap->carried);
-    VEC_EACH (const size_t, index, &configmap->entries) {
-        const struct rule *rule = &builder->migration->entries.items[*index].line.rule;
-        VEC_PUSH(builder->arena, &layer->rules[rule->kind], *rule);
+    struct arena *arena = builder->arena;
+    const struct migration *migration = builder->migration;
+    struct layer *layer = layer_create(arena, configmap->ns, configmap->name, configmap->weight);
+    layer->migrated_as = layer->id;
+    struct planned_layer planned = {
+        .layer = layer,
+        .earlier = ruleset_find(others, layer->id),
+        .lines = planned_lines(arena, migration, configmap),
+        .carried_count = planned_lines(arena, migration,
+                                       &(struct planned_configmap){.carried = configmap->carried})
+                             .count};
+    VEC_EACH (struct chart_entry, line, &planned.lines) {
+        struct rule *rule = &line->rule;
+        builder->status |= rule_parse(rule, arena, rule->kind, rule->text, rule->loc,
+                                      migration->kvs_separator, builder->diags);
+        if (line->active)
+            VEC_PUSH(arena, &layer->rules[rule->kind], *rule);
     }
-    VEC_EACH (const struct guard, guard, &configmap->guards)
-        add_text(builder, layer, guard->kind, guard->text);
-    return (struct planned_layer){layer, ruleset_find(others, layer->id)};
+    return planned;
+}
+
+static bool ships_as_chart(const struct planned *planned, size_t product)
+{
+    return planned->migration->products.items[product].ship == SHIP_HELM;
+}
+
+void planned_set_lines(struct planned *planned, struct arena *arena,
+                       const struct chart_entry *lines)
+{
+    const struct migration *migration = planned->migration;
+    struct rule_table *staying = rule_table_create(arena);
+    planned->lines = lines;
+    planned->moved = rule_table_create(arena);
+    planned->kept = rule_table_create(arena);
+    planned->leaving = rule_table_create(arena);
+    for (size_t i = 0; i < migration->entries.count; i++) {
+        const struct entry *entry = &migration->entries.items[i];
+        rule_table_add(entry->moved ? planned->moved : planned->kept, &entry->line.rule,
+                       entry->product);
+        if (entry->moved)
+            rule_table_add(planned->moved, &lines[i].rule, entry->product);
+        else if (lines[i].active)
+            rule_table_add(staying, &lines[i].rule, 0);
+    }
+    for (size_t i = 0; i < migration->entries.count; i++) {
+        const struct entry *entry = &migration->entries.items[i];
+        if (entry->moved && (!ships_as_chart(planned, entry->product) ||
+                             (lines[i].active && !rule_table_has(staying, &lines[i].rule))))
+            rule_table_add(planned->leaving, &lines[i].rule, i);
+    }
 }
 
 int planned_create(struct planned *out, struct arena *arena, const struct migration *migration,
                    struct diags *diags)
 {
     struct builder builder = {.arena = arena, .migration = migration, .diags = diags};
-    *out =
-        (struct planned){.migration = migration,
-                         .layers = ARENA_ARRAY(arena, planned_layer_vec, migration->products.count),
-                         .moved = rule_table_create(arena),
-                         .kept = rule_table_create(arena)};
+    *out = (struct planned){.migration = migration,
+                            .layers =
+                                ARENA_ARRAY(arena, planned_layer_vec, migration->products.count)};
     VEC_EACH (const struct other_layer, other, &migration->others)
         ruleset_put(&out->others, arena,
                     carried_layer(&builder, other->ns, other->name, other->weight, &other->rules));
@@ -54,8 +96,7 @@ int planned_create(struct planned *out, struct arena *arena, const struct migrat
         VEC_EACH (const struct planned_configmap, configmap,
                   &migration->products.items[i].configmaps)
             VEC_PUSH(arena, &out->layers[i], build_layer(&builder, configmap, &out->others));
-    VEC_EACH (const struct entry, entry, &migration->entries)
-        rule_table_add(entry->moved ? out->moved : out->kept, &entry->line.rule, entry->product);
+    planned_set_lines(out, arena, planned_chart(arena, out).entries.items);
     return builder.status;
 }
 
@@ -64,11 +105,61 @@ rule_vec planned_missing(struct arena *arena, const struct planned *planned, siz
 {
     struct rule_table *seen = rule_table_create(arena);
     rule_vec missing = {0};
-    VEC_EACH (const struct entry, entry, &planned->migration->entries) {
-        const struct rule *rule = &entry->line.rule;
-        if (entry->moved && entry->product == product && !rule_table_has(present, rule) &&
-            rule_table_add(seen, rule, 0))
+    for (size_t i = 0; i < planned->migration->entries.count; i++) {
+        const struct entry *entry = &planned->migration->entries.items[i];
+        const struct rule *rule = &planned->lines[i].rule;
+        if (entry->moved && entry->product == product && planned->lines[i].active &&
+            !rule_table_has(present, rule) && rule_table_add(seen, rule, 0))
             VEC_PUSH(arena, &missing, *rule);
+    }
+    return missing;
+}
+
+/* Switches are numbered anew in each reading, so they go by name. */
+static bool is_same_line(const struct migration *migration, const struct chart_entry *planned,
+                         const struct chart *chart, const struct chart_entry *line)
+{
+    bool same = line->portable && planned->rule.kind == line->rule.kind &&
+                str_eq(planned->rule.text, line->rule.text) &&
+                str_eq(planned->source, line->source) && planned->tests.count == line->tests.count;
+    for (size_t i = 0; same && i < line->tests.count; i++) {
+        struct switch_test a = planned->tests.items[i], b = line->tests.items[i];
+        same = a.wanted == b.wanted && str_eq(migration->switches.items[a.switch_index].name,
+                                              chart->switches.items[b.switch_index].name);
+    }
+    return same;
+}
+
+size_t planned_entry_of(const struct planned *planned, const struct chart *chart,
+                        const struct chart_entry *line)
+{
+    const struct migration *migration = planned->migration;
+    size_t product = planned_product_of(planned, &line->rule);
+    if (product == NO_INDEX)
+        return NO_INDEX;
+    if (!ships_as_chart(planned, product) || chart_is_live_baseline(chart))
+        return line->pin == PIN_NONE ? rule_table_find(planned->leaving, &line->rule) : NO_INDEX;
+    for (size_t i = 0; i < migration->entries.count; i++)
+        if (migration->entries.items[i].moved &&
+            is_same_line(migration, &migration->entries.items[i].line, chart, line))
+            return i;
+    return NO_INDEX;
+}
+
+rule_vec planned_missing_from(struct arena *arena, const struct planned *planned, size_t product,
+                              const struct chart *chart)
+{
+    if (!ships_as_chart(planned, product))
+        return planned_missing(arena, planned, product, chart_constant_rules(arena, chart));
+    struct rule_table *seen = rule_table_create(arena);
+    rule_vec missing = {0};
+    VEC_EACH (const struct entry, entry, &planned->migration->entries) {
+        bool is_missing = entry->moved && entry->product == product;
+        for (size_t i = 0; is_missing && i < chart->entries.count; i++)
+            is_missing =
+                !is_same_line(planned->migration, &entry->line, chart, &chart->entries.items[i]);
+        if (is_missing && rule_table_add(seen, &entry->line.rule, 0))
+            VEC_PUSH(arena, &missing, entry->line.rule);
     }
     return missing;
 }
@@ -80,6 +171,7 @@ struct chart planned_chart(struct arena *arena, const struct planned *planned)
                           .name = migration->baseline_name,
                           .weight = migration->baseline_weight,
                           .file = migration->file.ptr,
+                          .bytes = migration->bytes,
                           .rendered = migration->rendered};
     VEC_EACH (const struct chart_switch, item, &migration->switches)
         VEC_PUSH(arena, &chart.switches, *item);

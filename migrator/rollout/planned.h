@@ -1,16 +1,19 @@
 /* A stored plan in the terms of a cluster: layers, and rules that are known by kind and text. */
 #pragma once
 
-#include "rules/rule_table.h"
-#include "stage/migration.h"
+#include "rollout/site_values.h"
 
 struct planned_layer {
     const struct layer *layer;   /* as the plan writes it */
     const struct layer *earlier; /* as an earlier round left it; NULL for a new ConfigMap */
+    line_vec lines;              /* for every setting */
+    size_t carried_count;        /* of those, the first: an earlier round's */
 
     /* From planned_on_site(). */
     const struct layer *unrenamed; /* if the site has another name for it */
     struct str deployer;           /* as in deployer.h */
+    struct str other_values;       /* how it shows that its chart got other values; or empty */
+    bool values_unchecked; /* the baseline shows nothing of the switches that it depends on */
 };
 
 typedef VEC(struct planned_layer) planned_layer_vec;
@@ -27,6 +30,10 @@ struct planned {
     planned_layer_vec *layers; /* by product */
     struct rule_table *moved;  /* the value is the product */
     struct rule_table *kept;
+    const struct chart_entry *lines; /* by entry: as they are rendered, on a site as there */
+    struct rule_table
+        *leaving; /* what the clean-ups take from that rendering; the value is the entry */
+    struct site_values values;     /* from planned_on_site(), if a product's chart uses any */
     struct ruleset others;         /* the layers that were in the cluster when the plan was made */
     const struct remains *remains; /* by product; from planned_on_site() */
 };
@@ -43,9 +50,22 @@ static inline size_t planned_product_of(const struct planned *planned, const str
 /* Is this the id of one of the product's ConfigMaps? */
 bool planned_owns(const struct planned *planned, size_t product, struct str id);
 
-/* The product's moved entries that are not among these rules, each rule once. */
+/* Sets planned->lines, and what follows from them. */
+void planned_set_lines(struct planned *planned, struct arena *arena,
+                       const struct chart_entry *lines);
+
+/* The plan's entry as which a clean-up takes this line out of the chart, or NO_INDEX. For a product
+ * that ships as a chart, the line must have the conditions and the source that it had. */
+size_t planned_entry_of(const struct planned *planned, const struct chart *chart,
+                        const struct chart_entry *line);
+
+/* The product's moved rules that are rendered, and are not among these. */
 rule_vec planned_missing(struct arena *arena, const struct planned *planned, size_t product,
                          const struct rule_table *present);
+
+/* Those of any setting that a chart no longer has as they were. Both give each rule once. */
+rule_vec planned_missing_from(struct arena *arena, const struct planned *planned, size_t product,
+                              const struct chart *chart);
 
 /* The chart that the plan was made from: its entries and switches, but nothing to edit. */
 struct chart planned_chart(struct arena *arena, const struct planned *planned);

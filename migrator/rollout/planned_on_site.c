@@ -1,6 +1,7 @@
 #include "rollout/planned_on_site.h"
 
 #include "plan/site_view.h"
+#include "rollout/charts_on_site.h"
 #include "rollout/deployer.h"
 #include "rollout/renamed.h"
 
@@ -45,9 +46,12 @@ static struct remains *count_remains(struct arena *arena, const struct planned *
         return all;
     const struct rule_table *baseline = rule_table_of_layer(arena, live_baseline);
     struct rule_table *seen = rule_table_create(arena);
-    VEC_EACH (const struct entry, entry, &migration->entries)
-        if (entry->moved && rule_table_add(seen, &entry->line.rule, 0))
-            count_rule(&all[entry->product], planned, baseline, &entry->line.rule);
+    for (size_t i = 0; i < migration->entries.count; i++) {
+        const struct entry *entry = &migration->entries.items[i];
+        const struct chart_entry *line = &planned->lines[i];
+        if (entry->moved && line->active && rule_table_add(seen, &line->rule, 0))
+            count_rule(&all[entry->product], planned, baseline, &line->rule);
+    }
 
     for (size_t i = 0; i < migration->products.count; i++) {
         struct remains earlier = {0};
@@ -63,7 +67,7 @@ static struct remains *count_remains(struct arena *arena, const struct planned *
 }
 
 const struct planned *planned_on_site(struct arena *arena, const struct planned *planned,
-                                      const struct site *site)
+                                      const struct site *site, const struct chart *chart)
 {
     size_t count = planned->migration->products.count;
     struct intern planned_ids = {arena};
@@ -76,6 +80,7 @@ const struct planned *planned_on_site(struct arena *arena, const struct planned 
     for (size_t i = 0; i < count; i++)
         VEC_EACH (const struct planned_layer, layer, &planned->layers[i])
             VEC_PUSH(arena, &there->layers[i], layer_on_site(arena, site, &planned_ids, *layer));
+    charts_render_on_site(there, arena, site, chart);
     there->remains = count_remains(arena, there, site->baseline);
     return there;
 }

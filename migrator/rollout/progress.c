@@ -44,6 +44,8 @@ static struct finding examine(const struct prover *prover, const struct planned_
     const struct layer *dumped = live->source->layer;
     if (live->source->status == SOURCE_REJECTED)
         return (struct finding){SHAPE_EDITED, STR("was edited, and is rejected")};
+    if (planned->other_values.len)
+        return (struct finding){SHAPE_EDITED, STR("was rendered with other values")};
     if (!layers_are_alike(arena, dumped, planned->layer))
         return layers_are_alike(arena, dumped, planned->earlier)
                    ? (struct finding){SHAPE_EARLIER, STR("is still as an earlier round left it")}

@@ -23,8 +23,7 @@ static int restore_lines(struct job *job, const struct chart *chart)
     const struct planned *planned = job->prover->planned;
     struct rollback *out = job->out;
     job->restored = *chart;
-    out->missing =
-        planned_missing(job->arena, planned, job->product, chart_constant_rules(job->arena, chart));
+    out->missing = planned_missing_from(job->arena, planned, job->product, chart);
     if (!out->missing.count)
         return 0;
     struct rule_table *wanted = rule_table_create(job->arena);
@@ -41,11 +40,10 @@ static int restore_lines(struct job *job, const struct chart *chart)
 static struct site suppose_site(const struct job *job)
 {
     const struct planned *planned = job->prover->planned;
-    const struct rule_table *present = chart_constant_rules(job->arena, &job->restored);
     struct site site = {0};
     site.others = ruleset_merge(job->arena, &site.others, &planned->others);
     for (size_t i = 0; i < planned->migration->products.count; i++)
-        if (i == job->product || planned_missing(job->arena, planned, i, present).count)
+        if (i == job->product || planned_missing_from(job->arena, planned, i, &job->restored).count)
             VEC_EACH (const struct planned_layer, layer, &planned->layers[i])
                 ruleset_put(&site.others, job->arena, layer->layer);
     return site;
@@ -206,6 +204,9 @@ static void write_steps(const struct job *job, const prover_vec *sites, size_t i
         VEC_PUSH(job->arena, &names, str_of(there->site->name));
         if (same->deployer.len)
             add_once(job->arena, &deployers, same->deployer);
+        else if (!there->site->name &&
+                 has_chart(&there->planned->migration->products.items[job->product]))
+            add_once(job->arena, &deployers, STR("the product's Helm release"));
     }
     for (enum way way = 0; names.count && way < WAY_COUNT; way++) {
         struct rollback_way *out = &job->out->ways[way];

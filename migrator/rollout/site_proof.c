@@ -1,10 +1,12 @@
 #include "rollout/site_proof.h"
 
+#include "rollout/charts_on_site.h"
+
 struct prover prover_on_site(const struct prover *prover, const struct site *site)
 {
     struct prover there = *prover;
     there.site = site;
-    there.planned = planned_on_site(prover->arena, prover->planned, site);
+    there.planned = planned_on_site(prover->arena, prover->planned, site, prover->chart);
     return there;
 }
 
@@ -34,6 +36,7 @@ static struct rollout_proof prove(const struct prover *prover, struct rollout ro
         return (struct rollout_proof){PROOF_UNDECIDED, doubt};
     rollout.others = prover->site->others;
     rollout.unsettled = prover->site->unsettled;
+    charts_join_rollout(&rollout, prover->arena, prover->planned);
     return rollout_prove(prover->arena, &rollout, prover->budget, prover->diags);
 }
 
@@ -46,11 +49,11 @@ static struct rollout rollout_of_lines(const struct prover *prover, const struct
     VEC_EACH (const struct product, product, &prover->planned->migration->products)
         VEC_PUSH(prover->arena, &rollout.products, (struct rollout_product){product->name});
     for (size_t i = 0; i < chart->entries.count; i++) {
-        const struct chart_entry *entry = &chart->entries.items[i];
-        size_t product = planned_product_of(prover->planned, &entry->rule);
-        if (product < rollout.products.count && entry->pin == PIN_NONE &&
-            !(staying && rule_table_has(staying, &entry->rule)))
-            VEC_PUSH(prover->arena, &rollout.products.items[product].entries, i);
+        size_t index = planned_entry_of(prover->planned, chart, &chart->entries.items[i]);
+        const struct entry *moved =
+            index == NO_INDEX ? NULL : &prover->planned->migration->entries.items[index];
+        if (moved && !(staying && rule_table_has(staying, &moved->line.rule)))
+            VEC_PUSH(prover->arena, &rollout.products.items[moved->product].entries, i);
     }
     return rollout;
 }

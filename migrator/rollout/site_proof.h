@@ -9,7 +9,8 @@
 struct prover {
     struct arena *arena;
     const struct planned *planned;
-    const struct site *site; /* from prover_on_site() */
+    const struct site *site;   /* from prover_on_site() */
+    const struct chart *chart; /* today's, or NULL */
     uint64_t budget;
     struct diags *diags;
 };

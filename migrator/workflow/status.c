@@ -1,6 +1,7 @@
 #include "workflow/status.h"
 
 #include "base/escape.h"
+#include "rollout/charts_on_site.h"
 #include "workflow/rollout_input.h"
 #include "workflow/stored_plan.h"
 
@@ -98,6 +99,22 @@ static enum exit_status worse(enum exit_status a, enum exit_status b)
     return a == STATUS_FINDING || b == STATUS_OK ? a : b;
 }
 
+static void warn_if_unchecked(const struct prover *prover, size_t product)
+{
+    bool unchecked = false;
+    VEC_EACH (const struct planned_layer, layer, &prover->planned->layers[product])
+        unchecked |= layer->values_unchecked;
+    if (!unchecked)
+        return;
+    diag_warning(prover->diags, site_location(prover->site, NULL), "values-unchecked",
+                 "the chart of %.*s has lines on that the baseline lacks; a dump cannot tell "
+                 "whether they were cleaned up, or etcd-sync's chart has them off",
+                 STR_ARG(prover->planned->migration->products.items[product].name));
+    diag_set_fix(
+        prover->diags,
+        "unless this site has had that clean-up, give both charts the same values at once");
+}
+
 static enum exit_status judge_products(const struct prover *prover, const progress_vec *products,
                                        const index_vec *named)
 {
@@ -108,6 +125,11 @@ static enum exit_status judge_products(const struct prover *prover, const progre
             status = worse(status, judge_apply(prover, progress));
         if (!named->count && progress->state == PROGRESS_DRIFTED)
             status = STATUS_FINDING;
+        if (!named->count &&
+            !charts_check_values(prover->planned, prover->site, progress->product, prover->diags))
+            status = STATUS_FINDING;
+        if (progress->state == PROGRESS_CLEANED_UP)
+            warn_if_unchecked(prover, progress->product);
         if (!progress->lacks_configmap)
             continue;
         /* A dump cannot tell a retirement from a chart that came before the ConfigMaps. */
