@@ -35,15 +35,21 @@ static bool next_between(struct str *inside, struct str *rest, const char *openi
 }
 
 /* The steps that need a cluster are run by scripts/e2e/playbook.sh. */
-static void the_guide_runs_in_an_empty_folder(void **state)
+static void the_guides_run_in_an_empty_folder(void **state)
 {
     (void)state;
-    struct buf script = {test_arena};
-    struct str block, rest = test_read(SOURCE_DIR "/docs/migration-guide.md");
-    while (next_between(&block, &rest, "```sh\n", "```") && !str_contains(block, STR("kubectl")))
-        buf_add(&script, block);
-    assert_contains(shell_expect(0, "mkdir empty && cd empty\n%s", buf_str(&script).ptr).out,
-                    "Proved");
+    static const char *const guides[] = {SOURCE_DIR "/docs/migration-guide.md",
+                                         SOURCE_DIR "/docs/migration-guide.zh.md"};
+    for (size_t i = 0; i < COUNT_OF(guides); i++) {
+        struct buf script = {test_arena};
+        struct str block, rest = test_read(guides[i]);
+        while (next_between(&block, &rest, "```sh\n", "```") &&
+               !str_contains(block, STR("kubectl")))
+            buf_add(&script, block);
+        assert_contains(shell_expect(0, "mkdir %zu && cd %zu\n%s", i, i, buf_str(&script).ptr).out,
+                        "Proved");
+    }
+    assert_contains(test_read(test_path("1/out/products/tekton/PR.md")), "**已证明。**");
 }
 
 static void the_readme_runs_and_shows_real_output(void **state)
@@ -141,7 +147,7 @@ static void every_link_leads_somewhere(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(the_guide_runs_in_an_empty_folder),
+        TEST(the_guides_run_in_an_empty_folder),
         TEST(the_readme_runs_and_shows_real_output),
         TEST(every_option_that_a_page_uses_exists),
         TEST(every_link_leads_somewhere),
