@@ -70,6 +70,8 @@ static bool fill_holes(struct buf *out, struct str words, struct phrase phrase,
         if (!name.len)
             break;
         const struct phrase_argument *argument = phrase_argument(phrase, name);
+        if (!argument && str_is(name, "advice"))
+            continue;
         if (argument && argument->type == ARGUMENT_NUMBER)
             buf_printf(out, "%" PRId64, argument->number);
         else if (argument && argument->type == ARGUMENT_TEXT)

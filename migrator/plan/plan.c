@@ -92,8 +92,8 @@ static void enforce_limits(struct draft *draft)
     }
 }
 
-void plan_migration(struct migration *migration, struct arena *arena,
-                    const struct plan_options *options, struct diags *diags)
+struct plan_cost plan_migration(struct migration *migration, struct arena *arena,
+                                const struct plan_options *options, struct diags *diags)
 {
     struct arena scratch = {0};
     struct draft draft;
@@ -115,5 +115,11 @@ void plan_migration(struct migration *migration, struct arena *arena,
     }
 
     draft_record(migration, arena, &draft, &plain_split);
+    struct plan_cost cost = {draft.problem->budget.spent,
+                             ARENA_ARRAY(arena, size_t, migration->entries.count)};
+    for (size_t i = 0; i < draft.units.count; i++)
+        VEC_EACH (const size_t, entry, &draft.units.items[i]->entries)
+            cost.guard_counts[*entry] = unit_counted_guards(draft.units.items[i]);
     arena_release(&scratch);
+    return cost;
 }

@@ -9,6 +9,11 @@
 #include "plan/options.h"
 #include "stage/migration.h"
 
+struct plan_cost {
+    uint64_t steps;       /* that the prover took */
+    size_t *guard_counts; /* by entry: its guards, as --max-guards counts them */
+};
+
 /* Fills in the fates, ConfigMaps and hazards of an inventoried migration. */
-void plan_migration(struct migration *migration, struct arena *arena,
-                    const struct plan_options *options, struct diags *diags);
+struct plan_cost plan_migration(struct migration *migration, struct arena *arena,
+                                const struct plan_options *options, struct diags *diags);

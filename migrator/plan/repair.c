@@ -43,11 +43,20 @@ static const char *copy_obstacle(const struct draft *draft, const struct slot *s
     }
 }
 
+/* A moved rule or a guard may be gone by the time that the plan is done, so it is cited by the line
+ * of the baseline that it copies. */
 static struct phrase citing(const struct draft *draft, const char *code,
                             const struct placed_rule *rule)
 {
-    return PHRASE(draft->arena, code,
-                  PHRASE_ARGUMENT("rule", draft_cite(draft->arena, draft, rule)));
+    struct origin origin = draft_origin(draft, rule);
+    size_t copied = !origin.slot   ? NO_INDEX
+                    : origin.guard ? origin.guard->copies
+                                   : origin.unit->entries.items[0];
+    struct phrase cited =
+        copied == NO_INDEX
+            ? draft_cite(draft->arena, draft, rule)
+            : cite_baseline_rule(draft->arena, &draft->migration->entries.items[copied].line.rule);
+    return PHRASE(draft->arena, code, PHRASE_ARGUMENT("rule", cited));
 }
 
 static void lift(struct draft *draft, struct unit *unit, const struct placed_rule *rival)

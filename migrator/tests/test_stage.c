@@ -276,7 +276,7 @@ static void a_reason_comes_back_as_its_code_and_arguments(void **state)
     struct phrase reason = migration.entries.items[0].reason;
     assert_string_equal(reason.code, "too-many-guards");
     assert_contains(phrase_text(test_arena, reason),
-                    "more than 1 guard, such as a copy of k /\xff@line@ (baseline line 7);");
+                    "more than 1 guard, such as a copy of k /\xff@line@ (baseline line 7).");
 }
 
 static void constraints_stop_a_faulty_migration(void **state)

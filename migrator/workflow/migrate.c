@@ -5,6 +5,7 @@
 #include "emit/manifests.h"
 #include "emit/product_branches.h"
 #include "emit/wording.h"
+#include "plan/advice.h"
 #include "plan/plan.h"
 #include "plan/product_tests.h"
 #include "plan/proof_scope.h"
@@ -207,7 +208,8 @@ enum exit_status migrate(struct migrate_result *out, struct arena *arena,
                                    .views = job.sites.views,
                                    .max_guards = request->max_guards,
                                    .budget = request->budget};
-    plan_migration(&job.migration, arena, &options, diags);
+    struct plan_cost cost = plan_migration(&job.migration, arena, &options, diags);
+    advise(&job.migration, arena, &options, cost.steps);
     status = prove(&job);
     if (status != STATUS_OK)
         return status;

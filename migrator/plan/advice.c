@@ -1,0 +1,313 @@
+#include "plan/advice.h"
+
+#include "plan/change.h"
+#include "plan/plan.h"
+
+/* In the prover's steps. A trial also costs STEPS_PER_ENTRY for each entry that it has to place. */
+enum { MIN_ALLOWANCE = 20000000, STEPS_PER_ENTRY = 1000 };
+
+enum { GUARD_LIMIT_FACTOR = 4, MAX_ADVISED_GUARDS = 256 };
+
+enum obstacle { BY_SWITCH, BY_VALUES, BY_GUARD_LIMIT, BY_OTHERS_KEYS, BY_PRE_SYNC_ORDER };
+
+/* A reason whose argument "rule" cites another line is about that line. */
+static const struct {
+    const char *code;
+    enum obstacle obstacle;
+} obstacles[] = {
+    {"conditional", BY_SWITCH},         {"conditional-portable", BY_SWITCH},
+    {"copies-conditional", BY_SWITCH},  {"copies-needs-chart", BY_SWITCH},
+    {"from-values", BY_VALUES},         {"prints-values", BY_VALUES},
+    {"copies-values", BY_VALUES},       {"too-many-guards", BY_GUARD_LIMIT},
+    {"guard-too-wide", BY_OTHERS_KEYS}, {"pre-sync-order", BY_PRE_SYNC_ORDER},
+};
+
+struct trial {
+    struct migration planned;
+    struct plan_cost cost;
+};
+
+struct advisor {
+    struct arena *arena; /* scratch */
+    const struct migration *migration;
+    const struct plan_options *options;
+    uint64_t allowance, spent;
+    struct intern cited;      /* each entry's line and rule, in one text */
+    index_vec entries;        /* by the number of that */
+    struct intern changes;    /* those that were tried */
+    VEC(struct trial) trials; /* by the number of that */
+};
+
+static bool find_obstacle(enum obstacle *out, struct phrase reason)
+{
+    for (size_t i = 0; i < COUNT_OF(obstacles); i++) {
+        *out = obstacles[i].obstacle;
+        if (str_is(str_of(reason.code), obstacles[i].code))
+            return true;
+    }
+    return false;
+}
+
+static struct str citation(struct arena *arena, int64_t line, struct str rule)
+{
+    return str_printf(arena, "%lld %.*s", (long long)line, STR_ARG(rule));
+}
+
+/* The entry that is in the way: the one that the reason cites, or else the one that stays. */
+static size_t blocker_of(struct advisor *advisor, struct phrase reason, size_t entry)
+{
+    const struct phrase_argument *cited = phrase_argument(reason, STR("rule"));
+    if (!cited || !str_is(str_of(cited->phrase.code), "baseline-rule"))
+        return entry;
+    const struct migration *migration = advisor->migration;
+    for (size_t i = advisor->entries.count ? migration->entries.count : 0;
+         i < migration->entries.count; i++) {
+        const struct rule *rule = &migration->entries.items[i].line.rule;
+        if (intern_add(&advisor->cited, citation(advisor->arena, rule->loc.line, rule->text),
+                       NULL) == advisor->entries.count)
+            VEC_PUSH(advisor->arena, &advisor->entries, i);
+    }
+    size_t number =
+        intern_find(&advisor->cited,
+                    citation(advisor->arena, phrase_argument(cited->phrase, STR("line"))->number,
+                             phrase_argument(cited->phrase, STR("rule"))->text));
+    return number == INTERN_ABSENT ? entry : advisor->entries.items[number];
+}
+
+/* The product's plan after the change; NULL if there is no work left to find out. It is valid until
+ * the next trial. */
+static const struct trial *try_change(struct advisor *advisor, const struct change *change)
+{
+    const struct migration *migration = advisor->migration;
+    struct str words =
+        phrase_text(advisor->arena, change_phrase(advisor->arena, migration, change));
+    struct str key = str_printf(advisor->arena, "%zu %.*s", change->product, STR_ARG(words));
+    size_t number = intern_find(&advisor->changes, key);
+    if (number == INTERN_ABSENT) {
+        if (advisor->spent >= advisor->allowance)
+            return NULL;
+        struct trial trial = {change_apply(advisor->arena, migration, change)};
+        struct plan_options options = *advisor->options;
+        if (change->max_guards)
+            options.max_guards = change->max_guards;
+        trial.cost = plan_migration(&trial.planned, advisor->arena, &options,
+                                    &(struct diags){advisor->arena});
+        advisor->spent += trial.cost.steps + migration->entries.count * STEPS_PER_ENTRY;
+        number = intern_add(&advisor->changes, key, NULL);
+        VEC_PUSH(advisor->arena, &advisor->trials, trial);
+    }
+    return &advisor->trials.items[number];
+}
+
+static const struct entry *entry_after(struct advisor *advisor, const struct change *change,
+                                       size_t entry)
+{
+    const struct trial *trial = try_change(advisor, change);
+    return trial ? &trial->planned.entries.items[change_place_of(advisor->migration, change, entry)]
+                 : NULL;
+}
+
+/* An entry's own switches must let it through. Another line's need only be fixed, as they are. */
+static bool assume_switches(struct change *change, struct advisor *advisor, size_t blocker,
+                            bool is_own)
+{
+    const struct migration *migration = advisor->migration;
+    bool added = false;
+    VEC_EACH (const struct switch_test, test, &migration->entries.items[blocker].line.tests) {
+        bool wanted = is_own ? test->wanted : migration->switches.items[test->switch_index].value;
+        added |= change_assume(change, advisor->arena, migration,
+                               (struct switch_test){test->switch_index, wanted});
+        if (wanted != test->wanted)
+            break; /* the line is off, whatever the later tests say */
+    }
+    return added;
+}
+
+static bool write_out(struct change *change, struct arena *arena, size_t blocker)
+{
+    VEC_EACH (const size_t, earlier, &change->written_out)
+        if (*earlier == blocker)
+            return false;
+    VEC_PUSH(arena, &change->written_out, blocker);
+    return true;
+}
+
+/* Only single keys, since a wider claim would take whole prefixes from their owners. All that lie
+ * under the entry are claimed at once, and make_smallest() drops those that were not needed. */
+static bool claim_keys(struct change *change, struct advisor *advisor, const struct rule *wide)
+{
+    if (change->claims.count || wide->pattern)
+        return false;
+    VEC_EACH (const struct entry, entry, &advisor->migration->entries)
+        if (entry->line.rule.kind == KIND_SYNC_EQUAL && entry->product != change->product &&
+            str_starts(entry->line.rule.key, wide->key))
+            VEC_PUSH(advisor->arena, &change->claims, entry->line.rule.key);
+    return change->claims.count > 0;
+}
+
+/* Adds the step that the reason calls for. False if there is none. */
+static bool add_step(struct change *change, struct advisor *advisor, size_t entry,
+                     struct phrase reason, bool may_ship_helm)
+{
+    enum obstacle obstacle;
+    if (!find_obstacle(&obstacle, reason))
+        return false;
+    const struct migration *migration = advisor->migration;
+    const struct product *product = &migration->products.items[change->product];
+    size_t blocker = blocker_of(advisor, reason, entry);
+    const struct chart_entry *line = &migration->entries.items[blocker].line;
+    size_t limit = change->max_guards ? change->max_guards : advisor->options->max_guards;
+    switch (obstacle) {
+    case BY_SWITCH:
+    case BY_VALUES:
+        if (may_ship_helm && line->portable && product->ship != SHIP_HELM && !change->ship_helm) {
+            change->ship_helm = true;
+            return true;
+        }
+        return (obstacle == BY_SWITCH &&
+                assume_switches(change, advisor, blocker, blocker == entry)) ||
+               ((obstacle == BY_VALUES || line->source.len) &&
+                write_out(change, advisor->arena, blocker));
+    case BY_GUARD_LIMIT:
+        if (limit >= MAX_ADVISED_GUARDS)
+            return false;
+        change->max_guards = (limit + 1) * GUARD_LIMIT_FACTOR;
+        return true;
+    case BY_OTHERS_KEYS:
+        return line->rule.kind == KIND_SYNC_EQUAL &&
+               claim_keys(change, advisor, &migration->entries.items[entry].line.rule);
+    case BY_PRE_SYNC_ORDER:
+        if (change->reorder)
+            return false;
+        struct str id =
+            layer_id(advisor->arena, product->ns,
+                     str_printf(advisor->arena, "%.*s-rules", STR_ARG(product_stem(product))));
+        bool asked_first = !migration->baseline_weight &&
+                           str_compare(id, migration_baseline_id(advisor->arena, migration)) < 0;
+        change->reorder = asked_first ? TO_HEAD : TO_END;
+        change->reordered = entry;
+        return true;
+    }
+    return false;
+}
+
+/* The claims that some guard of the product rests on. */
+static str_vec used_claims(struct arena *arena, const str_vec *claims,
+                           const struct product *product)
+{
+    struct intern guarded = {arena}, used = {arena};
+    VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
+        VEC_EACH (const struct guard, guard, &configmap->guards)
+            intern_add(&guarded, guard->text, NULL);
+    VEC_EACH (const struct str, key, claims)
+        if (intern_find(&guarded, *key) != INTERN_ABSENT)
+            intern_add(&used, *key, NULL);
+    return used.keys;
+}
+
+/* Keeps of a change that works only what the plan used. The planner has more guards on its way than
+ * at its end, so a limit that fits the end may be too low. The lowest is then found by halves. */
+static void make_smallest(struct change *change, struct advisor *advisor, size_t entry)
+{
+    const struct trial *trial = try_change(advisor, change);
+    size_t needed = trial->cost.guard_counts[change_place_of(advisor->migration, change, entry)];
+    struct change smaller = *change;
+    smaller.claims = used_claims(advisor->arena, &change->claims,
+                                 &trial->planned.products.items[change->product]);
+    size_t low = needed, limit = needed;
+    do {
+        smaller.max_guards = limit > advisor->options->max_guards ? limit : 0;
+        const struct entry *after = entry_after(advisor, &smaller, entry);
+        if (after && after->moved)
+            *change = smaller;
+        else
+            low = limit + 1;
+        limit = (low + change->max_guards) / 2;
+    } while (low < change->max_guards);
+}
+
+struct attempt {
+    enum { NO_STEP, UNTRIED, STUCK, FREED } outcome;
+    struct change change;
+    struct phrase reason; /* why it is stuck */
+};
+
+static struct attempt attempt_to_free(struct advisor *advisor, size_t index, bool may_ship_helm)
+{
+    const struct entry *entry = &advisor->migration->entries.items[index];
+    struct attempt attempt = {.change = {entry->product}, .reason = entry->reason};
+    while (add_step(&attempt.change, advisor, index, attempt.reason, may_ship_helm)) {
+        const struct entry *tried = entry_after(advisor, &attempt.change, index);
+        attempt.outcome = !tried ? UNTRIED : tried->moved ? FREED : STUCK;
+        if (attempt.outcome == FREED)
+            make_smallest(&attempt.change, advisor, index);
+        if (attempt.outcome != STUCK)
+            break;
+        attempt.reason = tried->reason;
+    }
+    return attempt;
+}
+
+static struct phrase with_advice(struct arena *arena, struct phrase reason, struct phrase advice)
+{
+    enum obstacle obstacle;
+    reason = phrase_copy(arena, reason);
+    if (find_obstacle(&obstacle, reason))
+        VEC_PUSH(arena, &reason.arguments,
+                 (struct phrase_argument)PHRASE_ARGUMENT("advice", phrase_copy(arena, advice)));
+    return reason;
+}
+
+static struct phrase attempt_phrase(struct advisor *advisor, const struct attempt *attempt,
+                                    const char *if_freed)
+{
+    struct arena *arena = advisor->arena;
+    struct phrase change = change_phrase(arena, advisor->migration, &attempt->change);
+    if (attempt->outcome == NO_STEP)
+        return PLAIN_PHRASE("advice-narrow");
+    if (attempt->outcome == STUCK)
+        return PHRASE(arena, "advice-stuck", PHRASE_ARGUMENT("change", change),
+                      PHRASE_ARGUMENT("reason", with_advice(arena, attempt->reason,
+                                                            PLAIN_PHRASE("advice-narrow"))));
+    return phrase_then(arena,
+                       PHRASE(arena, attempt->outcome == FREED ? if_freed : "advice-untried",
+                              PHRASE_ARGUMENT("change", change)),
+                       change_caveats(arena, &attempt->change));
+}
+
+/* A chart of the product's own comes first, since it asks nothing of the sites. */
+static struct phrase advice_for(struct advisor *advisor, size_t entry)
+{
+    if (advisor->spent >= advisor->allowance &&
+        str_is(str_of(advisor->migration->entries.items[entry].reason.code), "guard-too-wide"))
+        return PLAIN_PHRASE(
+            "advice-claim-or-narrow"); /* even listing the keys takes a pass over all */
+    struct attempt plain = attempt_to_free(advisor, entry, false);
+    struct attempt with_chart = attempt_to_free(advisor, entry, true);
+    if (!with_chart.change.ship_helm || with_chart.outcome != FREED)
+        return attempt_phrase(advisor, &plain, "advice-frees");
+    struct phrase advice = attempt_phrase(advisor, &with_chart, "advice-frees");
+    return plain.outcome == FREED
+               ? phrase_then(advisor->arena, advice,
+                             attempt_phrase(advisor, &plain, "advice-also-frees"))
+               : advice;
+}
+
+void advise(struct migration *migration, struct arena *arena, const struct plan_options *options,
+            uint64_t plan_steps)
+{
+    struct arena scratch = {0};
+    struct advisor advisor = {.arena = &scratch,
+                              .migration = migration,
+                              .options = options,
+                              .allowance = MIN_ALLOWANCE + plan_steps / 4,
+                              .cited = {&scratch},
+                              .changes = {&scratch}};
+    for (size_t i = 0; i < migration->entries.count; i++) {
+        struct entry *entry = &migration->entries.items[i];
+        enum obstacle obstacle;
+        if (!entry->moved && find_obstacle(&obstacle, entry->reason))
+            entry->reason = with_advice(arena, entry->reason, advice_for(&advisor, i));
+    }
+    arena_release(&scratch);
+}

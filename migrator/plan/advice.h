@@ -1,0 +1,14 @@
+/* Says what would free each entry that stays, and tries it first.
+ *
+ * The reason why an entry stays suggests a step, such as fixing a switch. We take that step in a
+ * copy and plan the entry's product again. If the entry still stays, the new reason suggests the
+ * next step. So the advice holds only steps that the planner asked for, and all of them. */
+#pragma once
+
+#include "plan/options.h"
+#include "stage/migration.h"
+
+/* Gives the argument "advice" to each reason that has a hole for it. plan_steps is what
+ * the plan itself took; the trials get a share of that, and what is left untried says so. */
+void advise(struct migration *migration, struct arena *arena, const struct plan_options *options,
+            uint64_t plan_steps);

@@ -1,0 +1,166 @@
+#include "plan/change.h"
+
+#include "base/escape.h"
+
+bool change_assume(struct change *change, struct arena *arena, const struct migration *migration,
+                   struct switch_test test)
+{
+    const struct chart_switch *tested = &migration->switches.items[test.switch_index];
+    if (tested->assumed)
+        return false;
+    if (tested->any_of.count) {
+        /* To hold, an "or" needs one of its tests, best one that holds already. To fail, it needs
+         * all to fail. */
+        struct switch_test best = tested->any_of.items[0];
+        bool added = false;
+        VEC_EACH (const struct switch_test, each, &tested->any_of) {
+            if (migration->switches.items[each->switch_index].value == each->wanted)
+                best = *each;
+            if (!test.wanted)
+                added |= change_assume(change, arena, migration, (struct switch_test){each->switch_index, !each->wanted});
+        }
+        return test.wanted ? change_assume(change, arena, migration, best) : added;
+    }
+    VEC_EACH (const struct switch_test, earlier, &change->assumed)
+        if (earlier->switch_index == test.switch_index)
+            return false;
+    VEC_PUSH(arena, &change->assumed, test);
+    return true;
+}
+
+static struct str options_text(struct arena *arena, const struct migration *migration, const struct change *change)
+{
+    str_vec options = {0};
+    VEC_EACH (const struct switch_test, test, &change->assumed) {
+        struct str setting = str_printf(arena, "%.*s=%s", STR_ARG(migration->switches.items[test->switch_index].name), test->wanted ? "true" : "false");
+        VEC_PUSH(arena, &options, str_printf(arena, "--assume %s", escaped(arena, escape_shell, setting)));
+    }
+    if (change->max_guards)
+        VEC_PUSH(arena, &options, str_printf(arena, "--max-guards %zu", change->max_guards));
+    return str_join(arena, &options, " ");
+}
+
+static void add_step(struct phrase *steps, struct arena *arena, struct phrase step)
+{
+    *steps = steps->code ? PHRASE(arena, "and-step", PHRASE_ARGUMENT("first", *steps), PHRASE_ARGUMENT("second", step)) : step;
+}
+
+struct phrase change_phrase(struct arena *arena, const struct migration *migration, const struct change *change)
+{
+    struct str product = migration->products.items[change->product].name;
+    struct str options = options_text(arena, migration, change);
+    struct phrase steps = {0};
+    if (change->ship_helm)
+        add_step(&steps, arena, PHRASE(arena, "change-ship", {"product", product}));
+    if (change->claims.count)
+        add_step(&steps, arena, PHRASE(arena, "change-claims", {"product", product}, {"prefixes", str_join(arena, &change->claims, ", ")}));
+    VEC_EACH (const size_t, index, &change->written_out)
+        add_step(&steps, arena, PHRASE(arena, "change-write-out", NUMBER_ARGUMENT("line", migration->entries.items[*index].line.rule.loc.line)));
+    if (change->reorder)
+        add_step(&steps, arena, PHRASE(arena, change->reorder == TO_HEAD ? "change-to-head" : "change-to-end",
+                 NUMBER_ARGUMENT("line", migration->entries.items[change->reordered].line.rule.loc.line)));
+    if (options.len)
+        add_step(&steps, arena, PHRASE(arena, "change-options", {"options", options}));
+    return steps;
+}
+
+struct phrase change_caveats(struct arena *arena, const struct change *change)
+{
+    const char *codes[] = {change->claims.count ? "caveat-claims" : NULL, change->reorder ? "caveat-reorder" : NULL,
+                           change->assumed.count || change->written_out.count ? "caveat-every-site" : NULL};
+    struct phrase caveats = {0};
+    for (size_t i = 0; i < COUNT_OF(codes); i++)
+        caveats = phrase_then(arena, caveats, PLAIN_PHRASE(codes[i]));
+    return caveats;
+}
+
+/* An "or" comes after the switches that it tests, so one pass settles all. */
+static void assume_switches(struct migration *copy, const struct change *change)
+{
+    VEC_EACH (const struct switch_test, test, &change->assumed) {
+        copy->switches.items[test->switch_index].assumed = true;
+        copy->switches.items[test->switch_index].value = test->wanted;
+    }
+    VEC_EACH (struct chart_switch, each, &copy->switches) {
+        if (!each->any_of.count || each->assumed)
+            continue;
+        bool holds = false, surely_holds = false, all_assumed = true;
+        VEC_EACH (const struct switch_test, test, &each->any_of) {
+            const struct chart_switch *part = &copy->switches.items[test->switch_index];
+            holds |= part->value == test->wanted;
+            surely_holds |= part->value == test->wanted && part->assumed;
+            all_assumed &= part->assumed;
+        }
+        each->value = holds;
+        each->assumed = surely_holds || all_assumed;
+    }
+}
+
+/* The pin that its tests and its text would give it. */
+static void pin_again(struct chart_entry *line, const struct migration *copy)
+{
+    bool free = false, disabled = false;
+    line->active = true;
+    VEC_EACH (const struct switch_test, test, &line->tests) {
+        const struct chart_switch *tested = &copy->switches.items[test->switch_index];
+        line->active &= tested->value == test->wanted;
+        disabled |= tested->assumed && tested->value != test->wanted;
+        free |= !tested->assumed;
+    }
+    line->pin = disabled ? PIN_DISABLED : free ? PIN_CONDITION : line->source.len ? PIN_VALUES : PIN_NONE;
+    line->portable |= line->pin == PIN_NONE;
+}
+
+size_t change_place_of(const struct migration *migration, const struct change *change, size_t entry)
+{
+    size_t place = entry;
+    for (size_t i = 0; change->reorder && i < migration->entries.count; i++)
+        if (migration->entries.items[i].line.rule.kind == KIND_PRE_SYNC && (change->reorder == TO_HEAD ? i < place : i > place))
+            place = i;
+    return place;
+}
+
+static void reorder(struct migration *copy, const struct change *change)
+{
+    struct entry *entries = copy->entries.items, moving = entries[change->reordered];
+    size_t at = change->reordered, place = change_place_of(copy, change, at);
+    for (; at > place; at--)
+        entries[at] = entries[at - 1];
+    for (; at < place; at++)
+        entries[at] = entries[at + 1];
+    entries[place] = moving;
+}
+
+struct migration change_apply(struct arena *arena, const struct migration *migration, const struct change *change)
+{
+    struct migration copy = {.baseline_ns = migration->baseline_ns, .baseline_name = migration->baseline_name,
+                             .baseline_weight = migration->baseline_weight, .kvs_separator = migration->kvs_separator};
+    VEC_EACH (const struct chart_switch, each, &migration->switches)
+        VEC_PUSH(arena, &copy.switches, *each);
+    assume_switches(&copy, change);
+
+    VEC_EACH (const struct product, product, &migration->products)
+        VEC_PUSH(arena, &copy.products, (struct product){.name = product->name, .ns = product->ns, .stem = product->stem, .ship = product->ship});
+    struct product *product = &copy.products.items[change->product];
+    if (change->ship_helm)
+        product->ship = SHIP_HELM;
+    VEC_EACH (const struct key_claim, claim, &migration->products.items[change->product].key_claims)
+        VEC_PUSH(arena, &product->key_claims, *claim);
+    VEC_EACH (const struct str, key, &change->claims)
+        VEC_PUSH(arena, &product->key_claims, (struct key_claim){CLAIM_PREFIX, *key});
+
+    VEC_EACH (const struct entry, entry, &migration->entries) {
+        bool is_own = entry->product == change->product;
+        VEC_PUSH(arena, &copy.entries, (struct entry){.line = entry->line, .owner = is_own ? OWNER_PRODUCT : OWNER_PLATFORM,
+                                                      .product = is_own ? entry->product : NO_INDEX});
+        if (entry->line.pin == PIN_CONDITION)
+            pin_again(&VEC_LAST(&copy.entries)->line, &copy);
+    }
+    VEC_EACH (const size_t, index, &change->written_out) {
+        copy.entries.items[*index].line.source = STR("");
+        pin_again(&copy.entries.items[*index].line, &copy);
+    }
+    if (change->reorder)
+        reorder(&copy, change);
+    return copy;
+}
