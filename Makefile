@@ -41,13 +41,13 @@ docs: all
 
 e2e: all
 	@scripts/setup.sh package e2e
-	@scripts/with-tools.sh kube-apiserver kubectl etcd etcdctl helm kustomize go -- \
-		scripts/e2e.sh $(ONLY)
+	@scripts/with-tools.sh kube-apiserver kube-controller-manager kubectl etcd etcdctl \
+		helm kustomize go -- scripts/e2e.sh $(ONLY)
 
 bench:
 	@scripts/setup.sh build bench
 	@$(BUILD)
-	@scripts/with-tools.sh helm -- scripts/bench/run.sh
+	@scripts/with-tools.sh helm etcdctl -- scripts/bench/run.sh
 
 fuzz:
 	@scripts/setup.sh build fuzz

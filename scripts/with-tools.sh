@@ -7,7 +7,7 @@ PATH=$prefix/bin:$PATH
 
 package_of() {
     case $1 in
-    kube-apiserver) echo kubernetes-server ;;
+    kube-apiserver | kube-controller-manager) echo kubernetes-server ;;
     kubectl) echo kubernetes-client ;;
     helm) echo kubernetes-helm ;;
     etcdctl) echo etcd ;;

@@ -5,7 +5,7 @@
 
 static void count_in(struct share *share, const struct item *item)
 {
-    share->counts[item->verdict.action]++;
+    share->counts[item->verdict->action]++;
     share->not_examined_count += !item_is_examined(item);
 }
 

@@ -16,13 +16,13 @@ struct collector {
 };
 
 static void report(struct collector *collector, struct item *item, struct circumstances common,
-                   struct str related)
+                   const struct str *related)
 {
     if (!common.verdict.rule)
-        common.verdict = item->verdict;
+        common.verdict = *item->verdict;
     findings_add(
         collector->findings, common,
-        (struct finding){.key = item->record->key, .related = related, .mend = item->mend});
+        (struct finding){.key = &item->record->key, .related = related, .mend = item->mend});
 }
 
 static void take(struct collector *collector, struct item *item, enum fate fate);
@@ -41,7 +41,7 @@ static void empty(struct collector *collector, const struct item *container, enu
         item->taken_by = container;
         /* What is swept in its own cluster too is no loss. */
         if (fate != FATE_SWEPT || (item->role != container->role && !item_is_on_both(item)))
-            report(collector, item, (struct circumstances){cause}, container->record->key);
+            report(collector, item, (struct circumstances){cause}, &container->record->key);
         take(collector, item, fate);
     }
 }
@@ -67,7 +67,7 @@ static const struct link *first_link(const struct item *item, enum link_state st
 static void report_link(struct collector *collector, const struct link *link,
                         struct circumstances common)
 {
-    common.detail = link->reference.kind;
+    common.detail = link->type->kind;
     report(collector, link->dependent, common,
            link_owner_key(collector->pair->arena, link, collector->pair));
 }
@@ -100,11 +100,11 @@ static void orphan(struct collector *collector, struct item *item)
     const struct item *owner = item->taken_by = link->owner;
     struct circumstances common = {CAUSE_OWNER_GONE};
     if (owner && owner->role == STANDBY) {
-        common = (struct circumstances){CAUSE_OWNER_REPLACED, .verdict = owner->twin->verdict};
+        common = (struct circumstances){CAUSE_OWNER_REPLACED, .verdict = *owner->twin->verdict};
         item->mend = mend_by_ignoring(pair, owner->twin);
     } else if (owner) {
         common = (struct circumstances){owner->twin ? CAUSE_OWNER_DIFFERS : CAUSE_OWNER_NOT_COPIED,
-                                        .related_verdict = owner->verdict};
+                                        .related_verdict = *owner->verdict};
         item->mend = mend_by_copying(pair, owner, item);
     }
     if (!item->mend)
@@ -125,7 +125,7 @@ static void release_dependents(struct collector *collector, const struct item *o
         item->taken_by = owner;
         report(collector, item,
                (struct circumstances){later ? CAUSE_OWNER_HELD : CAUSE_OWNER_DELETED},
-               owner->record->key);
+               &owner->record->key);
         take(collector, item, later ? FATE_AT_RISK : FATE_ORPHANED);
     }
 }

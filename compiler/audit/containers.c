@@ -2,12 +2,15 @@
 
 static struct container find(const struct pair *pair, struct str key)
 {
-    struct item *present = pair_find_present(pair, key);
-    struct item *in_primary = cluster_find(&pair->clusters[PRIMARY], key);
-    const struct item *any = present ? present : in_primary;
-    return (struct container){.key = any ? any->record->key : str_copy(pair->arena, key),
-                              .present = present,
-                              .in_primary = in_primary};
+    if (!key.len)
+        return (struct container){0};
+    struct container container = {.present = pair_find_present(pair, key),
+                                  .in_primary = cluster_find(&pair->clusters[PRIMARY], key)};
+    const struct item *any = container.present ? container.present : container.in_primary;
+    if (!any)
+        key = str_copy(pair->arena, key);
+    container.key = any ? &any->record->key : arena_copy(pair->arena, &key, 1, sizeof key);
+    return container;
 }
 
 static struct str namespace_key(struct arena *arena, struct key_place place)

@@ -6,7 +6,7 @@
 enum container_type { CONTAINER_NAMESPACE, CONTAINER_CRD, CONTAINER_TYPE_COUNT };
 
 struct container {
-    struct str key;          /* empty if the object needs none */
+    const struct str *key;   /* NULL if the object needs none */
     struct item *present;    /* on the standby, once everything is copied; or NULL */
     struct item *in_primary; /* or NULL */
 };

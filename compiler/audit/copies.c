@@ -7,9 +7,15 @@
 static void check_overwrite(struct findings *findings, struct pair *pair, const struct item *copy)
 {
     const struct item *own = copy->twin;
-    if (own && own->uid.len && copy->uid.len && !item_is_on_both(copy))
-        findings_add(findings, (struct circumstances){CAUSE_OVERWRITES, .verdict = copy->verdict},
-                     (struct finding){copy->record->key, .mend = mend_by_ignoring(pair, copy)});
+    if (!own || item_is_on_both(copy))
+        return;
+    bool is_certain = own->uid.len && copy->uid.len;
+    if (is_certain || own->state == OBJECT_ENCRYPTED || copy->state == OBJECT_ENCRYPTED)
+        findings_add(findings,
+                     (struct circumstances){is_certain ? CAUSE_OVERWRITES : CAUSE_MAY_OVERWRITE,
+                                            .verdict = *copy->verdict},
+                     (struct finding){&copy->record->key,
+                                      .mend = is_certain ? mend_by_ignoring(pair, copy) : NULL});
 }
 
 struct pre_sync_place {
@@ -53,10 +59,11 @@ static void check_order(struct findings *findings, struct pair *pair, struct ite
     copy->taken_by = late->owner;
     copy->mend = mend_by_pre_syncing(pair, owner, key, place.line.layer);
     findings_add(findings,
-                 (struct circumstances){.cause = CAUSE_OWNER_LATER,
-                                        .verdict = place.line,
-                                        .detail = late->reference.kind},
-                 (struct finding){.key = key, .related = owner, .mend = copy->mend});
+                 (struct circumstances){
+                     .cause = CAUSE_OWNER_LATER, .verdict = place.line, .detail = late->type->kind},
+                 (struct finding){.key = &copy->record->key,
+                                  .related = &late->owner->record->key,
+                                  .mend = copy->mend});
 }
 
 /* The versions of the CRD that was asked for last. */
@@ -84,21 +91,21 @@ static void check_containers(struct findings *findings, struct pair *pair, const
                              const struct containers *containers, struct versions *versions)
 {
     /* An aggregated API server stores its objects like custom ones, and needs no CRD. */
-    const struct kind_by_role *aggregated = pair_find_kind(pair, copy->api_version, STR(""));
+    const struct kind_by_role *aggregated = pair_find_kind(pair, copy->type->api_version, STR(""));
     for (enum container_type type = 0; type < CONTAINER_TYPE_COUNT; type++) {
         const struct container *container = &containers->of_type[type];
         bool is_crd = type == CONTAINER_CRD;
         struct circumstances common = {.cause = is_crd ? CAUSE_NO_CRD : CAUSE_NO_NAMESPACE,
                                        .is_note = !pair_has_standby(pair),
-                                       .verdict = copy->verdict};
-        struct finding finding = {copy->record->key, container->key};
-        if (!container->key.len || (is_crd && aggregated->in[PRIMARY].item))
+                                       .verdict = *copy->verdict};
+        struct finding finding = {&copy->record->key, container->key};
+        if (!container->key || (is_crd && aggregated->in[PRIMARY].item))
             continue;
         if (!container->present) {
             finding.mend = mend_by_copying(pair, container->in_primary, copy);
-        } else if (is_crd && lacks_version(versions, container->present, copy->api_version)) {
+        } else if (is_crd && lacks_version(versions, container->present, copy->type->api_version)) {
             common.cause = CAUSE_NO_VERSION;
-            common.detail = copy->api_version;
+            common.detail = copy->type->api_version;
         } else {
             continue;
         }
@@ -109,15 +116,15 @@ static void check_containers(struct findings *findings, struct pair *pair, const
 static void check_terminating(struct findings *findings, const struct item *item)
 {
     const struct item *twin = item->twin;
-    struct circumstances common = {CAUSE_DELETION_COPIED, .verdict = item->verdict};
+    struct circumstances common = {CAUSE_DELETION_COPIED, .verdict = *item->verdict};
     if (item->role == STANDBY) {
         if (twin && twin->terminating)
             return;
         common.cause = CAUSE_TERMINATING_ALONE;
         /* Every cluster is deleting something of its own. */
-        common.is_note = item->verdict.action == ACTION_IGNORE && !item_is_on_both(item);
+        common.is_note = item->verdict->action == ACTION_IGNORE && !item_is_on_both(item);
     }
-    findings_add(findings, common, (struct finding){item->record->key, .mend = item->mend});
+    findings_add(findings, common, (struct finding){&item->record->key, .mend = item->mend});
 }
 
 void check_copies(struct findings *findings, struct pair *pair)

@@ -52,32 +52,32 @@ static enum cause why_missed(const struct drift *drift, const struct item *item)
 static struct verdict verdict_of(const struct drift *drift, const struct item *item, struct str key)
 {
     struct event put = {.type = EVENT_PUT, .key = key, .value_unknown = true};
-    return item ? item->verdict : decider_decide(drift->pair->decider, &put);
+    return item ? *item->verdict : decider_decide(drift->pair->decider, &put);
 }
 
 /* item is NULL for a key that only the monitor knows. */
-static void add_missed(const struct drift *drift, struct str key, const struct item *item)
+static void add_missed(const struct drift *drift, const struct str *key, const struct item *item)
 {
     struct circumstances common = {why_missed(drift, item),
-                                   .verdict = verdict_of(drift, item, key)};
+                                   .verdict = verdict_of(drift, item, *key)};
     struct finding finding = {key};
     if (common.verdict.action == ACTION_IGNORE)
         common.cause = CAUSE_MISSED_OUT_OF_SCOPE;
     if (item && common.cause <= CAUSE_MISSED_OWNER_LATER) {
-        finding.related = item->taken_by ? item->taken_by->record->key : STR("");
+        finding.related = item->taken_by ? &item->taken_by->record->key : NULL;
         finding.mend = item->mend;
     }
     findings_add(drift->findings, common, finding);
 }
 
-static void add_surplus(const struct drift *drift, struct str key, const struct item *item)
+static void add_surplus(const struct drift *drift, const struct str *key, const struct item *item)
 {
     struct pair *pair = drift->pair;
-    const struct item *primary = cluster_find(&pair->clusters[PRIMARY], key);
-    const struct record *deletion = record_find(&pair->clusters[PRIMARY].store->deleted, key);
+    const struct item *primary = cluster_find(&pair->clusters[PRIMARY], *key);
+    const struct record *deletion = record_find(&pair->clusters[PRIMARY].store->deleted, *key);
     const struct verdict verdicts[EVENT_COUNT] = {
-        verdict_of(drift, item ? item : primary, key),
-        decider_decide(pair->decider, &(struct event){EVENT_DELETE, key})};
+        verdict_of(drift, item ? item : primary, *key),
+        decider_decide(pair->decider, &(struct event){EVENT_DELETE, *key})};
     int64_t lead = item ? lead_seconds(pair, item) : 0;
     struct circumstances common = {CAUSE_SURPLUS_UNEXPLAINED, .verdict = verdicts[EVENT_PUT]};
     struct finding finding = {key};
@@ -86,7 +86,7 @@ static void add_surplus(const struct drift *drift, struct str key, const struct 
     } else if (verdicts[EVENT_DELETE].action != ACTION_DELETE && lead <= QUIET_SECONDS) {
         common.cause = CAUSE_SURPLUS_NOT_DELETED;
         common.related_verdict = verdicts[EVENT_DELETE];
-        finding.mend = mend_by_deleting(pair, key, verdicts);
+        finding.mend = mend_by_deleting(pair, *key, verdicts);
     } else if (lead > 0 || primary || (deletion && is_past_the_copies(drift, deletion))) {
         common.cause = CAUSE_SURPLUS_NEWER;
     }
@@ -95,12 +95,12 @@ static void add_surplus(const struct drift *drift, struct str key, const struct 
 
 static bool drifts(const struct pair *pair, const struct item *item)
 {
-    return pair_has_standby(pair) && item && !item->twin && item->verdict.action == ACTION_SYNC;
+    return pair_has_standby(pair) && item && !item->twin && item->verdict->action == ACTION_SYNC;
 }
 
 void check_drift(struct findings *findings, struct pair *pair, const struct monitor_report *monitor)
 {
-    static void (*const add[ROLE_COUNT])(const struct drift *, struct str,
+    static void (*const add[ROLE_COUNT])(const struct drift *, const struct str *,
                                          const struct item *) = {add_missed, add_surplus};
     const str_vec *reported[ROLE_COUNT] = {&monitor->missed, &monitor->surplus};
     struct drift drift = {
@@ -108,11 +108,11 @@ void check_drift(struct findings *findings, struct pair *pair, const struct moni
     for (enum role role = 0; role < ROLE_COUNT; role++) {
         VEC_EACH (const struct item, item, &pair->clusters[role].items)
             if (drifts(pair, item))
-                add[role](&drift, item->record->key, item);
+                add[role](&drift, &item->record->key, item);
         VEC_EACH (const struct str, key, reported[role]) {
             const struct item *item = cluster_find(&pair->clusters[role], *key);
             if (!drifts(pair, item))
-                add[role](&drift, *key, item);
+                add[role](&drift, key, item);
         }
     }
 }

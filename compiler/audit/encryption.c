@@ -13,7 +13,7 @@ static struct verdict find_blind_rule(struct decider *decider, const struct item
             VEC_EACH (const struct rule, rule, &(*layer)->rules[kind]) {
                 put.value = rule->substring;
                 if (str_starts(put.key, rule->key) &&
-                    decider_decide(decider, &put).action != item->verdict.action &&
+                    decider_decide(decider, &put).action != item->verdict->action &&
                     !str_contains(item->record->value, rule->substring))
                     return (struct verdict){.layer = *layer, .rule = rule};
             }
@@ -31,7 +31,7 @@ struct own_writing {
 static void note_own_writing(struct own_writing *own, const struct pair *pair, bool in_scope_too)
 {
     VEC_EACH (const struct item, item, &pair->clusters[STANDBY].items) {
-        if (item_is_on_both(item) || (item->verdict.action != ACTION_IGNORE && !in_scope_too))
+        if (item_is_on_both(item) || (item->verdict->action != ACTION_IGNORE && !in_scope_too))
             continue;
         if (item->state == OBJECT_ENCRYPTED)
             intern_add(&own->key_names, object_encryption_key(item->record->value), NULL);
@@ -63,13 +63,13 @@ void check_encryption(struct findings *findings, struct pair *pair)
         if (blind.rule)
             findings_add(findings,
                          (struct circumstances){CAUSE_KVS_ON_CIPHERTEXT, .verdict = blind},
-                         (struct finding){record->key});
+                         (struct finding){&record->key});
         if (item->present && standby_lacks_key(&own, record))
             findings_add(findings,
                          (struct circumstances){.cause = CAUSE_OTHER_ENCRYPTION_KEY,
-                                                .verdict = item->verdict,
+                                                .verdict = *item->verdict,
                                                 .detail = object_encryption_key(record->value)},
-                         (struct finding){record->key});
+                         (struct finding){&record->key});
     }
     arena_release(&scratch);
 }

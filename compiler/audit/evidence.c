@@ -54,8 +54,8 @@ int check_evidence(struct evidence *out, struct findings *findings, struct pair 
                 .cause = ruled_out == EVERY_READING_MASK ? CAUSE_NO_READING : CAUSE_OTHER_READING,
                 .detail = simplest_reading(pair->arena, ruled_out),
                 .ruled_out = ruled_out};
-        common.verdict = item->verdict;
-        findings_add(findings, common, (struct finding){item->record->key});
+        common.verdict = *item->verdict;
+        findings_add(findings, common, (struct finding){&item->record->key});
     }
     arena_release(&scratch);
     return status;

@@ -31,6 +31,7 @@ const struct cause_info causes[CAUSE_COUNT] = {
     [CAUSE_TERMINATING_ALONE] = WARNING("terminating", "standby-alone"),
     [CAUSE_OWNER_HELD] = WARNING("at-risk", "owner-held"),
     [CAUSE_OWNER_UNKNOWN] = WARNING("at-risk", "owner-unknown"),
+    [CAUSE_MAY_OVERWRITE] = WARNING("at-risk", "may-overwrite"),
     [CAUSE_NO_CRD] = WARNING("no-crd", "absent"),
     [CAUSE_NO_VERSION] = WARNING("no-crd", "version-absent"),
     [CAUSE_NO_NAMESPACE] = WARNING("no-namespace", "absent"),
@@ -71,7 +72,7 @@ void findings_add(struct findings *findings, struct circumstances common, struct
 
 static int compare_findings(const void *a, const void *b)
 {
-    return str_compare(((const struct finding *)a)->key, ((const struct finding *)b)->key);
+    return str_compare(*((const struct finding *)a)->key, *((const struct finding *)b)->key);
 }
 
 static int compare_groups(const void *left, const void *right)
@@ -86,8 +87,16 @@ static int compare_groups(const void *left, const void *right)
 
 void findings_sort(struct findings *findings)
 {
-    VEC_EACH (struct finding_group, group, &findings->groups)
-        VEC_SORT(&group->findings, compare_findings);
+    VEC_EACH (struct finding_group, group, &findings->groups) {
+        /* Most are in order already, and qsort would take a copy of them. */
+        const struct finding *items = group->findings.items;
+        size_t sorted_count = 1;
+        while (sorted_count < group->findings.count &&
+               compare_findings(&items[sorted_count - 1], &items[sorted_count]) <= 0)
+            sorted_count++;
+        if (sorted_count < group->findings.count)
+            VEC_SORT(&group->findings, compare_findings);
+    }
     VEC_SORT(&findings->groups, compare_groups);
 }
 

@@ -19,6 +19,7 @@ enum cause {
     CAUSE_TERMINATING_ALONE,
     CAUSE_OWNER_HELD,
     CAUSE_OWNER_UNKNOWN,
+    CAUSE_MAY_OVERWRITE,
     CAUSE_NO_CRD,
     CAUSE_NO_VERSION,
     CAUSE_NO_NAMESPACE,
@@ -61,9 +62,9 @@ struct mend {
 };
 
 struct finding {
-    struct str key;
-    struct str related;      /* the key of the owner, the CRD or the Namespace; may be empty */
-    const struct mend *mend; /* NULL if no line would mend it */
+    const struct str *key;
+    const struct str *related; /* the key of the owner, the CRD or the Namespace; or NULL */
+    const struct mend *mend;   /* NULL if no line would mend it */
 };
 
 /* What the findings of a group have in common. */

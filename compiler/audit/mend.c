@@ -39,9 +39,9 @@ static struct str folder_of(struct str key, bool with_ns)
 /* Would a prefix line of this kind overrule an ignore, or reach an object of the standby's own? */
 static bool is_harmed(const struct item *item, enum rule_kind kind)
 {
-    if (item->verdict.action == ACTION_SYNC)
+    if (item->verdict->action == ACTION_SYNC)
         return false;
-    return kind == KIND_DELETE_PREFIX || item->role == STANDBY || item->verdict.rule;
+    return kind == KIND_DELETE_PREFIX || item->role == STANDBY || item->verdict->rule;
 }
 
 /* A prefix covers tomorrow's objects too, so it is the better line wherever it does no harm. */
@@ -67,8 +67,9 @@ static const struct mend *add_prefix(struct pair *pair, const struct layer *laye
 
 const struct mend *mend_by_ignoring(struct pair *pair, const struct item *copy)
 {
-    return item_is_copy(copy) ? add(pair, copy->verdict.layer, KIND_IGNORE_EQUAL, copy->record->key)
-                              : NULL;
+    return item_is_copy(copy)
+               ? add(pair, copy->verdict->layer, KIND_IGNORE_EQUAL, copy->record->key)
+               : NULL;
 }
 
 static bool is_filtered(const struct layer *layer, const struct record *record)
@@ -84,8 +85,8 @@ const struct mend *mend_by_copying(struct pair *pair, const struct item *needed,
 {
     if (!needed || needed->role != PRIMARY || needed->twin)
         return NULL;
-    const struct verdict *verdict = &needed->verdict;
-    const struct layer *layer = verdict->layer ? verdict->layer : copy->verdict.layer;
+    const struct verdict *verdict = needed->verdict;
+    const struct layer *layer = verdict->layer ? verdict->layer : copy->verdict->layer;
     struct str key = needed->record->key;
     /* Someone named this very key, or its value: the dependent had better stay behind too. */
     if (!layer || (verdict->rule && verdict->rule->kind != KIND_IGNORE_PREFIX) ||

@@ -22,16 +22,16 @@ static const struct added_kind *kind_on_standby(const struct pair *pair,
 }
 
 static struct owner_kind find_kind(struct arena *arena, const struct pair *pair,
-                                   const struct owner_reference *reference)
+                                   const struct type *type)
 {
-    struct str api_version = reference->api_version;
-    const struct built_in *built_in = built_in_of_kind(api_group(api_version), reference->kind);
+    struct str api_version = type->api_version;
+    const struct built_in *built_in = built_in_of_kind(api_group(api_version), type->kind);
     if (built_in)
         return (struct owner_kind){.resource = str_of(built_in->path),
                                    .namespaced = built_in->namespaced,
                                    .served = is_stable(api_version)};
     const struct added_kind *added =
-        kind_on_standby(pair, pair_find_kind(pair, api_version, reference->kind));
+        kind_on_standby(pair, pair_find_kind(pair, api_version, type->kind));
     const struct definition *definition = &added->definition;
     if (!added->item)
         return (struct owner_kind){0};
@@ -46,8 +46,8 @@ static struct owner_kind find_kind(struct arena *arena, const struct pair *pair,
  * served there. So it is on the standby, unless that would take a CRD which the standby lacks. */
 static bool is_served_otherwise(const struct pair *pair, const struct link *link)
 {
-    struct str api_version = link->reference.api_version;
-    if (!link->owner || !str_eq(link->owner->api_version, api_version))
+    struct str api_version = link->type->api_version;
+    if (!link->owner || !str_eq(link->owner->type->api_version, api_version))
         return false;
     return !pair_has_standby(pair) || !key_place(link->owner->record->key).is_custom ||
            kind_on_standby(pair, pair_find_kind(pair, api_version, STR("")))->item;
@@ -61,17 +61,18 @@ static struct str key_by_name(struct arena *arena, const struct link *link, stru
     return key_at(arena, (struct key_place){.root = place.root,
                                             .resource = kind.resource,
                                             .ns = kind.namespaced ? place.ns : STR(""),
-                                            .name = link->reference.name});
+                                            .name = link_name(link)});
 }
 
-struct str link_owner_key(struct arena *arena, const struct link *link, const struct pair *pair)
+const struct str *link_owner_key(struct arena *arena, const struct link *link,
+                                 const struct pair *pair)
 {
     if (link->owner)
-        return link->owner->record->key;
+        return &link->owner->record->key;
     struct arena scratch = {0};
-    struct str key = key_by_name(arena, link, find_kind(&scratch, pair, &link->reference));
+    struct str key = key_by_name(arena, link, find_kind(&scratch, pair, link->type));
     arena_release(&scratch);
-    return key;
+    return key.len ? arena_copy(arena, &key, 1, sizeof key) : NULL;
 }
 
 static struct item *find_by_uid(const struct pair *pair, struct str uid)
@@ -90,12 +91,10 @@ static enum link_state find_by_name(struct link *link, const struct pair *pair, 
     const struct item *dependent = link->dependent;
     struct item *present = pair_find_present(pair, key);
     struct item *at_home = cluster_find(&pair->clusters[dependent->role], key);
-    if (!link->owner && at_home && at_home->state != OBJECT_READ)
+    if (at_home && at_home->state != OBJECT_READ)
         link->owner = at_home;
-    if (!present || present->state == OBJECT_READ) {
-        /* The reference names the UID that the unreadable one hides, so this is another object. */
+    if (!present || present->state == OBJECT_READ)
         return LINK_ABSENT;
-    }
     if (present != at_home && !item_is_on_both(present))
         return LINK_UNKNOWN;
     link->owner = present;
@@ -105,8 +104,8 @@ static enum link_state find_by_name(struct link *link, const struct pair *pair, 
 static enum link_state resolve(struct link *link, const struct pair *pair, struct arena *scratch)
 {
     struct key_place place = key_place(link->dependent->record->key);
-    struct owner_kind kind = find_kind(scratch, pair, &link->reference);
-    link->owner = find_by_uid(pair, link->reference.uid);
+    struct owner_kind kind = find_kind(scratch, pair, link->type);
+    link->owner = find_by_uid(pair, link_uid(link));
     struct str owner_ns = link->owner ? key_place(link->owner->record->key).ns : STR("");
     if (!(kind.resource.len ? kind.served : is_served_otherwise(pair, link)) ||
         ((kind.namespaced || owner_ns.len) && place.name.len && !place.ns.len))
@@ -116,10 +115,13 @@ static enum link_state resolve(struct link *link, const struct pair *pair, struc
         link->owner = NULL;
     if (link->owner && link->owner->present)
         return LINK_PRESENT;
-    struct str key = link->owner ? link->owner->record->key : key_by_name(scratch, link, kind);
-    enum link_state state = find_by_name(link, pair, key);
+    enum link_state state = LINK_ABSENT;
+    if (!link->owner)
+        state = find_by_name(link, pair, key_by_name(scratch, link, kind));
+    else if (link->owner->twin && link->owner->twin->state != OBJECT_READ)
+        state = LINK_UNKNOWN;
     bool may_be_copied = link->owner && link->owner->role == PRIMARY &&
-                         link->owner->verdict.action == ACTION_UNKNOWN;
+                         link->owner->verdict->action == ACTION_UNKNOWN;
     return state == LINK_ABSENT && may_be_copied ? LINK_UNKNOWN : state;
 }
 

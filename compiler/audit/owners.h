@@ -6,5 +6,6 @@
 /* Fills in link->state and link->owner, as the standby's garbage collector would find them. */
 void link_resolve(struct link *link, const struct pair *pair);
 
-/* The owner's key, even if neither cluster has it. Empty if its kind is not known either. */
-struct str link_owner_key(struct arena *arena, const struct link *link, const struct pair *pair);
+/* The owner's key, even if neither cluster has it. NULL if its kind is not known either. */
+const struct str *link_owner_key(struct arena *arena, const struct link *link,
+                                 const struct pair *pair);

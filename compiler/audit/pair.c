@@ -1,7 +1,5 @@
 #include "audit/pair.h"
 
-#include <stdio.h>
-
 enum { PROGRESS_STEP_COUNT = 1 << 13, MAX_KIND_NAME_LEN = 512 };
 
 struct event record_put(const struct record *record)
@@ -23,7 +21,7 @@ bool item_is_on_both(const struct item *item)
 
 bool item_is_examined(const struct item *item)
 {
-    return item->verdict.action != ACTION_UNKNOWN &&
+    return item->verdict->action != ACTION_UNKNOWN &&
            (item->state == OBJECT_READ ||
             (item->state != OBJECT_ENCRYPTED && !key_place(item->record->key).name.len));
 }
@@ -35,16 +33,26 @@ struct item *cluster_find(const struct cluster *cluster, struct str key)
     return record ? &cluster->items.items[record - cluster->store->records.items] : NULL;
 }
 
-static struct item **uid_slot(const struct cluster *cluster, struct str uid)
+struct uid_slot {
+    uint32_t hash;
+    uint32_t number; /* of the item, plus one; 0 marks a free slot */
+};
+
+static struct uid_slot *uid_slot(const struct cluster *cluster, struct str uid)
 {
-    for (size_t i = str_hash(uid) % cluster->slot_count;; i = (i + 1) % cluster->slot_count)
-        if (!cluster->by_uid[i] || str_eq(cluster->by_uid[i]->uid, uid))
-            return &cluster->by_uid[i];
+    uint32_t hash = (uint32_t)str_hash(uid);
+    for (size_t i = hash % cluster->slot_count;; i = (i + 1) % cluster->slot_count) {
+        struct uid_slot *slot = &cluster->by_uid[i];
+        if (!slot->number ||
+            (slot->hash == hash && str_eq(cluster->items.items[slot->number - 1].uid, uid)))
+            return slot;
+    }
 }
 
 struct item *cluster_find_uid(const struct cluster *cluster, struct str uid)
 {
-    return cluster->store ? *uid_slot(cluster, uid) : NULL;
+    uint32_t number = cluster->store ? uid_slot(cluster, uid)->number : 0;
+    return number ? &cluster->items.items[number - 1] : NULL;
 }
 
 struct item *pair_find_present(const struct pair *pair, struct str key)
@@ -57,8 +65,12 @@ struct item *pair_find_present(const struct pair *pair, struct str key)
 
 static struct str kind_name(char name[MAX_KIND_NAME_LEN], struct str group, struct str kind)
 {
-    snprintf(name, MAX_KIND_NAME_LEN, "%.*s %.*s", STR_ARG(group), STR_ARG(kind));
-    return str_of(name);
+    if (group.len + kind.len >= MAX_KIND_NAME_LEN)
+        return STR("");
+    memcpy(name, group.len ? group.ptr : "", group.len);
+    name[group.len] = ' ';
+    memcpy(name + group.len + 1, kind.len ? kind.ptr : "", kind.len);
+    return (struct str){name, group.len + 1 + kind.len};
 }
 
 const struct kind_by_role *pair_find_kind(const struct pair *pair, struct str api_version,
@@ -96,19 +108,58 @@ static struct str keep_text(struct pair *pair, const struct item *item, struct s
     return borrowed || !text.len ? text : str_copy(pair->arena, text);
 }
 
+/* The place for the one copy of something; *is_new says that it has yet to be filled. */
+static void *share(struct shared *shared, const uint64_t identity[2], size_t size, bool *is_new)
+{
+    struct arena *arena = shared->identities.arena;
+    size_t number = intern_add(&shared->identities, INTERN_KEY(identity, 2), is_new);
+    if (*is_new)
+        VEC_PUSH(arena, &shared->copies, arena_alloc(arena, 1, size));
+    return shared->copies.items[number];
+}
+
+static const struct verdict *share_verdict(struct pair *pair, struct verdict verdict)
+{
+    bool is_new;
+    const uint64_t identity[] = {verdict.action, (uintptr_t)verdict.rule};
+    struct verdict *shared = share(&pair->verdicts, identity, sizeof verdict, &is_new);
+    *shared = verdict;
+    return shared;
+}
+
+static const struct type *share_type(struct pair *pair, struct str api_version, struct str kind)
+{
+    bool is_new;
+    const uint64_t identity[] = {str_hash(api_version), str_hash(kind)};
+    struct type *type = share(&pair->types, identity, sizeof *type, &is_new);
+    if (is_new)
+        *type = (struct type){str_copy(pair->arena, api_version), str_copy(pair->arena, kind)};
+    return type;
+}
+
+/* No name or UID that Kubernetes allows is cut by it. */
+static uint16_t short_len(struct str text)
+{
+    return text.len < UINT16_MAX ? (uint16_t)text.len : UINT16_MAX;
+}
+
+struct link link_create(struct pair *pair, struct item *dependent,
+                        const struct owner_reference *reference)
+{
+    return (struct link){.type = share_type(pair, reference->api_version, reference->kind),
+                         .name = keep_text(pair, dependent, reference->name).ptr,
+                         .uid = keep_text(pair, dependent, reference->uid).ptr,
+                         .name_len = short_len(reference->name),
+                         .uid_len = short_len(reference->uid),
+                         .dependent = dependent};
+}
+
 static void keep_owners(struct pair *pair, struct item *item, const owner_vec *owners)
 {
     item->owner_count = (uint32_t)owners->count;
     item->owners = ARENA_ARRAY(pair->arena, struct link, owners->count);
-    for (size_t i = 0; i < owners->count; i++) {
-        const struct owner_reference *owner = &owners->items[i];
-        item->owners[i] =
-            (struct link){.reference = {.api_version = keep_text(pair, item, owner->api_version),
-                                        .kind = keep_text(pair, item, owner->kind),
-                                        .name = keep_text(pair, item, owner->name),
-                                        .uid = keep_text(pair, item, owner->uid)},
-                          .dependent = item};
-    }
+    for (size_t i = 0; i < owners->count; i++)
+        item->owners[i] = link_create(pair, item, &owners->items[i]);
 }
 
 static void read_item(struct pair *pair, struct item *item)
@@ -117,19 +168,20 @@ static void read_item(struct pair *pair, struct item *item)
     struct arena scratch = {0};
     struct object object = object_read(&scratch, item->record->value);
     struct event put = record_put(item->record);
-    item->verdict = decider_decide(pair->decider, &put);
-    item->present = item->role == PRIMARY ? item->verdict.action == ACTION_SYNC
+    item->verdict = share_verdict(pair, decider_decide(pair->decider, &put));
+    item->present = item->role == PRIMARY ? item->verdict->action == ACTION_SYNC
                                           : !item->twin || !item->twin->present;
     item->state = (uint8_t)object.state;
     item->uid = keep_text(pair, item, object.uid);
-    item->api_version = keep_text(pair, item, object.api_version);
+    item->type = share_type(pair, object.api_version, object.kind);
     item->created_at = object.created_at;
     item->terminating = object.terminating;
     item->finalizers = (uint8_t)object.finalizers;
     if (item->present && object.owners.count)
         keep_owners(pair, item, &object.owners);
     if (item->uid.len)
-        *uid_slot(cluster, item->uid) = item;
+        *uid_slot(cluster, item->uid) = (struct uid_slot){
+            (uint32_t)str_hash(item->uid), (uint32_t)(item - cluster->items.items) + 1};
     if (str_is(object.kind, "CustomResourceDefinition") || str_is(object.kind, "APIService"))
         note_added_kind(pair, item);
 
@@ -145,7 +197,7 @@ static struct cluster cluster_create(struct arena *arena, const struct store *st
 {
     size_t count = store->records.count;
     struct cluster cluster = {.store = store, .slot_count = 2 * count + 1};
-    cluster.by_uid = ARENA_ARRAY(arena, struct item *, cluster.slot_count);
+    cluster.by_uid = ARENA_ARRAY(arena, struct uid_slot, cluster.slot_count);
     cluster.items.items = ARENA_ARRAY(arena, struct item, count);
     cluster.items.count = count;
     for (size_t i = 0; i < count; i++)
@@ -172,8 +224,12 @@ struct pair *pair_read(struct arena *arena, struct decider *decider, const struc
                        const struct store *standby, struct audit_progress progress)
 {
     struct pair *pair = ARENA_NEW(arena, struct pair);
-    *pair = (struct pair){
-        .arena = arena, .decider = decider, .kind_names = {arena}, .mended_prefixes = {arena}};
+    *pair = (struct pair){.arena = arena,
+                          .decider = decider,
+                          .verdicts = {{arena}},
+                          .types = {{arena}},
+                          .kind_names = {arena},
+                          .mended_prefixes = {arena}};
     struct cluster *clusters = pair->clusters;
     clusters[PRIMARY] = cluster_create(arena, primary, PRIMARY);
     if (standby)
@@ -182,6 +238,8 @@ struct pair *pair_read(struct arena *arena, struct decider *decider, const struc
     size_t done_count = 0, count = clusters[PRIMARY].items.count + clusters[STANDBY].items.count;
     for (enum role role = 0; role < ROLE_COUNT; role++) {
         VEC_EACH (struct item, item, &clusters[role].items) {
+            record_prefetch(&clusters[role].store->records,
+                            (size_t)(item - clusters[role].items.items));
             read_item(pair, item);
             if (++done_count % PROGRESS_STEP_COUNT == 0 && progress.report)
                 progress.report(progress.context, done_count, count);

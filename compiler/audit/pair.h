@@ -2,6 +2,7 @@
  * objects, with each copy put in or over them. */
 #pragma once
 
+#include "base/intern.h"
 #include "etcd/store.h"
 #include "evaluate/decider.h"
 #include "kube/layout.h"
@@ -16,12 +17,18 @@ enum fate {
     FATE_AT_RISK,
 };
 
-/* One key of one cluster. There may be millions, so it keeps only what the checks need. */
+struct type {
+    struct str api_version, kind;
+};
+
+/* One key of one cluster. There may be millions, so it keeps only what the checks need, and
+ * shares its verdict and its type with its like. */
 struct item {
     const struct record *record;
-    struct item *twin;      /* the same key in the other cluster */
-    struct verdict verdict; /* on a PUT of it */
-    struct str uid, api_version;
+    struct item *twin;             /* the same key in the other cluster */
+    const struct verdict *verdict; /* on a PUT of it */
+    const struct type *type;
+    struct str uid;
     int64_t created_at;
     struct link *owners; /* only if it is present */
     uint32_t owner_count;
@@ -46,17 +53,30 @@ enum link_state {
     LINK_CONTAINER, /* not an owner, but the item's Namespace or CRD */
 };
 
+/* An owner reference, packed. */
 struct link {
-    struct owner_reference reference;
+    const struct type *type;
+    const char *name, *uid;
+    uint16_t name_len, uid_len;
     enum link_state state;
     struct item *dependent, *owner; /* an absent owner is the item that was meant, or NULL */
     struct link *next;              /* among the owner's dependents */
 };
 
+static inline struct str link_name(const struct link *link)
+{
+    return (struct str){link->name, link->name_len};
+}
+
+static inline struct str link_uid(const struct link *link)
+{
+    return (struct str){link->uid, link->uid_len};
+}
+
 struct cluster {
     const struct store *store; /* NULL for a standby whose backup was not given */
     VEC(struct item) items;    /* as its records */
-    struct item **by_uid;      /* a hash table */
+    struct uid_slot *by_uid;   /* a hash table */
     size_t slot_count;
     int64_t latest_time; /* that any object names: about when the backup was taken */
 };
@@ -71,6 +91,10 @@ struct pair {
     struct arena *arena;
     struct decider *decider;
     struct cluster clusters[ROLE_COUNT];
+    struct shared {
+        struct intern identities;
+        VEC(void *) copies;
+    } verdicts, types;
     struct intern kind_names;       /* "GROUP KIND", or an aggregated apiVersion */
     VEC(struct kind_by_role) kinds; /* by number */
     struct intern mended_prefixes;  /* mend.c's memory */
@@ -106,6 +130,10 @@ bool item_is_on_both(const struct item *item);
 
 /* False if it hides its owners or its verdict. A key that is no object's has no owners to hide. */
 bool item_is_examined(const struct item *item);
+
+/* Not yet resolved. */
+struct link link_create(struct pair *pair, struct item *dependent,
+                        const struct owner_reference *reference);
 
 struct event record_put(const struct record *record);
 

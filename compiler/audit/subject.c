@@ -114,13 +114,14 @@ struct subject subject_describe(struct arena *arena, struct decider *decider,
     struct object object = object_read(arena, item->record->value);
     struct subject subject = {.state = object.state, .orphaned = item->fate == FATE_ORPHANED};
     VEC_EACH (const struct owner_reference, reference, &object.owners) {
-        struct link link = {.reference = *reference, .dependent = item};
+        struct link link = link_create(pair, item, reference);
         link_resolve(&link, pair);
+        const struct str *owner_key = link_owner_key(arena, &link, pair);
         VEC_PUSH(arena, &subject.owners,
                  (struct subject_owner){.reference = *reference,
-                                        .key = link_owner_key(arena, &link, pair),
+                                        .key = owner_key ? *owner_key : STR(""),
                                         .in_backup = link.owner != NULL,
-                                        .verdict = link.owner ? link.owner->verdict
+                                        .verdict = link.owner ? *link.owner->verdict
                                                               : (struct verdict){0}});
     }
     return subject;

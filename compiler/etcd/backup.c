@@ -3,6 +3,7 @@
 #include "base/sha256.h"
 #include "etcd/bolt.h"
 #include "etcd/protobuf.h"
+#include "etcd/replay.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -17,7 +18,6 @@ enum {
 
 struct log_reader {
     struct store *out;
-    struct arena *arena;
     struct bolt bolt;
     struct replay replay;
     struct str last_revision;
@@ -76,13 +76,8 @@ static const char *replay_record(void *context, struct str revision, struct str 
 static void *read_log(void *context)
 {
     struct log_reader *reader = context;
-    struct arena scratch = {0};
-    reader->replay = (struct replay){&scratch};
     reader->status = bolt_visit(&reader->bolt, "key", replay_record, reader);
-    if (reader->status > 0)
-        *reader->out = replay_finish(reader->arena, &reader->replay);
-    reader->replay = (struct replay){0};
-    arena_release(&scratch);
+    *reader->out = replay_finish(&reader->replay);
     return NULL;
 }
 
@@ -130,7 +125,7 @@ int backup_parse(struct store *out, struct arena *arena, struct str bytes, const
 {
     size_t hash_len = bytes.len % SECTOR_LEN;
     struct str content = str_slice(bytes, 0, bytes.len - hash_len);
-    struct log_reader reader = {.out = out, .arena = arena, .progress = progress};
+    struct log_reader reader = {.out = out, .replay = {arena}, .progress = progress};
     *out = (struct store){0};
     if (hash_len && hash_len != SHA256_LEN)
         return refuse(diags, path, "it is cut short, or something was added to its end");

@@ -14,6 +14,6 @@ struct backup_progress {
 };
 
 /* Checks the whole file, and its hash if it has one, before it gives anything. *out borrows the
- * bytes. Messages call the file path, and never quote it. */
+ * bytes, and is not sorted. Messages call the file path, and never quote it. */
 int backup_parse(struct store *out, struct arena *arena, struct str bytes, const char *path,
                  struct backup_progress progress, struct diags *diags);

@@ -21,9 +21,8 @@ enum {
 static uint64_t load(struct str bytes, size_t off, size_t len)
 {
     uint64_t number = 0;
-    for (size_t i = 0; i < len; i++)
-        number |= (uint64_t)(uint8_t)bytes.ptr[off + i] << 8 * i;
-    return number;
+    memcpy(&number, bytes.ptr + off, len);
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? number : __builtin_bswap64(number);
 }
 
 static int damaged(struct bolt *bolt, const char *damage)
@@ -132,6 +131,10 @@ static int walk_elements(struct walk *walk, struct str page, int depth)
         struct str element = str_from(page, HEADER_LEN + i * ELEMENT_LEN);
         if (type == PAGE_BRANCH && load(element, 0, 4) + load(element, 4, 4) > element.len)
             return damaged(walk->bolt, "a key lies outside its page");
+        uint64_t next =
+            type == PAGE_BRANCH && i + 1 < count ? load(element, ELEMENT_LEN + 8, 8) : 0;
+        if (next && next < walk->bolt->page_count)
+            __builtin_prefetch(walk->bolt->file.ptr + next * walk->bolt->page_len);
         if (type == PAGE_LEAF ? visit_element(walk, element) < 0
                               : walk_page(walk, load(element, 8, 8), depth + 1) < 0)
             return -1;

@@ -1,7 +1,7 @@
-/* What an etcd holds: the last value of each key. It borrows the bytes of keys and values. */
+/* What an etcd holds: the last value of each key. It borrows the bytes of the values. */
 #pragma once
 
-#include "base/intern.h"
+#include "base/str.h"
 
 struct record {
     struct str key;
@@ -11,26 +11,32 @@ struct record {
 
 typedef VEC(struct record) record_vec;
 
-/* Each list is sorted by key, as etcdctl gives them. */
 struct store {
     record_vec records;
     record_vec deleted; /* since the last compaction, and not put again; without values */
     bool hash_verified;
 };
 
+/* For whoever goes through the records in order: their values lie all over a large file, and
+ * waiting for each would take longer than reading it. Unless it is inlined first, gcc drops it
+ * as a function without effect. */
+static inline __attribute__((always_inline)) void record_prefetch(const record_vec *records,
+                                                                  size_t current)
+{
+    enum { AHEAD_COUNT = 8, CACHE_LINE_LEN = 64, HEAD_LEN = 256 };
+    if (current + AHEAD_COUNT >= records->count)
+        return;
+    const struct record *record = &records->items[current + AHEAD_COUNT];
+    __builtin_prefetch(record->key.ptr);
+    for (size_t off = 0; off < record->value.len && off < HEAD_LEN; off += CACHE_LINE_LEN)
+        __builtin_prefetch(record->value.ptr + off);
+}
+
+/* By key, as etcdctl gives them. The searches below need that. */
+void store_sort(struct store *store);
+
 /* The place of the first record whose key is not less than this one. */
 size_t record_lower_bound(const record_vec *records, struct str key);
 
 /* NULL when there is none. */
 const struct record *record_find(const record_vec *records, struct str key);
-
-/* Replays a history, in the memory of its distinct keys: struct replay replay = {scratch}. */
-struct replay {
-    struct arena *scratch;
-    struct intern numbers;
-    VEC(struct replay_key) keys; /* by number */
-};
-
-void replay_put(struct replay *replay, struct record record);
-void replay_delete(struct replay *replay, struct str key, int64_t revision);
-struct store replay_finish(struct arena *arena, struct replay *replay);

@@ -6,6 +6,8 @@ int evaluation_run(struct evaluation *evaluation, struct arena *arena, struct st
     struct decider *decider = evaluation->decider;
     evaluation->tally = tally_create(arena, decider->snapshot);
     struct event_reader *reader = event_reader_create(arena, stream, diags);
+    if (!evaluation->on_verdict)
+        event_reader_allow_any_order(reader);
     struct event event;
     int status;
     while ((status = event_read(&event, reader)) > 0) {

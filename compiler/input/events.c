@@ -13,6 +13,7 @@ struct event_reader {
     struct arena *arena;
     struct store store;
     size_t next_record;
+    bool any_order;
 };
 
 struct event_reader *event_reader_create(struct arena *arena, struct stream *stream,
@@ -23,6 +24,11 @@ struct event_reader *event_reader_create(struct arena *arena, struct stream *str
     reader->keys = (struct key_list){stream, diags};
     event_json_init(&reader->json, arena, stream, diags);
     return reader;
+}
+
+void event_reader_allow_any_order(struct event_reader *reader)
+{
+    reader->any_order = true;
 }
 
 static enum event_form recognise(struct stream *stream)
@@ -41,6 +47,7 @@ static int next_record(struct event *out, struct event_reader *reader)
 {
     if (reader->next_record == reader->store.records.count)
         return 0;
+    record_prefetch(&reader->store.records, reader->next_record);
     const struct record *record = &reader->store.records.items[reader->next_record++];
     *out = (struct event){.type = EVENT_PUT, .key = record->key, .value = record->value};
     return 1;
@@ -51,7 +58,8 @@ int event_read(struct event *out, struct event_reader *reader)
     if (reader->form == FORM_UNSEEN) {
         reader->form = recognise(reader->keys.stream);
         if (reader->form == FORM_BACKUP &&
-            store_read(&reader->store, reader->arena, reader->keys.stream, reader->keys.diags) < 0)
+            (reader->any_order ? store_read_unsorted : store_read)(
+                &reader->store, reader->arena, reader->keys.stream, reader->keys.diags) < 0)
             return -1;
     }
     if (reader->form == FORM_BACKUP)

@@ -18,6 +18,9 @@ struct event_reader;
 struct event_reader *event_reader_create(struct arena *arena, struct stream *stream,
                                          struct diags *diags);
 
+/* Before the first event: a backup's keys need not be sorted. */
+void event_reader_allow_any_order(struct event_reader *reader);
+
 /* 1 with an event, whose bytes last until the next call; 0 at the end; -1 on failure. A dump may
  * turn out to be truncated only after its last event. */
 int event_read(struct event *out, struct event_reader *reader);

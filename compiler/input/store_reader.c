@@ -1,6 +1,7 @@
 #include "input/store_reader.h"
 
 #include "etcd/backup.h"
+#include "etcd/replay.h"
 #include "input/events.h"
 
 bool stream_is_backup(struct stream *stream)
@@ -22,12 +23,12 @@ static int replay_events(struct store *out, struct arena *arena, struct stream *
                          struct diags *diags)
 {
     struct arena scratch = {0};
-    struct replay replay = {&scratch};
+    struct replay replay = {arena};
     struct event_reader *reader = event_reader_create(&scratch, stream, diags);
     struct event event;
     int status;
     while ((status = event_read(&event, reader)) > 0) {
-        struct record record = {str_copy(arena, event.key)};
+        struct record record = {event.key};
         if (!event.value_unknown)
             record.value = str_copy(arena, event.value);
         if (event.type == EVENT_PUT)
@@ -35,12 +36,13 @@ static int replay_events(struct store *out, struct arena *arena, struct stream *
         else
             replay_delete(&replay, record.key, 0);
     }
-    *out = replay_finish(arena, &replay);
+    *out = replay_finish(&replay);
     arena_release(&scratch);
     return status;
 }
 
-int store_read(struct store *out, struct arena *arena, struct stream *stream, struct diags *diags)
+int store_read_unsorted(struct store *out, struct arena *arena, struct stream *stream,
+                        struct diags *diags)
 {
     struct str bytes;
     if (!stream_is_backup(stream))
@@ -49,4 +51,12 @@ int store_read(struct store *out, struct arena *arena, struct stream *stream, st
         return -1;
     return backup_parse(out, arena, bytes, stream->file,
                         (struct backup_progress){report_progress, stream}, diags);
+}
+
+int store_read(struct store *out, struct arena *arena, struct stream *stream, struct diags *diags)
+{
+    if (store_read_unsorted(out, arena, stream, diags) < 0)
+        return -1;
+    store_sort(out);
+    return 0;
 }

@@ -96,24 +96,28 @@ static int add_configmap(struct reader *reader, struct arena *scratch, const str
 {
     struct stored_configmaps *out = reader->out;
     struct object object = object_read(scratch, record->value);
-    struct configmap brief = {.ns = str_copy(reader->arena, place.ns),
-                              .name = str_copy(reader->arena, place.name),
-                              .loc = {reader->file}};
+    struct configmap brief = {.ns = place.ns, .name = place.name, .loc = {reader->file}};
     struct configmap whole = brief;
     whole.labels = read_members(&object.decoder, object.metadata, &labels);
-    whole.annotations = read_members(&object.decoder, object.metadata, &annotations);
-    whole.data = read_members(&object.decoder, object.body, &data);
-    whole.binary_data = read_members(&object.decoder, object.body, &binary_data);
+    bool is_source = source_is_selected(&whole, reader->selection);
+    bool is_ours = is_source || str_is(place.name, BASELINE_NAME);
+    if (is_ours || !out->sources_only) {
+        whole.annotations = read_members(&object.decoder, object.metadata, &annotations);
+        whole.data = read_members(&object.decoder, object.body, &data);
+        whole.binary_data = read_members(&object.decoder, object.body, &binary_data);
+    }
     if (object.state != OBJECT_READ || object.decoder.failed) {
         if (!out->unread_count++)
             out->first_unread = str_copy(reader->arena, record->key);
         out->baseline_unread |= source_is_selected(&brief, reader->selection);
         return 0;
     }
-    bool is_source = source_is_selected(&whole, reader->selection);
-    if (!is_source && !str_is(place.name, BASELINE_NAME) && !has_our_key(&whole.labels) &&
-        !has_our_key(&whole.annotations) && !has_our_key(&whole.data) &&
-        !has_our_key(&whole.binary_data)) {
+    if (!is_ours && out->sources_only)
+        return 0;
+    whole.ns = brief.ns = str_copy(reader->arena, place.ns);
+    whole.name = brief.name = str_copy(reader->arena, place.name);
+    if (!is_ours && !has_our_key(&whole.labels) && !has_our_key(&whole.annotations) &&
+        !has_our_key(&whole.data) && !has_our_key(&whole.binary_data)) {
         VEC_PUSH(reader->arena, &out->configmaps, brief);
         return 0;
     }
@@ -139,12 +143,11 @@ int stored_configmaps_read(struct stored_configmaps *out, struct arena *arena,
 {
     struct reader reader = {
         .out = out, .arena = arena, .file = file, .selection = selection, .diags = diags};
-    *out = (struct stored_configmaps){0};
     int status = 0;
     VEC_EACH (const struct record, record, &store->records) {
+        record_prefetch(&store->records, (size_t)(record - store->records.items));
         struct key_place place = key_place(record->key);
-        if (!str_is(place.resource, "configmaps") || !is_namespace_name(place.ns) ||
-            !is_object_name(place.name))
+        if (!str_eq(place.resource, STR("configmaps")) || !place.ns.len)
             continue;
         struct arena scratch = {0};
         status |= add_configmap(&reader, &scratch, record, place);

@@ -9,6 +9,8 @@
 #include "rules/source.h"
 
 struct stored_configmaps {
+    bool sources_only; /* the caller's choice: no other ConfigMap need be listed */
+
     configmap_vec configmaps;
     size_t source_count;
 
@@ -18,7 +20,7 @@ struct stored_configmaps {
     bool baseline_unread;
 };
 
-/* The result borrows nothing. Fails if a source has a line that no rule can be. */
+/* Adds to *out, which borrows nothing. Fails if a source has a line that no rule can be. */
 int stored_configmaps_read(struct stored_configmaps *out, struct arena *arena,
                            const struct store *store, const char *file,
                            const struct source_options *selection, struct diags *diags);

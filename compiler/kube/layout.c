@@ -176,10 +176,10 @@ bool group_is_left_out(struct str segment)
 /* Kubernetes' own root, and OpenShift's two. */
 static size_t root_len(struct str key)
 {
-    static const char *const roots[] = {REGISTRY, "/kubernetes.io/", "/openshift.io/"};
+    const struct str roots[] = {STR(REGISTRY), STR("/kubernetes.io/"), STR("/openshift.io/")};
     for (size_t i = 0; i < COUNT_OF(roots); i++)
-        if (str_starts(key, str_of(roots[i])))
-            return strlen(roots[i]);
+        if (str_starts(key, roots[i]))
+            return roots[i].len;
     return 0;
 }
 
@@ -197,7 +197,7 @@ struct key_place key_place(struct str key)
                               .resource = str_slice(path, 0, path.len - rest.len - 1),
                               .ns = namespaced ? first_segment(rest) : STR(""),
                               .name = namespaced ? after_segment(rest) : rest};
-    place.is_custom = has_group && !built_in_holding(path);
+    place.is_custom = has_group && !(str_ends(first, STR(".k8s.io")) && built_in_holding(path));
     return place;
 }
 

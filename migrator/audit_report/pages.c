@@ -45,25 +45,25 @@ static void add_group(struct page *page, const struct finding_group *group, size
     struct group_words words = group_words(arena, group, key_limit);
     enum severity severity = group_severity(group);
     struct str open = words.shown_count <= OPEN_COUNT ? STR(" open") : STR("");
-    PAGE_ADD(page, "group", {"code", str_of(causes[group->common.cause].code)},
-             {"tone", str_of(tones[severity])}, PHRASE_ARGUMENT("cause", words.cause),
-             PHRASE_ARGUMENT("severity", PLAIN_PHRASE(str_printf(arena, "audit-severity-%s",
-                                                                 severity_name(severity))
-                                                          .ptr)));
+    PAGE_ADD(
+        page, "group", {"code", str_of(causes[group->common.cause].code)},
+        {"tone", str_of(tones[severity])}, PHRASE_ARGUMENT("cause", words.cause),
+        PHRASE_ARGUMENT(
+            "severity",
+            PLAIN_PHRASE(str_printf(arena, "audit-severity-%s", severity_name(severity)).ptr)));
     add_each(page, "rule", &words.rules);
     PAGE_ADD(page, "keys", PHRASE_ARGUMENT("size", words.size), {"open", open});
     for (size_t i = 0; i < words.shown_count; i++) {
         const struct finding *finding = &group->findings.items[i];
         struct phrase related = related_phrase(arena, group, finding);
-        PAGE_ADD(page, related.code ? "related_key" : "key", {"key", finding->key},
+        PAGE_ADD(page, related.code ? "related_key" : "key", {"key", *finding->key},
                  PHRASE_ARGUMENT("related", related));
     }
     if (words.more.code)
         PAGE_ADD(page, "more", PHRASE_ARGUMENT("text", words.more));
     page_add(page, "keys_end", NULL);
     if (words.mends.count) {
-        PAGE_ADD(page, "mends", NUMBER_ARGUMENT("count", words.mends.count),
-                 {"open", words.mends.count <= OPEN_COUNT ? STR(" open") : STR("")});
+        PAGE_ADD(page, "mends", {"open", words.mends.count <= OPEN_COUNT ? STR(" open") : STR("")});
         add_each(page, "mend", &words.mends);
         page_add(page, "mends_end", NULL);
     }
@@ -91,7 +91,8 @@ static void add_list(struct page *page, const struct audit_report *report, enum 
         page_add(page, "list_end", NULL);
 }
 
-static void add_shares(struct page *page, const struct audit *audit, enum breakdown by, bool is_open)
+static void add_shares(struct page *page, const struct audit *audit, enum breakdown by,
+                       bool is_open)
 {
     static const char *const titles[BREAKDOWN_COUNT][2] = {
         {"audit-by-resource", "audit-resource"}, {"audit-by-namespace", "audit-namespace"}};

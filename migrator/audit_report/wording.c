@@ -179,11 +179,11 @@ struct phrase related_phrase(struct arena *arena, const struct finding_group *gr
     enum cause cause = group->common.cause;
     bool is_needed = cause >= CAUSE_NO_CRD && cause <= CAUSE_NO_NAMESPACE;
     bool is_container = cause == CAUSE_CONTAINER_DELETED || cause == CAUSE_CONTAINER_TERMINATING;
-    if (!finding->related.len)
+    if (!finding->related)
         return (struct phrase){0};
     return PHRASE(arena,
                   is_needed      ? "audit-needs"
                   : is_container ? "audit-inside"
                                  : "audit-owned-by",
-                  {"key", finding->related});
+                  {"key", *finding->related});
 }

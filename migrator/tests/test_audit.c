@@ -220,6 +220,7 @@ static void ciphertext_is_never_called_sound(void **state)
          .expected = "orphaned/owner-not-copied b<no; 1");
     PLAY("secrets/a/no enc:k1 x;" CM "b 1 <Secret:no:7", "secrets/a/no enc:k1 y;" CM "b 1",
          .expected = "at-risk/owner-unknown b<no; 0");
+    PLAY("secrets/a/s enc:k1 x", "secrets/a/s enc:k1 y", .expected = "at-risk/may-overwrite s; 0");
     PLAY("secrets/a/s enc:k1", "secrets/a/s enc:k1; secrets/b/own enc:k2",
          .expected = "encrypted/other-key s; 0");
     report = PLAY("secrets/a/s enc:k1; secrets/a/no enc:k1", .expected = "encrypted/kvs-rule s; 0",

@@ -36,8 +36,9 @@ enum exit_status backup_rules_load(struct stored_rules *out, struct arena *arena
     struct source_options selection = {.baseline_id = str_of(input->baseline)};
     for (size_t i = 0; i < count; i++) {
         const struct backup *backup = backups[i];
-        struct stored_configmaps found;
-        if (stored_configmaps_read(&found, arena, &backup->store, backup->file, &selection, diags) < 0)
+        struct stored_configmaps found = {.sources_only = true};
+        if (stored_configmaps_read(&found, arena, &backup->store, backup->file, &selection, diags) <
+            0)
             return STATUS_BAD_INPUT;
         if (found.unread_count)
             stored_configmaps_report(&found, SEVERITY_WARNING, backup->file, diags);

@@ -18,4 +18,5 @@ syncrules=$work/prefix/bin/syncrules
 status=0
 "$here/report.py" "$syncrules" "$work/lookups" "$work" || status=$?
 python3 "$here/migration.py" "$syncrules" || status=$?
+python3 "$here/backups.py" "$syncrules" || status=$?
 exit "$status"

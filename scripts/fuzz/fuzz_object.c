@@ -11,7 +11,7 @@ static void read_as_configmap(struct arena *arena, struct str value)
                             value};
     struct store store = {.records = {&record, 1}};
     struct source_options options = {0};
-    struct stored_configmaps found;
+    struct stored_configmaps found = {0};
     if (stored_configmaps_read(&found, arena, &store, "fuzz", &options, &diags) < 0) {
         expect(diag_count(&diags, SEVERITY_ERROR));
         return;

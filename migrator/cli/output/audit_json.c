@@ -54,9 +54,9 @@ static json_t *finding_json(const struct finding *finding)
         [MEND_ADD] = "add", [MEND_ADD_FIRST] = "add-first", [MEND_REMOVE] = "remove"};
     const struct mend *mend = finding->mend;
     json_t *json = JSON_PACK("{}");
-    json_put_bytes(json, "key", finding->key);
-    if (finding->related.len)
-        json_put_bytes(json, "related", finding->related);
+    json_put_bytes(json, "key", *finding->key);
+    if (finding->related)
+        json_put_bytes(json, "related", *finding->related);
     else
         json_put(json, "related", json_null());
     json_put(json, "fix",

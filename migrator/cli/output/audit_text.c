@@ -50,7 +50,7 @@ static void print_group(const struct finding_group *group, size_t key_limit)
     for (size_t i = 0; i < words.shown_count; i++) {
         struct arena line = {0};
         const struct finding *finding = &group->findings.items[i];
-        print_line(stdout, COLOUR_NONE, "    %s", escaped(&line, escape_terminal, finding->key));
+        print_line(stdout, COLOUR_NONE, "    %s", escaped(&line, escape_terminal, *finding->key));
         print_phrase(&line, COLOUR_DIM, "      ", related_phrase(&line, group, finding));
         arena_release(&line);
     }
@@ -60,7 +60,8 @@ static void print_group(const struct finding_group *group, size_t key_limit)
     arena_release(&scratch);
 }
 
-void print_audit_text(struct arena *arena, const struct audit_report *report, struct audit_view view)
+void print_audit_text(struct arena *arena, const struct audit_report *report,
+                      struct audit_view view)
 {
     static const enum colour colours[] = {
         [TONE_GOOD] = COLOUR_GREEN, [TONE_OPEN] = COLOUR_YELLOW, [TONE_BAD] = COLOUR_RED};

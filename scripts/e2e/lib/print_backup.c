@@ -1,4 +1,5 @@
-/* Prints "KEY VALUE", in base64, for each key of a backup. syncrules itself never prints a value. */
+/* Prints "KEY VALUE", in base64, for each key of a backup. syncrules itself never prints a value.
+ */
 #include "base/base64.h"
 #include "base/file.h"
 #include "etcd/backup.h"
@@ -14,6 +15,7 @@ int main(int argc, char **argv)
     struct store store = {0};
     if (argc == 2 && file_read(&bytes, &arena, argv[1], SIZE_MAX / 2, &diags) == 0)
         backup_parse(&store, &arena, bytes, argv[1], (struct backup_progress){0}, &diags);
+    store_sort(&store);
     VEC_EACH (const struct record, record, &store.records) {
         base64_encode(&out, record->key);
         buf_putc(&out, ' ');
