@@ -84,6 +84,8 @@ static void add_first_screen(struct pull_request *pr)
     add_configmaps(pr);
     if (migration->proved)
         page_add(page, "approve", NULL);
+    if (pr->product->ship == SHIP_HELM)
+        add_paragraph(pr, PLAIN_PHRASE("ships-as-chart"));
     if (pr->product->name_guessed)
         add_paragraph(pr, PLAIN_PHRASE("guessed-name"));
     if (pr->product->ns_guessed)
@@ -199,9 +201,13 @@ static void add_commands(struct pull_request *pr)
     struct page *page = &pr->page;
     const struct product *product = pr->product;
     bool in_repo = pr->migration->commit.len > 0;
+    struct str folder = str_of(product_folder(pr->arena, product));
+    struct str in_out =
+        str_printf(pr->arena, "\"$OUT\"/%s", escaped(pr->arena, escape_shell, folder));
     const struct phrase_argument values[] = {
+        {"apply", apply_command_text(pr->arena, pr->migration, product, in_out)},
         {"namespace", product->ns},
-        {"folder", str_of(product_folder(pr->arena, product))},
+        {"folder", folder},
         {"source_options", source_options_text(pr->arena, pr->migration)},
         {"chart", in_repo ? STR("--repo \"$CHART_REPO\"") : STR("\"$CHART_FILE\"")},
         {"file", origin_text(pr->arena, pr->migration)},
@@ -211,8 +217,9 @@ static void add_commands(struct pull_request *pr)
     page_add(page, "commands", NULL);
     page_add(page, in_repo ? "repo_variables" : "file_variables", values);
     page_add(page, "apply", values);
-    page_add(page, needs_server_side_apply(pr->migration, product) ? "server_side" : "client_side",
-             values);
+    page_add(page, product->ship == SHIP_HELM ? "with_helm" : "with_kubectl", values);
+    if (product->ship != SHIP_HELM && needs_server_side_apply(pr->migration, product))
+        add_paragraph(pr, PLAIN_PHRASE("pr-server-side"));
     page_add(page, "verify", values);
     /* The command needs the snapshot, which an opaque plan may lack. */
     if (product->tests.count && !kvs_is_opaque(pr->migration->kvs_separator))

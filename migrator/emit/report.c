@@ -10,9 +10,11 @@ enum { LONGEST_BAR_PERCENT = 75 };
 /* A smaller fold would save no room, and a larger one would be slow to open. */
 enum { MIN_FOLDED_ROWS = 3, MAX_FOLDED_ROWS = 500 };
 
-void report_open_section(struct report *report, const char *id, const char *title, struct phrase lede)
+void report_open_section(struct report *report, const char *id, const char *title,
+                         struct phrase lede)
 {
-    PAGE_ADD(&report->page, "section", {"id", str_of(id)}, PHRASE_ARGUMENT("title", PLAIN_PHRASE(title)), PHRASE_ARGUMENT("lede", lede));
+    PAGE_ADD(&report->page, "section", {"id", str_of(id)},
+             PHRASE_ARGUMENT("title", PLAIN_PHRASE(title)), PHRASE_ARGUMENT("lede", lede));
 }
 
 void report_fold(struct report *report, struct fold fold, size_t row)
@@ -25,7 +27,8 @@ void report_fold(struct report *report, struct fold fold, size_t row)
         page_add(&report->page, "details_end", NULL);
     size_t end = row + MAX_FOLDED_ROWS < fold.to ? row + MAX_FOLDED_ROWS : fold.to;
     if (row < fold.to)
-        PAGE_ADD(&report->page, "fold", NUMBER_ARGUMENT("first", row + 1), NUMBER_ARGUMENT("last", end), NUMBER_ARGUMENT("total", fold.total));
+        PAGE_ADD(&report->page, "fold", NUMBER_ARGUMENT("first", row + 1),
+                 NUMBER_ARGUMENT("last", end), NUMBER_ARGUMENT("total", fold.total));
 }
 
 static void add_sentences(struct report *report, const phrase_vec *sentences)
@@ -49,22 +52,27 @@ static void add_figures(struct report *report)
     }
     VEC_EACH (const struct hazard, hazard, &migration->hazards)
         hazards += report_shows(report, hazard->product);
-    struct phrase owners = PHRASE(arena, with_configmaps < products ? "some-products" : "n-products",
-                                  NUMBER_ARGUMENT("some", with_configmaps), NUMBER_ARGUMENT("count", products));
+    struct phrase owners =
+        PHRASE(arena, with_configmaps < products ? "some-products" : "n-products",
+               NUMBER_ARGUMENT("some", with_configmaps), NUMBER_ARGUMENT("count", products));
     PAGE_ADD(&report->page, "figures", NUMBER_ARGUMENT("moved", report->moved_count),
              PHRASE_ARGUMENT("moved_words", counted(arena, "figure-moved", report->entry_count)),
              NUMBER_ARGUMENT("configmaps", configmaps),
-             PHRASE_ARGUMENT("configmaps_words", PHRASE(arena, "figure-configmaps", NUMBER_ARGUMENT("count", configmaps), PHRASE_ARGUMENT("products", owners))),
+             PHRASE_ARGUMENT("configmaps_words", PHRASE(arena, "figure-configmaps",
+                                                        NUMBER_ARGUMENT("count", configmaps),
+                                                        PHRASE_ARGUMENT("products", owners))),
              NUMBER_ARGUMENT("guards", guards),
              PHRASE_ARGUMENT("guards_words", counted(arena, "figure-guards", guards)),
-             NUMBER_ARGUMENT("hazards", hazards), {"or_more", migration->hazards_cut ? STR("+") : STR("")},
+             NUMBER_ARGUMENT("hazards", hazards),
+             {"or_more", migration->hazards_cut ? STR("+") : STR("")},
              PHRASE_ARGUMENT("hazards_words", counted(arena, "figure-hazards", hazards)));
 }
 
 static void add_header(struct report *report, struct phrase title)
 {
     const struct migration *migration = report->migration;
-    PAGE_ADD(&report->page, "header", PHRASE_ARGUMENT("title", title), PHRASE_ARGUMENT("origin", origin_phrase(report->arena, migration)));
+    PAGE_ADD(&report->page, "header", PHRASE_ARGUMENT("title", title),
+             PHRASE_ARGUMENT("origin", origin_phrase(report->arena, migration)));
     if (report->only != NO_INDEX)
         PAGE_ADD(&report->page, "only", {"product", migration->products.items[report->only].name});
     page_add(&report->page, migration->proved ? "proved" : "unproved", NULL);
@@ -89,7 +97,9 @@ static void add_history(struct report *report)
     const struct migration *migration = report->migration;
     struct phrase summary = chart_history_phrase(report->arena, migration);
     bool known = migration->history != HISTORY_NONE;
-    report_open_section(report, "history", "history", known ? phrase_then(report->arena, summary, PLAIN_PHRASE("history-lede")) : summary);
+    report_open_section(report, "history", "history",
+                        known ? phrase_then(report->arena, summary, PLAIN_PHRASE("history-lede"))
+                              : summary);
     if (known) {
         index_vec order = query_products_by_changes(report->stage);
         const struct product *products = migration->products.items;
@@ -100,7 +110,8 @@ static void add_history(struct report *report)
         add_activity(report, PLAIN_PHRASE("chart-releases"), "kept", &migration->releases, most);
         VEC_EACH (const size_t, index, &order)
             if (report_shows(report, *index))
-                add_activity(report, phrase_verbatim(report->arena, products[*index].name), "moved", &products[*index].changes, most);
+                add_activity(report, phrase_verbatim(report->arena, products[*index].name), "moved",
+                             &products[*index].changes, most);
         page_add(&report->page, "history_end", NULL);
     }
     page_add(&report->page, "section_end", NULL);
@@ -116,7 +127,8 @@ static void add_list(struct report *report, const char *heading, const phrase_ve
 static void add_proof(struct report *report)
 {
     const struct migration *migration = report->migration;
-    report_open_section(report, "proof", "proof", PLAIN_PHRASE(migration->proved ? "proof-lede" : "unproved-why"));
+    report_open_section(report, "proof", "proof",
+                        PLAIN_PHRASE(migration->proved ? "proof-lede" : "unproved-why"));
     if (migration->proved) {
         add_list(report, "proof-covers", &migration->covered);
         add_list(report, "proof-assumes", &migration->assumed);
@@ -127,10 +139,12 @@ static void add_proof(struct report *report)
 static void gather(struct report *report)
 {
     const struct migration *migration = report->migration;
-    report->products = ARENA_ARRAY(report->arena, struct product_contents, migration->products.count);
+    report->products =
+        ARENA_ARRAY(report->arena, struct product_contents, migration->products.count);
     for (size_t i = 0; i < migration->products.count; i++) {
         if (report_shows(report, i))
-            report->products[i] = product_contents(report->arena, migration, report->stage, &migration->products.items[i]);
+            report->products[i] = product_contents(report->arena, migration, report->stage,
+                                                   &migration->products.items[i]);
         report->moved_count += report->products[i].moved.count;
     }
     VEC_EACH (const struct entry, entry, &migration->entries)
@@ -140,17 +154,19 @@ static void gather(struct report *report)
 }
 
 int emit_report(struct str *out, struct arena *arena, const struct migration *migration,
-                struct stage *stage, const struct product *only, enum language language, struct diags *diags)
+                struct stage *stage, const struct product *only, enum language language,
+                struct diags *diags)
 {
     struct arena scratch = {0};
     struct phrase title = PHRASE(&scratch, only ? "report-title-only" : "report-title",
-                                 {"baseline", migration_baseline_id(&scratch, migration)}, {"product", only ? only->name : STR("")});
-    struct report report = {
-        .arena = &scratch,
-        .page = html_page_start(&scratch, embedded_report_html, embedded_report_css, title, language),
-        .migration = migration,
-        .stage = stage,
-        .only = only ? (size_t)(only - migration->products.items) : NO_INDEX};
+                                 {"baseline", migration_baseline_id(&scratch, migration)},
+                                 {"product", only ? only->name : STR("")});
+    struct report report = {.arena = &scratch,
+                            .page = html_page_start(&scratch, embedded_report_html,
+                                                    embedded_report_css, title, language),
+                            .migration = migration,
+                            .stage = stage,
+                            .only = only ? (size_t)(only - migration->products.items) : NO_INDEX};
     gather(&report);
     add_header(&report, title);
     report_add_flow(&report);

@@ -20,8 +20,9 @@ static struct str owner_key(const struct report *report, const struct entry *ent
 
 static struct phrase owner_phrase(const struct report *report, const struct entry *entry)
 {
-    return entry->owner == OWNER_PRODUCT ? phrase_verbatim(report->arena, owner_text(report->migration, entry))
-                                         : PLAIN_PHRASE(owner_codes[entry->owner]);
+    return entry->owner == OWNER_PRODUCT
+               ? phrase_verbatim(report->arena, owner_text(report->migration, entry))
+               : PLAIN_PHRASE(owner_codes[entry->owner]);
 }
 
 /* The template that gives the rule, which is what people paste. Empty for a literal line. */
@@ -30,7 +31,8 @@ static struct str written_text(const struct report *report, const struct rule *r
     if (rule->loc.line < 1 || rule->loc.line > report->chart_lines.count)
         return STR("");
     struct str line = str_trim(report->chart_lines.items[rule->loc.line - 1]);
-    bool is_template = line.len <= MAX_WRITTEN_LEN && str_contains(line, STR("{{")) && !str_eq(line, rule->text);
+    bool is_template =
+        line.len <= MAX_WRITTEN_LEN && str_contains(line, STR("{{")) && !str_eq(line, rule->text);
     return is_template ? line : STR("");
 }
 
@@ -39,11 +41,15 @@ void report_add_entry(struct report *report, size_t index)
     struct page *page = &report->page;
     const struct entry *entry = &report->migration->entries.items[index];
     const struct rule *rule = &entry->line.rule;
-    struct str fate = entry->moved ? STR("moved") : STR("kept"), written = written_text(report, rule);
+    struct str fate = entry->moved ? STR("moved") : STR("kept"),
+               written = written_text(report, rule);
     struct phrase why = why_phrase(report->arena, report->migration, entry);
     if (entry->moved) {
         const struct planned_configmap *home = home_of(report->migration, entry);
-        why = phrase_then(report->arena, PHRASE(report->arena, "moves-to", {"configMap", layer_id(report->arena, home->ns, home->name)}), why);
+        why = phrase_then(report->arena,
+                          PHRASE(report->arena, "moves-to",
+                                 {"configMap", layer_id(report->arena, home->ns, home->name)}),
+                          why);
     }
     PAGE_ADD(page, "entry", {"owner_key", owner_key(report, entry)}, {"fate", fate},
              NUMBER_ARGUMENT("line", rule->loc.line), {"rule", rule->text},
@@ -52,15 +58,17 @@ void report_add_entry(struct report *report, size_t index)
         PAGE_ADD(page, "written", {"written", written});
     if (!entry->line.active)
         page_add(page, "switched_off", NULL);
-    PAGE_ADD(page, "entry_end", PHRASE_ARGUMENT("owner", owner_phrase(report, entry)),
-             PHRASE_ARGUMENT("why", why), {"fate", fate},
-             PHRASE_ARGUMENT("fate_words", PLAIN_PHRASE(entry->moved ? "fate-moved" : "fate-kept")));
+    PAGE_ADD(
+        page, "entry_end", PHRASE_ARGUMENT("owner", owner_phrase(report, entry)),
+        PHRASE_ARGUMENT("why", why), {"fate", fate},
+        PHRASE_ARGUMENT("fate_words", PLAIN_PHRASE(entry->moved ? "fate-moved" : "fate-kept")));
 }
 
 void report_add_see_all(struct report *report, const struct entry *entry, size_t unlisted)
 {
     PAGE_ADD(&report->page, "see_all", {"owner_key", owner_key(report, entry)},
-             {"fate", entry->moved ? STR("moved") : STR("kept")}, NUMBER_ARGUMENT("count", unlisted));
+             {"fate", entry->moved ? STR("moved") : STR("kept")},
+             NUMBER_ARGUMENT("count", unlisted));
 }
 
 static void add_kept(struct report *report, const struct kept_entry *kept)
@@ -71,7 +79,8 @@ static void add_kept(struct report *report, const struct kept_entry *kept)
     if (kept->position == 1)
         PAGE_ADD(page, "reason", NUMBER_ARGUMENT("count", kept->group_size),
                  {"tone", kept->needs_attention ? STR("open") : STR("kept")},
-                 PHRASE_ARGUMENT("owner", owner_phrase(report, entry)), PHRASE_ARGUMENT("reason", entry->reason));
+                 PHRASE_ARGUMENT("owner", owner_phrase(report, entry)),
+                 PHRASE_ARGUMENT("reason", entry->reason));
     PAGE_ADD(page, "kept_entry", {"rule", rule->text}, NUMBER_ARGUMENT("line", rule->loc.line),
              {"dataKey", str_of(kinds[rule->kind].data_key)});
     if (kept->position < MAX_ENTRIES_OF_A_REASON && kept->position < kept->group_size)
@@ -91,7 +100,9 @@ void report_add_stays(struct report *report)
             reasons += kept->position == 1;
         }
     }
-    report_open_section(report, "stays", "stays-title", counted(report->arena, "stays-lede", report->entry_count - report->moved_count));
+    report_open_section(
+        report, "stays", "stays-title",
+        counted(report->arena, "stays-lede", report->entry_count - report->moved_count));
     page_add(&report->page, "rows", NULL);
     struct fold fold = fold_after(SHOWN_REASONS, reasons);
     VEC_EACH (const struct kept_entry, kept, &shown) {

@@ -10,21 +10,30 @@ static struct phrase holdings(struct arena *arena, const struct configmap_conten
     struct phrase list = counted(arena, "n-entries", contents->entries.count);
     if (contents->earlier.count)
         list = phrase_and(arena, list, counted(arena, "n-earlier-rules", contents->earlier.count));
-    return contents->guards.count ? phrase_and(arena, list, counted(arena, "n-guards", contents->guards.count)) : list;
+    return contents->guards.count
+               ? phrase_and(arena, list, counted(arena, "n-guards", contents->guards.count))
+               : list;
 }
 
 static void add_layer(struct report *report, const struct end_state_layer *layer, size_t rank)
 {
     struct page *page = &report->page;
-    struct phrase held = counted(report->arena, layer->is_baseline ? "n-entries" : "n-rules", layer->rule_count);
-    PAGE_ADD(page, "layer", NUMBER_ARGUMENT("rank", rank), {"id", layer->id}, {"role", layer->is_baseline ? STR("baseline") : STR("")});
+    struct phrase held =
+        counted(report->arena, layer->is_baseline ? "n-entries" : "n-rules", layer->rule_count);
+    PAGE_ADD(page, "layer", NUMBER_ARGUMENT("rank", rank), {"id", layer->id},
+             {"role", layer->is_baseline ? STR("baseline") : STR("")});
     if (layer->product == NO_INDEX) {
-        PAGE_ADD(page, "layer_tag", PHRASE_ARGUMENT("text", PLAIN_PHRASE(layer->is_baseline ? "baseline" : "already-there")));
+        PAGE_ADD(page, "layer_tag",
+                 PHRASE_ARGUMENT("text",
+                                 PLAIN_PHRASE(layer->is_baseline ? "baseline" : "already-there")));
     } else {
-        PAGE_ADD(page, "layer_product", {"product", report->migration->products.items[layer->product].name});
-        held = holdings(report->arena, &report->products[layer->product].configmaps[layer->configmap]);
+        PAGE_ADD(page, "layer_product",
+                 {"product", report->migration->products.items[layer->product].name});
+        held =
+            holdings(report->arena, &report->products[layer->product].configmaps[layer->configmap]);
     }
-    PAGE_ADD(page, "layer_end", PHRASE_ARGUMENT("held", held), NUMBER_ARGUMENT("weight", layer->weight));
+    PAGE_ADD(page, "layer_end", PHRASE_ARGUMENT("held", held),
+             NUMBER_ARGUMENT("weight", layer->weight));
 }
 
 void report_add_layers(struct report *report)

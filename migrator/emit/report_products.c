@@ -65,6 +65,8 @@ static void add_next_step(struct report *report, const struct product *product,
                                                                            product, folder)})));
     else
         add_note(report, PLAIN_PHRASE(contents->kept.count ? "step-free" : "step-none"));
+    if (product->ship == SHIP_HELM && product->configmaps.count)
+        add_note(report, PLAIN_PHRASE("ships-as-chart"));
     if (product->name_guessed)
         add_note(report, PLAIN_PHRASE("guessed-name"));
     if (product->ns_guessed)

@@ -22,7 +22,8 @@ static inline bool report_shows(const struct report *report, size_t product)
 }
 
 /* Its title is a code. The part "section_end" closes it. */
-void report_open_section(struct report *report, const char *id, const char *title, struct phrase lede);
+void report_open_section(struct report *report, const char *id, const char *title,
+                         struct phrase lede);
 
 /* Rows from..to-1 of a list wait in a fold, where they stand. The browser's own search opens it. */
 struct fold {

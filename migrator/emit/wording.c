@@ -1,10 +1,15 @@
 #include "emit/wording.h"
 
+#include "base/escape.h"
 #include "emit/manifests.h"
+#include "emit/product_chart.h"
 
 #include <time.h>
 
 enum { SHORT_COMMIT_LEN = 10 };
+
+/* Helm takes 53 characters for a release's name, and our suffix has 16. */
+enum { MAX_RELEASE_STEM_LEN = 37 };
 
 struct str count_text(struct arena *arena, size_t count, const char *one, const char *many)
 {
@@ -63,13 +68,29 @@ const struct planned_configmap *home_of(const struct migration *migration,
     return &migration->products.items[entry->product].configmaps.items[entry->configmap];
 }
 
+struct phrase condition_phrase(struct arena *arena, const struct migration *migration,
+                               const switch_test_vec *tests)
+{
+    struct phrase all = {0};
+    VEC_EACH (const struct switch_test, test, tests) {
+        const struct chart_switch *tested = &migration->switches.items[test->switch_index];
+        if (!tested->assumed)
+            all = phrase_and(arena, all,
+                             PHRASE(arena, "switch-is", {"switch", tested->name},
+                                    {"value", test->wanted ? STR("true") : STR("false")}));
+    }
+    return all.code ? PHRASE(arena, "only-where", PHRASE_ARGUMENT("condition", all)) : all;
+}
+
 struct phrase why_phrase(struct arena *arena, const struct migration *migration,
                          const struct entry *entry)
 {
     if (!entry->moved)
         return entry->reason;
-    struct phrase claim = PHRASE(arena, "claimed", {"claim", entry->claim});
-    return home_of(migration, entry)->weight > 0 ? phrase_then(arena, claim, entry->reason) : claim;
+    struct phrase why = PHRASE(arena, "claimed", {"claim", entry->claim});
+    if (home_of(migration, entry)->weight > 0)
+        why = phrase_then(arena, why, entry->reason);
+    return phrase_then(arena, why, condition_phrase(arena, migration, &entry->line.tests));
 }
 
 struct phrase asked_phrase(struct arena *arena, const struct migration *migration,
@@ -113,11 +134,6 @@ struct phrase example_phrase(struct arena *arena, const struct example *example)
                               : change;
 }
 
-struct str example_text(struct arena *arena, const struct example *example)
-{
-    return phrase_text(arena, example_phrase(arena, example));
-}
-
 struct phrase guard_origin_phrase(struct arena *arena, const struct migration *migration,
                                   const struct guard *guard)
 {
@@ -128,18 +144,19 @@ struct phrase guard_origin_phrase(struct arena *arena, const struct migration *m
                   NUMBER_ARGUMENT("line", copied->loc.line), {"rule", copied->text});
 }
 
-struct str guard_origin_text(struct arena *arena, const struct migration *migration,
-                             const struct guard *guard)
-{
-    return phrase_text(arena, guard_origin_phrase(arena, migration, guard));
-}
-
 struct str apply_command_text(struct arena *arena, const struct migration *migration,
                               const struct product *product, struct str folder)
 {
-    return str_printf(arena, "kubectl apply %s-k %.*s",
-                      needs_server_side_apply(migration, product) ? "--server-side " : "",
-                      STR_ARG(folder));
+    if (product->ship != SHIP_HELM)
+        return str_printf(arena, "kubectl apply %s-k %.*s",
+                          needs_server_side_apply(migration, product) ? "--server-side " : "",
+                          STR_ARG(folder));
+    size_t len =
+        product->name.len < MAX_RELEASE_STEM_LEN ? product->name.len : MAX_RELEASE_STEM_LEN;
+    return str_printf(
+        arena,
+        "helm upgrade --install %.*s-etcd-sync-rules %.*s/" PRODUCT_CHART_FOLDER " --namespace %s",
+        (int)len, product->name.ptr, STR_ARG(folder), escaped(arena, escape_shell, product->ns));
 }
 
 /* These say how we read etcd-sync's guide, which "if-guide-holds" sums up. Any other assumption is
@@ -148,7 +165,8 @@ static bool is_about_the_guide(struct phrase assumption)
 {
     static const char *const codes[] = {"assumes-tie-order",  "assumes-filter-concludes",
                                         "assumes-kvs-blanks", "assumes-kvs-separator",
-                                        "assumes-globs",      "assumes-regexps"};
+                                        "assumes-kvs-opaque", "assumes-globs",
+                                        "assumes-regexps"};
     for (size_t i = 0; i < COUNT_OF(codes); i++)
         if (str_is(str_of(assumption.code), codes[i]))
             return true;
@@ -158,7 +176,13 @@ static bool is_about_the_guide(struct phrase assumption)
 phrase_vec proof_conditions(struct arena *arena, const struct migration *migration)
 {
     phrase_vec conditions = {0};
+    str_vec sites = {0};
+    VEC_EACH (const struct planned_site, site, &migration->sites)
+        VEC_PUSH(arena, &sites, site->name);
     VEC_PUSH(arena, &conditions, PLAIN_PHRASE("if-applied-first"));
+    VEC_PUSH(arena, &conditions,
+             PHRASE(arena, sites.count ? "if-sites-stay" : "if-sites-run-chart",
+                    {"sites", str_join(arena, &sites, ", ")}));
     VEC_EACH (const struct phrase, assumption, &migration->assumed)
         if (!is_about_the_guide(*assumption))
             VEC_PUSH(arena, &conditions, *assumption);

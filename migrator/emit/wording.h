@@ -29,6 +29,10 @@ struct str owner_text(const struct migration *migration, const struct entry *ent
 const struct planned_configmap *home_of(const struct migration *migration,
                                         const struct entry *entry);
 
+/* "It holds only where a is true". It says nothing if --assume has settled all the tests. */
+struct phrase condition_phrase(struct arena *arena, const struct migration *migration,
+                               const switch_test_vec *tests);
+
 /* Why an entry stays; or the claim on a moved one, and why it needs an override if it does. */
 struct phrase why_phrase(struct arena *arena, const struct migration *migration,
                          const struct entry *entry);
@@ -42,13 +46,10 @@ struct phrase circumstances_phrase(struct arena *arena, const struct example *ex
 
 /* "PUT /key with the value 'v' turns from ignore to sync when a/b is applied". */
 struct phrase example_phrase(struct arena *arena, const struct example *example);
-struct str example_text(struct arena *arena, const struct example *example);
 
 /* "copies baseline line 12", with that line's rule if the guard's own differs. */
 struct phrase guard_origin_phrase(struct arena *arena, const struct migration *migration,
                                   const struct guard *guard);
-struct str guard_origin_text(struct arena *arena, const struct migration *migration,
-                             const struct guard *guard);
 
 /* The command that applies a product's folder, which is given as a shell word. */
 struct str apply_command_text(struct arena *arena, const struct migration *migration,

@@ -17,7 +17,8 @@ bool change_assume(struct change *change, struct arena *arena, const struct migr
             if (migration->switches.items[each->switch_index].value == each->wanted)
                 best = *each;
             if (!test.wanted)
-                added |= change_assume(change, arena, migration, (struct switch_test){each->switch_index, !each->wanted});
+                added |= change_assume(change, arena, migration,
+                                       (struct switch_test){each->switch_index, !each->wanted});
         }
         return test.wanted ? change_assume(change, arena, migration, best) : added;
     }
@@ -28,12 +29,16 @@ bool change_assume(struct change *change, struct arena *arena, const struct migr
     return true;
 }
 
-static struct str options_text(struct arena *arena, const struct migration *migration, const struct change *change)
+static struct str options_text(struct arena *arena, const struct migration *migration,
+                               const struct change *change)
 {
     str_vec options = {0};
     VEC_EACH (const struct switch_test, test, &change->assumed) {
-        struct str setting = str_printf(arena, "%.*s=%s", STR_ARG(migration->switches.items[test->switch_index].name), test->wanted ? "true" : "false");
-        VEC_PUSH(arena, &options, str_printf(arena, "--assume %s", escaped(arena, escape_shell, setting)));
+        struct str setting = str_printf(arena, "%.*s=%s",
+                                        STR_ARG(migration->switches.items[test->switch_index].name),
+                                        test->wanted ? "true" : "false");
+        VEC_PUSH(arena, &options,
+                 str_printf(arena, "--assume %s", escaped(arena, escape_shell, setting)));
     }
     if (change->max_guards)
         VEC_PUSH(arena, &options, str_printf(arena, "--max-guards %zu", change->max_guards));
@@ -42,10 +47,13 @@ static struct str options_text(struct arena *arena, const struct migration *migr
 
 static void add_step(struct phrase *steps, struct arena *arena, struct phrase step)
 {
-    *steps = steps->code ? PHRASE(arena, "and-step", PHRASE_ARGUMENT("first", *steps), PHRASE_ARGUMENT("second", step)) : step;
+    *steps = steps->code ? PHRASE(arena, "and-step", PHRASE_ARGUMENT("first", *steps),
+                                  PHRASE_ARGUMENT("second", step))
+                         : step;
 }
 
-struct phrase change_phrase(struct arena *arena, const struct migration *migration, const struct change *change)
+struct phrase change_phrase(struct arena *arena, const struct migration *migration,
+                            const struct change *change)
 {
     struct str product = migration->products.items[change->product].name;
     struct str options = options_text(arena, migration, change);
@@ -53,12 +61,20 @@ struct phrase change_phrase(struct arena *arena, const struct migration *migrati
     if (change->ship_helm)
         add_step(&steps, arena, PHRASE(arena, "change-ship", {"product", product}));
     if (change->claims.count)
-        add_step(&steps, arena, PHRASE(arena, "change-claims", {"product", product}, {"prefixes", str_join(arena, &change->claims, ", ")}));
+        add_step(&steps, arena,
+                 PHRASE(arena, "change-claims", {"product", product},
+                        {"prefixes", str_join(arena, &change->claims, ", ")}));
     VEC_EACH (const size_t, index, &change->written_out)
-        add_step(&steps, arena, PHRASE(arena, "change-write-out", NUMBER_ARGUMENT("line", migration->entries.items[*index].line.rule.loc.line)));
+        add_step(
+            &steps, arena,
+            PHRASE(arena, "change-write-out",
+                   NUMBER_ARGUMENT("line", migration->entries.items[*index].line.rule.loc.line)));
     if (change->reorder)
-        add_step(&steps, arena, PHRASE(arena, change->reorder == TO_HEAD ? "change-to-head" : "change-to-end",
-                 NUMBER_ARGUMENT("line", migration->entries.items[change->reordered].line.rule.loc.line)));
+        add_step(
+            &steps, arena,
+            PHRASE(arena, change->reorder == TO_HEAD ? "change-to-head" : "change-to-end",
+                   NUMBER_ARGUMENT(
+                       "line", migration->entries.items[change->reordered].line.rule.loc.line)));
     if (options.len)
         add_step(&steps, arena, PHRASE(arena, "change-options", {"options", options}));
     return steps;
@@ -66,8 +82,9 @@ struct phrase change_phrase(struct arena *arena, const struct migration *migrati
 
 struct phrase change_caveats(struct arena *arena, const struct change *change)
 {
-    const char *codes[] = {change->claims.count ? "caveat-claims" : NULL, change->reorder ? "caveat-reorder" : NULL,
-                           change->assumed.count || change->written_out.count ? "caveat-every-site" : NULL};
+    const char *codes[] = {
+        change->claims.count ? "caveat-claims" : NULL, change->reorder ? "caveat-reorder" : NULL,
+        change->assumed.count || change->written_out.count ? "caveat-every-site" : NULL};
     struct phrase caveats = {0};
     for (size_t i = 0; i < COUNT_OF(codes); i++)
         caveats = phrase_then(arena, caveats, PLAIN_PHRASE(codes[i]));
@@ -107,7 +124,10 @@ static void pin_again(struct chart_entry *line, const struct migration *copy)
         disabled |= tested->assumed && tested->value != test->wanted;
         free |= !tested->assumed;
     }
-    line->pin = disabled ? PIN_DISABLED : free ? PIN_CONDITION : line->source.len ? PIN_VALUES : PIN_NONE;
+    line->pin = disabled           ? PIN_DISABLED
+                : free             ? PIN_CONDITION
+                : line->source.len ? PIN_VALUES
+                                   : PIN_NONE;
     line->portable |= line->pin == PIN_NONE;
 }
 
@@ -115,7 +135,8 @@ size_t change_place_of(const struct migration *migration, const struct change *c
 {
     size_t place = entry;
     for (size_t i = 0; change->reorder && i < migration->entries.count; i++)
-        if (migration->entries.items[i].line.rule.kind == KIND_PRE_SYNC && (change->reorder == TO_HEAD ? i < place : i > place))
+        if (migration->entries.items[i].line.rule.kind == KIND_PRE_SYNC &&
+            (change->reorder == TO_HEAD ? i < place : i > place))
             place = i;
     return place;
 }
@@ -131,16 +152,23 @@ static void reorder(struct migration *copy, const struct change *change)
     entries[place] = moving;
 }
 
-struct migration change_apply(struct arena *arena, const struct migration *migration, const struct change *change)
+struct migration change_apply(struct arena *arena, const struct migration *migration,
+                              const struct change *change)
 {
-    struct migration copy = {.baseline_ns = migration->baseline_ns, .baseline_name = migration->baseline_name,
-                             .baseline_weight = migration->baseline_weight, .kvs_separator = migration->kvs_separator};
+    struct migration copy = {.baseline_ns = migration->baseline_ns,
+                             .baseline_name = migration->baseline_name,
+                             .baseline_weight = migration->baseline_weight,
+                             .kvs_separator = migration->kvs_separator};
     VEC_EACH (const struct chart_switch, each, &migration->switches)
         VEC_PUSH(arena, &copy.switches, *each);
     assume_switches(&copy, change);
 
     VEC_EACH (const struct product, product, &migration->products)
-        VEC_PUSH(arena, &copy.products, (struct product){.name = product->name, .ns = product->ns, .stem = product->stem, .ship = product->ship});
+        VEC_PUSH(arena, &copy.products,
+                 (struct product){.name = product->name,
+                                  .ns = product->ns,
+                                  .stem = product->stem,
+                                  .ship = product->ship});
     struct product *product = &copy.products.items[change->product];
     if (change->ship_helm)
         product->ship = SHIP_HELM;
@@ -151,8 +179,10 @@ struct migration change_apply(struct arena *arena, const struct migration *migra
 
     VEC_EACH (const struct entry, entry, &migration->entries) {
         bool is_own = entry->product == change->product;
-        VEC_PUSH(arena, &copy.entries, (struct entry){.line = entry->line, .owner = is_own ? OWNER_PRODUCT : OWNER_PLATFORM,
-                                                      .product = is_own ? entry->product : NO_INDEX});
+        VEC_PUSH(arena, &copy.entries,
+                 (struct entry){.line = entry->line,
+                                .owner = is_own ? OWNER_PRODUCT : OWNER_PLATFORM,
+                                .product = is_own ? entry->product : NO_INDEX});
         if (entry->line.pin == PIN_CONDITION)
             pin_again(&VEC_LAST(&copy.entries)->line, &copy);
     }

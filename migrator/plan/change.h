@@ -32,4 +32,5 @@ struct migration change_apply(struct arena *arena, const struct migration *migra
                               const struct change *change);
 
 /* Where an entry stands in that migration. Only a reordered one is asked for after a reordering. */
-size_t change_place_of(const struct migration *migration, const struct change *change, size_t entry);
+size_t change_place_of(const struct migration *migration, const struct change *change,
+                       size_t entry);

@@ -54,8 +54,9 @@ static struct str commands_run(const struct migration *migration)
                            "kubectl() { log kubectl \"$@\"; [ \"$2\" != namespace ] || "
                            "[ \"$1\" = create ]; }\n"
                            "syncrules() { log syncrules \"$@\"; }\n"
+                           "helm() { log helm \"$@\"; }\n"
                            "git() { log git \"$@\"; }\n"
-                           "OUT='my out' CHART_REPO='my chart'\n"
+                           "OUT='my out' CHART_REPO='my chart' VALUES='my values'\n"
                            "sed -n '/^```sh$/,/^```$/p' PR.md | grep -v '^```' > commands\n"
                            ". ./commands\n")
         .err;
@@ -118,6 +119,93 @@ static void the_pull_request_tells_the_whole_story(void **state)
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_contains(text, parts[i]);
     assert_lacks(text, "tekton");
+}
+
+static void a_product_with_a_chart_is_applied_with_helm(void **state)
+{
+    (void)state;
+    struct migration *migration = sample_migration();
+    migration->products.items[0].ship = SHIP_HELM;
+    VEC_PUSH(test_arena, &migration->entries.items[1].line.tests, (struct switch_test){0, true});
+    struct str log = commands_run(migration);
+    assert_contains(log, "<helm><upgrade><--install><argocd-etcd-sync-rules><my "
+                         "out/products/argocd/chart><--namespace><argocd><--values><my values>\n");
+    assert_lacks(log, "<kubectl><apply>");
+    assert_contains(pull_request(migration), "only where `devops.keepRuns` is true");
+    assert_contains(report(migration), "helm upgrade --install argocd-etcd-sync-rules");
+}
+
+static void the_first_screen_says_what_must_be_true(void **state)
+{
+    (void)state;
+    struct migration *migration = sample_migration();
+    VEC_PUSH(test_arena, &migration->sites, (struct planned_site){STR("paris.yaml")});
+    struct str markdown = pull_request(migration), html = report(migration);
+    struct str screens[] = {str_slice(markdown, 0, str_find(markdown, STR("<details>"))),
+                            str_slice(html, 0, str_find(html, STR("</header>")))};
+    assert_true(count_of(screens[0], "\n") < 25);
+    for (size_t i = 0; i < COUNT_OF(screens); i++) {
+        assert_contains(screens[i], "paris.yaml");
+        assert_contains(screens[i], "Our kvs syntax.");
+        assert_contains(screens[i], "ConfigMaps before it gets the chart");
+        assert_contains(screens[i], "No running etcd-sync was checked.");
+    }
+}
+
+static void the_guards_of_an_earlier_round_count_as_guards(void **state)
+{
+    (void)state;
+    struct migration *migration = sample_migration();
+    struct planned_configmap *rules = migration->products.items[0].configmaps.items;
+    VEC_PUSH(test_arena, &rules->carried, (struct carried_rule){KIND_IGNORE_KVS, STR("/a/b/ x")});
+    VEC_PUSH(test_arena, &rules->carried,
+             (struct carried_rule){KIND_PRE_SYNC, STR("/registry/m/")});
+    rules->carried_notes = STR("from a/b\nignore-kvs-file.txt /a/b/ x <- /a/ x\n");
+    assert_contains(pull_request(migration), "| 3, and 1 already there | 2 |");
+    struct str html = report(migration);
+    assert_contains(html, "<b>2</b> guards");
+    assert_contains(html, "3 entries and 1 rule already there and 2 guards");
+    assert_contains(html, "It copies <code>/a/ x</code>");
+}
+
+static void a_report_on_one_product_moves_no_other(void **state)
+{
+    (void)state;
+    struct migration *migration = sample_migration();
+    struct str html;
+    assert_ok(emit_report(&html, test_arena, migration, sample_stage(migration),
+                          &migration->products.items[1], LANGUAGE_EN, test_diags));
+    assert_contains(html, "<b>1</b> of 2 entries move");
+    assert_contains(html, "<b>0</b> guards");
+    assert_contains(html, "7 entries · weight 0");
+    assert_lacks(html, "argocd-override");
+    assert_lacks(html, "products/argocd");
+}
+
+/* Only a phrase's code can put words on a page, so none is left in English. */
+static void the_chinese_pages_have_the_same_commands_and_no_english(void **state)
+{
+    (void)state;
+    struct migration *migration = sample_migration();
+    sample_fill_with(migration, STR("x"));
+    struct str pages[2];
+    assert_ok(emit_pull_request(&pages[0], test_arena, migration, sample_stage(migration),
+                                migration->products.items, LANGUAGE_ZH, test_diags));
+    assert_ok(emit_report(&pages[1], test_arena, migration, sample_stage(migration), NULL,
+                          LANGUAGE_ZH, test_diags));
+    assert_contains(pages[1], "<html lang=\"zh-Hans\">");
+    pages[1] =
+        str_slice(pages[1], str_find(pages[1], STR("<body>")), str_find(pages[1], STR("<script>")));
+    static const char *const english[] = {" the ", " of ", " and ", " is ", " entr", " guards"};
+    for (size_t i = 0; i < COUNT_OF(pages); i++) {
+        assert_contains(pages[i], "权重");
+        for (size_t word = 0; word < COUNT_OF(english); word++)
+            assert_lacks(pages[i], english[word]);
+    }
+    test_write("zh.md", pages[0]);
+    test_write("en.md", pull_request(migration));
+    shell_expect(0, "for l in en zh; do sed -n '/^```sh$/,/^```$/p' $l.md > $l.sh; done; test -s "
+                    "en.sh && cmp en.sh zh.sh");
 }
 
 static void nothing_unproved_reads_as_safe(void **state)
@@ -201,6 +289,11 @@ int main(void)
         TEST(the_commands_run_word_for_word),
         TEST(the_commands_carry_unusual_settings_as_single_words),
         TEST(the_pull_request_tells_the_whole_story),
+        TEST(a_product_with_a_chart_is_applied_with_helm),
+        TEST(the_first_screen_says_what_must_be_true),
+        TEST(the_guards_of_an_earlier_round_count_as_guards),
+        TEST(a_report_on_one_product_moves_no_other),
+        TEST(the_chinese_pages_have_the_same_commands_and_no_english),
         TEST(nothing_unproved_reads_as_safe),
         TEST(users_text_adds_no_structure),
         TEST(the_report_orders_the_layers_and_lists_each_once),
