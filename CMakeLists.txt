@@ -41,13 +41,15 @@ pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(git2 REQUIRED IMPORTED_TARGET libgit2)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(nettle REQUIRED IMPORTED_TARGET nettle)
+pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
 
 # In dependency order: a folder uses only those before it.
 set(folders
     compiler/runtime compiler/base compiler/json compiler/pattern compiler/automata compiler/rules
     compiler/etcd compiler/kube compiler/input compiler/folders compiler/reference compiler/snapshot
     compiler/prove compiler/lint compiler/evaluate compiler/audit
-    migrator/phrase migrator/chart migrator/history migrator/stage migrator/owners migrator/plan
+    migrator/phrase migrator/template migrator/helm migrator/chart
+    migrator/history migrator/stage migrator/owners migrator/plan
     migrator/rollout migrator/emit migrator/audit_report migrator/refresh migrator/workflow migrator/cli)
 if(SYNCRULES_TESTS)
     pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)

@@ -17,6 +17,7 @@ build                          libpcre2-dev          has_library libpcre2-8
 build                          libgit2-dev           has_library libgit2
 build                          libsqlite3-dev        has_library sqlite3
 build                          nettle-dev            has_library nettle
+build                          zlib1g-dev            has_library zlib
 demo,test,bench,e2e,package    git                   has_command git
 test                           libcmocka-dev         has_library cmocka
 test,lint,bench,fuzz,e2e       python3               has_command python3

@@ -168,6 +168,11 @@ struct git_repository *repo_handle(const struct repo *repo)
     return repo->handle;
 }
 
+const char *repo_work_tree(const struct repo *repo)
+{
+    return git_repository_workdir(repo->handle);
+}
+
 const char *repo_prefix(const struct repo *repo)
 {
     return repo->prefix;

@@ -23,6 +23,9 @@ const char *repo_last_error(void);
 /* The folder that was opened, from the top of the work tree: "" or "charts/etcd-sync". */
 const char *repo_prefix(const struct repo *repo);
 
+/* The top of the work tree; NULL in a bare repository. */
+const char *repo_work_tree(const struct repo *repo);
+
 struct revision {
     const struct repo *repo;
     const char *name;     /* as it was given */

@@ -13,9 +13,12 @@ struct chart_options {
     struct str release_ns;     /* empty: BASELINE_NAMESPACE */
     struct str baseline_id;    /* which ConfigMap, of several; empty: the usual one */
     struct str kvs_separator;  /* empty: spaces or tabs */
-    struct str values;         /* the --values files, as chart_merge_values() gives them */
-    str_vec sets, assumptions; /* the arguments of --set and --assume */
+    struct str values;         /* JSON, as chart_used_options() gives it */
+    str_vec value_files;       /* the arguments of --values, which lie over that */
+    str_vec sets, set_strings, assumptions; /* those of --set, --set-string and --assume */
     const char *rendered;      /* the file that --rendered names, or NULL */
+    struct str umbrella;       /* which, if the chart ships in several; may be empty */
+    bool from_plan; /* the values are only those that the chart file uses, not its whole chart */
 };
 
 struct switch_test {
@@ -43,7 +46,7 @@ enum entry_pin {
     PIN_CONDITION,  /* under a switch that is not assumed */
     PIN_DISABLED,   /* under an assumed switch, in the branch that is off */
     PIN_VALUES,     /* its text comes from .Values */
-    PIN_RENDERED,   /* known only from Helm's output, or inside a control block there */
+    PIN_RENDERED,   /* some other action prints it, or it is known only from --rendered */
     PIN_UNCUTTABLE, /* written in a way that cannot be edited safely, such as an alias */
 };
 
@@ -75,12 +78,13 @@ struct chart {
     const char *file; /* as diagnostics name it */
     const char *root; /* the folder of its Chart.yaml, in the repository or on disk; or NULL */
     struct str path;  /* of the file inside its repository; empty for a plain file */
+    bool is_packed;   /* it lies in an archive or a submodule, which no patch can reach */
     struct str bytes; /* the whole file, as it is stored */
     VEC(struct chart_switch) switches;
     VEC(struct chart_entry) entries; /* in file order, inactive branches too */
     VEC(struct chart_list) lists;
-    bool rendered;                       /* read from one rendering, so conditions are lost */
-    const struct chart_context *context; /* the values and options, for chart_reread() */
+    bool rendered;                       /* some setting may print other rules than we know */
+    struct chart_context *context; /* the values and Helm's answers, for chart_reread() */
     const struct chart_layout *layout;   /* where the lines stand in the file (layout.h) */
 };
 
@@ -88,7 +92,8 @@ struct chart {
 #define CHART_REJECTED (-2)
 
 /* Reads a manifest, a cluster dump or a template ("-" is stdin), or finds the file in a chart's
- * folder. A template takes its values from the chart that it lies in. */
+ * folder or .tgz. A template is read as part of the outermost chart that ships it: by the helm on
+ * PATH, or without one only where nothing unread could change the result. */
 int chart_read_file(struct chart *out, struct arena *arena, const char *path,
                     const struct chart_options *options, struct diags *diags);
 
@@ -103,23 +108,35 @@ int chart_render_revision(struct configmap *out, struct arena *arena,
                           const struct revision *revision, const char *path,
                           const struct chart_options *options, struct diags *diags);
 
-/* Merges a values file over *values, which is JSON or empty, as Helm does. */
-int chart_merge_values(struct str *values, struct arena *arena, const char *path,
-                       struct diags *diags);
-
 /* The options that it was read with, less the values that it does not use, which may be secret. */
 struct chart_options chart_used_options(struct arena *arena, const struct chart *chart);
 
+/* As JSON, the values that some template text uses: those given, or else the defaults that the chart
+ * file sees, its umbrella's among them. The latter may take a run of Helm. */
+int chart_values_used(struct str *out, struct arena *arena, const struct chart *chart,
+                      struct str template_text, bool given, struct diags *diags);
+
 /* The file without each entry i that has remove[i], and without the headings that this leaves
- * empty. Every other byte is kept. Only PIN_NONE entries can be removed. */
+ * empty. Every other byte is kept. Only PIN_NONE and portable entries can be removed. */
 int chart_cut(struct str *bytes, struct arena *arena, const struct chart *chart, const bool *remove,
               struct diags *diags);
 
 /* Reads another version of the file, such as chart_cut() gives, with the same values and options;
- * its switches start with those of chart. Helm is not run, so where chart->rendered holds, only
- * what chart_cut() gives can be read. */
+ * its switches start with those of chart. Helm runs again only for an action that is new. */
 int chart_reread(struct chart *out, struct arena *arena, const struct chart *chart,
                  struct str bytes, struct diags *diags);
+
+struct written_rule {
+    enum rule_kind kind;
+    struct str text; /* may hold an action whose result is not known, and need not be UTF-8 */
+};
+
+typedef VEC(struct written_rule) written_rule_vec;
+
+/* The rule lines in all branches of an old version of the file, as far as they can be made out. The
+ * result borrows the bytes. */
+written_rule_vec chart_written_rules(struct arena *arena, const struct chart *chart,
+                                     struct str bytes);
 
 /* The active entries, as the baseline layer. */
 const struct layer *chart_layer(struct arena *arena, const struct chart *chart);

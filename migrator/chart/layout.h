@@ -4,6 +4,8 @@
 #include "chart/chart.h"
 #include "input/text.h"
 
+#define UNKNOWN_INDENT UINT32_MAX
+
 enum line_role {
     LINE_BLANK,
     LINE_HEADING, /* a comment, about the lines below it */
@@ -17,7 +19,7 @@ struct layout_line {
     bool cuttable;             /* those bytes can go without changing another line */
     bool conditional;          /* under some setting the block is there, and this line is not */
     bool starts_with_tab;
-    uint32_t indent_min, indent_max; /* over all settings */
+    uint32_t indent; /* or UNKNOWN_INDENT */
     size_t entry;                    /* LINE_RULE */
     size_t section_end;              /* LINE_HEADING: the first line that it is not about */
 };
@@ -42,25 +44,10 @@ struct layout_block {
 
 struct chart_layout {
     struct text text; /* offsets count the bytes of text.utf8 */
+    bool is_template;
     VEC(struct layout_block) blocks;
 };
 
 /* YAML takes a literal block's indentation from its first line. Is the block read whole under
  * every setting, without the lines that have gone[i]? gone may be NULL. */
 bool block_indentation_holds(const struct layout_block *block, const bool *gone);
-
-/* Replaces bytes start_off to end_off of the text. */
-struct chart_edit {
-    size_t start_off, end_off;
-    struct str text;
-};
-
-typedef VEC(struct chart_edit) chart_edit_vec;
-
-/* What chart_cut() does, in file order. Each line that leaves a literal block is one edit. */
-int chart_plan_cut(chart_edit_vec *out, struct arena *arena, const struct chart *chart,
-                   const bool *remove, struct diags *diags);
-
-/* The file's bytes, in its own encoding, after edits that are in order and do not overlap. */
-struct str chart_apply_edits(struct arena *arena, const struct chart *chart,
-                             const chart_edit_vec *edits);

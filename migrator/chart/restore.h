@@ -7,7 +7,8 @@
 /* The rules that the chart prints whatever its values and free switches are. */
 struct rule_table *chart_constant_rules(struct arena *arena, const struct chart *chart);
 
-/* Gives *out every rule of `wanted` that the chart lacks as a constant line. To restore /b/:
+/* Gives *out each portable line of old_bytes whose rule is wanted, and which the chart lacks, with
+ * its conditions. To restore /b/:
  *
  *     old_bytes      chart      *out
  *     /a/            /a/        /a/
@@ -17,7 +18,6 @@ struct rule_table *chart_constant_rules(struct arena *arena, const struct chart 
  *                               /new/
  *
  * A line whose old neighbours are gone goes to the top of its data key. The result is read again
- * and checked. If the chart came from a rendering, only the result's bytes and entries are valid.
- */
+ * and checked. */
 int chart_restore(struct chart *out, struct arena *arena, const struct chart *chart,
                   struct str old_bytes, const struct rule_table *wanted, struct diags *diags);

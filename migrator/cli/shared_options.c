@@ -13,11 +13,12 @@ const struct option baseline_options[] = {
 
 const struct option chart_options[] = {
     {"namespace", "NS", "the Helm release's namespace (default: " BASELINE_NAMESPACE ")", 'n'},
-    {"values", "FILE", "values over the chart's own, as in Helm", .repeatable = true},
+    {"values", "FILE", "values over the chart's own, as in Helm", 'f', .repeatable = true},
     {"set", "KEY=VALUE", "a value over those, as in Helm", .repeatable = true},
-    {"assume", "SWITCH=BOOL", "fix a switch, which frees the lines under it to move",
+    {"set-string", "KEY=VALUE", "the same, but the value is always a string", .repeatable = true},
+    {"assume", "KEY=VALUE", "fix a switch or a value, which frees the lines under it to move",
      .repeatable = true},
-    {"rendered", "FILE", "the output of 'helm template', for a template that needs Helm"},
+    {"rendered", "FILE", "the output of 'helm template', to read where Helm cannot be run"},
     {0},
 };
 
@@ -134,6 +135,7 @@ struct input_options input_options_of(const struct invocation *run)
         .rendered = option_value(run, "rendered"),
         .values = option_values(run, "values"),
         .sets = option_values(run, "set"),
+        .set_strings = option_values(run, "set-string"),
         .assumptions = option_values(run, "assume"),
         .stdin_count = count_stdin(run),
     };

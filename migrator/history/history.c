@@ -1,5 +1,7 @@
 #include "history/history.h"
 
+#include "base/utf8.h"
+#include "history/difference.h"
 #include "history/file_log.h"
 #include "input/document.h"
 
@@ -7,7 +9,7 @@
 struct version {
     git_oid id;
     struct arena arena;
-    history_rule_vec rules;
+    written_rule_vec rules;
     bool is_read;
 };
 
@@ -15,7 +17,7 @@ struct reader {
     struct history *history;
     struct arena *arena;
     git_repository *repo;
-    struct str release_ns;
+    const struct chart *chart;
     struct version newer, older;
 };
 
@@ -47,7 +49,7 @@ static bool read_version(struct version *version, struct reader *reader, const g
     version->id = *id;
     version->is_read = read_blob(&bytes, &version->arena, reader, id);
     if (version->is_read)
-        version->rules = old_version_rules(&version->arena, bytes);
+        version->rules = chart_written_rules(&version->arena, reader->chart, bytes);
     return version->is_read;
 }
 
@@ -66,18 +68,18 @@ static struct history_commit *add_commit(history_commit_vec *list, struct arena 
     return VEC_LAST(list);
 }
 
-static history_rule_vec keep_rules(struct reader *reader, history_rule_vec rules)
+static written_rule_vec keep_rules(struct reader *reader, written_rule_vec rules)
 {
-    history_rule_vec kept = {0};
-    VEC_EACH (const struct history_rule, rule, &rules)
+    written_rule_vec kept = {0};
+    VEC_EACH (const struct written_rule, rule, &rules)
         VEC_PUSH(reader->arena, &kept,
-                 (struct history_rule){
-                     rule->kind, fill_in_namespace(reader->arena, rule->text, reader->release_ns)});
+                 (struct written_rule){
+                     rule->kind, str_copy(reader->arena, str_slice(rule->text, 0, utf8_valid_len(rule->text)))});
     return kept;
 }
 
 /* A merge's own changes are those that it has against every parent. False if they are unknown. */
-static bool find_changed(history_rule_vec *out, struct reader *reader, const git_oid *file,
+static bool find_changed(written_rule_vec *out, struct reader *reader, const git_oid *file,
                          const git_oid *before, size_t before_count)
 {
     struct version previous = reader->newer;
@@ -91,7 +93,7 @@ static bool find_changed(history_rule_vec *out, struct reader *reader, const git
         if (!read_version(&reader->older, reader, &before[i]))
             return false;
         struct arena scratch = {0};
-        history_rule_vec changed =
+        written_rule_vec changed =
             keep_rules(reader, rules_differing(&scratch, reader->newer.rules, reader->older.rules));
         *out = i ? rules_in_both(reader->arena, *out, changed) : changed;
         arena_release(&scratch);
@@ -103,7 +105,7 @@ static void note_change(void *context, const git_commit *commit, const git_oid *
                         const git_oid *before, size_t before_count)
 {
     struct reader *reader = context;
-    history_rule_vec changed = {0};
+    written_rule_vec changed = {0};
     bool is_known = find_changed(&changed, reader, file, before, before_count);
     if (before_count > 1 && (!is_known || !changed.count))
         return;
@@ -189,22 +191,23 @@ static int compare_newest_first(const void *left, const void *right)
 }
 
 void history_read(struct history *out, struct arena *arena, const struct revision *revision,
-                  const char *path, const char *root, struct str release_ns)
+                  const struct chart *chart)
 {
     struct arena scratch = {0};
     struct reader reader = {.history = out,
                             .arena = arena,
                             .repo = repo_handle(revision->repo),
-                            .release_ns = release_ns};
+                            .chart = chart};
     struct file_log changes = {
         .repo = reader.repo, .seen = {&scratch}, .on_change = note_change, .context = &reader};
     struct file_log releases = {
         .repo = reader.repo, .seen = {&scratch}, .on_change = note_release, .context = &reader};
+    const char *root = chart->root;
     git_oid start;
     git_oid_fromstr(&start, revision->commit);
     *out = (struct history){0};
 
-    file_log_run(&changes, &start, path);
+    file_log_run(&changes, &start, chart->path.ptr);
     if (root)
         file_log_run(&releases, &start,
                      str_printf(&scratch, "%s%sChart.yaml", root, *root ? "/" : "").ptr);

@@ -4,13 +4,13 @@
  * it gives a wrong answer without a word, and it knows nothing of removed lines. */
 #pragma once
 
-#include "history/old_version.h"
+#include "chart/chart.h"
 #include "input/git.h"
 
 struct history_commit {
     struct str id, author;
     int64_t time;           /* the author's */
-    history_rule_vec rules; /* added or removed */
+    written_rule_vec rules; /* added or removed */
     int64_t commit_time;
     size_t sequence; /* children come before their parents */
 };
@@ -24,7 +24,7 @@ struct history {
     int64_t since; /* the time of the oldest commit that was read */
 };
 
-/* root is the folder of the Chart.yaml, or NULL. What cannot be read makes the history cut, and a
+/* What cannot be read makes the history cut, and a
  * version that does not parse counts for the rules that can be made out in it. */
 void history_read(struct history *out, struct arena *arena, const struct revision *revision,
-                  const char *path, const char *root, struct str release_ns);
+                  const struct chart *chart);

@@ -55,7 +55,7 @@ static int count_rules(const struct assigner *assigner, const struct history_com
                        const struct history_commit **counted_in)
 {
     struct diags unheard = {assigner->scratch};
-    VEC_EACH (const struct history_rule, changed, &commit->rules) {
+    VEC_EACH (const struct written_rule, changed, &commit->rules) {
         struct rule rule;
         claim_vec claims;
         /* An old rule may have been invalid, and still had an owner. */

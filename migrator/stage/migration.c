@@ -37,6 +37,8 @@ void migration_start(struct migration *out, struct arena *arena, const struct ch
         .kvs_separator = options.kvs_separator,
         .values = options.values,
         .sets = options.sets,
+        .set_strings = options.set_strings,
+        .umbrella = options.umbrella,
         .assumptions = options.assumptions,
         .rendered = chart->rendered,
     };
@@ -74,6 +76,9 @@ struct chart_options migration_chart_options(struct arena *arena, const struct m
         .kvs_separator = migration->kvs_separator,
         .values = migration->values,
         .sets = migration->sets,
+        .set_strings = migration->set_strings,
+        .umbrella = migration->umbrella,
+        .from_plan = true,
         .assumptions = migration->assumptions,
     };
 }

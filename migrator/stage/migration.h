@@ -148,8 +148,9 @@ struct migration {
     struct str baseline_ns, baseline_name;
     int64_t baseline_weight;
     struct str release_ns, kvs_separator;
-    struct str values;         /* as in struct chart_options, for reading the chart again */
-    str_vec sets, assumptions; /* likewise */
+    struct str values; /* as in struct chart_options, for reading the chart again */
+    str_vec sets, set_strings, assumptions; /* likewise */
+    struct str umbrella;                    /* likewise */
     bool rendered;
     VEC(struct chart_switch) switches;
     VEC(struct entry) entries;    /* in file order */

@@ -63,6 +63,14 @@ static const char *history_word(unsigned value)
     .row_size = sizeof *((struct parent *)NULL)->vec.items, .vec_off = AT(parent, vec)
 #define MORE_OF(parent) .row_size = sizeof(struct parent), .vec_off = IN_PARENT
 
+static const struct stage_table switch_tables[] = {
+    {ROWS(chart_switch, any_of), .name = "switch_part",
+     .parent_column = "switch_id", .columns = COLUMNS(
+        {"part_id", COLUMN_SIZE, AT(switch_test, switch_index)},
+        {"wanted", COLUMN_BOOL, AT(switch_test, wanted)})},
+    {0},
+};
+
 static const struct stage_table entry_tables[] = {
     {ROWS(entry, line.heading), .name = "entry_heading",
      .parent_column = "entry_id", .columns = COLUMNS(
@@ -105,6 +113,7 @@ const struct stage_table inventory_tables[] = {
         {"release_namespace", COLUMN_TEXT, AT(migration, release_ns)},
         {"kvs_separator", COLUMN_OPTIONAL, AT(migration, kvs_separator)},
         {"values_json", COLUMN_OPTIONAL, AT(migration, values)},
+        {"umbrella", COLUMN_OPTIONAL, AT(migration, umbrella)},
         {"rendered", COLUMN_BOOL, AT(migration, rendered)},
         {"products_inferred", COLUMN_BOOL, AT(migration, products_inferred)})},
     {MORE_OF(migration), .name = "history", .columns = COLUMNS(
@@ -115,9 +124,12 @@ const struct stage_table inventory_tables[] = {
         {"releases_are_tags", COLUMN_BOOL, AT(migration, releases_are_tags)})},
     {ROWS(migration, sets), .name = "set_option", .columns = COLUMNS(
         {"text", COLUMN_TEXT, 0})},
+    {ROWS(migration, set_strings), .name = "set_string_option", .columns = COLUMNS(
+        {"text", COLUMN_TEXT, 0})},
     {ROWS(migration, assumptions), .name = "assume_option", .columns = COLUMNS(
         {"text", COLUMN_TEXT, 0})},
-    {ROWS(migration, switches), .name = "switch", .columns = COLUMNS(
+    {ROWS(migration, switches), .name = "switch",
+     .children = switch_tables, .columns = COLUMNS(
         {"name", COLUMN_TEXT, AT(chart_switch, name)},
         {"value", COLUMN_BOOL, AT(chart_switch, value)},
         {"assumed", COLUMN_BOOL, AT(chart_switch, assumed)},

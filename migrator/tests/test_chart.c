@@ -1,4 +1,4 @@
-/* Reading the chart file: the template subset, values, and what is refused. */
+/* Reading the chart file: its structure, its values, and what is refused without Helm. */
 #include "base/buf.h"
 #include "support/charts.h"
 
@@ -20,14 +20,15 @@ static const struct {
      BLOCK "{{- if not .Values.t }}\n    /a\n{{- else if (not .Values.f) }}\n    /b\n{{- else }}\n "
            "   /c\n{{- end }}\n",
      "9 sync /a if !t off\n11 sync /b if t,!f\n13 sync /c if t,f off\n"},
-    {"missing is false", BLOCK "    {{ if .Values.no.such }}\n    /a\n    {{ end }}\n",
+    {"missing is false", BLOCK "    {{ if (.Values.no).such }}\n    /a\n    {{ end }}\n",
      "9 sync /a if no.such off\n"},
     {"trimming to the right",
      BLOCK "    {{ if .Values.t -}}\n    /a\n    {{ end -}}\n    /b\n    /c\n",
-     "9 sync /a if t\n11 sync /b uncuttable\n12 sync /c\n"},
+     "9 sync /a if t uncuttable\n11 sync /b uncuttable\n12 sync /c\n"},
     {"inside a line",
      BLOCK "    /a/{{ if .Values.t }}x{{ else }}y{{ end }}/\n    {{ if .Values.f }}/b{{ end }}\n",
-     "8 sync /a/x/ if t\n8 sync /a/y/ if !t off\n9 sync /b if f off\n"},
+     "8 sync /a/x/ if t uncuttable\n8 sync /a/y/ if !t off uncuttable\n9 sync /b if f off "
+     "uncuttable\n"},
     {"range",
      BLOCK "    {{- range .Values.list }}\n    {{ . }}/{{ $.Values.ns }}\n    {{- end }}\n    /z\n",
      "9 sync /p/team values\n9 sync /q/team values\n11 sync /z\n"},
@@ -50,13 +51,13 @@ static const struct {
     {"whole data keys",
      CHART_HEAD "{{- if .Values.f }}\n" SYNC_KEY "|\n    /a\n{{- else }}\n" SYNC_KEY
                 "/b\n{{- end }}\n" IGNORE_KEY "|\n    /c\n",
-     "9 sync /a if f off\n11 sync /b if !f\n14 ignore /c\n"},
-    {"around the file", "{{- if and .Values.f (eq 1 2) }}\n" BLOCK "    /a\n{{- end }}\n",
+     "9 sync /a if f off\n11 sync /b if !f uncuttable\n14 ignore /c\n"},
+    {"around the file", "{{- if and .Values.t (not .Values.f) }}\n" BLOCK "    /a\n{{- end }}\n",
      "9 sync /a\n"},
     {"inside a YAML comment", BLOCK "    # {{ if .Values.f }}\n    /a\n    # {{ end }}\n",
      "9 sync /a if f off\n"},
     {"anything outside data",
-     "{{- $x := \"}}\" }}{{ define \"d\" }}data: 1{{ end }}\napiVersion: v1\nkind: "
+     "{{- $x := \"}}\" }}{{ define \"l\" }}data: 1{{ end }}\napiVersion: v1\nkind: "
      "ConfigMap\nmetadata:\n  name: cm\n"
      "  namespace: {{ .Release.Namespace | quote }}\n  labels: {{- include \"l\" . | nindent 4 "
      "}}\n    name: x\n"
@@ -68,10 +69,31 @@ static const struct {
      "11 sync /a\n"},
     {"a marker joined to the first line", "---\n{{- /* c */ -}}\n" BLOCK "    /a\n",
      "10 sync /a\n"},
-    {"the word set", "{{- $_ := required \"please set it\" .Values.set }}\n" BLOCK "    /a\n",
-     "9 sync /a\n"},
+    {"and, or and not",
+     BLOCK "{{- if and .Values.t (not (or .Values.f .Values.no)) }}\n    /a\n{{- else }}\n    "
+           "/b\n{{- end }}\n"
+           "{{- if or .Values.f .Values.t }}\n    /c\n{{- end }}\n",
+     "9 sync /a if t,!f,!no\n11 sync /b if not (and .Values.t (not (or .Values.f .Values.no))) "
+     "off\n"
+     "14 sync /c if or .Values.f .Values.t\n"},
+    {"with, and a variable",
+     "{{- $v := .Values }}\n" BLOCK "{{- with $v.ns }}\n    /a/{{ . }}\n    /b\n{{- end }}\n",
+     "10 sync /a/team if ns values\n11 sync /b if ns\n"},
+    {"a value that its own condition rules out",
+     BLOCK "{{- with .Values.f }}\n    /a/{{ . }}\n{{- end }}\n", ""},
+    {"a data key that depends on a condition",
+     BLOCK "    /a\n{{- if .Values.t }}\n" IGNORE_KEY
+           "|\n{{- end }}\n    /b\n  sync-equal-file.txt: |\n"
+           "{{- if .Values.f }}\n    /c\n{{- end }}\n",
+     "8 sync /a\n12 ignore /b uncuttable\n15 sync /c if f off\n"},
+    {"a condition inside a folded value",
+     CHART_HEAD SYNC_KEY ">\n    /a\n{{- if .Values.t }}\n    /b\n{{- end }}\n",
+     "8 sync /a /b uncuttable\n"},
+    {"two versions of the file",
+     "{{ if .Values.f }}\n" BLOCK "    /a\n{{ else }}\n" BLOCK "    /b\n{{ end }}\n",
+     "18 sync /b if !f\n"},
     {"kind in a rule", BLOCK "    /a/{{ if .Values.f }}kind:{{ end }}\n",
-     "8 sync /a/kind: if f off\n8 sync /a/ if !f\n"},
+     "8 sync /a/kind: if f off uncuttable\n8 sync /a/ if !f uncuttable\n"},
     {"a condition after data", BLOCK "    /a\n{{- if .Values.t }}\nimmutable: true\n{{- end }}\n",
      "8 sync /a\n"},
     {"a value that is missing while its line is off",
@@ -83,7 +105,7 @@ static const struct {
      "8 sync /a uncuttable\n8 ignore /a uncuttable\n"},
 };
 
-static void reads_the_subset(void **state)
+static void reads_plain_templates(void **state)
 {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(readable); i++) {
@@ -100,38 +122,22 @@ static const struct {
     unsigned line;
     const char *code;
 } refused[] = {
-    {BLOCK "    /a\n    {{ include \"x\" . }}\n", 9, "unsupported-template"},
+    {BLOCK "    /a\n    {{ .Files.Get \"x\" }}\n", 9, "unsupported-template"},
     {BLOCK "    /a\n{{ toYaml .Values.more | indent 2 }}\n", 9, "unsupported-template"},
-    {BLOCK "{{- if and .Values.t .Values.f }}\n    /a\n{{- end }}\n", 8, "unsupported-template"},
-    {BLOCK "{{- with .Values.ns }}\n    /a\n{{- end }}\n", 8, "unsupported-template"},
+    {BLOCK "{{- if eq .Values.t .Values.f }}\n    /a\n{{- end }}\n", 8, "unsupported-template"},
+    {BLOCK "{{- if .Values.no.such }}\n    /a\n{{- end }}\n", 8, "unsupported-template"},
+    {"apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  annotations:\n"
+     "    {{- toYaml .Values.maps | nindent 4 }}\n",
+     6, "unsupported-template"},
+    {"{{ if .Values.f }}\n" BLOCK "    /a\n{{ end }}\n", 0, "baseline-not-shipped"},
     {BLOCK "{{- if .Values.f }}\n    {{ .Values.ns | upper }}\n{{- end }}\n", 9,
-     "unsupported-template"},
-    {BLOCK "{{- range .Values.none }}\n    {{ .Release.Name | upper }}\n{{- end }}\n", 9,
      "unsupported-template"},
     {BLOCK "    /a/{{ .Values.big }}\n", 8, "unsupported-template"},
     {BLOCK "    /a/{{ .Values.list }}\n", 8, "unsupported-template"},
-    {BLOCK "    /a\n    {{- if .Values.t -}}\n    /b\n    /c\n    {{- end }}\n", 10,
-     "unsupported-template"},
-    {BLOCK "    /a\n{{- if .Values.t }}\n" IGNORE_KEY "|\n{{- end }}\n    /b\n", 12,
-     "unsupported-template"},
-    {BLOCK "{{- if .Values.t }}\n    /a\n{{- end }}\n      /b\n    /c\n", 7,
-     "unsupported-template"},
-    {BLOCK "      /a\n{{- range .Values.none }}\n    {{ . }}\n{{- end }}\n", 7,
-     "unsupported-template"},
-    {"{{/* */}}" CHART_HEAD SYNC_KEY "\"/a\n/b\n#c\n\"\n", 7, "unsupported-template"},
-    {CHART_HEAD SYNC_KEY ">\n    /a\n{{- if .Values.t }}\n    /b\n{{- end }}\n", 10,
-     "unsupported-template"},
-    {"{{ $_ := set .Values \"t\" false }}\n" BLOCK "    /a\n", 1, "unsupported-template"},
-    {"{{ if .Values.f }}\n" BLOCK "    /a\n{{ else }}\n" BLOCK "    /b\n{{ end }}\n", 1,
-     "unsupported-template"},
-    {"{{/* */}}" BLOCK "    /a\n\xC2\x85    /b\n    /c\n", 9, "unsupported-template"},
-    {"{{/* */}}" BLOCK "    /a\n\xE2\x80\xA8    /b\n", 9, "unsupported-template"},
-    {"{{/* */}}" BLOCK "    /a/<no value>\n", 8, "unsupported-template"},
-    {"apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n"
-     "{{- if .Values.t }}\ndata:\n{{- end }}\n" SYNC_KEY "/a\n",
-     8, "unsupported-template"},
-    {"{{ include \"everything\" . }}\n", 1, "unsupported-template"},
-    {BLOCK "    /a\n{{ if .Values.f -}}\n    /b\n{{ end }}\n    /c\n", 12, "unsupported-template"},
+    {"{{/* */}}" BLOCK "    /a\n\xE2\x80\xA8    /b\n", 0, "unsupported-template"},
+    {"{{/* */}}" BLOCK "    /a/<no value>\n", 0, "unsupported-template"},
+    {"{{ $_ := required \"set it\" .Values.set }}\n" BLOCK "    /a\n", 1, "unsupported-template"},
+    {BLOCK "    /a/{{ $x }}\n", 8, "invalid-template"},
     {BLOCK "{{- if .Values.t }}\n    /a\n{{- end }}\n" SYNC_KEY "/b\n", 11, "duplicate-key"},
     {BLOCK "    /a/{{ .Values.no }}/\n", 8, "missing-value"},
     {BLOCK "    {{- if .Values.t }}\n    /a\n", 8, "invalid-template"},
@@ -174,7 +180,7 @@ static void follows_helms_truth(void **state)
 {
     (void)state;
     static const char *const truths[] = {"true",    "yes", "1",   "0.5",   "0x10",
-                                         "'false'", "'0'", "[0]", "{x: ~}"};
+                                         "'false'", "'0'", "[0]", "{x: 0}"};
     static const char *const falsehoods[] = {"false", "off", "0",  "0.0", "0o0",
                                              "''",    "~",   "[]", "{}"};
     for (size_t i = 0; i < COUNT_OF(truths); i++) {
@@ -184,7 +190,7 @@ static void follows_helms_truth(void **state)
     static const char *const on[] = {"a.b=TRUE", "a.b=no",   "a.b=00",
                                      "a.b={x}",  "a.b[1]=0", "c=1\\,2,a.b.c=0"};
     static const char *const off[] = {
-        "a.b=False", "a.b=0", "a.b=", "a.b=null", "a=null", "a.b=1,a.b=0"};
+        "a.b=False", "a.b=0", "a.b=", "a.b=null", "a.b=-0", "a.b=1,a.b=0"};
     for (size_t i = 0; i < COUNT_OF(on); i++) {
         assert_true(is_switched_on("a: {b: false}", on[i]));
         assert_false(is_switched_on("a: {b: true}", off[i]));
@@ -196,16 +202,15 @@ static void layers_values_and_keeps_only_those_it_uses(void **state)
     (void)state;
     struct chart chart;
     struct chart_options options = {.release_ns = STR("dr")};
-    assert_ok(chart_merge_values(&options.values, test_arena,
-                                 test_write("1.yaml", STR("a: {y: 1, z: 1, password: hunter2}")),
-                                 test_diags));
-    assert_ok(chart_merge_values(&options.values, test_arena,
-                                 test_write("2.yaml", STR("a: {z: 2}")), test_diags));
+    VEC_PUSH(test_arena, &options.value_files,
+             str_of(test_write("1.yaml", STR("a: {w: 1, z: 1, password: hunter2}"))));
+    VEC_PUSH(test_arena, &options.value_files,
+             str_of(test_write("2.yaml", STR("etcd-sync: {a: {z: 2}}"))));
     VEC_PUSH(test_arena, &options.sets, STR("token=hunter2,list={/s,/t\\,u}"));
     struct str template = STR(
-        BLOCK "    /{{ .Release.Namespace }}/{{ .Values.a.x }}{{ .Values.a.y }}{{ .Values.a.z }}\n"
+        BLOCK "    /{{ .Release.Namespace }}/{{ .Values.a.x }}{{ .Values.a.w }}{{ .Values.a.z }}\n"
               "{{- range .Values.list }}\n    {{ . }}\n{{- end }}\n");
-    const char *defaults = "a: {x: 0, y: 0, z: 0}\nlist: [/old]";
+    const char *defaults = "a: {x: 0, w: 0, z: 0}\nlist: [/old]";
     const char *expected = "8 sync /dr/012 values\n10 sync /s values\n10 sync /t,u values\n";
     assert_ok(test_chart_read(&chart, template, defaults, &options));
     assert_str(test_chart_text(&chart), expected);
@@ -234,36 +239,73 @@ static void assuming_a_switch_frees_one_branch(void **state)
     options.assumptions.items[0] = STR("mehs=true");
     assert_int_equal(test_chart_read(&chart, template, VALUES, &options), -1);
     assert_contains(test_diags_text(), "did you mean 'mesh'?");
-    options.assumptions.items[0] = STR("mesh=on");
+    options.assumptions.items[0] = STR("mesh");
     assert_int_equal(test_chart_read(&chart, template, VALUES, &options), -1);
 }
 
-static void warns_of_a_guessed_namespace(void **state)
+static void assuming_a_value_frees_the_lines_that_print_it(void **state)
 {
     (void)state;
     struct chart chart;
-    struct str template = STR("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: x\n"
-                              "{{- with .Values.ns }}\n  namespace: {{ . }}\n{{- else }}\n  "
-                              "namespace: x\n{{- end }}\ndata:\n" SYNC_KEY "/a\n");
-    assert_ok(test_chart_read(&chart, template, "", NULL));
-    assert_str(chart.ns, "cpaas-system");
-    assert_contains(test_diags_text(), "guessed-baseline");
-    assert_ok(test_chart_read(&chart, template, "",
-                              &(struct chart_options){.baseline_id = STR("kube-system/x")}));
-    assert_str(chart.ns, "kube-system");
-    assert_str(test_diags_text(), "");
+    struct chart_options options = {0};
+    VEC_PUSH(test_arena, &options.assumptions, STR("ns=shop,f=false"));
+    assert_ok(test_chart_read(&chart, STR(BLOCK "    /a/{{ .Values.ns }}/\n"), VALUES, &options));
+    assert_str(test_chart_text(&chart), "8 sync /a/shop/ if eq .Values.ns \"shop\"\n");
+    assert_int_equal(chart.entries.items[0].pin, PIN_NONE);
+    assert_int_equal(test_diags->list.count, 1);
+    assert_contains(test_diags_text(), "--assume f=false frees no line [assume-frees-nothing]");
 }
 
-static void warns_of_a_parent_chart(void **state)
+static void says_what_another_chart_could_print(void **state)
 {
     (void)state;
     struct chart chart;
-    test_write("Chart.yaml", STR(""));
-    test_write("charts/sub/values.yaml", STR("a: /a"));
-    test_write("charts/sub/templates/" CHART_FILE_NAME, STR(BLOCK "    {{ .Values.a }}\n"));
-    assert_ok(chart_read_file(&chart, test_arena, test_path("charts/sub"),
-                              &(struct chart_options){0}, test_diags));
-    assert_contains(test_diags_text(), "[subchart]");
+    struct str values;
+    assert_ok(test_chart_read(
+        &chart,
+        STR(BLOCK
+            "{{- with .Values.m }}\n    # team\n    /a/{{ .k }}/{{ $.Release.Namespace }}\n    /b\n"
+            "{{- end }}\n{{- range .Values.none }}\n    /c/{{ . }}\n{{- end }}\n    /d\n"),
+        "m: {k: x, password: hunter2}", NULL));
+    const struct chart_entry *entries = chart.entries.items;
+    assert_true(entries[0].portable);
+    assert_str(entries[0].source, "/a/{{ .Values.m.k }}/cpaas-system");
+    assert_str(chart.switches.items[0].test, ".Values.m");
+    assert_int_equal(entries[1].comments.count, 0);
+    assert_str(entries[1].heading.items[0], "# team");
+    assert_int_equal(entries[2].heading.count, 0);
+    assert_int_equal(chart.lists.count, 1);
+    assert_str(chart.lists.items[0].head, "/c/");
+    assert_int_equal(chart.lists.items[0].first_entry, 2);
+    assert_ok(chart_values_used(&values, test_arena, &chart, entries[0].source, false, test_diags));
+    assert_str(values, "{\"m\": {\"k\": \"x\"}}");
+}
+
+static void names_every_obstacle_in_one_run(void **state)
+{
+    (void)state;
+    static const char *const obstacles[] = {"/values.yaml:0:0: error: this umbrella",
+                                            "common/values.yaml",
+                                            ".helmignore:2",
+                                            "'set' may change",
+                                            "'required' may fail",
+                                            "values.schema.json",
+                                            "sync-key-cm.yaml:8",
+                                            "sync-key-cm.yaml:9"};
+    struct chart chart;
+    test_write("Chart.yaml", STR("name: top"));
+    test_write("values.yaml", STR("sub: {a: /b}"));
+    test_write(".helmignore", STR("*.md\nsync-*\n"));
+    test_write("charts/sub/Chart.yaml", STR("name: sub"));
+    test_write("charts/sub/values.schema.json", STR("{}"));
+    test_write("charts/sub/charts/common/Chart.yaml", STR("name: common"));
+    test_write("charts/sub/templates/a.yaml", STR("{{ $_ := set .Values \"a\" 1 }}"));
+    test_write("charts/sub/templates/b.yaml", STR("{{ required \"b\" .Values.b }}"));
+    test_write("charts/sub/templates/" CHART_FILE_NAME,
+               STR(BLOCK "    {{ upper .Values.a }}\n    {{ lower .Values.common }}\n"));
+    assert_int_equal(test_chart_open(&chart, test_path("charts/sub"), NULL), -1);
+    for (size_t i = 0; i < COUNT_OF(obstacles); i++)
+        assert_contains(test_diags_text(), obstacles[i]);
 }
 
 static void picks_the_baseline_from_a_dump(void **state)
@@ -305,9 +347,6 @@ static void moves_only_plain_lines_of_a_rendering(void **state)
     assert_ok(chart_reread(&again, test_arena, &chart, bytes, test_diags));
     assert_str(test_chart_text(&again), "9 sync /twice rendered\n10 sync /twice rendered\n10 sync "
                                         "/more rendered\n12 sync /c rendered\n");
-    assert_int_equal(chart_reread(&again, test_arena, &chart,
-                                  str_printf(test_arena, "%s    /new\n", bytes.ptr), test_diags),
-                     -1);
 
     options.release_ns = STR("elsewhere");
     assert_int_equal(test_chart_read(&chart, template, "", &options), -1);
@@ -333,13 +372,14 @@ static void bounds_nested_ranges(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(reads_the_subset),
+        TEST(reads_plain_templates),
         TEST(refuses_with_a_line_and_a_remedy),
         TEST(follows_helms_truth),
         TEST(layers_values_and_keeps_only_those_it_uses),
         TEST(assuming_a_switch_frees_one_branch),
-        TEST(warns_of_a_guessed_namespace),
-        TEST(warns_of_a_parent_chart),
+        TEST(assuming_a_value_frees_the_lines_that_print_it),
+        TEST(says_what_another_chart_could_print),
+        TEST(names_every_obstacle_in_one_run),
         TEST(picks_the_baseline_from_a_dump),
         TEST(moves_only_plain_lines_of_a_rendering),
         TEST(bounds_nested_ranges),

@@ -96,8 +96,7 @@ static void refuses_to_cut_a_pinned_entry(void **state)
     (void)state;
     struct chart chart;
     struct str bytes;
-    assert_ok(
-        test_chart_read(&chart, STR(BLOCK "{{- if .Values.a }}\n    /a\n{{- end }}\n"), "", NULL));
+    assert_ok(test_chart_read(&chart, STR(BLOCK "    {{ if .Values.a }}/a{{ end }}\n"), "", NULL));
     assert_int_equal(chart_cut(&bytes, test_arena, &chart, (bool[]){true}, test_diags), -1);
     assert_contains(test_diags_text(), "pinned-entry");
 }
@@ -257,12 +256,14 @@ static int try_seed(uint64_t seed)
     VEC_PUSH(test_arena, &options.assumptions, STR("a=true"));
     if (test_chart_read(&chart, buf_str(&generator.text), "a: true", &options) < 0)
         return -1;
+    if (chart.rendered) /* it claims nothing of other settings */
+        return -1;
     check_every_setting(chart.bytes, &chart, NULL);
 
     int cut_count = 0;
     bool *remove = ARENA_ARRAY(test_arena, bool, chart.entries.count);
     for (size_t i = 0; i < chart.entries.count; i++) {
-        remove[i] = chart.entries.items[i].pin == PIN_NONE && rng_below(&generator.rng, 3);
+        remove[i] = chart.entries.items[i].portable && rng_below(&generator.rng, 3);
         cut_count += remove[i];
     }
     struct str bytes;
@@ -313,7 +314,7 @@ static void check_any_cut(struct rng *rng, const struct chart *chart)
     struct str bytes;
     bool *remove = ARENA_ARRAY(test_arena, bool, chart->entries.count);
     for (size_t i = 0; i < chart->entries.count; i++)
-        remove[i] = chart->entries.items[i].pin == PIN_NONE && rng_below(rng, 3);
+        remove[i] = chart->entries.items[i].portable && rng_below(rng, 3);
     assert_ok(chart_cut(&bytes, test_arena, chart, remove, test_diags));
     if (chart_reread(&again, test_arena, chart, bytes, test_diags) < 0 ||
         !str_eq(predicted_rules(chart, 0, remove), predicted_rules(&again, 0, NULL)))

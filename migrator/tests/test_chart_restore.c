@@ -9,7 +9,7 @@ static struct chart cut(const struct chart *chart, const struct rule_table *rule
 {
     bool *remove = ARENA_ARRAY(test_arena, bool, chart->entries.count);
     for (size_t i = 0; i < chart->entries.count; i++)
-        remove[i] = chart->entries.items[i].pin == PIN_NONE &&
+        remove[i] = chart->entries.items[i].portable &&
                     rule_table_has(rules, &chart->entries.items[i].rule);
     struct str bytes;
     struct chart rest;
@@ -26,7 +26,7 @@ static void cut_and_restore(const struct chart *original, struct rng *rng)
     size_t spread = GROUP_COUNT + rng_below(rng, 4); /* what falls beyond the groups stays */
     VEC_EACH (const struct chart_entry, entry, &original->entries) {
         size_t group = rng_below(rng, spread);
-        if (entry->pin == PIN_NONE && rule_table_add(seen, &entry->rule, 0) && group < GROUP_COUNT)
+        if (entry->portable && rule_table_add(seen, &entry->rule, 0) && group < GROUP_COUNT)
             rule_table_add(groups[group], &entry->rule, 0);
     }
 

@@ -1,11 +1,25 @@
 #include "workflow/baseline.h"
 
+#include <unistd.h>
+
 static str_vec texts_of(struct arena *arena, const argument_vec *arguments)
 {
     str_vec texts = {0};
     VEC_EACH (const char *const, argument, arguments)
         VEC_PUSH(arena, &texts, str_of(*argument));
     return texts;
+}
+
+/* As in Helm, one --values may name several files. */
+static str_vec files_of(struct arena *arena, const argument_vec *arguments)
+{
+    str_vec files = {0};
+    VEC_EACH (const char *const, argument, arguments) {
+        char separator = access(*argument, F_OK) == 0 ? (char)0 : ',';
+        for (struct str rest = str_of(*argument), file; str_next(&file, &rest, separator);)
+            VEC_PUSH(arena, &files, str_copy(arena, file));
+    }
+    return files;
 }
 
 static int read_options(struct chart_options *out, struct arena *arena,
@@ -15,7 +29,9 @@ static int read_options(struct chart_options *out, struct arena *arena,
         .release_ns = str_of(input->release_ns),
         .baseline_id = str_of(input->baseline),
         .kvs_separator = str_of(input->kvs_separator),
+        .value_files = files_of(arena, &input->values),
         .sets = texts_of(arena, &input->sets),
+        .set_strings = texts_of(arena, &input->set_strings),
         .assumptions = texts_of(arena, &input->assumptions),
         .rendered = input->rendered,
     };
@@ -25,9 +41,6 @@ static int read_options(struct chart_options *out, struct arena *arena,
                    out->baseline_id.ptr);
         return diag_fix(diags, "write NAMESPACE/NAME, as in kube-system/" BASELINE_NAME);
     }
-    VEC_EACH (const char *const, file, &input->values)
-        if (chart_merge_values(&out->values, arena, *file, diags) < 0)
-            return -1;
     return 0;
 }
 

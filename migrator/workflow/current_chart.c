@@ -123,8 +123,13 @@ int current_chart_read(struct current_chart *out, struct arena *arena,
                    STR_ARG(migration->file));
         return diag_fix(diags, "give that file as it is now, or its repository with --repo");
     }
-    return request->file ? read_from_file(out, arena, request, &options, diags)
-                         : read_from_git(out, arena, request, migration, &options, diags);
+    int status = request->file ? read_from_file(out, arena, request, &options, diags)
+                               : read_from_git(out, arena, request, migration, &options, diags);
+    if (status < 0 || !out->chart.is_packed)
+        return status;
+    diag_error(diags, (struct location){out->chart.file}, "packed-chart",
+               "this file lies in an archive or a submodule, which no patch can change");
+    return diag_fix(diags, "give the chart's own folder as FILE, or its repository with --repo");
 }
 
 int current_chart_patch(struct str *out, struct arena *arena, const struct current_chart *current,

@@ -51,8 +51,7 @@ enum exit_status inventory_take(struct inventory *out, struct arena *arena,
     struct history history;
     if (revision.repo) {
         migration->commit = str_copy(arena, str_of(revision.commit));
-        history_read(&history, arena, &revision, out->chart.path.ptr, out->chart.root,
-                     migration->release_ns);
+        history_read(&history, arena, &revision, &out->chart);
     }
     if (owners_assign(migration, arena, &products, revision.repo ? &history : NULL, diags) < 0)
         return STATUS_BAD_INPUT;

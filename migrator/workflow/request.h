@@ -22,7 +22,7 @@ struct input_options {
 
     const char *repo, *rev, *path;
     const char *release_ns, *rendered; /* --namespace and --rendered */
-    argument_vec values, sets, assumptions;
+    argument_vec values, sets, set_strings, assumptions;
 
     size_t stdin_count; /* how many of the run's inputs are "-" */
 };

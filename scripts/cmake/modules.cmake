@@ -4,7 +4,7 @@
 # WRAPS lists the outside libraries, whose types stay inside it.
 function(syncrules_module name)
     cmake_parse_arguments(arg "" "" "USES;WRAPS" ${ARGN})
-    file(GLOB sources CONFIGURE_DEPENDS *.c)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
     add_library(${name} STATIC ${sources})
     target_compile_definitions(${name} PUBLIC _GNU_SOURCE)

@@ -24,12 +24,14 @@ CREATE TABLE baseline (
     release_namespace TEXT NOT NULL,
     kvs_separator TEXT,
     values_json TEXT,
+    umbrella TEXT,
     rendered INTEGER NOT NULL CHECK (rendered IN (0, 1)),
     products_inferred INTEGER NOT NULL CHECK (products_inferred IN (0, 1))
 );
 
--- The arguments of --set and of --assume.
+-- The arguments of --set, --set-string and --assume.
 CREATE TABLE set_option (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
+CREATE TABLE set_string_option (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
 CREATE TABLE assume_option (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
 
 CREATE TABLE history (
@@ -53,6 +55,14 @@ CREATE TABLE switch (
     value INTEGER NOT NULL CHECK (value IN (0, 1)),
     test TEXT, -- the pipeline with which another chart can ask it
     assumed INTEGER NOT NULL CHECK (assumed IN (0, 1))
+);
+
+-- A switch with parts is an "or": it holds when one of them has the wanted value.
+CREATE TABLE switch_part (
+    id INTEGER PRIMARY KEY,
+    switch_id INTEGER NOT NULL REFERENCES switch,
+    part_id INTEGER NOT NULL REFERENCES switch CHECK (part_id < switch_id),
+    wanted INTEGER NOT NULL CHECK (wanted IN (0, 1))
 );
 
 CREATE TABLE product (

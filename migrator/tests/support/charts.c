@@ -2,11 +2,8 @@
 
 #include "base/buf.h"
 
-int test_chart_read(struct chart *out, struct str template, const char *values,
-                    const struct chart_options *options)
+int test_chart_open(struct chart *out, const char *file, const struct chart_options *options)
 {
-    test_write("chart/values.yaml", str_of(values));
-    const char *file = test_write("chart/templates/" CHART_FILE_NAME, template);
     const char *path = str_copy(test_arena, str_of(getenv("PATH"))).ptr;
     setenv("PATH", "", 1);
     test_diags->list.count = 0;
@@ -14,6 +11,13 @@ int test_chart_read(struct chart *out, struct str template, const char *values,
                                  options ? options : &(struct chart_options){0}, test_diags);
     setenv("PATH", path, 1);
     return status;
+}
+
+int test_chart_read(struct chart *out, struct str template, const char *values,
+                    const struct chart_options *options)
+{
+    test_write("chart/values.yaml", str_of(values));
+    return test_chart_open(out, test_write("chart/templates/" CHART_FILE_NAME, template), options);
 }
 
 struct str test_chart_text(const struct chart *chart)

@@ -11,8 +11,10 @@
 #define SYNC_KEY "  sync-prefix-file.txt: "
 #define IGNORE_KEY "  ignore-prefix-file.txt: "
 
-/* Writes a chart into this test's folder and reads it, with no Helm on PATH. options may be NULL.
- */
+/* Reads a chart with no Helm on PATH. options may be NULL. */
+int test_chart_open(struct chart *out, const char *file, const struct chart_options *options);
+
+/* The same for one that it writes into this test's folder. */
 int test_chart_read(struct chart *out, struct str template, const char *values,
                     const struct chart_options *options);
 

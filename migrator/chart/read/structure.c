@@ -1,0 +1,159 @@
+#include "chart/read/structure.h"
+
+#include "chart/read/data.h"
+#include "chart/read/entries.h"
+
+enum { MAX_FROZEN_COUNT = 20 };
+
+int structure_expand(struct reader *reader, const struct chart_context *context,
+                     struct outline_input *input)
+{
+    input->tree = &reader->tree;
+    input->files = &context->files;
+    input->answers = reader->is_blind ? NULL : context->answers;
+    input->values = reader->is_blind ? NULL : context->values;
+    input->release_ns = context->options.release_ns;
+    input->assumptions = &context->assumptions;
+    while (!outline_expand(&reader->outline, reader->arena, input)) {
+        if (input->all_frozen) {
+            diag_error(reader->diags, (struct location){reader->text.file}, "too-large",
+                       "this template prints too much");
+            return diag_fix(reader->diags, "check its ranges, and the lists that they are given");
+        }
+        input->all_frozen = true;
+    }
+    return 0;
+}
+
+static bool is_in_data(const struct reader *reader, const struct piece *piece)
+{
+    bool has_end = reader->data_end <= reader_line_count(reader);
+    return piece->line >= reader_line(reader, reader->data_line).source_line &&
+           (!has_end || piece->line < reader_line(reader, reader->data_end).source_line);
+}
+
+/* The proof then covers only what the values given print. */
+static void limit_proof(struct chart *chart, struct reader *reader, uint32_t line, struct str why)
+{
+    chart->rendered = true;
+    diag_note(reader->diags, (struct location){reader->text.file, line}, "one-setting",
+              "%.*s, so a proof covers the values given, and not every setting", STR_ARG(why));
+}
+
+static int report_open_questions(struct chart *chart, struct reader *reader, bool has_helm)
+{
+    const struct piece *last = NULL;
+    int status = 0;
+    VEC_EACH (const struct open_question, question, &reader->outline.open_questions) {
+        const struct piece *piece = question->piece;
+        struct location loc = {reader->text.file, piece->line};
+        if (piece == last || !is_in_data(reader, piece))
+            continue;
+        last = piece;
+        if (!question->is_missing_value) {
+            limit_proof(chart, reader, piece->line,
+                        STR("Helm cannot tell what this action gives where it is switched on"));
+        } else if (!question->is_reached) {
+            diag_note(reader->diags, loc, "missing-value",
+                      "this line is off, and is left out: the values do not give its text");
+        } else {
+            diag_add(reader->diags, has_helm ? SEVERITY_WARNING : SEVERITY_ERROR, loc,
+                     "missing-value", "'%.*s' has no value, so Helm prints nothing in its place",
+                     STR_ARG(piece->words));
+            diag_set_fix(reader->diags, "give the value with --values or --set");
+            status = has_helm ? status : -1;
+        }
+    }
+    return status;
+}
+
+static bool tests_any(const struct found_switch *found, const struct usage *used)
+{
+    struct usage own = usage_create(used->values.arena, NULL);
+    usage_add_expr(&own, found->expr);
+    VEC_EACH (const struct str, path, &own.values.keys)
+        if (intern_find(&used->values, *path) != INTERN_ABSENT ||
+            intern_find(&used->tested, *path) != INTERN_ABSENT)
+            return true;
+    return false;
+}
+
+/* A named template, say, may test a switch too, and we see only what it prints for one setting. */
+static void report_hidden_choices(struct chart *chart, struct reader *reader, const library *files)
+{
+    const struct switch_table *table = &reader->outline.switches;
+    VEC_EACH (const struct hidden_choice, choice, &reader->outline.hidden_choices) {
+        struct usage used = usage_create(reader->arena, files);
+        if (chart->rendered || !is_in_data(reader, choice->piece))
+            continue;
+        usage_add_expr(&used, choice->piece->expr);
+        usage_add_pieces(&used, choice->piece->is_whole_block ? &choice->piece->body : &(piece_vec){0});
+        VEC_EACH (const struct chart_switch, each, &chart->switches) {
+            size_t index = intern_find(&table->names, each->name);
+            if (chart->rendered || index == INTERN_ABSENT || each->assumed || each->any_of.count ||
+                path_has_test(choice->path, (struct switch_test){index, true}) ||
+                path_has_test(choice->path, (struct switch_test){index, false}) ||
+                !tests_any(&table->list.items[index], &used))
+                continue;
+            limit_proof(chart, reader, choice->piece->line,
+                        str_printf(reader->arena, "what this action gives follows the switch %.*s",
+                                   STR_ARG(each->name)));
+        }
+    }
+}
+
+static int attempt(struct chart *chart, struct configmap *baseline, uint64_t *freeing,
+                   struct reader *reader)
+{
+    reader->irregular.what = STR("");
+    if (reader_find_baseline(baseline, reader) < 0)
+        return -1;
+    struct configmap whole = *baseline;
+    if (data_add_branches(&whole, reader) < 0)
+        return -1;
+    size_t variant = data_find_variant(reader, baseline);
+    bool has_twin = variant && data_kind_of_line(reader_line(reader, variant).text) != KIND_COUNT;
+    if (variant)
+        limit_proof(chart, reader, reader_line(reader, variant).source_line,
+                    has_twin ? STR("another setting prints this version of the baseline")
+                             : STR("the baseline's weight depends on a condition"));
+    if (has_twin)
+        reader->wrapping = NULL;
+    int status = entries_collect(chart, freeing, reader, &whole);
+    VEC_EACH (struct chart_entry, entry, &chart->entries)
+        entry->portable &= !variant || entry->pin == PIN_NONE;
+    return status;
+}
+
+int structure_read(struct chart *chart, struct configmap *baseline, uint64_t *freeing,
+                   struct reader *reader, const struct chart_context *context)
+{
+    struct diags *diags = reader->diags, found;
+    struct outline_input input = {0};
+    const struct chart start = *chart;
+    int status;
+    do {
+        found = (struct diags){reader->arena};
+        reader->diags = &found;
+        *chart = start;
+        status = input.frozen.count || input.all_frozen ? structure_expand(reader, context, &input) : 0;
+        if (status == 0)
+            status = attempt(chart, baseline, freeing, reader);
+        reader->diags = diags;
+        if (!reader->irregular.what.len || input.all_frozen)
+            break;
+        limit_proof(chart, reader, reader->irregular.line, reader->irregular.what);
+        input.all_frozen = !reader->irregular.block || input.frozen.count == MAX_FROZEN_COUNT;
+        VEC_PUSH(reader->arena, &input.frozen, reader->irregular.block);
+    } while (true);
+    diags_append(diags, &found);
+    if (reader->irregular.what.len)
+        return context_refuse(context, diags,
+                              (struct location){reader->text.file, reader->irregular.line}, "%s",
+                              reader->irregular.what.ptr);
+    if (status < 0 || report_open_questions(chart, reader, context->answers != NULL) < 0)
+        return status < 0 ? status : -1;
+    chart->rendered |= reader->outline.skipped_branch;
+    report_hidden_choices(chart, reader, &context->files);
+    return 0;
+}

@@ -1,0 +1,205 @@
+#include "chart/render/obstacles.h"
+
+#include "helm/values.h"
+
+#include <fnmatch.h>
+
+struct search {
+    const struct chart_context *context;
+    const struct package *package;
+    struct arena *arena;
+    struct usage usage;
+    struct diags *diags;
+};
+
+static struct location in_chart(const struct search *search, const struct packed_chart *chart,
+                                const char *name)
+{
+    struct str path = str_printf(search->arena, "%s%s", chart->folder.ptr, name);
+    return (struct location){package_label(search->package, path)};
+}
+
+static bool uses_values_under(const struct search *search, struct str key)
+{
+    const str_vec *lists[] = {&search->usage.values.keys, &search->usage.tested.keys};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        VEC_EACH (const struct str, path, lists[i])
+            if (!key.len || !path->len || value_path_holds(key, *path))
+                return true;
+    return false;
+}
+
+static void check_parents(const struct search *search)
+{
+    const struct packed_chart *chart = search->context->chart;
+    if (chart->conditions.count || chart->sections.count > 1)
+        context_refuse(search->context, search->diags,
+                       in_chart(search, chart->parent, "Chart.yaml"),
+                       "a condition, a tag or an alias decides whether %s is installed",
+                       chart->metadata.name.ptr);
+    for (; chart->parent && uses_values_under(search, STR("")); chart = chart->parent) {
+        struct str values = package_bytes(search->package, chart->parent, "values.yaml");
+        const char *dot = strrchr(chart->sections.items[0].ptr, '.');
+        if (str_contains(values, dot ? str_of(dot + 1) : chart->sections.items[0]) ||
+            (str_contains(values, STR("global")) && uses_values_under(search, STR("global"))))
+            context_refuse(search->context, search->diags,
+                           in_chart(search, chart->parent, "values.yaml"),
+                           "this umbrella has values for the chart");
+    }
+}
+
+static void check_dependencies(const struct search *search)
+{
+    const struct packed_chart *own = search->context->chart;
+    VEC_EACH (const struct packed_chart *const, chart, &search->package->charts) {
+        const char *dot = strrchr((*chart)->sections.items[0].ptr, '.');
+        bool is_used = uses_values_under(search, dot ? str_of(dot + 1) : (*chart)->sections.items[0]);
+        if ((*chart)->parent == own && is_used)
+            context_refuse(search->context, search->diags, in_chart(search, *chart, "values.yaml"),
+                           "the chart uses the values of this dependency");
+    }
+    for (const struct packed_chart *chart = own; chart; chart = chart->parent)
+        VEC_EACH (const struct dependency, dependency, &chart->metadata.dependencies)
+            if ((dependency->imports_values && uses_values_under(search, STR(""))) ||
+                (chart == own && dependency->alias.len && uses_values_under(search, dependency->alias)))
+                context_refuse(search->context, search->diags,
+                               in_chart(search, chart, "Chart.yaml"),
+                               "values come from the dependency %s", dependency->name.ptr);
+}
+
+/* Errs on the side of yes: it tries the pattern on each folder and name on the way. */
+static bool may_hide(struct arena *arena, struct str pattern, struct str path)
+{
+    pattern = str_from(pattern, str_starts(pattern, STR("/")));
+    pattern = str_copy(arena, str_slice(pattern, 0, pattern.len - str_ends(pattern, STR("/"))));
+    for (struct str rest = path, name; str_next(&name, &rest, '/');) {
+        struct str way = {path.ptr, (size_t)(name.ptr - path.ptr) + name.len};
+        if (fnmatch(pattern.ptr, str_copy(arena, name).ptr, 0) == 0 ||
+            fnmatch(pattern.ptr, str_copy(arena, way).ptr, 0) == 0)
+            return true;
+    }
+    return str_starts(pattern, STR("!"));
+}
+
+static void check_ignored_files(const struct search *search)
+{
+    const struct packed_chart *top = search->package->charts.items[0];
+    struct str rest = package_bytes(search->package, top, ".helmignore"), pattern;
+    struct location loc = in_chart(search, top, ".helmignore");
+    text_take_bom(&rest);
+    for (loc.line = 1; str_next(&pattern, &rest, '\n'); loc.line++) {
+        bool hides = false;
+        if (!rule_line_trim(&pattern))
+            continue;
+        VEC_EACH (const struct set_file, file, &search->package->files)
+            hides |= (str_eq(file->path, search->context->source.inside) ||
+                      str_ends(file->path, STR("values.yaml")) ||
+                      str_ends(file->path, STR("Chart.yaml")) || str_ends(file->path, STR(".tpl"))) &&
+                     may_hide(search->arena, pattern, file->path);
+        if (hides)
+            context_refuse(search->context, search->diags, loc,
+                           "'%.*s' may hide the template or its values", STR_ARG(pattern));
+    }
+}
+
+/* Helm renders all the templates, or none. */
+static void check_other_files(const struct search *search)
+{
+    const struct chart_context *context = search->context;
+    VEC_EACH (const struct library_file, file, &context->files) {
+        struct usage usage = usage_create(search->arena, &context->files);
+        struct location loc = {package_label(search->package, file->path)};
+        usage_add_pieces(&usage, &file->tree.pieces);
+        if (usage.changes_values.len)
+            context_refuse(context, search->diags, loc, "'%.*s' may change the values",
+                           STR_ARG(usage.changes_values));
+        if (usage.undefined.len)
+            context_refuse(context, search->diags, loc, "no file defines '%.*s'",
+                           STR_ARG(usage.undefined));
+        if (!file->tree.line_starts.count)
+            context_refuse(context, search->diags, loc, "this template does not parse");
+        bool is_own = str_eq(file->path, context->source.inside);
+        if (usage.may_fail.len && !is_own && !context->options.from_plan)
+            context_refuse(context, search->diags, loc, "'%.*s' may fail the whole chart",
+                           STR_ARG(usage.may_fail));
+    }
+    VEC_EACH (const struct set_file, file, &search->package->files)
+        if (str_ends(file->path, STR("values.schema.json")) && !context->options.from_plan)
+            context_refuse(context, search->diags,
+                           (struct location){package_label(search->package, file->path)},
+                           "this schema may refuse the values");
+}
+
+int obstacles_in_package(const struct chart_context *context, const struct template_tree *tree,
+                         struct diags *diags)
+{
+    struct search search = {.context = context,
+                            .package = &context->source.package,
+                            .arena = context->arena,
+                            .usage = usage_create(context->arena, NULL),
+                            .diags = diags};
+    size_t count = diags->list.count;
+    if (!context->chart)
+        return 0;
+    usage_add_pieces(&search.usage, &tree->pieces);
+    const char *name = strrchr(context->source.inside.ptr, '/') + 1;
+    if (context->chart->metadata.is_library || *name == '_') {
+        diag_error(diags, (struct location){context->source.file}, "baseline-not-shipped",
+                   "Helm does not render this file");
+        diag_set_fix(diags, "give it a name without a leading '_', in a chart that is no library");
+    }
+    check_parents(&search);
+    check_dependencies(&search);
+    check_ignored_files(&search);
+    check_other_files(&search);
+    return diags->list.count > count ? -1 : 0;
+}
+
+/* Labels decide nothing about a baseline, nor does any annotation but the weight. */
+static bool is_harmless(const struct outline *outline, const struct outline_line *line)
+{
+    const struct outline_line *parent = line;
+    bool has_key = line->head_len && str_contains(str_slice(line->text, 0, line->head_len), STR(":"));
+    if (has_key && str_starts(line->text, STR("labels:")))
+        return true;
+    while (parent > outline->lines.items &&
+           (parent->indent >= line->indent || !parent->text.len || parent->text.ptr[0] == '#'))
+        parent--;
+    if (str_starts(parent->text, STR("labels:")))
+        return parent->indent < line->indent &&
+               (has_key || expr_final_number(line->action->expr, "nindent") > 0 ||
+                expr_final_number(line->action->expr, "indent") > 0);
+    return str_starts(parent->text, STR("annotations:")) && has_key &&
+           !str_contains(line->text, STR(ANNOTATION_WEIGHT));
+}
+
+static bool prints_harmlessly(const struct chart_context *context, const struct outline *outline,
+                              const struct piece *piece)
+{
+    struct usage usage = usage_create(outline->switches.names.arena, &context->files);
+    usage_add_expr(&usage, piece->expr);
+    VEC_EACH (const struct outline_line, line, &outline->lines)
+        if (line->action == piece)
+            return !usage.may_fail.len && is_harmless(outline, line);
+    return false;
+}
+
+int obstacles_in_outline(const struct chart_context *context, const struct outline *outline,
+                         bool only_reached, struct diags *diags)
+{
+    struct intern named = {diags->arena};
+    VEC_EACH (const struct open_question, question, &outline->open_questions) {
+        const struct piece *piece = question->piece;
+        struct str rest = piece->source, first_line = {0};
+        bool is_new;
+        if (question->is_missing_value || (only_reached && !question->is_reached) ||
+            (piece->type == PIECE_PRINT && prints_harmlessly(context, outline, piece)))
+            continue;
+        intern_add(&named, INTERN_KEY(&piece->source.ptr, 1), &is_new);
+        text_next_line(&first_line, &rest);
+        if (is_new)
+            context_refuse(context, diags, (struct location){context->source.file, piece->line},
+                           "only Helm can tell what '%.*s' gives", STR_ARG(first_line));
+    }
+    return named.keys.count ? -1 : 0;
+}

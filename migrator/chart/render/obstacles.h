@@ -1,0 +1,12 @@
+/* Without Helm, a chart is read only where nothing that we have not read could change the result.
+ * These record every such thing as an error, and then give -1. */
+#pragma once
+
+#include "chart/render/context.h"
+
+int obstacles_in_package(const struct chart_context *context, const struct template_tree *tree,
+                         struct diags *diags);
+
+/* With only_reached, those in branches that are off do not count. */
+int obstacles_in_outline(const struct chart_context *context, const struct outline *outline,
+                         bool only_reached, struct diags *diags);

@@ -1,0 +1,333 @@
+#include "chart/render/outline.h"
+
+#include "chart/render/plain.h"
+#include "helm/run.h"
+#include "helm/values.h"
+
+enum { MAX_OPEN_LINES = 256, MAX_STEP_COUNT = 5000000, MAX_OUTPUT_LEN = 16 << 20 };
+#define MAX_MEMORY_LEN ((size_t)1 << 29)
+
+struct walk {
+    struct arena *arena;
+    const struct outline_input *input;
+    struct outline *outline;
+    struct line_writer writer;
+    struct buf rendering;
+    const struct local *locals;
+    size_t *taken_counts; /* of the answers, by key */
+    size_t step_count, memory_limit;
+};
+
+static bool is_reached(const struct walk *walk)
+{
+    return path_is_active(walk->writer.path);
+}
+
+static bool is_ruled_out(const struct walk *walk)
+{
+    return walk->writer.path && walk->writer.path->is_ruled_out;
+}
+
+static bool is_too_large(const struct walk *walk)
+{
+    return walk->step_count > MAX_STEP_COUNT || walk->arena->used_len > walk->memory_limit ||
+           walk->rendering.len > MAX_OUTPUT_LEN || walk->writer.open.count > MAX_OPEN_LINES;
+}
+
+/* An answer that is not local holds everywhere. A local one is used up, where Helm reached it. */
+static const struct str *take_answer(struct walk *walk, struct str key, bool is_local, bool reached)
+{
+    const struct answers *answers = walk->input->answers;
+    size_t number = answers ? intern_find(&answers->keys, key) : INTERN_ABSENT;
+    if (number == INTERN_ABSENT || number >= answers->texts.count || (is_local && !reached))
+        return NULL;
+    size_t index = is_local ? walk->taken_counts[number]++ : 0;
+    const str_vec *texts = &answers->texts.items[number];
+    return index < texts->count ? &texts->items[index] : NULL;
+}
+
+static void leave_open(struct walk *walk, const struct piece *piece, bool is_missing_value)
+{
+    if (!is_ruled_out(walk))
+        VEC_PUSH(walk->arena, &walk->outline->open_questions,
+                 (struct open_question){.piece = piece,
+                                        .is_reached = is_reached(walk),
+                                        .is_missing_value = is_missing_value});
+}
+
+static void set_local(struct walk *walk, struct str name, const json_t *value)
+{
+    struct local local = {.outer = walk->locals, .name = name, .value = value};
+    walk->locals = arena_copy(walk->arena, &local, 1, sizeof local);
+}
+
+static unsigned traits_of(const struct walk *walk, const struct piece *piece)
+{
+    const struct expr *expr = piece->expr;
+    const struct expr *first = expr->type == EXPR_PIPE ? expr->parts.items[0] : expr;
+    if (first->type == EXPR_TOP && str_is(first->fields, ".Release.Namespace") &&
+        (expr == first || (expr->parts.count == 2 && expr->parts.items[1]->type == EXPR_FUNCTION)))
+        return 0; /* a plan is for one namespace */
+    struct usage usage = usage_create(walk->arena, walk->input->files);
+    usage_add_expr(&usage, expr);
+    bool uses_values = usage.values.keys.count || usage.tested.keys.count || expr->is_local ||
+                       usage.runs_values.len;
+    return (uses_values ? FROM_VALUES : FROM_ACTION) |
+           (expr->is_impure || piece->is_whole_block ? NOT_PORTABLE : 0);
+}
+
+/* Stands for text that is not known, at the indentation that it would have. */
+static struct str placeholder(struct arena *arena, const struct piece *piece)
+{
+    int64_t after_break = expr_final_number(piece->expr, "nindent");
+    int64_t indent = after_break >= 0 ? after_break : expr_final_number(piece->expr, "indent");
+    return str_printf(
+        arena, "%s%*s{{ %s }}", after_break >= 0 ? "\n" : "", indent > 0 ? (int)indent : 0, "",
+        str_replace(arena, expr_text(arena, piece->expr, ""), STR("\n"), STR(" ")).ptr);
+}
+
+/* In "with .Values.a", with no a, the text for today's a is none that Helm would ever print. */
+static bool prints_what_must_change(const struct walk *walk, const struct expr *expr)
+{
+    struct usage usage = usage_create(walk->arena, NULL);
+    usage_add_expr(&usage, expr);
+    for (const struct branch_path *path = walk->writer.path; path; path = path->outer)
+        VEC_EACH (const struct switch_test, test, &path->tests)
+            if (switches_need_other(&walk->outline->switches, *test, &usage))
+                return true;
+    return false;
+}
+
+static void walk_print(struct walk *walk, const struct piece *piece)
+{
+    const struct expr *expr = piece->expr;
+    bool reached = is_reached(walk), is_whole = piece->is_whole_block;
+    const struct str *answer = take_answer(walk, piece->key, expr->is_local || is_whole, reached);
+    const json_t *value = is_whole ? NULL : plain_value(expr, walk->locals, !reached);
+    if (!reached && prints_what_must_change(walk, expr)) {
+        answer = NULL;
+        value = json_null();
+    }
+    struct printed printed = {.action = piece, .traits = traits_of(walk, piece)};
+    printed.source = str_printf(walk->arena, "{{ %s }}", expr_text(walk->arena, expr, "").ptr);
+    bool is_known = answer || (json_is_null(value) && reached);
+    if (answer)
+        printed.text = *answer;
+    else if (!json_is_null(value) && !is_whole)
+        is_known = plain_text(&printed.text, walk->arena, expr, walk->locals, !reached);
+    if (!is_known || (json_is_null(value) && reached))
+        leave_open(walk, piece, json_is_null(value));
+    if (reached && is_known)
+        buf_add(&walk->rendering, printed.text);
+    if (!is_known) {
+        printed.text = placeholder(walk->arena, piece);
+        printed.traits |= NOT_KNOWN;
+    }
+    bool spans_lines =
+        is_whole || str_contains(printed.text, STR("\n")) || expr_final_number(expr, "indent") >= 0;
+    printed.traits |= spans_lines ? NOT_PORTABLE : 0;
+    printed.is_list = !is_known || (spans_lines && printed.traits & FROM_VALUES);
+    if (!value && printed.traits & FROM_VALUES)
+        VEC_PUSH(walk->arena, &walk->outline->hidden_choices,
+                 (struct hidden_choice){piece, walk->writer.path});
+    lines_write_printed(&walk->writer, &printed);
+}
+
+static void walk_statement(struct walk *walk, const struct piece *piece)
+{
+    const json_t *value = plain_value(piece->expr, walk->locals, !is_reached(walk));
+    bool is_harmless =
+        piece->variable.len && (value || piece->expr->type == EXPR_LITERAL ||
+                                (piece->expr->type == EXPR_TOP && !piece->expr->fields.len));
+    if (!is_harmless && is_reached(walk) && !walk->input->answers)
+        leave_open(walk, piece, false);
+    if (piece->variable.len)
+        set_local(walk, piece->variable, value);
+}
+
+/* Every test of a condition becomes a switch, even one that Go would not get to. */
+static bool evaluate(struct walk *walk, const struct piece *block, const struct expr *expr,
+                     bool reached)
+{
+    bool truth = expr_calls(expr, "and");
+    if (expr_calls(expr, "not") && expr_is_connective(expr))
+        return !evaluate(walk, block, expr->parts.items[1], reached);
+    if (expr_is_connective(expr)) {
+        for (size_t i = 1; i < expr->parts.count; i++) {
+            bool is_open = truth == expr_calls(expr, "and");
+            bool part = evaluate(walk, block, expr->parts.items[i], reached && is_open);
+            truth = is_open ? part : truth;
+        }
+        return truth;
+    }
+    const struct str *answer = take_answer(walk, expr->key, expr->is_local, reached);
+    bool is_known = answer || plain_truth(&truth, plain_value(expr, walk->locals, !reached));
+    truth = answer ? answer->len > 0 : is_known && truth;
+    if (!is_known && (reached || !walk->input->answers || (expr->is_local && walk->writer.range)))
+        leave_open(walk, block, false);
+    switches_add(&walk->outline->switches, expr, truth, is_known);
+    return truth;
+}
+
+static void walk_pieces(struct walk *walk, const piece_vec *pieces);
+
+static void walk_item(struct walk *walk, const struct piece *range, const json_t *item)
+{
+    const struct local *locals = walk->locals;
+    set_local(walk, STR("."), item);
+    set_local(walk, range->variable, item);
+    walk->step_count++;
+    walk_pieces(walk, &range->body);
+    walk->locals = locals;
+}
+
+/* A block, and how it comes out for the values given. */
+struct choice {
+    const struct piece *block;
+    bool holds;
+    bool is_switched; /* switches decide, and so the other branch is real too */
+    const json_t *value;
+    size_t item_count;
+};
+
+static void walk_branch(struct walk *walk, const struct choice *choice, bool is_else)
+{
+    const struct piece *block = choice->block, *outer_range = walk->writer.range;
+    const struct local *locals = walk->locals;
+    if (block->type != PIECE_RANGE)
+        set_local(walk, block->variable, choice->value);
+    if (block->type == PIECE_WITH && !is_else)
+        set_local(walk, STR("."), choice->value);
+    if (block->type == PIECE_RANGE && !is_else) {
+        walk->writer.range = outer_range ? outer_range : block;
+        for (size_t i = 0; i < choice->item_count && !is_too_large(walk); i++)
+            walk_item(walk, block, json_array_get(choice->value, i));
+        if (!choice->item_count) /* to see where its lines would stand */
+            walk_item(walk, block, NULL);
+        walk->writer.range = outer_range;
+    } else {
+        walk_pieces(walk, is_else ? &block->otherwise : &block->body);
+    }
+    walk->locals = locals;
+}
+
+static void enter_branch(struct walk *walk, const struct choice *choice, bool is_else,
+                         const open_line_vec *before, const struct branch_path *outer)
+{
+    struct branch_path *branch = ARENA_NEW(walk->arena, struct branch_path);
+    bool is_taken = choice->holds != is_else;
+    bool lacks_items = choice->block->type == PIECE_RANGE && !is_else && !is_taken;
+    *branch = (struct branch_path){.outer = outer,
+                                   .block = choice->block,
+                                   .is_else = is_else,
+                                   .is_active = is_taken && path_is_active(outer),
+                                   .is_ruled_out = (outer && outer->is_ruled_out) || lacks_items ||
+                                                   (!is_taken && !choice->is_switched)};
+    if (choice->is_switched)
+        branch->tests = switches_split(&walk->outline->switches, choice->block->expr, !is_else);
+    lines_enter(&walk->writer, before, branch);
+    walk_branch(walk, choice, is_else);
+}
+
+static void count_items(struct choice *choice, struct walk *walk)
+{
+    const struct piece *range = choice->block;
+    const struct str *answer;
+    while ((answer = take_answer(walk, range->key, true, is_reached(walk))) && answer->len)
+        choice->item_count++;
+    bool is_empty = json_is_null(choice->value) ||
+                    (json_is_object(choice->value) && !json_object_size(choice->value));
+    bool is_known = answer || is_empty || json_is_array(choice->value);
+    if (!answer)
+        choice->item_count = json_array_size(choice->value);
+    if (!is_known)
+        leave_open(walk, range, false);
+    choice->holds = choice->item_count > 0;
+    choice->is_switched &= range->otherwise.count && !expr_is_connective(range->expr);
+    if (choice->is_switched)
+        switches_add(&walk->outline->switches, range->expr, choice->holds, is_known);
+}
+
+static bool is_frozen(const struct walk *walk, const struct piece *block)
+{
+    VEC_EACH (const struct piece *const, frozen, &walk->input->frozen)
+        if (*frozen == block)
+            return true;
+    return walk->input->all_frozen;
+}
+
+static void walk_block(struct walk *walk, const struct piece *block)
+{
+    struct line_writer *writer = &walk->writer;
+    struct choice choice = {.block = block,
+                            .is_switched = !(block->expr->is_local && writer->range),
+                            .value = plain_value(block->expr, walk->locals, !is_reached(walk))};
+    if (block->type == PIECE_RANGE)
+        count_items(&choice, walk);
+    else
+        choice.holds = evaluate(walk, block, block->expr, is_reached(walk));
+    if (!choice.is_switched && !choice.value)
+        VEC_PUSH(walk->arena, &walk->outline->hidden_choices,
+                 (struct hidden_choice){block, writer->path});
+    if (block->ends_line)
+        lines_settle(writer);
+    if (is_frozen(walk, block)) {
+        walk->outline->skipped_branch = true;
+        writer->frozen_count++;
+        writer->frozen_depth++;
+        walk_branch(walk, &choice, !choice.holds);
+        writer->frozen_depth--;
+        return;
+    }
+    const struct branch_path *outer = writer->path;
+    open_line_vec before = writer->open;
+    enter_branch(walk, &choice, false, &before, outer);
+    open_line_vec after_body = writer->open;
+    enter_branch(walk, &choice, true, &before, outer);
+    lines_join(writer, &after_body, outer);
+}
+
+static void walk_pieces(struct walk *walk, const piece_vec *pieces)
+{
+    for (size_t i = 0; i < pieces->count && !is_too_large(walk); i++) {
+        const struct piece *piece = &pieces->items[i];
+        walk->step_count++;
+        if (piece->type == PIECE_TEXT && is_reached(walk))
+            buf_add(&walk->rendering, piece->source);
+        if (piece->type == PIECE_TEXT)
+            lines_write_text(&walk->writer, piece);
+        else if (piece->type == PIECE_PRINT)
+            walk_print(walk, piece);
+        else if (piece->type == PIECE_STATEMENT)
+            walk_statement(walk, piece);
+        else
+            walk_block(walk, piece);
+    }
+}
+
+bool outline_expand(struct outline *out, struct arena *arena, const struct outline_input *input)
+{
+    const json_t *top =
+        json_kept(arena, json_pack("{sO* s{ss% ss ss}}", "Values", input->values, "Release",
+                                   "Namespace", input->release_ns.ptr, input->release_ns.len,
+                                   "Name", HELM_RELEASE_NAME, "Service", "Helm"));
+    *out = (struct outline){.switches = {.names = {arena}, .assumptions = input->assumptions}};
+    struct walk walk = {
+        .arena = arena,
+        .input = input,
+        .outline = out,
+        .rendering = {arena},
+        .taken_counts =
+            ARENA_ARRAY(arena, size_t, input->answers ? input->answers->texts.count : 0),
+        .memory_limit = arena->used_len + MAX_MEMORY_LEN,
+    };
+    set_local(&walk, STR("$"), top);
+    lines_start(&walk.writer, arena, input->tree);
+    walk_pieces(&walk, &input->tree->pieces);
+    if (is_too_large(&walk))
+        return false;
+    lines_settle(&walk.writer);
+    out->lines = walk.writer.lines;
+    out->rendering = str_replace(arena, buf_str(&walk.rendering), STR("<no value>"), STR(""));
+    return true;
+}

@@ -1,0 +1,249 @@
+/* Has Helm render the package, or without Helm works out the values that the file sees. */
+#include "chart/render/context.h"
+
+#include "helm/values.h"
+
+/* The values given are the chart's own, so Helm gets them in its section. It gets them at the top
+ * too, where they are the globals, the conditions of dependencies, and what other charts require.
+ */
+static struct helm_call call_for_top(const struct chart_context *context, struct helm_call own)
+{
+    struct arena *arena = context->arena;
+    if (!context->chart->parent)
+        return own;
+    struct helm_call call = {own.ns};
+    json_t *values = values_of_text(arena, own.values), *top = values_of_text(arena, own.values);
+    const str_vec *from[] = {&own.sets, &own.set_strings};
+    str_vec *to[] = {&call.sets, &call.set_strings};
+    VEC_EACH (const struct str, section, &context->chart->sections) {
+        json_t *map = top;
+        for (struct str rest = *section, key; str_next(&key, &rest, '.');) {
+            if (!json_is_object(json_object_getn(map, key.ptr, key.len)))
+                json_object_setn_new(map, key.ptr, key.len, json_object());
+            map = json_object_getn(map, key.ptr, key.len);
+        }
+        json_object_update_recursive(map, values);
+        for (size_t i = 0; i < COUNT_OF(from); i++)
+            VEC_EACH (const struct str, setting, from[i]) {
+                VEC_PUSH(arena, to[i], *setting);
+                VEC_PUSH(arena, to[i],
+                         str_printf(arena, "%s.%.*s", section->ptr, STR_ARG(*setting)));
+            }
+    }
+    call.values = values_text(arena, top);
+    return call;
+}
+
+/* Helm would fetch what such a schema refers to. */
+static bool is_remote_schema(struct str schema)
+{
+    for (size_t off; (off = str_find(schema, STR("\"$ref\""))) != STR_NOT_FOUND;) {
+        struct str between, target = {0};
+        schema = str_from(schema, off + strlen("\"$ref\""));
+        if (str_next(&between, &schema, '"') && str_next(&target, &schema, '"') &&
+            !str_starts(target, STR("#")))
+            return true;
+    }
+    return false;
+}
+
+static struct str definitions_of(const struct chart_context *context, const struct set_file *file)
+{
+    struct buf text = {context->arena};
+    VEC_EACH (const struct library_file, parsed, &context->files) {
+        if (!str_eq(parsed->path, file->path))
+            continue;
+        if (!parsed->tree.line_starts.count)
+            return file->bytes;
+        VEC_EACH (const struct definition, definition, &parsed->tree.definitions)
+            buf_add(&text, definition->source);
+    }
+    return buf_str(&text);
+}
+
+/* Alone, the file is rendered without what else could fail for want of a value: schemas, and all of
+ * the other templates but their definitions. */
+static int run_helm(struct str *out, const struct chart_context *context, struct str text,
+                    const struct helm_call *own, bool is_alone, struct diags *diags)
+{
+    struct helm_call call = call_for_top(context, *own);
+    file_set files = {0};
+    VEC_EACH (const struct set_file, file, &context->source.package.files) {
+        const struct packed_chart *chart = package_chart_of(&context->source.package, file->path);
+        struct set_file copy = *file;
+        /* An umbrella's schema may refuse the chart's own keys, which we also give at the top. */
+        if (str_is(str_from(file->path, chart->folder.len), "values.schema.json") &&
+            (is_alone || is_remote_schema(file->bytes) ||
+             (chart != context->chart && !chart->parent)))
+            continue;
+        if (str_eq(file->path, context->source.inside))
+            copy.bytes = text;
+        else if (is_alone && context_is_other_template(context, file->path))
+            copy.bytes = definitions_of(context, file);
+        VEC_PUSH(context->arena, &files, copy);
+    }
+    return helm_template(out, context->arena, &files, &call, diags);
+}
+
+static int refuse_count(const struct chart_context *context, size_t count, struct diags *diags)
+{
+    struct location loc = {context->source.file};
+    if (count) {
+        diag_error(diags, loc, "duplicate-configmap", "Helm renders this file %zu times", count);
+        return diag_fix(diags, "switch off all but one alias of its chart, with --set");
+    }
+    diag_error(diags, loc, "baseline-not-shipped", "Helm does not render this file");
+    return diag_fix(diags, "check .helmignore, and the condition and tags of its chart");
+}
+
+static int own_values(const json_t **out, const struct chart_context *context,
+                      const struct helm_call *call, struct diags *diags)
+{
+    struct arena *arena = context->arena;
+    const struct package *package = &context->source.package;
+    json_t *values = json_kept(arena, json_object()), *given = values_of_text(arena, call->values);
+    if (context->chart &&
+        values_parse(
+            &values, arena, package_bytes(package, context->chart, "values.yaml"),
+            package_label(package, str_printf(arena, "%svalues.yaml", context->chart->folder.ptr)),
+            diags) < 0)
+        return -1;
+    VEC_EACH (const struct str, setting, &call->sets)
+        if (setting_apply(given, arena, *setting, false, diags) < 0)
+            return -1;
+    VEC_EACH (const struct str, setting, &call->set_strings)
+        if (setting_apply(given, arena, *setting, true, diags) < 0)
+            return -1;
+    json_object_update_recursive(values, given);
+    *out = values;
+    return 0;
+}
+
+/* A wrapper around Helm may print the documents alone. */
+static bool has_source_lines(struct str output)
+{
+    return !template_trim_left(output).len || str_contains(output, STR("# Source: "));
+}
+
+static int ask_helm(struct chart_context *context, struct str text,
+                    const struct template_tree *tree, struct diags *diags)
+{
+    struct arena *arena = context->arena;
+    struct answers *answers = ARENA_NEW(arena, struct answers);
+    struct str output;
+    bool is_alone = context->options.from_plan && !context->values_may_change &&
+                    !context_usage(context, arena, tree).reaches_all;
+    for (int asks_skipped = 1; asks_skipped >= 0; asks_skipped--) {
+        struct str asking = answers_ask(answers, arena, text, tree, asks_skipped);
+        if (run_helm(&output, context, asking, &context->assumed, is_alone,
+                     &(struct diags){arena}) < 0)
+            continue;
+        size_t count = answers_read(answers, arena, output);
+        if (!count && !has_source_lines(output))
+            break;
+        if (count != 1)
+            return refuse_count(context, count, diags);
+        context->answers = answers;
+        context->values = values_of_text(arena, answers->values);
+        context->rendering = answers->rendering;
+        return 0;
+    }
+    context->answers = NULL;
+    context->values = NULL;
+    if (run_helm(&output, context, text, &context->assumed, is_alone, diags) < 0) {
+        VEC_LAST(&diags->list)->loc.file = context->source.file;
+        own_values(&context->values, context, &context->assumed, diags); /* which names a line */
+        return -1;
+    }
+    struct str source = str_from(context->source.inside, context->chart->folder.len);
+    context->rendering = has_source_lines(output) ? documents_from(arena, output, source) : output;
+    return 0;
+}
+
+static int render(struct chart_context *context, struct str text, const struct template_tree *tree,
+                  struct diags *diags)
+{
+    if (context->uses_helm)
+        return ask_helm(context, text, tree, diags);
+    /* A plain manifest must not fail for values that it does not use. */
+    return str_contains(text, STR("{{"))
+               ? own_values(&context->values, context, &context->assumed, diags)
+               : 0;
+}
+
+static void assume(struct chart_context *context, const struct assumption *assumption)
+{
+    struct arena *arena = context->arena;
+    str_vec strings = {0};
+    VEC_EACH (const struct str, setting, &context->assumed.set_strings) /* which come last */
+        if (!str_eq(setting_path(arena, *setting), assumption->name))
+            VEC_PUSH(arena, &strings, *setting);
+    context->assumed.set_strings = strings;
+    VEC_PUSH(arena, &context->assumed.sets,
+             str_printf(arena, "%.*s=%.*s", STR_ARG(assumption->name), STR_ARG(assumption->value)));
+}
+
+/* "list=true" must not replace a list that has items, so a truth is set only where it is not so. */
+static bool assume_truths(struct chart_context *context)
+{
+    bool changed = false;
+    VEC_EACH (struct assumption, assumption, &context->assumptions) {
+        const json_t *value = values_find(context->values, assumption->name);
+        if (!assumption->is_truth || str_contains(assumption->name, STR(" ")) ||
+            str_starts(assumption->name, STR(".")))
+            continue;
+        bool differs = value_is_true(value) != str_is(assumption->value, "true");
+        if (differs)
+            assume(context, assumption);
+        assumption->is_exact = differs || json_is_boolean(value);
+        changed |= differs;
+    }
+    return changed;
+}
+
+int context_render(struct chart_context *context, struct str text, const struct template_tree *tree,
+                   struct diags *diags)
+{
+    if (context->assumed.ns.len) /* the assumptions are in place */
+        return render(context, text, tree, diags);
+    context->assumed = context->given;
+    context->assumed.sets = (str_vec){0};
+    VEC_EACH (const struct str, setting, &context->given.sets)
+        VEC_PUSH(context->arena, &context->assumed.sets, *setting);
+    VEC_EACH (const struct assumption, assumption, &context->assumptions)
+        if (!assumption->is_truth)
+            assume(context, assumption);
+    if (render(context, text, tree, diags) < 0)
+        return -1;
+    return assume_truths(context) ? render(context, text, tree, diags) : 0;
+}
+
+int context_find_defaults(struct chart_context *context, struct diags *diags)
+{
+    const struct helm_call *call = &context->assumed, none = {call->ns};
+    if (!context->defaults && !call->values.len && !call->sets.count && !call->set_strings.count)
+        context->defaults = context->values;
+    if (context->defaults)
+        return 0;
+    if (!context->uses_helm)
+        return own_values(&context->defaults, context, &none, diags);
+
+    /* The defaults may switch the chart off, so it keeps the values that switch it on. */
+    struct helm_call switched_on = none;
+    struct answers answers;
+    struct str output;
+    struct str asking =
+        answers_ask(&answers, context->arena, STR(""), &(struct template_tree){0}, false);
+    for (int attempt = 0; attempt < 2; attempt++) {
+        if (run_helm(&output, context, asking, &switched_on, true, diags) < 0)
+            return -1;
+        if (answers_read(&answers, context->arena, output)) {
+            context->defaults = values_of_text(context->arena, answers.values);
+            return 0;
+        }
+        VEC_EACH (const struct str, path, &context->chart->conditions)
+            VEC_PUSH(context->arena, &switched_on.sets,
+                     str_printf(context->arena, "%.*s=true", STR_ARG(*path)));
+    }
+    return refuse_count(context, 0, diags);
+}

@@ -1,0 +1,1 @@
+syncrules_module(helm USES base input WRAPS PkgConfig::jansson)

@@ -1,0 +1,268 @@
+#include "helm/package.h"
+
+#include "base/file.h"
+#include "input/archive.h"
+#include "input/caps.h"
+
+enum { MAX_CHART_DEPTH = 12 };
+
+struct loader {
+    struct package *package;
+    struct arena *arena;
+    const char *wanted;
+    struct diags *diags;
+};
+
+/* A chart's files, before they are added. */
+struct bundle {
+    struct str name; /* of its folder in "charts" */
+    const char *origin;
+    file_set files;
+    struct chart_metadata metadata;
+};
+
+typedef VEC(struct bundle) bundle_vec;
+
+static struct str bytes_of(const file_set *files, struct str path)
+{
+    const struct set_file *file = file_set_find(files, path);
+    return file ? file->bytes : STR("");
+}
+
+static void read_metadata(struct bundle *bundle, struct arena *arena)
+{
+    bundle->metadata = chart_metadata_parse(arena, bytes_of(&bundle->files, STR("Chart.yaml")),
+                                            bytes_of(&bundle->files, STR("requirements.yaml")));
+}
+
+static int unpack(struct bundle *out, struct loader *loader, struct str bytes, const char *label)
+{
+    file_set stored;
+    *out = (struct bundle){0};
+    if (archive_unpack(&stored, loader->arena, bytes, label, loader->diags) < 0)
+        return -1;
+    VEC_EACH (struct set_file, file, &stored) {
+        struct str folder;
+        str_next(&folder, &file->path, '/');
+        if (file->path.len && !str_is(file->path, ".helmignore")) /* it has done its work */
+            VEC_PUSH(loader->arena, &out->files, *file);
+    }
+    read_metadata(out, loader->arena);
+    return 0;
+}
+
+static int read_bundle(struct bundle *out, struct loader *loader, const struct place *place,
+                       const char *path)
+{
+    struct arena *arena = loader->arena;
+    struct tree_entry entry = place_find(place, path);
+    struct str bytes;
+    if (entry.type == TREE_FILE) {
+        int status = place->revision
+                         ? revision_read(&bytes, arena, place->revision, path, loader->diags)
+                         : file_read(&bytes, arena, path, LIMIT_FILE_LEN, loader->diags);
+        return status < 0 ? -1 : unpack(out, loader, bytes, place_label(place, path));
+    }
+    *out = (struct bundle){.origin = entry.path};
+    if (!place->revision)
+        folder_read(&out->files, arena, entry.path);
+    else if (revision_read_folder(&out->files, arena, place->revision, path, loader->diags) < 0)
+        return -1;
+    read_metadata(out, arena);
+    return 0;
+}
+
+/* Moves what lies in "charts" from bundle to the result. */
+static int take_subcharts(bundle_vec *out, struct loader *loader, struct bundle *bundle)
+{
+    struct arena *arena = loader->arena;
+    file_set own = {0};
+    VEC_EACH (const struct set_file, file, &bundle->files) {
+        struct str rest = file->path, charts, name;
+        if (!str_next(&charts, &rest, '/') || !str_is(charts, "charts") ||
+            !str_next(&name, &rest, '/') || strchr("_.", name.ptr[0]) ||
+            (!rest.len && (file->problem || !str_ends(name, STR(".tgz"))))) {
+            VEC_PUSH(arena, &own, *file);
+            continue;
+        }
+        if (!rest.len || !out->count || !str_eq(VEC_LAST(out)->name, name))
+            VEC_PUSH(arena, out, (struct bundle){name});
+        struct bundle *last = VEC_LAST(out);
+        if (rest.len) {
+            VEC_PUSH(arena, &last->files,
+                     (struct set_file){.path = rest, .bytes = file->bytes, .problem = file->problem});
+        } else {
+            if (unpack(last, loader, file->bytes, file->path.ptr) < 0)
+                return -1;
+            last->name = str_printf(arena, "%.*s-unpacked", STR_ARG(name));
+        }
+        if (rest.len && bundle->origin && !last->origin)
+            last->origin =
+                place_find(&loader->package->place,
+                           path_join(arena, bundle->origin,
+                                     str_printf(arena, "charts/%.*s", STR_ARG(name)).ptr))
+                    .path;
+    }
+    VEC_EACH (struct bundle, each, out)
+        read_metadata(each, arena);
+    bundle->files = own;
+    return 0;
+}
+
+/* "helm dependency build" leaves archives that git usually ignores. */
+static int read_from_work_tree(struct bundle *out, struct loader *loader,
+                               const struct bundle *parent, const struct dependency *dependency)
+{
+    struct arena *arena = loader->arena;
+    const struct revision *revision = loader->package->place.revision;
+    const char *top = revision && parent->origin ? repo_work_tree(revision->repo) : NULL;
+    const char *folder = path_join(arena, parent->origin ? parent->origin : "", "charts");
+    file_set files = {0};
+    if (top)
+        folder_read(&files, arena, path_join(arena, top, folder));
+    VEC_EACH (const struct set_file, file, &files) {
+        const char *path = path_join(arena, folder, file->path.ptr);
+        if (file->problem && str_eq(file->path, dependency->name))
+            return diags_append(loader->diags, file->problem);
+        if (!str_starts(file->path, dependency->name) || !str_ends(file->path, STR(".tgz")) ||
+            unpack(out, loader, file->bytes, path) < 0 ||
+            !str_eq(out->metadata.name, dependency->name))
+            continue;
+        diag_note(loader->diags, (struct location){path}, "uncommitted-dependency",
+                  "no commit holds this dependency, so it is read from the work tree");
+        return 0;
+    }
+    VEC_EACH (const struct set_file, file, &parent->files)
+        if (file->problem && str_starts(file->path, STR("charts")))
+            return diags_append(loader->diags, file->problem);
+    diag_error(loader->diags, (struct location){place_label(&loader->package->place, folder)},
+               "missing-dependency", "the chart %s depends on %s, which is not here",
+               parent->metadata.name.ptr, dependency->name.ptr);
+    return diag_fix(loader->diags,
+                    "%s, or give the output of 'helm template' with --rendered FILE",
+                    revision ? "run 'helm dependency build' in the work tree, which is then read"
+                             : "run 'helm dependency build'");
+}
+
+static int supply(bundle_vec *subcharts, struct loader *loader, const struct bundle *parent,
+                  const struct dependency *dependency)
+{
+    const struct place *place = &loader->package->place;
+    struct tree_entry source = {TREE_ABSENT};
+    struct bundle *present = NULL, bundle;
+    if (parent->origin && dependency->folder.len)
+        source = place_find(place, dependency->folder.ptr[0] == '/'
+                                       ? dependency->folder.ptr
+                                       : path_join(loader->arena, parent->origin,
+                                                   dependency->folder.ptr));
+    VEC_EACH (struct bundle, each, subcharts)
+        present = str_eq(each->metadata.name, dependency->name) ? each : present;
+    bool has_source = source.type == TREE_FOLDER;
+    if (present && !(has_source && loader->wanted && strcmp(source.path, loader->wanted) == 0))
+        return 0;
+    if (has_source ? read_bundle(&bundle, loader, place, source.path) < 0
+                   : read_from_work_tree(&bundle, loader, parent, dependency) < 0)
+        return -1;
+    bundle.name = present ? present->name : dependency->name;
+    if (present)
+        *present = bundle;
+    else
+        VEC_PUSH(loader->arena, subcharts, bundle);
+    return 0;
+}
+
+static void add_sections(struct packed_chart *chart, struct arena *arena, struct str key)
+{
+    VEC_EACH (const struct str, outer, &chart->parent->sections)
+        VEC_PUSH(arena, &chart->sections,
+                 str_printf(arena, "%s%s%s", outer->ptr, outer->len ? "." : "", key.ptr));
+}
+
+static void relate(struct packed_chart *chart, struct arena *arena)
+{
+    const struct packed_chart *parent = chart->parent;
+    VEC_EACH (const struct str, path, &parent->conditions)
+        VEC_PUSH(arena, &chart->conditions, *path);
+    VEC_EACH (const struct dependency, dependency, &parent->metadata.dependencies) {
+        if (!str_eq(dependency->name, chart->metadata.name))
+            continue;
+        add_sections(chart, arena, dependency->alias.len ? dependency->alias : dependency->name);
+        VEC_EACH (const struct str, path, &dependency->conditions)
+            VEC_PUSH(arena, &chart->conditions, *path);
+    }
+    if (!chart->sections.count)
+        add_sections(chart, arena, chart->metadata.name);
+}
+
+static int add_chart(struct loader *loader, struct bundle bundle, const struct packed_chart *parent,
+                     size_t depth)
+{
+    struct arena *arena = loader->arena;
+    struct packed_chart *chart = ARENA_NEW(arena, struct packed_chart);
+    bundle_vec subcharts = {0};
+    *chart = (struct packed_chart){
+        .folder = STR(""), .origin = bundle.origin, .metadata = bundle.metadata, .parent = parent};
+    if (depth > MAX_CHART_DEPTH) {
+        diag_error(loader->diags, (struct location){loader->package->top}, "nested-too-deeply",
+                   "charts hold each other more than %d deep", MAX_CHART_DEPTH);
+        return diag_fix(loader->diags, "check that no chart depends on itself");
+    }
+    if (parent) {
+        chart->folder = str_printf(arena, "%scharts/%.*s/", parent->folder.ptr, STR_ARG(bundle.name));
+        relate(chart, arena);
+    } else {
+        VEC_PUSH(arena, &chart->sections, STR(""));
+    }
+    VEC_PUSH(arena, &loader->package->charts, chart);
+    int status = take_subcharts(&subcharts, loader, &bundle);
+    VEC_EACH (const struct dependency, dependency, &bundle.metadata.dependencies)
+        if (supply(&subcharts, loader, &bundle, dependency) < 0)
+            status = -1;
+    VEC_EACH (struct set_file, file, &bundle.files) {
+        file->path = str_printf(arena, "%s%.*s", chart->folder.ptr, STR_ARG(file->path));
+        VEC_PUSH(arena, &loader->package->files, *file);
+    }
+    for (size_t i = 0; i < subcharts.count && status == 0; i++)
+        status = add_chart(loader, subcharts.items[i], chart, depth + 1);
+    return status;
+}
+
+int package_load(struct package *out, const struct place *place, const char *top,
+                 const char *wanted, struct diags *diags)
+{
+    struct loader loader = {.package = out, .arena = place->arena, .wanted = wanted, .diags = diags};
+    struct bundle bundle;
+    *out = (struct package){*place, top};
+    if (read_bundle(&bundle, &loader, place, top) < 0)
+        return -1;
+    if (!file_set_find(&bundle.files, STR("Chart.yaml"))) /* a pipeline may write it */
+        VEC_PUSH(place->arena, &bundle.files,
+                 (struct set_file){STR("Chart.yaml"),
+                                   STR("{apiVersion: v2, name: etcd-sync, version: 0.0.0}")});
+    read_metadata(&bundle, place->arena);
+    return add_chart(&loader, bundle, NULL, 0);
+}
+
+const struct packed_chart *package_chart_of(const struct package *package, struct str path)
+{
+    size_t i = package->charts.count - 1;
+    while (!str_starts(path, package->charts.items[i]->folder))
+        i--;
+    return package->charts.items[i];
+}
+
+struct str package_bytes(const struct package *package, const struct packed_chart *chart,
+                         const char *name)
+{
+    return bytes_of(&package->files,
+                    str_printf(package->place.arena, "%s%s", chart->folder.ptr, name));
+}
+
+const char *package_label(const struct package *package, struct str path)
+{
+    const struct packed_chart *chart = package_chart_of(package, path);
+    struct arena *arena = package->place.arena;
+    return place_label(&package->place,
+                       chart->origin ? path_join(arena, chart->origin, path.ptr + chart->folder.len)
+                                     : path_join(arena, package->top, path.ptr));
+}

@@ -1,0 +1,37 @@
+/* A chart as it ships: its files and those of all its dependencies, with archives unpacked. */
+#pragma once
+
+#include "helm/place.h"
+
+struct packed_chart {
+    struct str folder;  /* among the files: "" or "charts/etcd-sync/" */
+    const char *origin; /* its folder in the place; NULL if it comes from an archive */
+    struct chart_metadata metadata;
+    const struct packed_chart *parent;
+    /* The keys under which the top chart's values reach it, such as "dr.etcd-sync". It has several
+     * if it has several aliases. */
+    str_vec sections;
+    str_vec conditions; /* the paths of values that can switch it off, from its parents' tops */
+};
+
+struct package {
+    struct place place;
+    const char *top; /* the folder or the .tgz that was loaded */
+    file_set files;
+    VEC(const struct packed_chart *) charts; /* parents first */
+};
+
+/* Does what "helm dependency build" does for "file://". Where "charts" has a copy of the chart in
+ * the folder `wanted`, which may be NULL, the folder replaces it. */
+int package_load(struct package *out, const struct place *place, const char *top,
+                 const char *wanted, struct diags *diags);
+
+/* The chart that a file belongs to. */
+const struct packed_chart *package_chart_of(const struct package *package, struct str path);
+
+/* Empty if the chart has no such file. */
+struct str package_bytes(const struct package *package, const struct packed_chart *chart,
+                         const char *name);
+
+/* How diagnostics name one of its files. */
+const char *package_label(const struct package *package, struct str path);

@@ -1,0 +1,168 @@
+#include "helm/place.h"
+
+#include "base/file.h"
+#include "base/intern.h"
+#include "input/caps.h"
+#include "input/document.h"
+
+#include <glob.h>
+#include <sys/stat.h>
+
+struct tree_entry place_find(const struct place *place, const char *path)
+{
+    struct tree_entry entry = {TREE_ABSENT, path};
+    struct stat info;
+    if (place->revision) {
+        revision_find(&entry, place->arena, place->revision, path, &(struct diags){place->arena});
+        return entry;
+    }
+    char *real = realpath(path, NULL);
+    if (real && stat(real, &info) == 0)
+        entry = (struct tree_entry){S_ISDIR(info.st_mode) ? TREE_FOLDER : TREE_FILE,
+                                    str_copy(place->arena, str_of(real)).ptr};
+    free(real);
+    return entry;
+}
+
+const char *place_label(const struct place *place, const char *path)
+{
+    return place->revision ? revision_label(place->arena, place->revision, path) : path;
+}
+
+const char *place_parent(const struct place *place, const char *path)
+{
+    return strchr(path, '/') ? path_parent(place->arena, path) : "";
+}
+
+static struct str read_if_there(const struct place *place, const char *folder, const char *name)
+{
+    const char *path = path_join(place->arena, folder, name);
+    struct diags unheard = {place->arena};
+    struct str bytes;
+    int status = place->revision
+                     ? revision_read(&bytes, place->arena, place->revision, path, &unheard)
+                     : file_read(&bytes, place->arena, path, LIMIT_FILE_LEN, &unheard);
+    return status < 0 ? STR("") : bytes;
+}
+
+static struct str text_at(const struct node *map, const char *name)
+{
+    const struct node *node = node_get(map, name);
+    return node_is_absent(node) || !node->text.len ? STR("") : node->text;
+}
+
+static struct dependency dependency_of(struct arena *arena, const struct node *entry)
+{
+    const struct node *tags = node_get(entry, "tags");
+    struct str repository = text_at(entry, "repository");
+    struct dependency dependency = {
+        .name = text_at(entry, "name"),
+        .alias = text_at(entry, "alias"),
+        .version = text_at(entry, "version"),
+        .imports_values = !node_is_absent(node_get(entry, "import-values")),
+    };
+    if (str_starts(repository, STR("file://")))
+        dependency.folder = str_from(repository, strlen("file://"));
+    for (struct str rest = text_at(entry, "condition"), path; str_next(&path, &rest, ',');)
+        VEC_PUSH(arena, &dependency.conditions, str_trim(path));
+    for (size_t i = 0; tags && i < tags->items.count; i++)
+        VEC_PUSH(arena, &dependency.conditions,
+                 str_printf(arena, "tags.%.*s", STR_ARG(tags->items.items[i]->text)));
+    return dependency;
+}
+
+struct chart_metadata chart_metadata_parse(struct arena *arena, struct str chart_yaml,
+                                           struct str requirements_yaml)
+{
+    const struct str files[] = {chart_yaml, requirements_yaml};
+    struct chart_metadata metadata = {STR("")};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const struct node *root;
+        if (!files[i].len || document_parse(&root, arena, files[i], "", &(struct diags){arena}) < 0)
+            continue;
+        metadata.name = i ? metadata.name : text_at(root, "name");
+        metadata.is_library |= str_is(text_at(root, "type"), "library");
+        const struct node *list = node_get(root, "dependencies");
+        for (size_t n = 0; list && n < list->items.count; n++)
+            VEC_PUSH(arena, &metadata.dependencies, dependency_of(arena, list->items.items[n]));
+    }
+    return metadata;
+}
+
+/* A disk has no top to search from, so we look in the two folders above root, and in theirs. */
+static str_vec paths_near(const struct place *place, const char *root)
+{
+    static const char *const patterns[] = {"../Chart.yaml",      "../*/Chart.yaml",
+                                           "../*/charts/*",      "../../Chart.yaml",
+                                           "../../*/Chart.yaml", "../../*/charts/*"};
+    struct buf quoted = {place->arena};
+    str_vec paths = {0};
+    for (; *root; root++)
+        buf_printf(&quoted, "%s%c", *root == '/' ? "" : "\\", *root);
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        glob_t found = {0};
+        glob(path_join(place->arena, buf_str(&quoted).ptr, patterns[i]), 0, NULL, &found);
+        for (size_t n = 0; n < found.gl_pathc; n++)
+            VEC_PUSH(place->arena, &paths, str_copy(place->arena, str_of(found.gl_pathv[n])));
+        globfree(&found);
+    }
+    return paths;
+}
+
+static bool leads_to(const struct place *place, const char *path, const char *root)
+{
+    struct tree_entry entry = place_find(place, path);
+    return entry.type == TREE_FOLDER && strcmp(entry.path, root) == 0;
+}
+
+/* The chart that holds root by way of path, which may be its Chart.yaml or in its "charts". */
+static const char *holder_at(const struct place *place, const char *path, const char *root)
+{
+    struct arena *arena = place->arena;
+    const char *folder = place_parent(place, path), *name = path + strlen(folder);
+    if (str_is(str_of(name + (*name == '/')), "Chart.yaml")) {
+        struct chart_metadata metadata =
+            chart_metadata_parse(arena, read_if_there(place, folder, "Chart.yaml"),
+                                 read_if_there(place, folder, "requirements.yaml"));
+        VEC_EACH (const struct dependency, each, &metadata.dependencies)
+            if (each->folder.len && leads_to(place, path_join(arena, folder, each->folder.ptr), root))
+                return place_find(place, folder).path;
+        return NULL;
+    }
+    if (!str_ends(str_printf(arena, "/%s", folder), STR("/charts")) || !leads_to(place, path, root))
+        return NULL;
+    folder = place_parent(place, folder);
+    return place_find(place, path_join(arena, folder, "Chart.yaml")).type == TREE_FILE
+               ? place_find(place, folder).path
+               : NULL;
+}
+
+str_vec place_umbrellas(const struct place *place, const char *root)
+{
+    struct arena *arena = place->arena;
+    struct tree_listing listing = {0};
+    struct intern charts = {arena};
+    str_vec tops = {0};
+    if (place->revision)
+        revision_list(&listing, arena, place->revision, "", &(struct diags){arena});
+    VEC_EACH (const struct str, file, &listing.files)
+        if (str_ends(*file, STR("Chart.yaml")))
+            VEC_PUSH(arena, &listing.links, *file);
+    intern_add(&charts, str_of(root), NULL);
+    for (size_t i = 0; i < charts.keys.count; i++) {
+        struct str chart = str_copy(arena, charts.keys.items[i]);
+        str_vec paths = place->revision ? listing.links : paths_near(place, chart.ptr);
+        bool is_held = false;
+        for (size_t n = 0; n <= paths.count; n++) {
+            const char *holder = holder_at(place, n ? paths.items[n - 1].ptr : chart.ptr, chart.ptr);
+            if (holder)
+                intern_add(&charts, str_of(holder), NULL);
+            is_held |= holder != NULL;
+        }
+        if (!is_held)
+            VEC_PUSH(arena, &tops, chart);
+    }
+    if (!tops.count) /* they hold each other */
+        VEC_PUSH(arena, &tops, str_of(root));
+    return tops;
+}

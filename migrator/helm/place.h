@@ -1,0 +1,41 @@
+/* Where charts lie: in a revision of a repository, or on disk. What cannot be read is not there. */
+#pragma once
+
+#include "input/git.h"
+#include "input/node.h"
+
+struct place {
+    struct arena *arena;
+    const struct revision *revision; /* NULL on disk */
+};
+
+/* The path in the result has no links, and on disk it is absolute. */
+struct tree_entry place_find(const struct place *place, const char *path);
+
+/* How diagnostics name a file. */
+const char *place_label(const struct place *place, const char *path);
+
+/* What one entry of "dependencies" says. */
+struct dependency {
+    struct str name, alias, version;
+    struct str folder;  /* of a "file://" repository */
+    str_vec conditions; /* the paths of values that can switch it off, its tags among them */
+    bool imports_values;
+};
+
+struct chart_metadata {
+    struct str name;
+    bool is_library;
+    VEC(struct dependency) dependencies;
+};
+
+/* From a Chart.yaml and, for an old chart, its requirements.yaml. Helm reports what is wrong. */
+struct chart_metadata chart_metadata_parse(struct arena *arena, struct str chart_yaml,
+                                           struct str requirements_yaml);
+
+/* The folders of the outermost charts that hold the one in root: in their "charts", through a link
+ * there, or as a "file://" dependency. Just root if none does. */
+str_vec place_umbrellas(const struct place *place, const char *root);
+
+/* The folder that holds a path of a repository or an absolute one. The top is "" or "/". */
+const char *place_parent(const struct place *place, const char *path);

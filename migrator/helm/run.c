@@ -1,0 +1,89 @@
+#include "helm/run.h"
+
+#include "base/file.h"
+#include "base/program.h"
+#include "input/caps.h"
+
+bool helm_is_installed(struct arena *arena)
+{
+    return program_find(arena, "helm") != NULL;
+}
+
+/* Helm's complaint on one line, without its warnings and its advice to use --debug. */
+static struct str complaint_of(struct arena *arena, struct str errors)
+{
+    size_t start = str_find(errors, STR("Error: "));
+    str_vec lines = {0};
+    errors = str_from(errors, start == STR_NOT_FOUND ? 0 : start + strlen("Error: "));
+    for (struct str line; str_next(&line, &errors, '\n') && str_trim(line).len;)
+        VEC_PUSH(arena, &lines, str_trim(line));
+    return lines.count ? str_join(arena, &lines, " ") : STR("it gave no reason");
+}
+
+static void add_options(str_vec *arguments, struct arena *arena, const char *name,
+                        const str_vec *values)
+{
+    VEC_EACH (const struct str, value, values)
+        VEC_PUSH(arena, arguments, str_printf(arena, "--%s=%.*s", name, STR_ARG(*value)));
+}
+
+static int run(struct program_result *out, struct arena *arena, struct arena *scratch,
+               const file_set *files, const struct helm_call *call, struct diags *diags)
+{
+    const struct str arguments[] = {STR("template"), STR(HELM_RELEASE_NAME), STR("./chart"),
+                                    STR("--values=values.json")};
+    static const char *const homes[] = {"HELM_CONFIG_HOME", "HELM_CACHE_HOME", "HELM_DATA_HOME",
+                                        "KUBECONFIG"};
+    struct program_call program = {program_find(scratch, "helm")};
+    struct set_file values = {STR("values.json"), call->values};
+    if (!program.path) {
+        diag_error(diags, NO_LOCATION, "helm-failed", "there is no helm on PATH");
+        return diag_fix(diags, "install Helm 3 or 4");
+    }
+    if (folder_temporary(&program.folder, scratch, diags) < 0 ||
+        file_set_write(files, path_join(scratch, program.folder, "chart"), diags) < 0 ||
+        file_set_write(&(file_set){&values, 1}, program.folder, diags) < 0)
+        return -1;
+    for (size_t i = 0; i < COUNT_OF(arguments); i++)
+        VEC_PUSH(scratch, &program.arguments, arguments[i]);
+    add_options(&program.arguments, scratch, "namespace",
+                &(str_vec){(struct str[]){call->ns}, call->ns.len > 0});
+    add_options(&program.arguments, scratch, "set", &call->sets);
+    add_options(&program.arguments, scratch, "set-string", &call->set_strings);
+    for (size_t i = 0; i < COUNT_OF(homes); i++)
+        VEC_PUSH(scratch, &program.variables,
+                 str_printf(scratch, "%s=%s/none", homes[i], program.folder));
+    return program_run(out, arena, &program, LIMIT_FILE_LEN, diags);
+}
+
+int helm_template(struct str *out, struct arena *arena, const file_set *files,
+                  const struct helm_call *call, struct diags *diags)
+{
+    struct arena scratch = {0};
+    struct program_result result;
+    int status = run(&result, arena, &scratch, files, call, diags);
+    arena_release(&scratch);
+    if (status < 0)
+        return -1;
+    *out = result.output;
+    if (result.succeeded)
+        return 0;
+    diag_error(diags, NO_LOCATION, "helm-failed", "helm template failed: %s",
+               complaint_of(arena, result.errors).ptr);
+    return diag_fix(diags,
+                    "mend the chart or its values, or render it yourself and use --rendered FILE");
+}
+
+int helm_merges_documents(bool *out, struct arena *arena, struct diags *diags)
+{
+    struct set_file files[] = {
+        {STR("Chart.yaml"), STR("{apiVersion: v2, name: test, version: 1.0.0}")},
+        {STR("templates/test.yaml"), STR("answer: {{ .Values.answer }}")},
+    };
+    struct helm_call call = {.values = STR("answer: first\n---\nanswer: merged\n")};
+    struct str output;
+    if (helm_template(&output, arena, &(file_set){files, COUNT_OF(files)}, &call, diags) < 0)
+        return -1;
+    *out = str_contains(output, STR("merged"));
+    return 0;
+}

@@ -1,0 +1,1 @@
+syncrules_module(template USES base input)
