@@ -306,6 +306,18 @@ static void real_backups_and_their_dumps_agree(void **state)
                          "\"$(syncrules eval primary.json --rules rules.yaml)\" ]");
 }
 
+static void the_page_shows_real_output(void **state)
+{
+    (void)state;
+    struct str page = test_read(SOURCE_DIR "/docs/audit.md"), command, line;
+    page = str_from(page, str_find(page, STR("\n$ ")) + strlen("\n$ "));
+    str_next(&command, &page, '\n');
+    struct str out = shell_expect(1, REAL "%.*s", STR_ARG(command)).out;
+    while (str_next(&line, &page, '\n') && !str_is(line, "```"))
+        if (!str_is(line, "..."))
+            assert_contains(out, str_printf(test_arena, "%.*s\n", STR_ARG(line)).ptr);
+}
+
 static void every_format_keeps_text_as_text(void **state)
 {
     (void)state;
@@ -395,6 +407,7 @@ int main(void)
         TEST(copies_are_evidence_about_the_readings),
         TEST(the_offered_lines_mend_their_findings),
         TEST(real_backups_and_their_dumps_agree),
+        TEST(the_page_shows_real_output),
         TEST(every_format_keeps_text_as_text),
         TEST(bad_input_gives_no_result),
         TEST(explain_takes_an_objects_name),

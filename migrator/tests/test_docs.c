@@ -69,10 +69,12 @@ static void the_readme_runs_and_shows_real_output(void **state)
 
     shell_expect(0,
                  "cp -r \"$TESTDATA/example\" team && cp -r \"$TESTDATA/team/\"* team && cd team\n"
-                 "git init -q -b main && git add . && git commit -qm all");
+                 "git init -q -b main && git add . && git commit -qm all\n"
+                 "cp \"$TESTDATA\"/backups/*.db .");
     size_t count = 0;
     for (struct str command; next_between(&command, &rest, "`syncrules ", "`"); count++)
-        shell_expect(0, "cd team && syncrules %.*s", STR_ARG(command));
+        shell_expect(str_starts(command, STR("audit ")), /* those backups have orphans */
+                     "cd team && syncrules %.*s", STR_ARG(command));
     assert_true(count > 0);
 }
 

@@ -16,7 +16,6 @@ from cluster import write_backup
 SIZE = int(os.environ.get("BACKUP_MB", 250)) * 10**6
 LARGE_SIZE = int(os.environ.get("LARGE_BACKUP_MB", 2000)) * 10**6
 ROUNDS = 7
-FIXTURES = Path(__file__).resolve().parents[2] / "testdata" / "backups"
 
 
 @dataclass(order=True)
@@ -69,18 +68,17 @@ def measure(binary: str, folder: Path) -> bool:
     add_hash(saved)
     rules = folder / "rules"
     subprocess.run([binary, "compile", bare, "-o", rules], check=True, capture_output=True)
-    checksum, whole, status, evaluation, audit, idle = best_costs(
+    checksum, whole, status, evaluation, audit = best_costs(
         ["sha256sum", saved],
         [binary, "audit", saved],
         ["etcdctl", "snapshot", "status", bare],
         [binary, "eval", bare, "--summary", "--rules", rules / "snapshot.json"],
         [binary, "audit", bare],
-        [binary, "audit", FIXTURES / "primary.db"],
     )
     print(f"\nA backup of {SIZE // 10**6} MB and {key_count} keys; best wall time of {ROUNDS}")
     print(f"sha256sum {checksum.seconds:.3f} s, etcdctl snapshot status {status.seconds:.3f} s")
-    # The hash touches every page of the map, so the rest is what the audit allocates.
-    beside_map = whole.peak_bytes - saved.stat().st_size - idle.peak_bytes
+    # The hash touches every page of the map, so the rest is the program and what it allocates.
+    beside_map = whole.peak_bytes - saved.stat().st_size
     results = [
         report("audit / sha256sum", whole.seconds / checksum.seconds, 1.2),
         report("without a hash, eval --summary / status", evaluation.seconds / status.seconds, 0.5),
