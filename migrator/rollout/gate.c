@@ -292,6 +292,20 @@ static bool check_remaining(struct check *check, const struct site_baseline *bas
                "undo the edit that this depends on, or " PLAN_AGAIN);
 }
 
+/* A later line of the baseline may be meant to lose. A name that the plan never saw is not. */
+static void check_applied(struct check *check, size_t product)
+{
+    struct rollout_proof applied = prove_applied(&check->prover, &(index_vec){&product, 1});
+    if (is_renamed(&check->prover, product))
+        require_proof(check, applied, "unsafe-rename",
+                      STR("the renamed ConfigMaps have changed replication here, and the cut would "
+                          "make that final"),
+                      "deploy them under names that sort as the plan's do, or set 'name:' in "
+                      "products.yaml and plan again");
+    else
+        warn_if_changed(&check->prover, product, applied);
+}
+
 static void check_proofs(struct check *check)
 {
     const struct gate *gate = check->gate;
@@ -299,11 +313,7 @@ static void check_proofs(struct check *check)
         VEC_EACH (const struct planned_layer, planned, &check->prover.planned->layers[*product])
             check_edits(check, *product, planned);
     VEC_EACH (const size_t, product, &gate->products)
-        require_proof(check, prove_renaming(&check->prover, *product), "unsafe-rename",
-                      STR("the renamed ConfigMaps have changed replication here, and the cut would "
-                          "make that final"),
-                      "deploy them under names that sort as the plan's do, or set 'name:' in "
-                      "products.yaml and plan again");
+        check_applied(check, *product);
     if (!require_proof(check, prove_upgrade(&check->prover, gate->chart), "site-behind",
                        STR("this site cannot take the clean-ups that the chart has had already"),
                        "have that product's ConfigMaps applied and accepted here first"))

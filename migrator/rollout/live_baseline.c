@@ -86,6 +86,27 @@ const bool *setting_that_explains(struct arena *arena, const struct chart *chart
     return guess.setting;
 }
 
+static rule_vec find_repeats(struct arena *arena, const struct live_baseline *live)
+{
+    const struct chart *chart = live->chart;
+    size_t *unmatched =
+        ARENA_ARRAY(arena, size_t, chart->entries.count); /* by a rule's first entry */
+    VEC_EACH (const struct chart_entry, entry, &chart->entries)
+        if (is_rendered(entry, live->setting))
+            unmatched[rule_table_find(live->rendered_rules, &entry->rule)]++;
+    rule_vec repeats = {0};
+    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
+        VEC_EACH (const struct rule, rule, &live->site->baseline->rules[kind]) {
+            size_t entry = rule_table_find(live->rendered_rules, rule);
+            if (entry != INTERN_ABSENT && unmatched[entry])
+                unmatched[entry]--;
+            else if (entry != INTERN_ABSENT)
+                VEC_PUSH(arena, &repeats, *rule);
+        }
+    }
+    return repeats;
+}
+
 struct live_baseline live_baseline_compare(struct arena *arena, const struct site *site,
                                            const struct chart *chart,
                                            const struct rule_table *moved)
@@ -101,6 +122,7 @@ struct live_baseline live_baseline_compare(struct arena *arena, const struct sit
     for (size_t i = 0; i < chart->entries.count; i++)
         if (is_rendered(&chart->entries.items[i], live.setting))
             rule_table_add(live.rendered_rules, &chart->entries.items[i].rule, i);
+    live.repeats = find_repeats(arena, &live);
     return live;
 }
 
@@ -126,10 +148,19 @@ bool live_baseline_reorders_pre_sync(const struct live_baseline *live)
     return false;
 }
 
+/* By the text's address, which tells two copies of a line apart. */
+static bool is_repeat(const struct live_baseline *live, const struct rule *rule)
+{
+    VEC_EACH (const struct rule, repeat, &live->repeats)
+        if (repeat->text.ptr == rule->text.ptr)
+            return true;
+    return false;
+}
+
 static bool has_own_line(const struct live_baseline *live, enum rule_kind kind)
 {
     VEC_EACH (const struct rule, rule, &live->site->baseline->rules[kind])
-        if (live_baseline_is_own_line(live, rule))
+        if (live_baseline_is_own_line(live, rule) || is_repeat(live, rule))
             return true;
     return false;
 }
@@ -198,7 +229,7 @@ static void add_original(struct site_chart *variant, struct arena *arena,
 static void add_if_own(struct site_chart *variant, struct arena *arena,
                        const struct live_baseline *live, const struct rule *rule)
 {
-    if (!live_baseline_is_own_line(live, rule))
+    if (!live_baseline_is_own_line(live, rule) && !is_repeat(live, rule))
         return;
     VEC_PUSH(arena, &variant->chart.entries,
              (struct chart_entry){.rule = *rule, .active = true, .pin = PIN_VALUES});
@@ -241,7 +272,7 @@ struct site_chart live_baseline_fitted_chart(struct arena *arena, const struct l
     for (size_t i = 0; own_pre_sync && i < baseline->rules[KIND_PRE_SYNC].count; i++) {
         const struct rule *rule = &baseline->rules[KIND_PRE_SYNC].items[i];
         size_t entry = rule_table_find(live->rendered_rules, rule);
-        if (entry != INTERN_ABSENT)
+        if (entry != INTERN_ABSENT && !is_repeat(live, rule))
             add_original(&variant, arena, live, entry);
         add_if_own(&variant, arena, live, rule);
     }

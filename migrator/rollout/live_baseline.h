@@ -15,6 +15,9 @@ struct live_baseline {
     struct rule_table *rendered_rules; /* the chart's, under that setting, with their entries */
     bool *setting;                     /* by switch */
     const struct rule_table *moved;
+    /* Lines that the site has once more than the chart, as when its values repeat one. A clean-up
+     * takes only the chart's copy. */
+    rule_vec repeats;
 };
 
 /* The site must have a baseline. moved, which may be NULL, holds the rules that a plan takes out:

@@ -59,12 +59,13 @@ static struct finding examine(const struct prover *prover, const struct planned_
                             str_of(waits[live->standing])};
 }
 
-static struct progress progress_of_product(const struct prover *prover, size_t product)
+static struct progress progress_of_product(const struct prover *prover, size_t product,
+                                           struct rollout_proof applied)
 {
     struct arena *arena = prover->arena;
     const planned_layer_vec *layers = &prover->planned->layers[product];
     struct remains remains = prover->planned->remains[product];
-    struct progress progress = {.product = product, .state = PROGRESS_DRIFTED};
+    struct progress progress = {.product = product, .state = PROGRESS_DRIFTED, .applied = applied};
     enum shape worst = SHAPE_ACCEPTED;
     size_t missing_count = 0;
     bool lost_earlier_round = false;
@@ -88,8 +89,8 @@ static struct progress progress_of_product(const struct prover *prover, size_t p
             str_printf(arena, "%zu of its %zu rules %s left the baseline%s%.*s", gone_count,
                        remains.moved_count, plural(gone_count, "has", "have"),
                        progress.detail.len ? ", and " : "", STR_ARG(progress.detail));
-    } else if (worst >= SHAPE_WAITING &&
-               prove_renaming(prover, product).result == PROOF_DIFFERENT) {
+    } else if (worst >= SHAPE_WAITING && progress.applied.result == PROOF_DIFFERENT &&
+               is_renamed(prover, product)) {
         progress.detail = STR("under this site's names, its ConfigMaps change replication");
     } else if (worst == SHAPE_ACCEPTED) {
         progress.state = PROGRESS_ACCEPTED;
@@ -103,18 +104,24 @@ static struct progress progress_of_product(const struct prover *prover, size_t p
     return progress;
 }
 
+/* As a rule, one proof of each kind does for all products. */
 progress_vec progress_of_products(const struct prover *prover)
 {
     progress_vec all = {0};
-    index_vec awaited = {0};
-    for (size_t i = 0; i < prover->planned->migration->products.count; i++) {
-        if (!prover->planned->layers[i].count)
-            continue;
-        VEC_PUSH(prover->arena, &all, progress_of_product(prover, i));
+    index_vec products = {0}, awaited = {0};
+    for (size_t i = 0; i < prover->planned->migration->products.count; i++)
+        if (prover->planned->layers[i].count)
+            VEC_PUSH(prover->arena, &products, i);
+    struct rollout_proof applied = prove_applied(prover, &products);
+    VEC_EACH (size_t, product, &products) {
+        VEC_PUSH(prover->arena, &all,
+                 progress_of_product(prover, *product,
+                                     applied.result == PROOF_SAME
+                                         ? applied
+                                         : prove_applied(prover, &(index_vec){product, 1})));
         if (VEC_LAST(&all)->state == PROGRESS_NOT_APPLIED)
-            VEC_PUSH(prover->arena, &awaited, i);
+            VEC_PUSH(prover->arena, &awaited, *product);
     }
-    /* As a rule, one proof does for all that are awaited. */
     struct rollout_proof together = prove_apply(prover, &awaited);
     VEC_EACH (struct progress, progress, &all)
         progress->apply = progress->state == PROGRESS_NOT_APPLIED &&

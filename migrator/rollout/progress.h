@@ -15,9 +15,10 @@ enum progress_state {
 struct progress {
     size_t product;
     enum progress_state state;
-    struct str detail;          /* one line: what is missing, or what differs */
-    bool lacks_configmap;       /* although it is cleaned up */
-    struct rollout_proof apply; /* of applying the plan's ConfigMaps now */
+    struct str detail;            /* one line: what is missing, or what differs */
+    bool lacks_configmap;         /* although it is cleaned up */
+    struct rollout_proof applied; /* as prove_applied() gives it */
+    struct rollout_proof apply;   /* of applying the plan's ConfigMaps now */
 };
 
 typedef VEC(struct progress) progress_vec;

@@ -115,23 +115,48 @@ struct rollout_proof prove_replacement(const struct prover *prover, const struct
     return prove(prover, (struct rollout){.chart = chart, .products = {&product, 1}, .kind = kind});
 }
 
-struct rollout_proof prove_renaming(const struct prover *prover, size_t product)
+struct rollout_proof prove_applied(const struct prover *prover, const index_vec *products)
 {
     struct arena *arena = prover->arena;
-    struct remains remains = prover->planned->remains[product];
-    struct ruleset as_planned = {0};
-    VEC_EACH (const struct planned_layer, planned, &prover->planned->layers[product]) {
-        const struct layer *layer = planned->layer;
-        if (!planned->unrenamed || planned->earlier ||
-            !layers_are_alike(arena, ruleset_find(&prover->site->others, layer->id), layer))
+    struct ruleset before = {0};
+    VEC_EACH (const size_t, product, products) {
+        struct remains remains = prover->planned->remains[*product];
+        if (!remains.left_count || remains.left_count < remains.moved_count)
             continue;
-        ruleset_put(&as_planned, arena, layer_create(arena, layer->ns, layer->name, layer->weight));
-        ruleset_put(&as_planned, arena, planned->unrenamed);
+        VEC_EACH (const struct planned_layer, planned, &prover->planned->layers[*product]) {
+            const struct layer *layer = planned->layer;
+            if (layers_are_alike(arena, ruleset_find(&prover->site->others, layer->id), layer))
+                ruleset_put(&before, arena,
+                            planned->earlier
+                                ? planned->earlier
+                                : layer_create(arena, layer->ns, layer->name, layer->weight));
+        }
     }
-    if (!as_planned.layers.count || !remains.left_count || remains.left_count < remains.moved_count)
+    if (!before.layers.count)
         return (struct rollout_proof){PROOF_SAME};
     struct chart baseline = site_baseline_as_chart(arena, prover->site);
-    return prove_replacement(prover, &baseline, &as_planned, ROLLOUT_TAKING_BACK);
+    return prove_replacement(prover, &baseline, &before, ROLLOUT_TAKING_BACK);
+}
+
+bool is_renamed(const struct prover *prover, size_t product)
+{
+    VEC_EACH (const struct planned_layer, planned, &prover->planned->layers[product])
+        if (planned->unrenamed)
+            return true;
+    return false;
+}
+
+void warn_if_changed(const struct prover *prover, size_t product, struct rollout_proof applied)
+{
+    if (applied.result != PROOF_DIFFERENT)
+        return;
+    diag_warning(
+        prover->diags, site_location(prover->site, NULL), "already-changed",
+        "with the ConfigMaps of %.*s, this site does not replicate what it would without: %.*s",
+        STR_ARG(prover->planned->migration->products.items[product].name),
+        STR_ARG(applied.failure));
+    diag_set_fix(prover->diags, "unless that is meant, take them back and plan again with this "
+                                "site's dump as --cluster");
 }
 
 /* kubectl apply leaves a data key that someone else has added. NULL if there is none. */

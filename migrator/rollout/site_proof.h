@@ -38,9 +38,15 @@ struct str apply_doubt(const struct prover *prover, size_t product);
 /* Can the products' ConfigMaps be applied now, in any order? */
 struct rollout_proof prove_apply(const struct prover *prover, const index_vec *products);
 
-/* A name decides the order among layers of one weight. Do the product's ConfigMaps act under the
- * site's names as they would under the plan's? Only the baseline's own lines can show that. */
-struct rollout_proof prove_renaming(const struct prover *prover, size_t product);
+/* Have the products' ConfigMaps left replication as it was? Only those that are as planned count,
+ * and only while the live baseline still has the product's lines, which are the record of that. */
+struct rollout_proof prove_applied(const struct prover *prover, const index_vec *products);
+
+/* Does the site know one of the product's ConfigMaps by another name? */
+bool is_renamed(const struct prover *prover, size_t product);
+
+/* Warns if a proof from prove_applied() has found a change. */
+void warn_if_changed(const struct prover *prover, size_t product, struct rollout_proof applied);
 
 /* Can the product's lines leave this chart? And can they come back to it? */
 struct rollout_proof prove_cut(const struct prover *prover, const struct chart *chart,

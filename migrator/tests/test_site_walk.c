@@ -67,16 +67,6 @@ static void add_rule(struct walk *walk, struct layer *layer, struct rule rule)
         VEC_PUSH(walk->arena, &layer->rules[rule.kind], rule);
 }
 
-static struct layer *with_rules(struct walk *walk, const struct layer *layer,
-                                const struct layer *more)
-{
-    struct layer *sum = copy_of(walk, layer);
-    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
-        VEC_EACH (const struct rule, rule, &more->rules[kind])
-            add_rule(walk, sum, *rule);
-    return sum;
-}
-
 static struct layer *without_rules(struct walk *walk, const struct layer *layer,
                                    const struct layer *less)
 {
@@ -86,6 +76,31 @@ static struct layer *without_rules(struct walk *walk, const struct layer *layer,
         VEC_EACH (const struct rule, rule, &layer->rules[kind])
             if (!layer_has_rule(less, rule))
                 add_rule(walk, rest, *rule);
+    return rest;
+}
+
+/* A site's values may repeat a line of the chart, and a clean-up takes only one copy. */
+static struct layer *joined(struct walk *walk, const struct layer *chart,
+                            const struct layer *values)
+{
+    struct layer *sum = copy_of(walk, chart);
+    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
+        VEC_EACH (const struct rule, rule, &values->rules[kind])
+            VEC_PUSH(walk->arena, &sum->rules[kind], *rule);
+    return sum;
+}
+
+static struct layer *cut_once(struct walk *walk, const struct layer *layer, const struct layer *cut)
+{
+    struct layer *rest = copy_of(walk, NULL), *gone = copy_of(walk, NULL);
+    rest->weight = layer->weight;
+    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
+        VEC_EACH (const struct rule, rule, &layer->rules[kind]) {
+            struct layer *home =
+                layer_has_rule(cut, rule) && !layer_has_rule(gone, rule) ? gone : rest;
+            VEC_PUSH(walk->arena, &home->rules[kind], *rule);
+        }
+    }
     return rest;
 }
 
@@ -201,9 +216,9 @@ static void expect_harmless_in(struct walk *walk, const struct site_model *site,
             if (subset >> slot & 1)
                 after.layers[slot] = model_layer(site, slot, change->layers[slot]);
         if (change->cut && subset == change->slots)
-            *baseline = without_rules(walk, *baseline, change->cut);
+            *baseline = cut_once(walk, *baseline, change->cut);
         if (change->restored)
-            *baseline = with_rules(walk, *baseline, change->restored);
+            *baseline = joined(walk, *baseline, change->restored);
         agree(walk, site, str_eq(expected, model_behaviour(walk->scratch, &after, with_pre_sync)),
               change->claim);
         if (!subset)
@@ -401,8 +416,8 @@ static void roll_back_product(struct walk *walk)
 
 static void upgrade(struct walk *walk, size_t site)
 {
-    model_write(&walk->sites[site], SLOT_BASELINE,
-                with_rules(walk, walk->chart, walk->values[site]), FLAW_NONE, walk->now);
+    model_write(&walk->sites[site], SLOT_BASELINE, joined(walk, walk->chart, walk->values[site]),
+                FLAW_NONE, walk->now);
 }
 
 static void catch_up(struct walk *walk)

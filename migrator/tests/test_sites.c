@@ -30,6 +30,11 @@ static const struct row plans[] = {
      "; syncrules status east west --plan out\n"
      "for s in east west; do apply $s alpha; apply $s zeta; done; cleanup alpha,zeta " BOTH,
      0, "proved for 2 sites"},
+    {"a value that repeats a line of the chart",
+     "edit $CHART '$a\\  ignore-kvs-file.txt: /registry/zeta.io/ token'; commit; upgrade "
+     "east\n" WEST "edit west/baseline.yaml '/covered/a\\    /registry/zeta.io/'\n" MIGRATE BOTH
+     "; cat out/plan.json",
+     0, "on the site west"},
     {"a line that a site lacks",
      WEST "edit west/baseline.yaml /runs/d; edit west/baseline.yaml '/own$/d'\n" MIGRATE BOTH
           "; cat out/plan.json",
@@ -82,6 +87,9 @@ static const struct row rounds[] = {
      0, "[renamed]", "    /registry/zeta.io/runs/\n"},
     {"with a site that is a round behind",
      "cp -R east west; rm west/zeta.yaml\n" CLEANED NEW_LINE MIGRATE BOTH, 0},
+    {"with one that has lost the last round",
+     CLEANED NEW_LINE "cp -R east west; rm west/zeta.yaml\n" MIGRATE "--with east --with west", 1,
+     "west: error: the plan is not proved"},
     {"with sites whose teams disagree",
      "cp -R east west; echo '  sync-equal-file.txt: /new' >>west/zeta.yaml\n" MIGRATE BOTH, 1,
      "east: error: the plan is not proved for this site"},
@@ -100,6 +108,8 @@ static const struct row applies[] = {
     {"which is no matter for another product", WEST OWN_LINE STATUS BOTH " --product zeta", 0},
     {"in JSON", WEST OWN_LINE STATUS BOTH " --format json", 1,
      "\"apply\":{\"result\":\"different\"", "\"site\":\"west\""},
+    {"one that was applied without asking", "cp -R east west\n" OWN_LINE STATUS BOTH, 0,
+     "west: warning: with the ConfigMaps of alpha", "[already-changed]"},
     {"over an edit",
      "echo '  sync-equal-file.txt: /new' >>east/zeta.yaml\n" STATUS "east --product zeta", 1,
      "[unsafe-apply]"},

@@ -13,7 +13,7 @@ static int expect_option(const char *name, const char *given, struct str planned
     return diag_fix(diags, "leave it out, or run 'syncrules migrate' with it");
 }
 
-static int expect_kvs_option(const char *given, struct str planned, struct diags *diags)
+int expect_kvs_option(const char *given, struct str planned, struct diags *diags)
 {
     bool opaque = kvs_is_opaque(str_of(given));
     if (opaque == kvs_is_opaque(planned))
@@ -24,8 +24,9 @@ static int expect_kvs_option(const char *given, struct str planned, struct diags
     return diag_fix(diags, "leave it out, or run 'syncrules migrate' with it");
 }
 
-int check_plan_settings(const struct input_options *input, const struct migration *migration,
-                        struct diags *diags)
+/* A script may hand every command the same options, but a plan holds only for its own. */
+static int check_settings(const struct input_options *input, const struct migration *migration,
+                          struct diags *diags)
 {
     struct str baseline = migration_baseline_id(diags->arena, migration);
     int status = expect_option("baseline", input->baseline, baseline, diags);
@@ -91,7 +92,7 @@ int rollout_input_read(struct rollout_input *out, struct arena *arena,
         .prover = {
             .arena = arena, .planned = &out->planned, .budget = request->budget, .diags = diags}};
     if (stored_plan_read(&out->migration, arena, request->plan, &input, diags) < 0 ||
-        check_plan_settings(&input, &out->migration, diags) < 0 ||
+        check_settings(&input, &out->migration, diags) < 0 ||
         planned_create(&out->planned, arena, &out->migration, diags) < 0 ||
         planned_products_find(&out->products, arena, &out->planned, &request->products, diags) < 0)
         return -1;

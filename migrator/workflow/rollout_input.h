@@ -22,9 +22,8 @@ struct rollout_input {
     site_vec sites;
 };
 
-/* A script may hand every command the same options, but a plan holds only for its own. */
-int check_plan_settings(const struct input_options *input, const struct migration *migration,
-                        struct diags *diags);
+/* A plan's kvs rules mean something else under another separator. given may be NULL. */
+int expect_kvs_option(const char *given, struct str planned, struct diags *diags);
 
 /* The places of these products in the plan, each once; a name may be a list with commas. One that
  * has no ConfigMap is an error. */

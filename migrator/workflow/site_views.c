@@ -88,6 +88,16 @@ static bool has_layer(const struct site_view *view, struct str id)
     return false;
 }
 
+/* Gives the view, in a set of its own, those of these layers that it lacks. */
+static void fill_in(struct site_view *view, struct arena *arena, const struct ruleset *layers)
+{
+    struct ruleset lacking = {0};
+    VEC_EACH (const struct layer *const, layer, &layers->layers)
+        if (!has_layer(view, (*layer)->id))
+            VEC_PUSH(arena, &lacking.layers, *layer);
+    view->layers = ruleset_merge(arena, &view->layers, &lacking);
+}
+
 static void add_renamings(struct site_view *view, const struct job *job, const struct dump *dump)
 {
     VEC_EACH (const struct str, id, &job->others->adopted.keys) {
@@ -145,13 +155,11 @@ static void add_site(const struct job *job, const struct dump *dump,
     struct arena *arena = job->arena;
     struct site_view now = {str_of(dump->site.name)};
     add_dump(&now, job, dump);
+    VEC_EACH (const struct dump, loose, &job->others->loose)
+        if (!dump->is_cluster)
+            fill_in(&now, arena, &loose->site.others);
     struct site_view later = now;
-    later.layers = ruleset_merge(arena, &now.layers, &(struct ruleset){0});
-    VEC_EACH (const struct layer *const, layer, &job->others->set.layers)
-        if (!has_layer(&later, (*layer)->id))
-            ruleset_put(&later.layers, arena, *layer);
-    if (!dump->is_cluster)
-        now = later;
+    fill_in(&later, arena, &job->others->set);
 
     struct site_chart added = live_baseline_added_to_chart(arena, live);
     struct site_chart fitted = live_baseline_fitted_chart(arena, live, NULL);
@@ -208,9 +216,7 @@ enum exit_status site_views_create(struct site_views *out, struct arena *arena,
         status |= check_no_other_baseline(&job, dump);
         add_dump(&plain, &job, dump);
     }
-    VEC_EACH (const struct layer *const, layer, &others->set.layers)
-        if (!has_layer(&plain, (*layer)->id))
-            ruleset_put(&plain.layers, arena, *layer);
+    fill_in(&plain, arena, &others->set);
     add_view(&job, plain, NULL);
     return status < 0 ? STATUS_BAD_INPUT : STATUS_OK;
 }

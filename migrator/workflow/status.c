@@ -130,6 +130,7 @@ static enum exit_status judge_products(const struct prover *prover, const progre
             status = STATUS_FINDING;
         if (progress->state == PROGRESS_CLEANED_UP)
             warn_if_unchecked(prover, progress->product);
+        warn_if_changed(prover, progress->product, progress->applied);
         if (!progress->lacks_configmap)
             continue;
         /* A dump cannot tell a retirement from a chart that came before the ConfigMaps. */
@@ -147,7 +148,7 @@ static int read_plan(struct planned *planned, index_vec *named, struct input_opt
 {
     struct migration *migration = ARENA_NEW(arena, struct migration);
     if (stored_plan_read(migration, arena, request->plan, input, diags) < 0 ||
-        check_plan_settings(input, migration, diags) < 0 ||
+        expect_kvs_option(input->kvs_separator, migration->kvs_separator, diags) < 0 ||
         planned_create(planned, arena, migration, diags) < 0)
         return -1;
     return planned_products_find(named, arena, planned, &request->products, diags);
