@@ -184,9 +184,8 @@ struct str emit_kustomization(struct arena *arena)
 struct str emit_tests(struct arena *arena, const struct product *product)
 {
     struct buf out = {arena};
-    buf_puts(&out,
-             "# Expected verdicts once the baseline is cleaned up. Until then another layer "
-             "may be the one\n# that decides. Run: syncrules test tests.yaml --rules SOURCE\n");
+    buf_puts(&out, "# Expected verdicts, before the clean-up and after it.\n"
+                   "# Run: syncrules test tests.yaml --rules configmap.yaml --rules BASELINE\n");
     buf_puts(&out, product->tests.count ? "tests:\n" : "tests: []\n");
     VEC_EACH (const struct product_test, test, &product->tests) {
         yaml_member(&out, "  - name", test->name);

@@ -75,6 +75,9 @@ static void add_first_screen(struct pull_request *pr)
     struct page *page = &pr->page;
     const struct migration *migration = pr->migration;
     PAGE_ADD(page, "title", NUMBER_ARGUMENT("count", pr->product->configmaps.count));
+    if (!pr->contents.moved.count && !pr->product->configmaps.items[0].existed)
+        page_add(page, "starter", NULL);
+    else
     PAGE_ADD(page, "purpose", NUMBER_ARGUMENT("count", pr->contents.moved.count),
              PHRASE_ARGUMENT("origin", origin_phrase(pr->arena, migration)));
     page_add(page, migration->proved ? "proved" : "unproved", NULL);
@@ -125,6 +128,26 @@ static void add_guards(struct pull_request *pr)
                          {"data_key", str_of(kinds[guard->kind].data_key)}, {"rule", guard->text},
                          PHRASE_ARGUMENT("why", guard->why));
     add_overflow(pr, count, MAX_ROWS);
+    page_add(&pr->page, "fold_end", NULL);
+}
+
+/* The manifest lists them as known, so this is the one place where they are told. */
+static void add_known_findings(struct pull_request *pr)
+{
+    size_t count = 0, shown = 0;
+    VEC_EACH (const struct planned_configmap, configmap, &pr->product->configmaps)
+        count += configmap->known.count;
+    if (!count)
+        return;
+    open_fold(pr, "pr-findings", count);
+    PAGE_ADD(&pr->page, "list", PHRASE_ARGUMENT("heading", PLAIN_PHRASE("pr-findings-meaning")));
+    VEC_EACH (const struct planned_configmap, configmap, &pr->product->configmaps)
+        VEC_EACH (const struct known_finding, finding, &configmap->known)
+            if (shown++ < MAX_ROWS)
+                PAGE_ADD(&pr->page, "finding", {"code", finding->code},
+                         {"message", finding->message}, {"fix", finding->fix});
+    if (count > MAX_ROWS)
+        add_paragraph(pr, counted(pr->arena, "pr-findings-more", count - MAX_ROWS));
     page_add(&pr->page, "fold_end", NULL);
 }
 
@@ -252,6 +275,7 @@ int emit_pull_request(struct str *out, struct arena *arena, const struct migrati
     add_entries(&pr, true);
     add_entries(&pr, false);
     add_guards(&pr);
+    add_known_findings(&pr);
     add_history(&pr);
     if (migration->proved) {
         add_hazards(&pr);

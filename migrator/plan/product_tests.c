@@ -3,6 +3,7 @@
 #include "prove/problem_builder.h"
 #include "prove/walk.h"
 #include "prove/witness.h"
+#include "reference/reference.h"
 
 enum test_case { SYNC_HIT, IGNORE_HIT, BASELINE_OVERRIDE, CASE_COUNT };
 
@@ -28,10 +29,13 @@ static void try_case(struct finder *finder, struct region *region, size_t produc
     if (holds_opaque_tokens(witness.event.value))
         return;
     const struct decision *decision = &witness.decisions[AFTER];
+    /* A layer that is asked after the baseline decides only once that is cleaned up. */
+    const struct placed_layer *home = decision->rule->home;
+    struct str source = home->rank < finder->baseline->rank ? home->layer->id : STR("");
     *test = (struct product_test){.name = str_of(names[test_case]),
                                   .event = witness.event,
                                   .action = decision->action,
-                                  .source = decision->rule->home->layer->id};
+                                  .source = source};
 }
 
 static bool is_candidate(const struct placed_rule *placed)
@@ -126,6 +130,23 @@ static void place_end_state(struct finder *finder, struct problem *problem,
     }
 }
 
+/* `syncrules test` fails a file without cases, so a product whose lines decide nothing yet gets
+ * one about its own ConfigMap. A team's CI sees no other layer than the baseline. */
+static void add_last_resort(struct product *product, struct arena *arena,
+                            struct reference *reference, const struct ruleset *end_state)
+{
+    const struct planned_configmap *configmap = product->configmaps.items;
+    struct event event = {EVENT_DELETE,
+                          str_printf(arena, "/registry/configmaps/%.*s/%.*s",
+                                     STR_ARG(configmap->ns), STR_ARG(configmap->name))};
+    struct verdict verdict;
+    if (reference_decide(&verdict, reference, end_state, &event, 0) == 0 &&
+        (!verdict.layer || verdict.layer->is_baseline))
+        VEC_PUSH(arena, &product->tests,
+                 (struct product_test){
+                     .name = STR("own ConfigMap"), .event = event, .action = verdict.action});
+}
+
 void find_product_tests(struct migration *migration, struct arena *arena,
                         const struct ruleset *end_state, uint64_t budget, struct diags *diags)
 {
@@ -147,5 +168,8 @@ void find_product_tests(struct migration *migration, struct arena *arena,
     for (size_t i = 0; i < product_count * CASE_COUNT; i++)
         if (finder.found[i].name.len)
             VEC_PUSH(arena, &migration->products.items[i / CASE_COUNT].tests, finder.found[i]);
+    VEC_EACH (struct product, product, &migration->products)
+        if (product->configmaps.count && !product->tests.count)
+            add_last_resort(product, arena, problem->reference, end_state);
     arena_release(&scratch);
 }

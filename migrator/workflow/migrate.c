@@ -14,6 +14,8 @@
 #include "snapshot/json.h"
 #include "stage/stage_file.h"
 #include "workflow/compile.h"
+#include "workflow/carried_comments.h"
+#include "workflow/known_findings.h"
 #include "workflow/rounds.h"
 #include "workflow/site_views.h"
 #include "workflow/stored_plan.h"
@@ -185,6 +187,22 @@ static int write_everything(struct migrate_result *out, struct job *job)
     return branches_create(&out->branches, job->diags);
 }
 
+/* A product that has no lines yet gets an empty ConfigMap to start from, if --only names it. */
+static void add_starter(struct job *job)
+{
+    if (job->only == NO_INDEX)
+        return;
+    struct product *product = &job->migration.products.items[job->only];
+    bool has_lines = product->configmaps.count > 0;
+    VEC_EACH (const struct entry, entry, &job->migration.entries)
+        has_lines |= entry->product == job->only;
+    if (!has_lines)
+        VEC_PUSH(job->arena, &product->configmaps,
+                 (struct planned_configmap){
+                     .ns = product->ns,
+                     .name = str_printf(job->arena, "%.*s-rules", STR_ARG(product_stem(product)))});
+}
+
 enum exit_status migrate(struct migrate_result *out, struct arena *arena,
                          const struct migrate_request *request, struct diags *diags)
 {
@@ -210,10 +228,13 @@ enum exit_status migrate(struct migrate_result *out, struct arena *arena,
                                    .budget = request->budget};
     struct plan_cost cost = plan_migration(&job.migration, arena, &options, diags);
     advise(&job.migration, arena, &options, cost.steps);
+    add_starter(&job);
+    carry_comments(&job.migration, arena, &options.others, job.outdir);
     status = prove(&job);
     if (status != STATUS_OK)
         return status;
     find_product_tests(&job.migration, arena, &job.end_state, request->budget, diags);
+    find_known_findings(&job.migration, arena, &job.end_state, diags);
     /* An error here is the prover disputing itself, which casts doubt on the proof too. */
     if (diag_count(diags, SEVERITY_ERROR))
         return STATUS_UNDECIDED;

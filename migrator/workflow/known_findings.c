@@ -1,0 +1,141 @@
+#include "workflow/known_findings.h"
+
+#include "emit/manifests.h"
+#include "input/manifest.h"
+#include "lint/lint.h"
+#include "lint/subjects.h"
+#include "rules/marks.h"
+
+#include <ctype.h>
+
+struct finder {
+    struct arena *arena, *scratch;
+    struct str kvs_separator;
+    source_vec sources;                     /* of all products, parsed from their manifests */
+    VEC(struct planned_configmap *) planned; /* for each of those */
+    struct intern recorded;
+    struct diags *diags;
+};
+
+/* A line of an earlier round is its team's by now. */
+static bool is_new(const struct planned_configmap *configmap, const struct rule *rule)
+{
+    if (!rule)
+        return true;
+    VEC_EACH (const struct carried_rule, carried, &configmap->carried)
+        if (carried->kind == rule->kind && str_eq(carried->text, rule->text))
+            return false;
+    return true;
+}
+
+/* The list of known findings will itself push the manifest's lines down. */
+static struct str without_line_numbers(struct arena *arena, struct str message)
+{
+    static const struct {
+        const char *before, *kept;
+    } forms[] = {{" (line ", ""}, {", on line ", ""}, {"configmap.yaml:", "configmap.yaml"}};
+    struct buf out = {arena};
+    while (message.len) {
+        size_t len = 0;
+        for (size_t i = 0; i < COUNT_OF(forms) && !len; i++) {
+            if (!str_starts(message, str_of(forms[i].before)))
+                continue;
+            for (len = strlen(forms[i].before); len < message.len && isdigit((unsigned char)message.ptr[len]);)
+                len++;
+            len += i == 0 && len < message.len; /* the parenthesis */
+            buf_puts(&out, forms[i].kept);
+        }
+        if (!len)
+            buf_putc(&out, message.ptr[len++]);
+        message = str_from(message, len);
+    }
+    return buf_str(&out);
+}
+
+static void record(struct finder *finder, const struct subject *subject, const struct diag *diag)
+{
+    struct planned_configmap *configmap =
+        finder->planned.items[subject->source - finder->sources.items];
+    struct str line = known_line(finder->arena, diag->code, subject->rule);
+    bool added;
+    intern_add(&finder->recorded,
+               str_printf(finder->scratch, "%s %s", subject->source->id.ptr, line.ptr), &added);
+    if (added && is_new(configmap, subject->rule))
+        VEC_PUSH(finder->arena, &configmap->known,
+                 (struct known_finding){.code = str_slice(line, 0, strlen(diag->code)),
+                                        .rule = str_trim(str_from(line, strlen(diag->code))),
+                                        .message = without_line_numbers(finder->arena, diag->message),
+                                        .fix = str_copy(finder->arena, diag->fix)});
+}
+
+static int lint_sources(struct finder *finder, const source_vec *sources, const struct ruleset *set)
+{
+    struct arena arena = {0};
+    struct diags findings = {&arena};
+    struct lint_input input = {.sources = sources, .set = set, .kvs_separator = finder->kvs_separator};
+    for (enum lint_id id = 0; id < LINT_COUNT; id++)
+        input.disabled[id] = lints[id].severity == SEVERITY_NOTE;
+    input.disabled[LINT_BYPASSED_BASELINE] = true; /* the plan's proof rules it out */
+    int status = lint_run(&input, &findings);
+    subject_vec subjects = findings.list.count ? subjects_of(&arena, sources) : (subject_vec){0};
+    VEC_EACH (const struct diag, diag, &findings.list) {
+        const struct subject *subject = subject_at(&subjects, diag->loc);
+        if (subject && diag->severity == SEVERITY_WARNING)
+            record(finder, subject, diag);
+    }
+    if (status < 0)
+        diags_append(finder->diags, &findings);
+    arena_release(&arena);
+    return status;
+}
+
+static int read_product(struct finder *finder, const struct migration *migration,
+                        struct product *product)
+{
+    struct arena *scratch = finder->scratch;
+    const char *file = str_printf(scratch, "products/%s/configmap.yaml", product->name.ptr).ptr;
+    configmap_vec configmaps = {0};
+    if (manifest_parse(&configmaps, scratch, emit_configmaps(scratch, migration, product), file,
+                       finder->diags) < 0)
+        return -1;
+    for (size_t i = 0; i < configmaps.count; i++) {
+        struct source source;
+        source_judge(&source, scratch, &configmaps.items[i],
+                     &(struct source_options){STR("/"), finder->kvs_separator}, finder->diags);
+        VEC_PUSH(scratch, &finder->sources, source);
+        VEC_PUSH(scratch, &finder->planned, &product->configmaps.items[i]);
+    }
+    return 0;
+}
+
+int find_known_findings(struct migration *migration, struct arena *arena,
+                        const struct ruleset *end_state, struct diags *diags)
+{
+    struct arena scratch = {0};
+    struct finder finder = {.arena = arena,
+                            .scratch = &scratch,
+                            .kvs_separator = migration->kvs_separator,
+                            .recorded = {&scratch},
+                            .diags = diags};
+    index_vec ends = {0}; /* of each product's sources */
+    int status = 0;
+    VEC_EACH (struct product, product, &migration->products) {
+        if (product->configmaps.count && status == 0)
+            status = read_product(&finder, migration, product);
+        VEC_PUSH(&scratch, &ends, finder.sources.count);
+    }
+    /* The whole first: its words describe what will really happen. */
+    struct ruleset emitted = sources_in_force(&scratch, &finder.sources);
+    struct ruleset whole = ruleset_merge(&scratch, end_state, &emitted);
+    if (status == 0 && finder.sources.count)
+        status = lint_sources(&finder, &finder.sources, &whole);
+    for (size_t i = 0, start = 0; i < ends.count && status == 0; start = ends.items[i++]) {
+        if (start == ends.items[i])
+            continue;
+        source_vec own = {.items = finder.sources.items + start, .count = ends.items[i] - start};
+        struct ruleset alone = sources_in_force(&scratch, &own);
+        status = lint_sources(&finder, &own, &alone);
+    }
+    arena_release(&scratch);
+    return status;
+}

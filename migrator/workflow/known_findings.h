@@ -1,0 +1,10 @@
+/* A moved line brings its findings along, and a new ConfigMap may replicate itself. Neither is the
+ * doing of the team that receives it, so its `check --strict` must not start out failing. */
+#pragma once
+
+#include "stage/migration.h"
+
+/* Fills in each planned ConfigMap's known findings: the warnings that `check` has for its new lines,
+ * with the product's manifest alone or among all the layers of end_state. */
+int find_known_findings(struct migration *migration, struct arena *arena,
+                        const struct ruleset *end_state, struct diags *diags);
