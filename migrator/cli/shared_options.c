@@ -7,7 +7,7 @@ const struct option baseline_options[] = {
     {"repo", "PATH", "the chart's git repository, a path or a file:// URL (default: .)"},
     {"rev", "REV", "the revision to read (default: HEAD)"},
     {"path", "PATH", "the chart file, or its folder, in the repository (default: search it)"},
-    {"products", "FILE", "who owns what (default: guess from API groups)"},
+    {"products", "FILE", "who owns what (default: guess from the chart)"},
     {0},
 };
 

@@ -37,11 +37,11 @@ static str_vec known_finding_lines(struct arena *arena, const struct planned_con
     return lines.keys;
 }
 
-static void add_annotation(struct buf *out, const char *comment, const char *name, str_vec lines)
+static void add_annotation(struct buf *out, const char *name, str_vec lines)
 {
     if (!lines.count)
         return;
-    buf_printf(out, "    # %s\n    %s: ", comment, name);
+    buf_printf(out, "    %s: ", name);
     yaml_lines(out, &lines, 6);
 }
 
@@ -66,12 +66,12 @@ void emit_configmap_head(struct buf *out, const struct migration *migration,
                   layer_id(&scratch, configmap->ns, configmap->name));
     if (lines_use_values(planned_lines(&scratch, migration, configmap)))
         buf_puts(out, "    " ANNOTATION_USES_VALUES ": \"true\"\n");
-    add_annotation(out, "Findings that `syncrules check` no longer reports.", ANNOTATION_KNOWN,
-                   known_finding_lines(&scratch, configmap));
-    add_annotation(out,
-                   "Guards: copies that make this layer act as the baseline did. "
-                   "`syncrules refresh` updates them.",
-                   ANNOTATION_GUARDS, guard_note_lines(&scratch, migration, configmap));
+    add_annotation(out, ANNOTATION_KNOWN, known_finding_lines(&scratch, configmap));
+    str_vec guards = guard_note_lines(&scratch, migration, configmap);
+    if (guards.count)
+        buf_puts(out, "    # Guards: copies that make this layer act as the baseline did. "
+                      "`syncrules refresh` updates them.\n");
+    add_annotation(out, ANNOTATION_GUARDS, guards);
     buf_puts(out, "data:\n");
     arena_release(&scratch);
 }
@@ -84,7 +84,7 @@ static bool same_lines(const str_vec *a, const str_vec *b)
     return same;
 }
 
-/* A value holds nothing but rules, so a comment stands above the data key, and names its rule. A
+/* A value holds nothing but rules, so a comment stands above the data key. A
  * heading goes with the first line under it, and any other line's comment with that line. */
 static void add_entry_comments(struct buf *out, const struct entry *entry, bool is_first)
 {
@@ -96,8 +96,14 @@ static void add_entry_comments(struct buf *out, const struct entry *entry, bool 
             yaml_comment(out, "  ", *comment);
     VEC_EACH (const struct str, comment, &line->comments)
         yaml_comment(out, "  ", *comment);
-    if (out->len)
-        yaml_comment(out, "  #   ", line->rule.text);
+}
+
+static bool is_carried(const struct planned_configmap *configmap, const struct rule *rule)
+{
+    VEC_EACH (const struct carried_rule, carried, &configmap->carried)
+        if (carried->kind == rule->kind && str_eq(carried->text, rule->text))
+            return true;
+    return false;
 }
 
 void emit_key_comments(struct buf *out, const struct migration *migration,
@@ -115,6 +121,7 @@ void emit_key_comments(struct buf *out, const struct migration *migration,
         configmap->entries.count ? &migration->entries.items[configmap->entries.items[0]] : NULL;
     index_vec owned =
         sibling ? migration->products.items[sibling->product].entries : (index_vec){0};
+    size_t seen = configmap->carried.count, commented = 0, len_unnamed = 0;
     VEC_EACH (const size_t, index, &owned) {
         const struct entry *entry = &migration->entries.items[*index];
         if (!entry->moved || entry->configmap != sibling->configmap ||
@@ -122,9 +129,18 @@ void emit_key_comments(struct buf *out, const struct migration *migration,
             continue;
         fresh.len = 0;
         add_entry_comments(&fresh, entry, *index == 0);
-        if (fresh.len && !str_contains(buf_str(&carried), buf_str(&fresh)))
-            buf_add(out, buf_str(&fresh));
+        seen++;
+        if (!fresh.len || (str_contains(buf_str(&carried), buf_str(&fresh)) &&
+                           is_carried(configmap, &entry->line.rule)))
+            continue;
+        buf_add(out, buf_str(&fresh));
+        commented++;
+        len_unnamed = seen == 1 ? out->len : 0;
+        yaml_comment(out, "  #   ", entry->line.rule.text);
     }
+    /* Each names its rule, unless it is alone and about the first. */
+    if (commented == 1 && len_unnamed)
+        out->len = len_unnamed;
     arena_release(&scratch);
 }
 

@@ -1,6 +1,7 @@
 /* Who claims what: products.yaml as plain data (docs/products.md). */
 #pragma once
 
+#include "history/history.h"
 #include "stage/migration.h"
 
 #define PRODUCTS_VERSION 1
@@ -22,8 +23,10 @@ struct products {
 int products_parse(struct products *out, struct arena *arena, struct str bytes, const char *file,
                    struct diags *diags);
 
-/* One product for each family of API groups in the entries, but none for Kubernetes' own. */
-void products_infer(struct products *out, struct arena *arena, const struct migration *migration);
+/* Guesses products from the entries' headings, keys and conditions, and from who committed them.
+ * History may be NULL. */
+void products_infer(struct products *out, struct arena *arena, const struct migration *migration,
+                    const struct history *history);
 
 /* Inferred products as a products.yaml that gives the same owners. */
 struct str products_draft(struct arena *arena, const struct products *products);

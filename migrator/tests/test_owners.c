@@ -147,7 +147,7 @@ static void guesses_products_and_drafts_the_same(void **state)
     static const char *const guesses[][2] = {
         {"/registry/tekton.dev/", "tekton"},
         {CRDS "a.triggers.tekton.dev", "tekton"},
-        {"/registry/secrets/tekton-pipelines/", "unowned"},
+        {"/registry/secrets/tekton-pipelines/", "tekton"},
         {"/registry/dex.coreos.com/", "dex"},
         {"/registry/cluster.x-k8s.io/", "cluster.x-k8s.io"},
         {"/registry/cluster.alauda.io/", "cluster.alauda.io"},
@@ -164,7 +164,7 @@ static void guesses_products_and_drafts_the_same(void **state)
                                        sizeof(struct entry));
 
     struct products products;
-    products_infer(&products, test_arena, &inferred);
+    products_infer(&products, test_arena, &inferred, NULL);
     assert_ok(owners_assign(&inferred, test_arena, &products, NULL, test_diags));
     assert_ok(assign(&drafted, products_draft(test_arena, &products)));
     for (size_t i = 0; i < COUNT_OF(guesses); i++) {
@@ -174,7 +174,7 @@ static void guesses_products_and_drafts_the_same(void **state)
     assert_true(inferred.products_inferred && VEC_LAST(&inferred.products)->ns_guessed);
     assert_str(VEC_LAST(&drafted.products)->ns, "tekton-pipelines");
 
-    products_infer(&products, test_arena, &(struct migration){0});
+    products_infer(&products, test_arena, &(struct migration){0}, NULL);
     assert_ok(assign(&(struct migration){0}, products_draft(test_arena, &products)));
 }
 

@@ -32,11 +32,10 @@ enum exit_status inventory_take(struct inventory *out, struct arena *arena,
 {
     struct migration *migration = &out->migration;
     struct revision revision;
-    struct products products;
     *out = (struct inventory){0};
     enum exit_status status =
         baseline_read(&out->chart, &revision, arena, &request->input, request->file, diags);
-    if (request->products && read_products(&products, arena, request->products, diags) < 0)
+    if (request->products && read_products(&out->products, arena, request->products, diags) < 0)
         return STATUS_BAD_INPUT;
     if (status != STATUS_OK)
         return status;
@@ -44,8 +43,6 @@ enum exit_status inventory_take(struct inventory *out, struct arena *arena,
     VEC_EACH (const struct chart_entry, entry, &out->chart.entries)
         warn_of_variable(entry->rule.text, entry->rule.kind, entry->rule.loc, diags);
     migration_start(migration, arena, &out->chart);
-    if (!request->products)
-        products_infer(&products, arena, migration);
     if (!request->products && !request->drafting)
         mention_unread_products(diags);
     struct history history;
@@ -53,7 +50,9 @@ enum exit_status inventory_take(struct inventory *out, struct arena *arena,
         migration->commit = str_copy(arena, str_of(revision.commit));
         history_read(&history, arena, &revision, &out->chart);
     }
-    if (owners_assign(migration, arena, &products, revision.repo ? &history : NULL, diags) < 0)
+    if (!request->products)
+        products_infer(&out->products, arena, migration, revision.repo ? &history : NULL);
+    if (owners_assign(migration, arena, &out->products, revision.repo ? &history : NULL, diags) < 0)
         return STATUS_BAD_INPUT;
     return STATUS_OK;
 }
@@ -124,9 +123,8 @@ enum exit_status inventory_draft(struct products_draft *out, struct arena *arena
     enum exit_status status = inventory_take(&inventory, arena, request, diags);
     if (status != STATUS_OK)
         return status;
-    struct products products;
-    products_infer(&products, arena, &inventory.migration);
-    *out = (struct products_draft){products_draft(arena, &products), products.list.count};
+    *out = (struct products_draft){products_draft(arena, &inventory.products),
+                                   inventory.products.list.count};
 
     struct stat existing;
     if (path && lstat(path, &existing) == 0) {

@@ -1,6 +1,7 @@
 /* The first step of a migration: the baseline's entries, with their owners and their history. */
 #pragma once
 
+#include "owners/products.h"
 #include "stage/queries.h"
 #include "workflow/other_layers.h"
 
@@ -16,6 +17,7 @@ struct inventory_request {
 struct inventory {
     struct chart chart;
     struct migration migration; /* borrows from the chart */
+    struct products products;
     struct other_layers others;
     struct stage *stage;
 };

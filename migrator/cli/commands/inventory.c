@@ -62,7 +62,7 @@ const struct command cmd_inventory = {
         "From git it also counts the commits that changed each product's entries, and the chart's "
         "releases. A product whose rules change more often than the chart is released gains most "
         "from a ConfigMap of its own.\n\n"
-        "Without --products, the products are guessed from API groups. --draft writes those "
+        "Without --products, the products are guessed from the chart. --draft writes those "
         "guesses down, for you to correct.",
     .examples = "# Start a products.yaml, correct it, and see the result\n"
                 "syncrules inventory --draft products.yaml\n"

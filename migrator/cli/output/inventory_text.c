@@ -122,6 +122,6 @@ void print_inventory_text(struct arena *arena, const struct inventory_listing *l
                migration->releases_are_tags ? " Its releases are counted by their tags." : "");
     if (migration->products_inferred)
         print_line(stdout, COLOUR_YELLOW,
-                   "Every product's name and namespace is guessed from an API group. To correct "
+                   "Every product's name and namespace is guessed from the chart. To correct "
                    "them, start with --draft products.yaml.");
 }
