@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "emit/manifests.h"
 #include "emit/plan_json.h"
+#include "emit/product_chart.h"
 #include "emit/pull_request.h"
 #include "emit/report.h"
 #include "emit/wording.h"
@@ -24,6 +25,11 @@ static int add_product(out_file_vec *files, struct arena *arena, const struct mi
     for (size_t i = 0; i < COUNT_OF(own); i++)
         VEC_PUSH(arena, files,
                  (struct file_content){path_join(arena, folder, own[i].path), own[i].content});
+    out_file_vec chart = emit_product_chart(arena, migration, product);
+    folder = path_join(arena, folder, PRODUCT_CHART_FOLDER);
+    VEC_EACH (const struct file_content, file, &chart)
+        VEC_PUSH(arena, files,
+                 (struct file_content){path_join(arena, folder, file->path), file->content});
     return 0;
 }
 

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "emit/files.h"
 #include "emit/manifests.h"
+#include "emit/product_chart.h"
 #include "emit/wording.h"
 #include "rules/configmap.h"
 
@@ -64,6 +65,37 @@ static int add_companion(struct branch *branch, struct arena *arena, struct file
     return added < 0 ? -1 : 0;
 }
 
+/* A file that the plan needs as it is. */
+static int add_own(struct branch *branch, struct arena *arena, const struct product *product,
+                   struct file_content file, struct str mark, struct diags *diags)
+{
+    int added = add_file(branch, arena, file, mark, diags);
+    if (added != 0)
+        return added < 0 ? -1 : 0;
+    diag_error(diags, (struct location){branch->repo_name}, "foreign-file",
+               "'%s' exists already, and holds no etcd-sync rules", file.path);
+    return diag_fix(diags, "give %.*s another 'path' in products.yaml", STR_ARG(product->name));
+}
+
+static int add_chart(struct branch *branch, struct arena *arena, const struct migration *migration,
+                     const struct product *product, struct diags *diags)
+{
+    const char *folder = path_join(arena, target_folder(arena, product), PRODUCT_CHART_FOLDER);
+    out_file_vec files = emit_product_chart(arena, migration, product);
+    int status = 0;
+    VEC_EACH (const struct file_content, each, &files) {
+        struct file_content file = {path_join(arena, folder, each->path), each->content};
+        struct str mark = str_is(str_of(each->path), "values.yaml") ? STR(CHART_VALUES_TITLE)
+                                                                    : STR(LABEL_ENABLED);
+        /* Its owners count the versions. */
+        status |= str_is(str_of(each->path), "Chart.yaml")
+                      ? add_companion(branch, arena, file, diags)
+                      : add_own(branch, arena, product, file, mark, diags);
+    }
+    return status;
+}
+
+/* A chart gets no kustomization.yaml, which would deploy one rendering to every site. */
 static int add_files(struct branch *branch, struct arena *arena, const struct migration *migration,
                      const struct product *product, struct diags *diags)
 {
@@ -74,13 +106,9 @@ static int add_files(struct branch *branch, struct arena *arena, const struct mi
                                          emit_kustomization(arena)};
     struct file_content tests = {path_join(arena, folder, "tests.yaml"),
                                  emit_tests(arena, product)};
-    int added = add_file(branch, arena, configmaps, STR(LABEL_ENABLED), diags);
-    if (added == 0) {
-        diag_error(diags, (struct location){branch->repo_name}, "foreign-file",
-                   "'%s' exists already, and holds no etcd-sync rules", configmaps.path);
-        return diag_fix(diags, "give %.*s another 'path' in products.yaml", STR_ARG(product->name));
-    }
-    if (added < 0 || add_companion(branch, arena, kustomization, diags) < 0)
+    if (add_own(branch, arena, product, configmaps, STR(LABEL_ENABLED), diags) < 0 ||
+        (product->ship == SHIP_HELM ? add_chart(branch, arena, migration, product, diags)
+                                    : add_companion(branch, arena, kustomization, diags)) < 0)
         return -1;
     return add_companion(branch, arena, tests, diags);
 }

@@ -100,7 +100,8 @@ static void add_values(struct buf *out, json_t *map, int indent)
             yaml_scalar(out, (struct str){json_string_value(value), json_string_length(value)});
             buf_putc(out, '\n');
         } else {
-            buf_add(out, json_finish(out->arena, json_incref(value), JSON_ONE_LINE));
+            buf_add(out,
+                    json_finish(out->arena, json_incref(value), JSON_ONE_LINE | JSON_ENCODE_ANY));
         }
     }
 }
@@ -128,6 +129,8 @@ out_file_vec emit_product_chart(struct arena *arena, const struct migration *mig
                                 const struct product *product)
 {
     out_file_vec files = {0};
+    if (!has_chart(product))
+        return files;
     VEC_PUSH(arena, &files,
              (struct file_content){
                  "Chart.yaml", str_printf(arena,

@@ -10,7 +10,8 @@
 /* How values.yaml starts. */
 #define CHART_VALUES_TITLE "# Give this chart the same values as etcd-sync's"
 
-/* Chart.yaml, values.yaml, and then a template for each ConfigMap, by their paths in the chart. */
+/* Chart.yaml, values.yaml, and then a template for each ConfigMap, by their paths in the chart.
+ * None for a product without a chart. */
 out_file_vec emit_product_chart(struct arena *arena, const struct migration *migration,
                                 const struct product *product);
 

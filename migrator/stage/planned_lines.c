@@ -79,3 +79,12 @@ bool lines_use_values(line_vec lines)
             return true;
     return false;
 }
+
+bool product_uses_values(struct arena *arena, const struct migration *migration,
+                         const struct product *product)
+{
+    VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
+        if (has_chart(product) && lines_use_values(planned_lines(arena, migration, configmap)))
+            return true;
+    return false;
+}

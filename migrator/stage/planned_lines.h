@@ -41,6 +41,8 @@ const line_vec *chart_lines_of(const chart_lines_vec *charts, const struct layer
 
 /* Is any of them not fixed? */
 bool lines_use_values(line_vec lines);
+bool product_uses_values(struct arena *arena, const struct migration *migration,
+                         const struct product *product);
 
 static inline bool has_chart(const struct product *product)
 {

@@ -19,6 +19,7 @@ struct inventory {
     struct migration migration; /* borrows from the chart */
     struct products products;
     struct other_layers others;
+    chart_lines_vec earlier_charts; /* of the others that an earlier round shipped as a chart */
     struct stage *stage;
 };
 

@@ -4,6 +4,7 @@
 #include "emit/files.h"
 #include "emit/manifests.h"
 #include "emit/product_branches.h"
+#include "emit/product_chart.h"
 #include "emit/wording.h"
 #include "plan/advice.h"
 #include "plan/plan.h"
@@ -16,7 +17,9 @@
 #include "workflow/compile.h"
 #include "workflow/carried_comments.h"
 #include "workflow/known_findings.h"
+#include "workflow/product_charts.h"
 #include "workflow/rounds.h"
+#include "workflow/site_lists.h"
 #include "workflow/site_views.h"
 #include "workflow/stored_plan.h"
 
@@ -50,7 +53,8 @@ static int read_back_manifests(struct job *job)
     job->rollout =
         (struct rollout){.chart = &job->inventory.chart,
                          .products = {.items = emitted, .count = count, .capacity = count},
-                         .others = job->inventory.others.set};
+                         .others = job->inventory.others.set,
+                         .other_charts = job->inventory.earlier_charts};
     for (size_t i = 0; i < count; i++) {
         const struct product *product = &migration->products.items[i];
         const char *file =
@@ -65,7 +69,7 @@ static int read_back_manifests(struct job *job)
     for (size_t i = 0; i < migration->entries.count; i++)
         if (migration->entries.items[i].moved)
             VEC_PUSH(job->arena, &emitted[migration->entries.items[i].product].entries, i);
-    return 0;
+    return product_charts_read_back(&job->rollout, job->arena, migration, job->diags);
 }
 
 /* The planner builds on one version of each of our ConfigMaps, and takes layers as they are dumped.
@@ -95,13 +99,21 @@ static enum exit_status prove_view(struct job *job, const struct site_view *view
 
 static enum exit_status prove(struct job *job)
 {
-    if (read_back_manifests(job) < 0)
+    if (product_charts_add_values(&job->migration, job->arena, &job->inventory, job->diags) < 0)
+        return STATUS_BAD_INPUT;
+    if (read_back_manifests(job) < 0 ||
+        product_charts_ask_helm(&job->rollout, job->arena, &job->migration, job->diags) < 0)
         return STATUS_UNDECIDED;
     VEC_EACH (const struct site_view, view, &job->sites.views) {
         enum exit_status status = prove_view(job, view);
         if (status != STATUS_OK)
             return status;
     }
+    describe_proof_scope(&job->migration, job->arena);
+    site_views_describe(&job->migration, job->arena, &job->sites);
+    product_charts_describe(&job->migration, job->arena);
+    site_lists_prove(&job->migration, job->arena, &job->rollout, job->only, job->request->budget,
+                     job->diags);
     /* One product alone is one of the states that were proved. */
     if (job->only != NO_INDEX) {
         job->rollout.products.items += job->only;
@@ -111,14 +123,23 @@ static enum exit_status prove(struct job *job)
         return STATUS_UNDECIDED;
     job->end_state = rollout_end_state(job->arena, &job->rollout, &job->cleaned);
     job->migration.proved = true;
-    describe_proof_scope(&job->migration, job->arena);
-    site_views_describe(&job->migration, job->arena, &job->sites);
     return STATUS_OK;
 }
 
 static const struct product *only_product(const struct job *job)
 {
     return job->only == NO_INDEX ? NULL : &job->migration.products.items[job->only];
+}
+
+static struct str proved_text(struct arena *arena, const struct migration *migration,
+                              const struct product *product)
+{
+    struct buf text = {arena};
+    out_file_vec chart = emit_product_chart(arena, migration, product);
+    buf_add(&text, emit_configmaps(arena, migration, product));
+    VEC_EACH (const struct file_content, file, &chart)
+        buf_add(&text, file->content);
+    return buf_str(&text);
 }
 
 /* The files are made from what the stage holds, which must give the very text that was proved. */
@@ -131,9 +152,8 @@ static int stage_plan(struct job *job)
     for (size_t i = 0; i < proved.products.count; i++) {
         const struct product *product = &proved.products.items[i];
         if (product->configmaps.count &&
-            !str_eq(
-                emit_configmaps(job->arena, &proved, product),
-                emit_configmaps(job->arena, &job->migration, &job->migration.products.items[i])))
+            !str_eq(proved_text(job->arena, &proved, product),
+                    proved_text(job->arena, &job->migration, &job->migration.products.items[i])))
             return diag_error(job->diags, NO_LOCATION, "internal-error",
                               "the staging database changed the plan of %.*s",
                               STR_ARG(product->name));
@@ -223,6 +243,7 @@ enum exit_status migrate(struct migrate_result *out, struct arena *arena,
         return STATUS_BAD_INPUT;
 
     struct plan_options options = {.others = job.inventory.others.set,
+                                   .earlier = job.inventory.earlier_charts,
                                    .views = job.sites.views,
                                    .max_guards = request->max_guards,
                                    .budget = request->budget};

@@ -1,6 +1,7 @@
 #include "workflow/rounds.h"
 
 #include "stage/stage_file.h"
+#include "workflow/earlier_charts.h"
 
 /* Products are sorted by name and entries refer to them by index, so both must make room. */
 static void insert_product(struct migration *migration, struct arena *arena,
@@ -16,6 +17,17 @@ static void insert_product(struct migration *migration, struct arena *arena,
     *place = *product;
     VEC_EACH (struct entry, entry, &migration->entries)
         entry->product += entry->product != NO_INDEX && entry->product >= index;
+}
+
+static const struct product *shipped_as_before(struct product *product, const struct migration *old)
+{
+    VEC_EACH (const struct product, before, &old->products) {
+        if (str_eq(before->name, product->name)) {
+            product->stem = before->stem;
+            product->ship = before->ship;
+        }
+    }
+    return product;
 }
 
 static int refuse_loss(const lost_rule_vec *lost, const char *old_plan, struct diags *diags)
@@ -56,7 +68,8 @@ int rounds_carry_over(struct inventory *inventory, struct arena *arena, const st
     const char *old_plan = outdir_previous(outdir, STAGE_FILE_NAME);
     const char *old_manifests = outdir_previous(outdir, "products");
     if (!old_plan)
-        return old_manifests ? refuse_missing_plan(old_manifests, diags) : 0;
+        return old_manifests ? refuse_missing_plan(old_manifests, diags)
+                             : earlier_charts_recall(inventory, arena, NULL, diags);
     struct migration old;
     struct stage *earlier;
     if (stage_load(&old, &earlier, arena, old_plan, diags) < 0)
@@ -67,7 +80,9 @@ int rounds_carry_over(struct inventory *inventory, struct arena *arena, const st
     stage_attach_earlier(inventory->stage, earlier);
     lost_rule_vec lost = query_lost_rules(inventory->stage);
     product_vec forgotten = query_forgotten_products(inventory->stage);
-    VEC_EACH (const struct product, product, &forgotten)
-        insert_product(&inventory->migration, arena, product);
+    VEC_EACH (struct product, product, &forgotten)
+        insert_product(&inventory->migration, arena, shipped_as_before(product, &old));
+    if (earlier_charts_recall(inventory, arena, &old, diags) < 0)
+        return -1;
     return lost.count ? refuse_loss(&lost, old_plan, diags) : stage_status(inventory->stage, diags);
 }
