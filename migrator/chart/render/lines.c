@@ -163,9 +163,11 @@ void lines_enter(struct line_writer *writer, const open_line_vec *before,
     }
 }
 
+/* The same text on two lines of the file stays two lines, or a cut would take out only one. */
 static bool look_alike(const struct open_line *a, const struct open_line *b)
 {
-    return a->is_written == b->is_written && a->line.indent == b->line.indent &&
+    return (!a->has_content || a->is_written || a->line.source_line == b->line.source_line) &&
+           a->is_written == b->is_written && a->line.indent == b->line.indent &&
            a->line.traits == b->line.traits && str_eq(a->line.text, b->line.text) &&
            str_eq(a->line.source, b->line.source);
 }
