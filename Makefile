@@ -42,7 +42,7 @@ docs: all
 e2e: all
 	@scripts/setup.sh package e2e
 	@scripts/with-tools.sh kube-apiserver kube-controller-manager kubectl etcd etcdctl \
-		helm kustomize go -- scripts/e2e.sh $(ONLY)
+		helm helm3 helm4 kustomize go -- scripts/e2e.sh $(ONLY)
 
 bench:
 	@scripts/setup.sh build bench
