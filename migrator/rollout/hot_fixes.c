@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-/* Both replace a data key that the chart has, and leave alone one that it has not. */
+/* Of a data key that both the chart and the site have. */
 #define UPGRADE_UNDOES "Helm 3's next upgrade drops this fix, and Helm 4's fails on a conflict"
 
 static bool is_generated(const struct chart_entry *entry)
@@ -59,7 +59,8 @@ static void report_own_line(const struct rule *rule, bool may_be_value, bool cha
         diag_note(diags, rule->loc, "site-value",
                   "the live baseline has '%.*s' in %s, where the chart prints values; git has not",
                   STR_ARG(rule->text), data_key);
-        diag_set_fix(diags, "check that this site's values give it; if not, commit it to the chart");
+        diag_set_fix(diags,
+                     "check that this site's values give it; if not, commit it to the chart");
         return;
     }
     diag_warning(
@@ -105,9 +106,13 @@ static void report_missing_lines(const struct live_baseline *live, const struct 
                       live->site->name);
             continue;
         }
-        diag_warning(diags, rule->loc, "hot-fix",
-                     "the live baseline of %s lacks '%.*s' in %s: " UPGRADE_UNDOES,
-                     live->site->name, STR_ARG(rule->text), kinds[rule->kind].data_key);
+        const char *data_key = kinds[rule->kind].data_key;
+        const struct source *source = source_find(&live->site->sources, live->site->baseline_id);
+        diag_warning(diags, rule->loc, "hot-fix", "the live baseline of %s lacks '%.*s' in %s: %s",
+                     live->site->name, STR_ARG(rule->text), data_key,
+                     member_find(&source->configmap->data, str_of(data_key))
+                         ? UPGRADE_UNDOES
+                         : "the next upgrade brings that data key back");
         diag_set_fix(diags, "take it out of the chart first, if it should stay away");
     }
 }

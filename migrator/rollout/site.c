@@ -57,7 +57,8 @@ static struct versions assess(struct site_source *out, const struct survey *surv
     bool hint_is_refuted = observed.stale_by_clock && layers_are_alike(arena, last, source->layer);
     if (observed.staleness.len && !hint_is_refuted) {
         out->standing = STANDING_STALE;
-        out->trouble = str_printf(arena, "is newer than its status, which is stale: %s", observed.staleness.ptr);
+        out->trouble = str_printf(arena, "is newer than its status, which is stale: %s",
+                                  observed.staleness.ptr);
         out->unknown = !survey->previous;
         return (struct versions){source->layer, last};
     }

@@ -2,6 +2,8 @@
 
 #include "rollout/charts_on_site.h"
 
+#include <assert.h>
+
 struct prover prover_on_site(const struct prover *prover, const struct site *site)
 {
     struct prover there = *prover;
@@ -52,8 +54,10 @@ static struct rollout rollout_of_lines(const struct prover *prover, const struct
         size_t index = planned_entry_of(prover->planned, chart, &chart->entries.items[i]);
         const struct entry *moved =
             index == NO_INDEX ? NULL : &prover->planned->migration->entries.items[index];
-        if (moved && !(staying && rule_table_has(staying, &moved->line.rule)))
-            VEC_PUSH(prover->arena, &rollout.products.items[moved->product].entries, i);
+        if (!moved || (staying && rule_table_has(staying, &moved->line.rule)))
+            continue;
+        assert(moved->product < rollout.products.count);
+        VEC_PUSH(prover->arena, &rollout.products.items[moved->product].entries, i);
     }
     return rollout;
 }

@@ -16,7 +16,7 @@ struct other_layers {
 };
 
 enum exit_status other_layers_read(struct other_layers *out, struct arena *arena,
-                                   const struct input_options *input, const argument_vec *with,
+                                   const struct input_options *given, const argument_vec *with,
                                    const struct dump_request *request, const struct chart *chart,
                                    struct diags *diags);
 

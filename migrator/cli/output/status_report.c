@@ -5,6 +5,8 @@
 #include "cli/output/table.h"
 #include "rollout/observed.h"
 
+#include <assert.h>
+
 typedef VEC(const struct source *) source_list;
 
 /* The layers in order, then the rejected sources that have no version in force. */
@@ -59,6 +61,7 @@ static void add_source_row(struct table *table, size_t position, const struct so
 
 static struct str product_name(const struct status_report *report, const struct progress *progress)
 {
+    assert(report->plan);
     return report->plan->products.items[progress->product].name;
 }
 
