@@ -42,12 +42,12 @@ source cluster/env
 quietly kubectl create namespace cpaas-system
 quietly kubectl create namespace istio-system
 cp -R "$ROOT/testdata/charts/umbrella" umbrella
-sed -i 's/istio: {/&ship: helm, /' umbrella/products.yaml
+sed -i -n '/^products/p; s/istio: {/&ship: helm, /p' umbrella/products.yaml
 
 for version in 3 4; do
     step "Helm $version"
     ln -sf "$(command -v "helm$version")" bin/helm
-    quietly syncrules migrate umbrella/acp --products umbrella/products.yaml --only istio -o "$OUT"
+    quietly syncrules migrate umbrella/acp --products umbrella/products.yaml -o "$OUT"
     rm -rf cleaned && cp -R umbrella/acp cleaned
     cp "$OUT/baseline/sync-key-cm.yaml" cleaned/charts/etcd-sync/templates/
 
