@@ -67,9 +67,24 @@ void escape_shell(struct buf *out, struct str text)
     buf_putc(out, '\'');
 }
 
+/* Like add_plain_run(), for letters, digits, spaces and "+,-./:;", which no markup reacts to. */
+static bool add_word_run(struct buf *out, struct str *rest)
+{
+    size_t len = 0;
+    for (; len < rest->len; len++) {
+        char byte = rest->ptr[len];
+        if (!(byte >= 'a' && byte <= 'z') && !(byte >= 'A' && byte <= 'Z') &&
+            !(byte >= '+' && byte <= ';') && byte != ' ')
+            break;
+    }
+    buf_add(out, str_slice(*rest, 0, len));
+    *rest = str_from(*rest, len);
+    return rest->len > 0;
+}
+
 void escape_markup(struct buf *out, struct str text)
 {
-    while (text.len) {
+    while (add_word_run(out, &text)) {
         if (is_one_of(text.ptr[0], "<>&\"'"))
             buf_printf(out, "&#%u;", utf8_next(&text));
         else
@@ -79,7 +94,7 @@ void escape_markup(struct buf *out, struct str text)
 
 void escape_markdown(struct buf *out, struct str text)
 {
-    while (text.len) {
+    while (add_word_run(out, &text)) {
         if (is_one_of(text.ptr[0], "\\`*_[]<>|&#~!@$"))
             buf_putc(out, '\\');
         add_visible(out, &text);
