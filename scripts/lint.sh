@@ -21,7 +21,8 @@ tidy() {
         xargs -0 -n 1 -P "${JOBS:-2}" sh -c \
             'out=$("$0" "$@" 2>&1) || { printf "%s\n" "$out"; exit 1; }' \
             clang-tidy --quiet -p "${BUILD_DIR:-build/release}" \
-            --extra-arg="-I$PWD/compiler/runtime" || failed="$failed clang-tidy"
+            --extra-arg="-I$PWD/compiler" --extra-arg="-I$PWD/compiler/runtime" ||
+        failed="$failed clang-tidy"
 }
 
 check '*.[ch]' clang-format --dry-run -Werror

@@ -94,7 +94,7 @@ static bool has_digest(struct str content, struct str digest, struct backup_prog
     uint8_t actual[SHA256_LEN];
     sha256_finish(actual, hash);
     arena_release(&scratch);
-    return memcmp(actual, digest.ptr, sizeof actual) == 0;
+    return str_eq((struct str){(const char *)actual, sizeof actual}, digest);
 }
 
 /* The hash takes longest, so the log is read beside it, and only the hash reports progress. */

@@ -1,5 +1,7 @@
 #include "etcd/bolt.h"
 
+#include <assert.h>
+
 enum {
     HEADER_LEN = 16,
     ELEMENT_LEN = 16,
@@ -17,10 +19,11 @@ enum {
 
 #define MAGIC STR("\xED\xDA\x0C\xED")
 
-/* A little-endian number, which must lie inside bytes. */
+/* A little-endian number. */
 static uint64_t load(struct str bytes, size_t off, size_t len)
 {
     uint64_t number = 0;
+    assert(bytes.ptr && off + len <= bytes.len);
     memcpy(&number, bytes.ptr + off, len);
     return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? number : __builtin_bswap64(number);
 }

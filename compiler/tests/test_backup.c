@@ -37,7 +37,8 @@ static struct str refusal(struct str bytes)
     struct arena scratch = {0};
     struct store store;
     test_diags->list.count = 0;
-    int status = backup_parse(&store, &scratch, bytes, "f", (struct backup_progress){0}, test_diags);
+    int status =
+        backup_parse(&store, &scratch, bytes, "f", (struct backup_progress){0}, test_diags);
     arena_release(&scratch);
     require((status < 0) == (diag_count(test_diags, SEVERITY_ERROR) > 0));
     return status < 0 ? test_diags_text() : STR("");
@@ -101,11 +102,17 @@ static void each_check_of_the_structure_can_fail(void **state)
         }
         bytes[off] = file.ptr[off];
     }
-    static const char *const damages[] = {
-        "outside its page", "neither a branch nor a leaf", "more records than fit",
-        "cannot be in it",  "the wrong number",            "runs past the end",
-        "used twice",       "has no revision",             "out of order",
-        "is malformed",     "no bucket 'key'"};
+    static const char *const damages[] = {"outside its page",
+                                          "neither a branch nor a leaf",
+                                          "more records than fit",
+                                          "cannot be in it",
+                                          "the wrong number",
+                                          "runs past the end",
+                                          "used twice",
+                                          "has no revision",
+                                          "out of order",
+                                          "is malformed",
+                                          "no bucket 'key'"};
     for (size_t i = 0; i < COUNT_OF(damages); i++)
         assert_contains(buf_str(&seen), damages[i]);
     assert_lacks(buf_str(&seen), "NEVER-PRINTED");

@@ -76,7 +76,8 @@ static void metadata_is_found_by_parsing(void **state)
     (void)state;
     struct object object = object_read(
         test_arena,
-        STR("{\"spec\":{\"metadata\":{\"uid\":\"inner\"},\"a\":\"}\\\\\",\"b\":\"\\\"metadata\\\"\"},"
+        STR("{\"spec\":{\"metadata\":{\"uid\":\"inner\"},\"a\":\"}\\\\\",\"b\":"
+            "\"\\\"metadata\\\"\"},"
             " \"metadata\" : {\"ownerReferences\":null,\"n\\u0061me\":\"\\u003c\\ud83d\\ude00\\n\","
             "\"generation\":1,\"uid\":\"u\",\"deletionTimestamp\":\"2026-01-01T00:00:00Z\","
             "\"finalizers\":[\"orphan\",\"a/b\"]}}\n"));

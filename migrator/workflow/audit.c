@@ -111,7 +111,8 @@ enum exit_status audit_backups(struct audit_report *out, struct arena *arena,
     out->monitor = inputs->monitor_file;
     struct watcher watcher = request->watcher;
     struct audit_input input = {.primary = &inputs->backups[PRIMARY].store,
-                                .standby = out->files[STANDBY] ? &inputs->backups[STANDBY].store : NULL,
+                                .standby =
+                                    out->files[STANDBY] ? &inputs->backups[STANDBY].store : NULL,
                                 .monitor = inputs->monitor,
                                 .decider = decider,
                                 .kvs_separator = loaded.kvs_separator,

@@ -74,12 +74,14 @@ def objects(rng: random.Random) -> Iterator[tuple[str, bytes]]:
 
     baseline = new("v1", "ConfigMap", "etcd-sync-ignore-text")
     data = b"".join(field(2, field(1, key) + field(2, value)) for key, value in RULES.items())
-    yield f"configmaps/cpaas-system/{baseline['name']}", built_in(baseline, "cpaas-system", [], data)
+    value = built_in(baseline, "cpaas-system", [], data)
+    yield f"configmaps/cpaas-system/{baseline['name']}", value
     for kind in "Machine", "Disk":
         names = {"kind": kind, "plural": kind.lower() + "s"}
         crd = new("apiextensions.k8s.io/v1", "CustomResourceDefinition", f"{kind.lower()}s.{GROUP}")
         spec = json.dumps({"group": GROUP, "names": names, "versions": [{"name": "v1"}]})
-        yield f"apiextensions.k8s.io/customresourcedefinitions/{crd['name']}", custom(crd, "", [], spec)
+        value = custom(crd, "", [], spec)
+        yield f"apiextensions.k8s.io/customresourcedefinitions/{crd['name']}", value
 
     noise = rng.randbytes(8192)
     while True:

@@ -24,8 +24,8 @@ static int print_report(struct invocation *run, const struct audit_report *repor
         print_audit_json(run->arena, report);
     else if (!is_html && !option_is(run, "format", "markdown"))
         print_audit_text(run->arena, report, view);
-    else if (audit_page_write(&page, run->arena, is_html ? AUDIT_HTML : AUDIT_MARKDOWN, report, view,
-                              language_named(option_value(run, "lang")), run->diags) == 0)
+    else if (audit_page_write(&page, run->arena, is_html ? AUDIT_HTML : AUDIT_MARKDOWN, report,
+                              view, language_named(option_value(run, "lang")), run->diags) == 0)
         print_bytes(page);
     else
         return -1;

@@ -43,7 +43,8 @@ static enum exit_status run_explain(struct invocation *run)
 
 static const struct option options[] = {
     {"object", "TYPE/NS/NAME", "an object as kubectl names it, in place of KEY"},
-    {"from", "BACKUP", "an etcd backup that gives the value, the owners and, by default, the rules"},
+    {"from", "BACKUP",
+     "an etcd backup that gives the value, the owners and, by default, the rules"},
     {"value", "TEXT", "the value of the PUT, for kvs rules (default: not known)"},
     {"value-file", "FILE", "the same, as the bytes of a file"},
     {"format", "text|json", "the form of the answer (default: text)"},
@@ -58,7 +59,8 @@ const struct command cmd_explain = {
     .description =
         "For a PUT and for a DELETE of KEY, lists each layer that is asked, every rule that "
         "matches, which one decides and which are shadowed. Then it says whether the key "
-        "is in the pre-sync scope and, with --from, whether its owners are copied. The value is never printed.",
+        "is in the pre-sync scope and, with --from, whether its owners are copied. The value is "
+        "never printed.",
     .examples =
         "# Why is this Secret not on the standby?\n"
         "syncrules explain /registry/secrets/argocd/repo --rules baseline.yaml --rules rules\n"

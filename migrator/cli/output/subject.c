@@ -7,7 +7,8 @@
 static const struct {
     const char *name, *text;
 } states[] = {
-    [OBJECT_UNREADABLE] = {"unreadable", "not known, since the value is no object that can be read"},
+    [OBJECT_UNREADABLE] = {"unreadable",
+                           "not known, since the value is no object that can be read"},
     [OBJECT_NO_VALUE] = {"absent", "not known, since the dump has no value"},
     [OBJECT_ENCRYPTED] = {"encrypted", "not known, since the value is encrypted"},
     [OBJECT_READ] = {"read", "none"},
@@ -46,8 +47,9 @@ void print_subject_text(struct arena *arena, const struct explain_report *report
     VEC_EACH (const struct subject_owner, owner, &subject->owners)
         print_owner(arena, owner);
     if (subject->orphaned)
-        print_line(stdout, COLOUR_RED,
-                   "It is orphaned: the standby's collector would delete it. See 'syncrules audit'.");
+        print_line(
+            stdout, COLOUR_RED,
+            "It is orphaned: the standby's collector would delete it. See 'syncrules audit'.");
 }
 
 json_t *subject_json(const struct explain_report *report)
@@ -58,11 +60,11 @@ json_t *subject_json(const struct explain_report *report)
     json_t *owners = JSON_PACK("[]");
     VEC_EACH (const struct subject_owner, owner, &subject->owners) {
         const struct owner_reference *reference = &owner->reference;
-        json_t *json = JSON_PACK("{so so so so so sb}", "apiVersion",
-                                 json_text(reference->api_version), "kind",
-                                 json_text(reference->kind), "name", json_text(reference->name),
-                                 "uid", json_text(reference->uid), "key",
-                                 json_text_or_null(owner->key), "inBackup", owner->in_backup);
+        json_t *json =
+            JSON_PACK("{so so so so so sb}", "apiVersion", json_text(reference->api_version),
+                      "kind", json_text(reference->kind), "name", json_text(reference->name), "uid",
+                      json_text(reference->uid), "key", json_text_or_null(owner->key), "inBackup",
+                      owner->in_backup);
         json_add(owners, json_put_all(json, json_verdict(&owner->verdict)));
     }
     return JSON_PACK("{ss so sb}", "object", states[subject->state].name, "owners", owners,

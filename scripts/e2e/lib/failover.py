@@ -66,8 +66,9 @@ class Site:
 
     def call(self, url: str, body: Json | None = None) -> Json:
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
+        text = json.dumps(body) if body else None
         for _ in range(300):
-            self.server.request("POST" if body else "GET", url, body and json.dumps(body), headers)
+            self.server.request("POST" if body else "GET", url, text, headers)
             response = self.server.getresponse()
             answer = response.read()
             if response.status < 300:
