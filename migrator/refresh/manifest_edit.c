@@ -6,6 +6,7 @@
 #include "emit/yaml_text.h"
 #include "input/document.h"
 #include "input/text.h"
+#include "refresh/template_text.h"
 #include "rules/marks.h"
 
 struct editor {
@@ -56,7 +57,9 @@ static const struct node *find_configmap(const struct editor *editor)
 {
     const char *file = editor->sheet->file;
     node_vec objects = {0};
-    if (documents_parse(&objects, editor->arena, editor->text, file, editor->diags) < 0)
+    struct str yaml =
+        editor->sheet->is_template ? template_masked(editor->arena, editor->text) : editor->text;
+    if (documents_parse(&objects, editor->arena, yaml, file, editor->diags) < 0)
         return NULL;
     for (size_t i = 0; i < objects.count; i++) {
         if (is_sheet(objects.items[i], editor->sheet->layer, editor->arena))
@@ -159,54 +162,69 @@ static bool is_dropped(const struct line_change *change, struct str line)
     return change->drop_all;
 }
 
-static void change_block(struct editor *editor, const struct node *value,
-                         const struct line_change *change)
+/* Of a literal block, as the file has them, with their indentation. */
+static str_vec kept_lines(const struct editor *editor, const struct node *value,
+                          const struct line_change *change)
 {
-    size_t start = line_end(editor->text, value->start_off), end = value_end(editor, value);
-    struct str rest = str_slice(editor->text, start, end), line, indent = {0};
+    struct str rest = node_string(value), line;
+    str_vec kept = {0};
+    if (value->style == STYLE_LITERAL) {
+        rest = str_slice(editor->text, value->start_off, value_end(editor, value));
+        text_next_line(&line, &rest);
+    }
+    while (value->style == STYLE_LITERAL ? text_next_line(&line, &rest)
+                                         : str_next(&line, &rest, '\n'))
+        if (!is_dropped(change, line))
+            VEC_PUSH(editor->arena, &kept, line);
+    if (editor->sheet->is_template)
+        template_drop_empty_ifs(&kept);
+    return kept;
+}
+
+static void change_block(struct editor *editor, struct node_pair pair, const str_vec *kept,
+                         const str_vec *added)
+{
     struct buf out = {editor->arena};
-    for (text_next_line(&line, &rest); text_next_line(&line, &rest);) {
-        if (!indent.ptr && str_trim(line).len)
-            indent = str_slice(line, 0, (size_t)(str_trim(line).ptr - line.ptr));
-        if (is_dropped(change, line))
-            continue;
+    int indent = 0;
+    VEC_EACH (const struct str, line, kept) {
+        if (!indent && str_trim(*line).len)
+            indent = (int)(str_trim(*line).ptr - line->ptr);
         buf_putc(&out, '\n');
-        buf_add(&out, line);
+        buf_add(&out, *line);
     }
-    VEC_EACH (const struct str, added, &change->added) {
-        buf_printf(&out, "\n%.*s", STR_ARG(indent));
-        buf_add(&out, *added);
+    VEC_EACH (const struct str, line, added) {
+        buf_printf(&out, "\n%*s", indent ? indent : (int)pair.key->loc.column + 1, "");
+        buf_add(&out, *line);
     }
-    splice(editor, start, end, buf_str(&out));
+    splice(editor, line_end(editor->text, pair.value->start_off), value_end(editor, pair.value),
+           buf_str(&out));
 }
 
 static void change_member(struct editor *editor, const struct node *map, struct node_pair pair,
                           const struct line_change *change)
 {
     const struct node *value = pair.value;
-    str_vec lines = {0};
-    for (struct str line, rest = node_string(value); str_next(&line, &rest, '\n');)
-        if (!is_dropped(change, line))
-            VEC_PUSH(editor->arena, &lines, line);
-    VEC_EACH (const struct str, added, &change->added)
-        VEC_PUSH(editor->arena, &lines, *added);
-
-    bool in_block = !is_flow(editor, map), was_empty = !str_trim(node_string(value)).len;
-    if (in_block && !lines.count && map->pairs.count > 1) {
+    str_vec lines = kept_lines(editor, value, change);
+    if (!lines.count && !change->added.count && !is_flow(editor, map) && map->pairs.count > 1) {
         size_t start = line_start(editor->text, pair.key->start_off);
         splice(editor, start - strlen(editor->line_break), value_end(editor, value), STR(""));
-    } else if (value->style == STYLE_LITERAL && lines.count && !was_empty &&
-               yaml_fits_block(&change->added)) {
-        change_block(editor, value, change);
-    } else {
-        size_t end = before_blanks(editor->text, value->end_off);
-        struct str text = quoted(editor->arena, &lines, "\n");
-        /* A null has no text, and may stand right after its colon. */
-        if (value->start_off == value->end_off)
-            splice(editor, end, end, str_printf(editor->arena, " %s", text.ptr));
-        else
-            splice(editor, value->start_off, end, text);
+        return;
     }
+    if (value->style == STYLE_LITERAL && yaml_fits_block(&change->added)) {
+        change_block(editor, pair, &lines, &change->added);
+        return;
+    }
+    VEC_EACH (struct str, line, &lines)
+        *line = str_trim(*line);
+    VEC_EACH (const struct str, added, &change->added)
+        VEC_PUSH(editor->arena, &lines, *added);
+    size_t end = before_blanks(editor->text, value->end_off);
+    struct str text = quoted(editor->arena, &lines, "\n");
+    /* A null has no text, and may stand right after its colon. */
+    if (value->start_off == value->end_off)
+        splice(editor, end, end, str_printf(editor->arena, " %s", text.ptr));
+    else
+        splice(editor, value->start_off, end, text);
 }
 
 /* The section is "data" or "annotations". */
@@ -236,12 +254,20 @@ static int change_lines(struct editor *editor, const char *section, const char *
     return 0;
 }
 
-static str_vec texts_of_kind(struct arena *arena, const sheet_line_vec *lines, enum rule_kind kind)
+/* As the file spells them; a template's conditions are lines of their own. */
+static str_vec texts_of_kind(const struct editor *editor, const sheet_line_vec *lines,
+                             enum rule_kind kind, bool with_conditions)
 {
     str_vec texts = {0};
-    VEC_EACH (const struct line *const, line, lines)
-        if ((*line)->rule.kind == kind)
-            VEC_PUSH(arena, &texts, (*line)->rule.text);
+    VEC_EACH (const struct line *const, each, lines) {
+        struct line line = **each;
+        if (!with_conditions)
+            line.tests.count = 0;
+        if (line.rule.kind == kind && editor->sheet->is_template)
+            template_add_line(&texts, editor->arena, &line);
+        else if (line.rule.kind == kind)
+            VEC_PUSH(editor->arena, &texts, line.rule.text);
+    }
     return texts;
 }
 
@@ -250,8 +276,8 @@ static int change_rules(struct editor *editor, const struct sheet *present)
     sheet_line_vec dropped = sheet_minus(editor->arena, present, editor->sheet);
     sheet_line_vec added = sheet_minus(editor->arena, editor->sheet, present);
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
-        struct line_change change = {.dropped = texts_of_kind(editor->arena, &dropped, kind),
-                                     .added = texts_of_kind(editor->arena, &added, kind)};
+        struct line_change change = {.dropped = texts_of_kind(editor, &dropped, kind, false),
+                                     .added = texts_of_kind(editor, &added, kind, true)};
         if ((change.dropped.count || change.added.count) &&
             change_lines(editor, "data", kinds[kind].data_key, &change) < 0)
             return -1;
@@ -266,6 +292,8 @@ static int change_annotations(struct editor *editor)
     struct str text = guard_notes_write(editor->arena, &notes);
     if (text.len >= GUARD_NOTES_MAX_LEN)
         return refuse(editor, layer->loc, "it would have too many guards to list");
+    if (editor->sheet->is_template)
+        text = template_literal(editor->arena, text);
     struct line_change guards = {.drop_all = true}, mark = {0};
     for (struct str line; str_next(&line, &text, '\n');)
         VEC_PUSH(editor->arena, &guards.added, line);
@@ -282,13 +310,16 @@ static const struct sheet *add_document(struct editor *editor)
     const struct layer *layer = editor->sheet->layer;
     struct sheet *seed = sheet_copy(editor->arena, editor->sheet);
     seed->lines.count = 1;
-    struct str first = seed->lines.items[0]->rule.text, name = layer->migrated_as, ns = {0};
+    enum rule_kind kind = seed->lines.items[0]->rule.kind;
+    str_vec texts = texts_of_kind(editor, &seed->lines, kind, true);
+    struct str name = layer->migrated_as, ns = {0};
     str_next(&ns, &name, '/');
     struct buf out = {editor->arena};
-    buf_puts(&out, str_ends(editor->text, STR("\n")) ? "---\n" : "\n---\n");
+    if (editor->text.len)
+        buf_puts(&out, str_ends(editor->text, STR("\n")) ? "---\n" : "\n---\n");
     emit_metadata(&out, ns, name, layer->weight, layer->migrated_as);
-    buf_printf(&out, "data:\n  %s: ", kinds[seed->lines.items[0]->rule.kind].data_key);
-    yaml_lines(&out, &(str_vec){&first, 1}, 4);
+    buf_printf(&out, "data:\n  %s: ", kinds[kind].data_key);
+    yaml_lines(&out, &texts, 4);
     splice(editor, editor->text.len, editor->text.len, buf_str(&out));
     return seed;
 }

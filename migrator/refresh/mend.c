@@ -2,10 +2,10 @@
  * tried twice, and there are only so many, so the mending ends. */
 #include "refresh/mend.h"
 
-#include "base/utf8.h"
+#include "base/file.h"
 #include "plan/own_keys.h"
+#include "plan/printed.h"
 #include "rules/marks.h"
-#include "rules/narrow.h"
 #include "rules/override.h"
 
 enum { RULES, OVERRIDE, TEAM_SHEET_COUNT };
@@ -68,6 +68,8 @@ static void add_missing_override(struct mender *mender, struct team *team)
     override->layer = layer;
     override->lines = (sheet_line_vec){0};
     override->is_new = true;
+    if (rules->is_template && rules->file)
+        override->file = str_printf(arena, "%s/%s.yaml", path_parent(arena, rules->file), layer->name.ptr).ptr;
     team->sheets[OVERRIDE] = override;
     VEC_PUSH(arena, mender->sheets, override);
 }
@@ -130,13 +132,33 @@ static void drop_stale_guards(struct mender *mender)
     }
 }
 
+static struct chart_entry entry_of(const struct line *line)
+{
+    return (struct chart_entry){.rule = line->rule, .source = line->source};
+}
+
+/* What its keys start with, whatever the values. Empty for no line. */
+static struct printed start_of(struct matched_line matched)
+{
+    if (!matched.line)
+        return (struct printed){0};
+    struct chart_entry entry = entry_of(matched.line);
+    return printed_key_start(&entry, matched.start);
+}
+
 static struct line *guard_of(struct mender *mender, struct sheet *sheet,
-                             const struct line *original, struct str prefix)
+                             const struct line *original, struct printed prefix)
 {
     struct line *guard = arena_copy(mender->arena, original, 1, sizeof *original);
+    struct chart_entry entry = entry_of(original);
+    /* A plain manifest cannot follow the values. */
+    if (!sheet->is_template && prefix.source.len)
+        prefix = printed_cut(prefix, str_common_len(prefix.text, prefix.source));
+    entry = printed_narrowed(mender->arena, &entry, prefix, mender->edit->kvs_separator);
     guard->sheet = sheet;
-    guard->rule =
-        rule_narrowed(mender->arena, &original->rule, prefix, mender->edit->kvs_separator);
+    guard->rule = entry.rule;
+    guard->source = entry.source;
+    guard->printed |= entry.source.len > 0;
     if (!line_is_guard(original))
         guard->note = (struct guard_note){.home = original->sheet->layer->id,
                                           .original = original->rule.text};
@@ -201,8 +223,8 @@ static bool try_guard(struct mender *mender, const struct line *guard, const str
         return false;
     if (original && !keeps_to_own_keys(mender, guard, original))
         return obstruct(mender, NOT_OWN_KEYS, original);
-    if (guard->printed || guard->tests.count)
-        return obstruct(mender, guard->printed ? PRINTED : CONDITIONAL,
+    if ((guard->printed || guard->tests.count) && !(guard->sheet->is_template && guard->portable))
+ return obstruct(mender, guard->printed ? PRINTED : CONDITIONAL,
                         original ? original : guard);
     if (!guard->sheet->file)
         return obstruct(mender, NOT_A_FILE, guard);
@@ -214,7 +236,7 @@ static bool try_guard(struct mender *mender, const struct line *guard, const str
 
 /* The sheet's copy of a line, or the line itself, for all of its keys under prefix. */
 static const struct line *filter_in(struct mender *mender, struct sheet *sheet,
-                                    const struct line *filter, struct str prefix)
+                                    const struct line *filter, struct printed prefix)
 {
     const struct line *copy = sheet_find_line(sheet, guard_of(mender, sheet, filter, prefix));
     return copy ? copy : sheet_find_line(sheet, filter);
@@ -222,7 +244,7 @@ static const struct line *filter_in(struct mender *mender, struct sheet *sheet,
 
 /* Makes a sheet conclude as the right lines do, on keys under prefix. */
 static bool supply(struct mender *mender, struct sheet *sheet, const struct fault *fault,
-                   struct str prefix)
+                   struct printed prefix)
 {
     const struct line *rule = fault->right.rule.line, *candidate = fault->right.candidate.line;
     if (!sheet_find_line(sheet, rule) &&
@@ -239,17 +261,17 @@ static bool supply(struct mender *mender, struct sheet *sheet, const struct faul
 }
 
 /* Both are starts of one key. */
-static struct str narrower(struct str a, struct str b)
+static struct printed narrower(struct printed a, struct matched_line line)
 {
-    return a.len >= b.len ? a : b;
+ struct printed b = start_of(line);
+ return a.text.len >= b.text.len ? a : b;
 }
 
 static bool supply_team(struct mender *mender, const struct team *team, const struct fault *fault)
 {
     const struct line *wrong = fault->wrong.rule.line;
-    struct str wide = narrower(fault->right.rule.start,
-                               narrower(fault->wrong.rule.start, fault->wrong.candidate.start));
-    struct str narrow = narrower(wide, fault->right.candidate.start);
+    struct printed wide = narrower(narrower(start_of(fault->right.rule), fault->wrong.rule), fault->wrong.candidate);
+    struct printed narrow = narrower(wide, fault->right.candidate);
     for (size_t i = 0; team && i < TEAM_SHEET_COUNT; i++) {
         struct sheet *sheet = team->sheets[i];
         if (!sheet || (wrong && layer_compare(sheet->layer, wrong->sheet->layer) > 0))
@@ -416,14 +438,14 @@ static const struct line *merge(struct mender *mender, const struct line *a, con
 {
     struct line original = *a;
     struct diags unheard = {mender->arena};
-    if (a->sheet != b->sheet || a->rule.kind != b->rule.kind ||
+    if (a->sheet != b->sheet || a->printed || b->printed || a->rule.kind != b->rule.kind ||
         kinds[a->rule.kind].role == ROLE_CANDIDATE || !str_eq(a->note.original, b->note.original) ||
         has_gone(a) || has_gone(b) || is_filter_of_twin(mender, a) ||
         is_filter_of_twin(mender, b) ||
         rule_parse(&original.rule, mender->arena, a->rule.kind, a->note.original, a->rule.loc,
                    mender->edit->kvs_separator, &unheard) < 0)
         return NULL;
-    struct str shared = str_slice(a->rule.key, 0, utf8_common_len(a->rule.key, b->rule.key));
+    struct printed shared = printed_common((struct printed){a->rule.key}, (struct printed){b->rule.key});
     const struct line *wider = guard_of(mender, a->sheet, &original, shared);
     size_t a_place = take_out(a), b_place = take_out(b);
     if (!sheet_find_line(a->sheet, wider)) {

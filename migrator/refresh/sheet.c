@@ -7,7 +7,7 @@ static struct line *add_line(struct sheet *sheet, struct arena *arena, const str
 {
     struct line *line = ARENA_NEW(arena, struct line);
     const struct guard_note *note = guard_note_find(notes, rule->kind, rule->text);
-    *line = (struct line){.rule = *rule, .sheet = sheet};
+    *line = (struct line){.rule = *rule, .sheet = sheet, .portable = true};
     if (note)
         line->note = *note;
     VEC_PUSH(arena, &sheet->lines, line);
@@ -25,30 +25,36 @@ struct sheet *sheet_of_layer(struct arena *arena, const struct layer *layer)
     return sheet;
 }
 
-static bool is_assumed_away(const struct chart *chart, const struct chart_entry *entry)
+static const struct chart_switch *find_assumed(const struct chart *assuming, const struct chart_switch *tested)
 {
-    VEC_EACH (const struct switch_test, test, &entry->tests) {
-        const struct chart_switch *tested = &chart->switches.items[test->switch_index];
-        if (tested->assumed && tested->value != test->wanted)
-            return true;
-    }
-    return false;
+    for (size_t i = 0; assuming && i < assuming->switches.count; i++)
+        if (assuming->switches.items[i].assumed && str_eq(assuming->switches.items[i].name, tested->name))
+            return &assuming->switches.items[i];
+    return NULL;
 }
 
-struct sheet *sheet_of_chart(struct arena *arena, const struct chart *chart)
+struct sheet *sheet_of_chart(struct arena *arena, const struct chart *chart, const struct layer *layer,
+                             const struct chart *assuming)
 {
     struct sheet *sheet = ARENA_NEW(arena, struct sheet);
-    sheet->layer = chart_layer(arena, chart);
+    guard_note_vec notes = guard_notes_read(arena, layer->guard_notes);
+    *sheet = (struct sheet){.layer = layer, .chart = chart};
     VEC_EACH (const struct chart_entry, entry, &chart->entries) {
-        if (is_assumed_away(chart, entry))
-            continue;
-        struct line *line = add_line(sheet, arena, &entry->rule, &(guard_note_vec){0});
-        line->printed = entry->pin == PIN_VALUES || entry->pin == PIN_RENDERED;
+        struct line *line = add_line(sheet, arena, &entry->rule, &notes);
+        bool possible = true;
+        line->printed = entry->source.len || entry->pin == PIN_VALUES || entry->pin == PIN_RENDERED;
+        line->portable = entry->portable;
+        line->inactive = !entry->active;
+        line->source = entry->source;
         VEC_EACH (const struct switch_test, test, &entry->tests) {
             const struct chart_switch *tested = &chart->switches.items[test->switch_index];
-            if (!tested->assumed)
-                VEC_PUSH(arena, &line->tests, (struct line_test){tested->name, test->wanted});
+            const struct chart_switch *assumed = find_assumed(assuming, tested);
+            if (assumed)
+                possible &= assumed->value == test->wanted;
+            else
+                VEC_PUSH(arena, &line->tests, (struct line_test){switch_key(tested), test->wanted});
         }
+        sheet->lines.count -= !possible;
     }
     return sheet;
 }

@@ -7,7 +7,7 @@
 #include "rules/guard_notes.h"
 
 struct line_test {
-    struct str name; /* of the switch */
+    struct str name; /* the pipeline that asks it; or, where there is none, the switch's name */
     bool wanted;
 };
 
@@ -15,7 +15,10 @@ struct line {
     struct rule rule;
     struct sheet *sheet;
     VEC(struct line_test) tests; /* it is there when all of them hold */
-    bool printed;                /* its text can differ between sites */
+    bool printed; /* its text can differ between sites */
+ bool portable; /* another chart can print it alike */
+ bool inactive; /* it is not there for the values given */
+ struct str source; /* as in struct chart_entry */
     struct guard_note note;      /* home is empty unless it is a guard */
 };
 
@@ -26,13 +29,25 @@ struct sheet {
     sheet_line_vec lines;
     bool migrated;
     const char *file; /* that can be patched, or NULL */
-    bool is_new;      /* an override that the file does not have yet */
+    bool is_new; /* an override that the file does not have yet */
+
+    const struct chart *chart; /* that it was read from, or NULL */
+    bool is_template; /* of a product's chart, so it can take conditions and printed values */
+    const struct sheet *rendering; /* of that, in configmap.yaml; or NULL */
 };
 
 typedef VEC(struct sheet *) sheet_vec;
 
 struct sheet *sheet_of_layer(struct arena *arena, const struct layer *layer);
-struct sheet *sheet_of_chart(struct arena *arena, const struct chart *chart);
+/* The layer says what the chart's lines do not. A switch is fixed if `assuming`, which may be NULL,
+ * assumes it. */
+struct sheet *sheet_of_chart(struct arena *arena, const struct chart *chart, const struct layer *layer, const struct chart *assuming);
+
+/* What a chart's switch goes by. */
+static inline struct str switch_key(const struct chart_switch *tested)
+{
+    return tested->test.len ? tested->test : tested->name;
+}
 
 /* A copy whose list of lines can be changed. */
 struct sheet *sheet_copy(struct arena *arena, const struct sheet *sheet);

@@ -208,6 +208,53 @@ static void without_a_proof_nothing_is_written(void **state)
     assert_action("secrets/argocd/a", "skip", "ignore");
 }
 
+static void a_product_s_chart_takes_conditions_and_values(void **state)
+{
+    (void)state;
+    test_write("old/Chart.yaml", STR("apiVersion: v2\nname: etcd-sync\nversion: 1.0.0\n"));
+    test_write("old/values.yaml",
+               STR("gitops: {enabled: true, strict: true}\nlabel: skip\nall: false\n"));
+    test_write("old/templates/sync-key-cm.yaml",
+               STR(HEAD "  ignore-prefix-file.txt: |\n    /registry/secrets/tekton/\n"
+                        "  sync-prefix-file.txt: |\n    /registry/roles/\n"
+                        "    {{- if .Values.gitops.enabled }}\n    /registry/secrets/argocd/\n    "
+                        "{{- end }}\n"));
+    test_write("products.yaml",
+               STR("products:\n  argocd: {namespace: argocd, namespaces: [argocd], ship: helm}\n"
+                   "  tekton: {namespace: tekton, namespaces: [tekton], ship: helm}\n"));
+    shell_expect(
+        0,
+        "syncrules migrate old --products products.yaml -o out\n"
+        "cp out/baseline/sync-key-cm.yaml old/templates; cp -r old new; cp -r out/products first\n"
+        "echo '# mine' >> out/products/argocd/chart/values.yaml");
+    append("new/templates/sync-key-cm.yaml",
+           "    {{- if .Values.all }}\n    /registry/secrets/\n    {{- end }}\n"
+           "  ignore-kvs-file.txt: |\n    {{- if .Values.gitops.strict }}\n"
+           "    /registry/secrets/ {{ .Values.label }}\n    {{- end }}\n");
+    const char *command = "syncrules refresh out/products --from old --to new";
+    test_write("patch", shell_expect(1, "%s", command).out);
+    shell_expect(0, "git apply patch; %s", command);
+    assert_contains(test_read(test_path("out/products/argocd/chart/templates/argocd-rules.yaml")),
+                    "    {{- if .Values.gitops.strict }}\n    /registry/secrets/argocd/ {{ "
+                    ".Values.label }}\n    {{- end }}\n");
+    struct str values = test_read(test_path("out/products/argocd/chart/values.yaml"));
+    assert_contains(values, "label: \"skip\"\n");
+    assert_contains(values, "  strict: true\n");
+    assert_contains(values, "# mine\n");
+    assert_contains(test_read(test_path(ARGOCD)), "    /registry/secrets/argocd/ skip\n");
+    assert_contains(
+        test_read(test_path("out/products/tekton/chart/templates/tekton-override.yaml")),
+        "    /registry/secrets/tekton/\n");
+    assert_contains(test_read(test_path("out/products/tekton/configmap.yaml")),
+                    "name: tekton-override");
+
+    shell_expect(0, "syncrules refresh out/products/argocd --from new --to old --write\n"
+                    "diff -r first/argocd/chart/templates out/products/argocd/chart/templates\n"
+                    "cmp first/argocd/configmap.yaml " ARGOCD);
+    shell_expect(0, "syncrules refresh first/argocd/chart --from old --to new --write\n"
+                    "grep -q Values.label first/argocd/chart/templates/argocd-rules.yaml");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -220,6 +267,7 @@ int main(void)
         TEST(a_file_keeps_the_way_that_it_was_saved),
         TEST(a_manifest_of_version_1_without_guards_is_recognised),
         TEST(without_a_proof_nothing_is_written),
+        TEST(a_product_s_chart_takes_conditions_and_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,8 @@
 #include "refresh/manifest_edit.h"
 #include "refresh/mend.h"
 #include "refresh/rule_file.h"
+#include "refresh/template_text.h"
+#include "workflow/product_templates.h"
 #include "workflow/refresh_input.h"
 
 #include <limits.h>
@@ -14,7 +16,8 @@
 struct job {
     struct arena *arena;
     struct diags *diags;
-    struct refresh_report *report;
+    const struct input_options *input;
+ struct refresh_report *report;
     struct edit edit;
     sheet_vec refreshed;
 };
@@ -27,26 +30,96 @@ static struct refreshed_file *find_file(const struct job *job, const char *path)
     return NULL;
 }
 
-static int patch_sheet(struct job *job, const struct sheet *sheet)
+/* The result is valid until the next file is opened. */
+static struct refreshed_file *open_file(struct job *job, const char *path)
 {
-    struct arena *arena = job->arena;
-    const struct sheet *present = sheet->is_new ? NULL : sheet_find(&job->edit.after, sheet->layer->id);
-    size_t added = sheet_minus(arena, sheet, present).count;
-    size_t dropped = sheet_minus(arena, present, sheet).count;
+    struct refreshed_file *file = find_file(job, path);
+    struct str bytes = {0};
+    if (file)
+        return file;
+    if (access(path, F_OK) == 0 && file_read(&bytes, job->arena, path, LIMIT_FILE_LEN, job->diags) < 0)
+        return NULL;
+    VEC_PUSH(job->arena, &job->report->files, (struct refreshed_file){.path = path, .before = bytes, .after = bytes});
+    return VEC_LAST(&job->report->files);
+}
+
+static int patch_file(struct job *job, const struct sheet *present, const struct sheet *sheet)
+{
+    size_t added = sheet_minus(job->arena, sheet, present).count;
+    size_t dropped = sheet_minus(job->arena, present, sheet).count;
     if (!added && !dropped)
         return 0;
-    struct refreshed_file *file = find_file(job, sheet->file);
-    if (!file) {
-        struct str bytes;
-        if (file_read(&bytes, arena, sheet->file, LIMIT_FILE_LEN, job->diags) < 0)
-            return -1;
-        VEC_PUSH(arena, &job->report->files,
-                 (struct refreshed_file){.path = sheet->file, .before = bytes, .after = bytes});
-        file = VEC_LAST(&job->report->files);
-    }
+    struct refreshed_file *file = open_file(job, sheet->file);
+    if (!file)
+        return -1;
     file->added += added;
     file->dropped += dropped;
-    return manifest_edit(&file->after, arena, present, sheet, job->diags);
+    return manifest_edit(&file->after, job->arena, present, sheet, job->diags);
+}
+
+static const char *values_path(struct arena *arena, const struct sheet *template)
+{
+    return path_join(arena, template_chart_folder(arena, template->file), "values.yaml");
+}
+
+/* A new guard may use values that the product's chart has no defaults for yet. */
+static int patch_values(struct job *job, const struct sheet *sheet, const sheet_line_vec *added)
+{
+    struct arena *arena = job->arena;
+    const struct chart *baseline = sheet_baseline(&job->edit.after)->chart;
+    str_vec texts = {0};
+    VEC_EACH (const struct line *const, line, added)
+        template_add_line(&texts, arena, *line);
+    struct str defaults = STR("{}");
+    struct refreshed_file *file = open_file(job, values_path(arena, sheet));
+    if (!file || (baseline && chart_values_used(&defaults, arena, baseline, str_join(arena, &texts, "\n"), false, job->diags) < 0))
+        return -1;
+    return values_complete(&file->after, arena, file->path, defaults, job->diags);
+}
+
+/* configmap.yaml gets the guards that are there for the values given. */
+static int patch_rendering(struct job *job, const struct sheet *sheet)
+{
+    struct arena *arena = job->arena;
+    struct sheet *wanted = arena_copy(arena, sheet->rendering, 1, sizeof *wanted);
+    wanted->lines = (sheet_line_vec){0};
+    if (sheet->is_new)
+        wanted->layer = sheet->layer;
+    else
+        VEC_EACH (const struct line *const, line, &sheet->rendering->lines)
+            if (!line_is_guard(*line))
+                VEC_PUSH(arena, &wanted->lines, *line);
+    VEC_EACH (const struct line *const, each, &sheet->lines) {
+        struct line *line = ARENA_NEW(arena, struct line);
+        *line = (struct line){.rule = (*each)->rule, .sheet = wanted, .note = (*each)->note};
+        if (line_is_guard(line) && !(*each)->inactive && !sheet_find_line(wanted, line))
+            VEC_PUSH(arena, &wanted->lines, line);
+    }
+    return patch_file(job, sheet->is_new ? NULL : sheet->rendering, wanted);
+}
+
+static int patch_sheet(struct job *job, const struct sheet *sheet)
+{
+    const struct sheet *present = sheet->is_new ? NULL : sheet_find(&job->edit.after, sheet->layer->id);
+    sheet_line_vec added = sheet_minus(job->arena, sheet, present);
+    if (!added.count && !sheet_minus(job->arena, present, sheet).count)
+        return 0;
+    if (patch_file(job, present, sheet) < 0 || (sheet->is_template && patch_values(job, sheet, &added) < 0))
+        return -1;
+    return sheet->rendering && sheet->rendering->file ? patch_rendering(job, sheet) : 0;
+}
+
+/* *out is NULL if the file does not hold it. */
+static int reread(struct sheet **out, struct job *job, struct sheet *meant)
+{
+    const struct refreshed_file *file = find_file(job, meant->file);
+    if (!file || !meant->is_template) {
+        *out = file ? rule_file_sheet(job->arena, file->after, meant, job->edit.kvs_separator) : meant;
+        return 0;
+    }
+    struct template_reader reader = {.arena = job->arena, .input = job->input,
+                                     .baseline = sheet_baseline(&job->edit.after)->chart, .diags = job->diags};
+    return product_template_reread(out, &reader, meant, file->after, find_file(job, values_path(job->arena, meant))->after);
 }
 
 /* What is proved is the patched text, and not what was meant to be written. */
@@ -56,9 +129,9 @@ static int read_back(struct job *job)
     VEC_EACH (struct sheet *const, meant, &job->refreshed) {
         if ((*meant)->is_new && !(*meant)->lines.count)
             continue;
-        const struct refreshed_file *file = find_file(job, (*meant)->file);
-        struct sheet *sheet =
-            file ? rule_file_sheet(job->arena, file->after, *meant, job->edit.kvs_separator) : *meant;
+        struct sheet *sheet;
+        if (reread(&sheet, job, *meant) < 0)
+            return -1;
         if (!sheet || sheet_minus(job->arena, sheet, *meant).count ||
             sheet_minus(job->arena, *meant, sheet).count) {
             diag_error(job->diags, (struct location){(*meant)->file}, "cannot-refresh",
@@ -140,6 +213,12 @@ static const char *patch_path(const char *path)
 
 static int make_patch(struct job *job)
 {
+    size_t changed = 0;
+    VEC_EACH (const struct refreshed_file, file, &job->report->files)
+        if (!str_eq(file->before, file->after))
+            job->report->files.items[changed++] = *file;
+    job->report->files.count = changed;
+
     struct buf patch = {job->arena};
     VEC_EACH (const struct refreshed_file, file, &job->report->files) {
         struct str part;
@@ -168,7 +247,7 @@ static int write_files(struct job *job)
 enum exit_status refresh(struct refresh_report *out, struct arena *arena,
                          const struct refresh_request *request, struct diags *diags)
 {
-    struct job job = {.arena = arena, .diags = diags, .report = out};
+    struct job job = {.arena = arena, .diags = diags, .input = &request->input, .report = out};
     *out = (struct refresh_report){0};
     enum exit_status status = edit_load(&job.edit, arena, request, diags);
     if (status != STATUS_OK)

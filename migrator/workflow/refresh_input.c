@@ -1,6 +1,7 @@
 #include "workflow/refresh_input.h"
 
 #include "base/file.h"
+#include "emit/product_chart.h"
 #include "input/caps.h"
 #include "input/unrendered.h"
 #include "refresh/manifest_edit.h"
@@ -8,17 +9,12 @@
 #include "rules/marks.h"
 #include "workflow/baseline.h"
 #include "workflow/gather.h"
+#include "workflow/product_templates.h"
 #include "workflow/sources.h"
 
 #include <sys/stat.h>
 
 #define CHART_PREFIX "chart:"
-
-struct loader {
-    struct arena *arena;
-    const struct input_options *input;
-    struct diags *diags;
-};
 
 static bool is_file(const char *path)
 {
@@ -38,7 +34,7 @@ static bool is_chart(struct arena *arena, const char *argument)
 }
 
 /* With its conditions, which a rendering would lose. */
-static enum exit_status load_chart(sheet_vec *sheets, const struct loader *loader,
+static enum exit_status load_chart(sheet_vec *sheets, const struct template_reader *loader,
                                    const char *argument)
 {
     struct input_options input = *loader->input;
@@ -53,19 +49,20 @@ static enum exit_status load_chart(sheet_vec *sheets, const struct loader *loade
         input.path = path.len ? path.ptr : NULL;
         argument = NULL;
     }
-    struct chart chart;
+    struct arena *arena = loader->arena;
+ struct chart *chart = ARENA_NEW(arena, struct chart);
     struct revision revision;
     enum exit_status status =
-        baseline_read(&chart, &revision, loader->arena, &input, argument, loader->diags);
+        baseline_read(chart, &revision, loader->arena, &input, argument, loader->diags);
     if (status == STATUS_OK)
-        VEC_PUSH(loader->arena, sheets, sheet_of_chart(loader->arena, &chart));
+        VEC_PUSH(arena, sheets, sheet_of_chart(arena, chart, chart_layer(arena, chart), chart));
     return status;
 }
 
-static enum exit_status load_manifests(sheet_vec *sheets, const struct loader *loader,
-                                       const argument_vec *arguments, bool patchable)
+static enum exit_status load_manifests(sheet_vec *sheets, const struct template_reader *loader,
+                                       const argument_vec *arguments)
 {
-    struct loaded loaded;
+ struct loaded loaded;
     enum exit_status status =
         load_sources_or_none(&loaded, loader->arena, loader->input, arguments, loader->diags);
     if (status != STATUS_OK)
@@ -79,27 +76,48 @@ static enum exit_status load_manifests(sheet_vec *sheets, const struct loader *l
         struct sheet *sheet = sheet_of_layer(loader->arena, source->layer);
         sheet->migrated = layer_is_migrated(source->layer, &teams);
         rule_file_attach(sheet, loader->arena, source->configmap, loaded.kvs_separator);
-        if (!patchable)
-            sheet->file = NULL;
         VEC_PUSH(loader->arena, sheets, sheet);
     }
     return STATUS_OK;
 }
 
-static enum exit_status load_sheets(sheet_vec *sheets, const struct loader *loader,
+/* A product's configmap.yaml is only a rendering if its chart lies beside it. */
+static int load_product_charts(sheet_vec *sheets, const struct template_reader *loader, struct intern *folders)
+{
+    struct arena *arena = loader->arena;
+    VEC_EACH (struct sheet *const, sheet, sheets) {
+        const char *file = (*sheet)->layer->loc.file;
+        if ((*sheet)->migrated && file && str_ends(str_of(file), STR("configmap.yaml")))
+            intern_add(folders, str_of(path_join(arena, path_parent(arena, file), PRODUCT_CHART_FOLDER)), NULL);
+    }
+    VEC_EACH (const struct str, folder, &folders->keys)
+        if (product_chart_read(sheets, loader, str_copy(arena, *folder).ptr) < 0)
+            return -1;
+    return 0;
+}
+
+static enum exit_status load_sheets(sheet_vec *sheets, const struct template_reader *loader,
                                     const argument_vec *arguments, bool patchable)
 {
     argument_vec manifests = {0};
-    VEC_EACH (const char *const, argument, arguments) {
-        enum exit_status status = STATUS_OK;
-        if (is_chart(loader->arena, *argument))
-            status = load_chart(sheets, loader, *argument);
+    struct intern product_charts = {loader->arena};
+    enum exit_status status = STATUS_OK;
+    for (size_t i = 0; i < arguments->count && status == STATUS_OK; i++) {
+        const char *argument = arguments->items[i];
+        if (product_templates(loader->arena, argument).count)
+            intern_add(&product_charts, str_of(argument), NULL);
+        else if (is_chart(loader->arena, argument))
+            status = load_chart(sheets, loader, argument);
         else
-            VEC_PUSH(loader->arena, &manifests, *argument);
-        if (status != STATUS_OK)
-            return status;
+            VEC_PUSH(loader->arena, &manifests, argument);
     }
-    return manifests.count ? load_manifests(sheets, loader, &manifests, patchable) : STATUS_OK;
+    if (status == STATUS_OK && manifests.count)
+        status = load_manifests(sheets, loader, &manifests);
+    if (status == STATUS_OK && load_product_charts(sheets, loader, &product_charts) < 0)
+        status = STATUS_BAD_INPUT;
+    for (size_t i = 0; i < sheets->count && !patchable; i++)
+        sheets->items[i]->file = NULL;
+    return status;
 }
 
 static struct sheet *same_layer(const sheet_vec *sheets, const struct sheet *wanted)
@@ -134,6 +152,30 @@ static void add_unless_present(sheet_vec *sheets, struct arena *arena, const she
             VEC_PUSH(arena, sheets, *sheet);
 }
 
+static const struct chart_switch *find_switch(const struct chart *chart, const struct chart_switch *wanted)
+{
+    for (size_t i = 0; chart && i < chart->switches.count; i++)
+        if (str_eq(switch_key(&chart->switches.items[i]), switch_key(wanted)))
+            return &chart->switches.items[i];
+    return NULL;
+}
+
+/* The proof takes both charts to get the same values, and a default is such a value too. */
+static int check_defaults(const struct sheet *product, const struct chart *before,
+                          const struct chart *after, struct diags *diags)
+{
+    VEC_EACH (const struct chart_switch, own, &product->chart->switches) {
+        const struct chart_switch *old = find_switch(before, own), *new = find_switch(after, own);
+        if (!old || !new || old->value == new->value || own->value == new->value)
+            continue;
+        diag_error(diags, product->layer->loc, "cannot-refresh",
+                   "the edit makes '%.*s' %s, but this chart's values still make it %s",
+                   STR_ARG(own->name), new->value ? "true" : "false", own->value ? "true" : "false");
+        return diag_fix(diags, "make the same change in its values.yaml, and render configmap.yaml again");
+    }
+    return 0;
+}
+
 static enum exit_status check_sheets(const struct edit *edit, const struct refresh_request *request,
                                      struct diags *diags)
 {
@@ -148,6 +190,8 @@ static enum exit_status check_sheets(const struct edit *edit, const struct refre
     VEC_EACH (struct sheet *const, each, &edit->after) {
         const struct layer *layer = (*each)->layer;
         any_migrated |= (*each)->migrated;
+        if ((*each)->is_template && check_defaults(*each, sheet_baseline(&edit->before)->chart, sheet_baseline(&edit->after)->chart, diags) < 0)
+            return STATUS_FINDING;
         if (layer->guard_notes.len < GUARD_NOTES_MAX_LEN)
             continue;
         diag_error(diags, layer->loc, "cannot-refresh",
@@ -168,18 +212,20 @@ static enum exit_status check_sheets(const struct edit *edit, const struct refre
 enum exit_status edit_load(struct edit *out, struct arena *arena,
                            const struct refresh_request *request, struct diags *diags)
 {
-    struct loader loader = {.arena = arena, .input = &request->input, .diags = diags};
+    struct template_reader loader = {.arena = arena, .input = &request->input, .diags = diags};
     const char *from = request->from, *to = request->to;
     sheet_vec sources = {0}, with = {0};
     *out = (struct edit){.kvs_separator = str_of(request->input.kvs_separator),
                          .budget = request->budget};
-    enum exit_status status = load_sheets(&sources, &loader, &request->sources, true);
-    if (status == STATUS_OK)
-        status = load_sheets(&with, &loader, &request->with, false);
-    if (status == STATUS_OK)
-        status = load_sheets(&out->before, &loader, &(argument_vec){&from, 1}, false);
+    enum exit_status status = load_sheets(&out->before, &loader, &(argument_vec){&from, 1}, false);
     if (status == STATUS_OK)
         status = load_sheets(&out->after, &loader, &(argument_vec){&to, 1}, false);
+    if (status == STATUS_OK)
+        status = load_sheets(&with, &loader, &request->with, false);
+    const struct sheet *baseline = sheet_baseline(sheet_baseline(&out->after) ? &out->after : &with);
+    loader.baseline = baseline ? baseline->chart : NULL;
+    if (status == STATUS_OK)
+        status = load_sheets(&sources, &loader, &request->sources, true);
     if (status != STATUS_OK)
         return status;
     if (!out->before.count && !out->after.count) {

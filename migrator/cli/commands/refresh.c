@@ -6,8 +6,9 @@
 static void print_summary(const struct refresh_report *report, bool written)
 {
     VEC_EACH (const struct refreshed_file, file, &report->files)
-        print_line(stderr, COLOUR_NONE, "%s: %zu %s added, %zu dropped", file->path, file->added,
-                   plural(file->added, "guard", "guards"), file->dropped);
+        if (file->added || file->dropped)
+            print_line(stderr, COLOUR_NONE, "%s: %zu %s added, %zu dropped", file->path,
+                       file->added, plural(file->added, "guard", "guards"), file->dropped);
     print_line(stderr, report->files.count && !written ? COLOUR_YELLOW : COLOUR_GREEN,
                "Proved: %s, %zu migrated %s as one unsplit baseline would after this edit.%s",
                !report->files.count ? "with no change"
@@ -55,17 +56,22 @@ const struct command cmd_refresh = {
     .max_operands = ANY_NUMBER,
     .summary = "make the migrated layers follow an edit of the baseline",
     .description =
-        "A line that is added to the baseline does not reach a layer that is asked before it, and a "
-        "guard does not follow its original. This works out the guards that make the migrated layers "
-        "among SOURCE act as one unsplit baseline would with that edit, proves the result, and prints "
+        "A line that is added to the baseline does not reach a layer that is asked before it, and "
+        "a "
+        "guard does not follow its original. This works out the guards that make the migrated "
+        "layers "
+        "among SOURCE act as one unsplit baseline would with that edit, proves the result, and "
+        "prints "
         "it as a patch. A team's own lines, comments and overrides are kept.\n\n"
-        "The status is 0 if nothing needs to change or --write has changed it, 1 if there is a patch "
+        "The status is 0 if nothing needs to change or --write has changed it, 1 if there is a "
+        "patch "
         "or no guard will do, and 3 if the budget ran out. Without a proof nothing is printed or "
         "written.",
-    .examples = "# Does this pull request to the chart need a change in the products' rules?\n"
-                "syncrules refresh products --from chart:main:chart --to chart:HEAD:chart\n"
-                "# A team follows an upgrade of etcd-sync\n"
-                "syncrules refresh rules --from git:HEAD:baseline.yaml --to baseline.yaml --write\n",
+    .examples =
+        "# Does this pull request to the chart need a change in the products' rules?\n"
+        "syncrules refresh products --from chart:main:chart --to chart:HEAD:chart\n"
+        "# A team follows an upgrade of etcd-sync\n"
+        "syncrules refresh rules --from git:HEAD:baseline.yaml --to baseline.yaml --write\n",
     .options = {options, proof_options, source_options, chart_options},
     .run = run_refresh,
 };
