@@ -204,8 +204,7 @@ static void write_steps(const struct job *job, const prover_vec *sites, size_t i
         VEC_PUSH(job->arena, &names, str_of(there->site->name));
         if (same->deployer.len)
             add_once(job->arena, &deployers, same->deployer);
-        else if (!there->site->name &&
-                 has_chart(&there->planned->migration->products.items[job->product]))
+        else if (has_chart(&there->planned->migration->products.items[job->product]))
             add_once(job->arena, &deployers, STR("the product's Helm release"));
     }
     for (enum way way = 0; names.count && way < WAY_COUNT; way++) {
@@ -256,5 +255,10 @@ int rollback_plan(struct rollback *out, const struct prover *prover, size_t prod
     VEC_EACH (const struct prover, there, &provers)
         for (size_t i = 0; i < there->planned->layers[product].count; i++)
             write_steps(&job, &provers, i, &there->planned->layers[product].items[i]);
+    if (has_chart(&prover->planned->migration->products.items[product]) &&
+        out->ways[WAY_DELETE].changes.count)
+        VEC_PUSH(
+            arena, &out->ways[WAY_DELETE].changes,
+            STR("If the release holds nothing but these ConfigMaps, helm uninstall does that."));
     return 0;
 }

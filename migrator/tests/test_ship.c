@@ -172,7 +172,8 @@ static void rollback_puts_the_conditions_back(void **state)
             "cmp original $CHART");
     struct outcome last = rollout(0, SITES "site on; site off \"$OFF\" \"$OFF\"\n"
                                            "rollback mesh --cluster on --cluster off");
-    assert_contains(last.out, "mesh-rules");
+    assert_contains(last.out, "helm uninstall");
+    assert_lacks(last.out, "kubectl -n");
 }
 
 static void a_later_round_keeps_the_earlier_conditions(void **state)
