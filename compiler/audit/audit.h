@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "audit/evidence.h"
 #include "audit/finding.h"
 #include "audit/monitor.h"
 #include "audit/pair.h"
@@ -24,12 +25,6 @@ struct share {
 typedef VEC(struct share) share_vec;
 
 enum breakdown { BY_RESOURCE, BY_NAMESPACE, BREAKDOWN_COUNT };
-
-/* What the objects that were copied say about the real etcd-sync. */
-struct evidence {
-    size_t copied_count;
-    uint32_t ruled_out; /* bit n stands for reading n */
-};
 
 struct audit {
     struct pair *pair;

@@ -1,6 +1,4 @@
-/* An object that both clusters hold under one UID was copied, so a reading of the contract under
- * which the rules ignore it is not how etcd-sync works, unless other rules were in force then. */
-#include "audit/checks.h"
+#include "audit/evidence.h"
 
 #define EVERY_READING_MASK ((1U << READING_COUNT) - 1)
 

@@ -1,8 +1,8 @@
 #include "input/events.h"
 
+#include "input/backup_stream.h"
 #include "input/event_json.h"
 #include "input/key_list.h"
-#include "input/store_reader.h"
 
 enum event_form { FORM_UNSEEN, FORM_KEY_LIST, FORM_JSON, FORM_BACKUP };
 
@@ -58,9 +58,11 @@ int event_read(struct event *out, struct event_reader *reader)
     if (reader->form == FORM_UNSEEN) {
         reader->form = recognise(reader->keys.stream);
         if (reader->form == FORM_BACKUP &&
-            (reader->any_order ? store_read_unsorted : store_read)(
-                &reader->store, reader->arena, reader->keys.stream, reader->keys.diags) < 0)
+            backup_stream_read(&reader->store, reader->arena, reader->keys.stream,
+                               reader->keys.diags) < 0)
             return -1;
+        if (!reader->any_order)
+            store_sort(&reader->store);
     }
     if (reader->form == FORM_BACKUP)
         return next_record(out, reader);

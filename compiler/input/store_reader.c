@@ -1,23 +1,7 @@
 #include "input/store_reader.h"
 
-#include "etcd/backup.h"
 #include "etcd/replay.h"
 #include "input/events.h"
-
-bool stream_is_backup(struct stream *stream)
-{
-    stream_want(stream, 1);
-    return stream->binary == BINARY_ETCD_BACKUP;
-}
-
-/* Whoever watches the stream sees a mapped file as if it were being read. */
-static void report_progress(void *context, size_t done_len)
-{
-    struct stream *stream = context;
-    stream->read_len = done_len;
-    if (stream->before_read)
-        stream->before_read(stream->context);
-}
 
 static int replay_events(struct store *out, struct arena *arena, struct stream *stream,
                          struct diags *diags)
@@ -41,21 +25,9 @@ static int replay_events(struct store *out, struct arena *arena, struct stream *
     return status;
 }
 
-int store_read_unsorted(struct store *out, struct arena *arena, struct stream *stream,
-                        struct diags *diags)
-{
-    struct str bytes;
-    if (!stream_is_backup(stream))
-        return replay_events(out, arena, stream, diags);
-    if (stream_take_binary(&bytes, stream, diags) < 0)
-        return -1;
-    return backup_parse(out, arena, bytes, stream->file,
-                        (struct backup_progress){report_progress, stream}, diags);
-}
-
 int store_read(struct store *out, struct arena *arena, struct stream *stream, struct diags *diags)
 {
-    if (store_read_unsorted(out, arena, stream, diags) < 0)
+    if ((stream_is_backup(stream) ? backup_stream_read : replay_events)(out, arena, stream, diags))
         return -1;
     store_sort(out);
     return 0;

@@ -75,22 +75,22 @@ static bool skip_value(struct str *rest, int depth)
     return true;
 }
 
-static bool enter(struct items *items, bool is_map)
+static bool enter(struct str *rest, uint64_t *count, bool is_map)
 {
     struct head head;
-    if (!take_head(&head, &items->rest))
+    if (!take_head(&head, rest))
         return false;
-    items->count = head.len;
+    *count = head.len;
     return head.major == (is_map ? MAJOR_MAP : MAJOR_LIST);
 }
 
-static bool next(struct str *value, struct items *items)
+static bool next(struct str *value, struct str *rest, uint64_t *count)
 {
-    if (!has_more(&items->count, &items->rest))
+    if (!has_more(count, rest))
         return true;
-    struct str start = items->rest;
-    bool whole = skip_value(&items->rest, 0);
-    *value = str_slice(start, 0, start.len - items->rest.len);
+    struct str start = *rest;
+    bool whole = skip_value(rest, 0);
+    *value = str_slice(start, 0, start.len - rest->len);
     return whole;
 }
 

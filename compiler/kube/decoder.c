@@ -23,7 +23,7 @@ static struct items enter(struct decoder *decoder, struct str value, uint32_t nu
 {
     const struct syntax *syntax = syntax_of(decoder);
     struct items items = {.decoder = decoder, .rest = value, .number = number};
-    if (syntax && value.ptr && !check(decoder, syntax->enter(&items, is_map)))
+    if (syntax && value.ptr && !check(decoder, syntax->enter(&items.rest, &items.count, is_map)))
         items.rest = (struct str){0};
     return items;
 }
@@ -45,7 +45,7 @@ bool decode_next(struct str *value, struct items *list)
     if (!list->rest.ptr || list->decoder->failed)
         return false;
     if (syntax) {
-        if (!check(list->decoder, syntax->next(value, list)) || !value->ptr)
+        if (!check(list->decoder, syntax->next(value, &list->rest, &list->count)) || !value->ptr)
             return false;
         if (str_eq(*value, syntax->null))
             *value = (struct str){0};

@@ -53,21 +53,23 @@ static size_t value_len(struct str text)
     return 0;
 }
 
-static bool enter(struct items *items, bool is_map)
+static bool enter(struct str *rest, uint64_t *count, bool is_map)
 {
-    if (!str_starts(items->rest, is_map ? STR("{") : STR("[")))
+    (void)count;
+    if (!str_starts(*rest, is_map ? STR("{") : STR("[")))
         return false;
-    items->rest = str_from(items->rest, 1);
+    *rest = str_from(*rest, 1);
     return true;
 }
 
-static bool next(struct str *value, struct items *items)
+static bool next(struct str *value, struct str *rest, uint64_t *count)
 {
-    struct str rest = skip_filler(items->rest);
-    if (!rest.len || rest.ptr[0] == '}' || rest.ptr[0] == ']')
-        return rest.len > 0;
-    *value = str_slice(rest, 0, value_len(rest));
-    items->rest = str_from(rest, value->len);
+    (void)count;
+    *rest = skip_filler(*rest);
+    if (!rest->len || rest->ptr[0] == '}' || rest->ptr[0] == ']')
+        return rest->len > 0;
+    *value = str_slice(*rest, 0, value_len(*rest));
+    *rest = str_from(*rest, value->len);
     return value->len > 0;
 }
 

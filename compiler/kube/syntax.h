@@ -1,14 +1,14 @@
 /* What the decoder needs to know of JSON and of CBOR. Private to this folder. */
 #pragma once
 
-#include "kube/decoder.h"
+#include "base/buf.h"
 
 /* Each function gives false for malformed bytes. */
 struct syntax {
-    /* Steps into a list or a map, which items->rest starts with. */
-    bool (*enter)(struct items *items, bool is_map);
-    /* Removes the next value, or key, from items->rest. At the end, value->ptr is NULL. */
-    bool (*next)(struct str *value, struct items *items);
+    /* Steps into a list or a map, which *rest starts with. *count is for next() alone. */
+    bool (*enter)(struct str *rest, uint64_t *count, bool is_map);
+    /* Removes the next value, or key, from *rest. At the end, value->ptr is NULL. */
+    bool (*next)(struct str *value, struct str *rest, uint64_t *count);
     bool (*text)(struct str *out, struct arena *arena, struct str value);
     struct str null, truth;
 };
