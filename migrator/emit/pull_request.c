@@ -4,12 +4,16 @@
 #include "embedded.h"
 #include "emit/configmap_contents.h"
 #include "emit/manifests.h"
+#include "emit/product_chart.h"
 #include "emit/template.h"
 #include "emit/wording.h"
 #include "rules/configmap.h"
 
 /* A forge takes about 65,000 characters, and a reviewer fewer. */
 enum { MAX_ROWS = 50, MAX_HAZARDS = 5 };
+
+/* Helm takes 53 characters for a release's name, and our suffix has 16. */
+enum { MAX_RELEASE_STEM_LEN = 37 };
 
 static const struct template_escape escapes[] = {
     {"", escape_markdown},
@@ -78,8 +82,8 @@ static void add_first_screen(struct pull_request *pr)
     if (!pr->contents.moved.count && !pr->product->configmaps.items[0].existed)
         page_add(page, "starter", NULL);
     else
-    PAGE_ADD(page, "purpose", NUMBER_ARGUMENT("count", pr->contents.moved.count),
-             PHRASE_ARGUMENT("origin", origin_phrase(pr->arena, migration)));
+        PAGE_ADD(page, "purpose", NUMBER_ARGUMENT("count", pr->contents.moved.count),
+                 PHRASE_ARGUMENT("origin", origin_phrase(pr->arena, migration)));
     page_add(page, migration->proved ? "proved" : "unproved", NULL);
     phrase_vec conditions = proof_conditions(pr->arena, migration);
     if (migration->proved)
@@ -217,6 +221,21 @@ static struct str source_options_text(struct arena *arena, const struct migratio
         escape_shell(&words, migration->kvs_separator);
     }
     return buf_str(&words);
+}
+
+struct str apply_command_text(struct arena *arena, const struct migration *migration,
+                              const struct product *product, struct str folder)
+{
+    if (product->ship != SHIP_HELM)
+        return str_printf(arena, "kubectl apply %s-k %.*s",
+                          needs_server_side_apply(migration, product) ? "--server-side " : "",
+                          STR_ARG(folder));
+    size_t len =
+        product->name.len < MAX_RELEASE_STEM_LEN ? product->name.len : MAX_RELEASE_STEM_LEN;
+    return str_printf(
+        arena,
+        "helm upgrade --install %.*s-etcd-sync-rules %.*s/" PRODUCT_CHART_FOLDER " --namespace %s",
+        (int)len, product->name.ptr, STR_ARG(folder), escaped(arena, escape_shell, product->ns));
 }
 
 static void add_commands(struct pull_request *pr)

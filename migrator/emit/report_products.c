@@ -1,5 +1,6 @@
 #include "emit/report_sections.h"
 
+#include "emit/pull_request.h"
 #include "emit/wording.h"
 
 /* The list of all entries has the rest. Guards stand only here, so none is left out. */

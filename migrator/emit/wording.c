@@ -1,15 +1,8 @@
 #include "emit/wording.h"
 
-#include "base/escape.h"
-#include "emit/manifests.h"
-#include "emit/product_chart.h"
-
 #include <time.h>
 
 enum { SHORT_COMMIT_LEN = 10 };
-
-/* Helm takes 53 characters for a release's name, and our suffix has 16. */
-enum { MAX_RELEASE_STEM_LEN = 37 };
 
 struct str count_text(struct arena *arena, size_t count, const char *one, const char *many)
 {
@@ -142,21 +135,6 @@ struct phrase guard_origin_phrase(struct arena *arena, const struct migration *m
         return PHRASE(arena, "twin-of-line", NUMBER_ARGUMENT("line", copied->loc.line));
     return PHRASE(arena, str_eq(copied->text, guard->text) ? "copies-line" : "copies-part-of-line",
                   NUMBER_ARGUMENT("line", copied->loc.line), {"rule", copied->text});
-}
-
-struct str apply_command_text(struct arena *arena, const struct migration *migration,
-                              const struct product *product, struct str folder)
-{
-    if (product->ship != SHIP_HELM)
-        return str_printf(arena, "kubectl apply %s-k %.*s",
-                          needs_server_side_apply(migration, product) ? "--server-side " : "",
-                          STR_ARG(folder));
-    size_t len =
-        product->name.len < MAX_RELEASE_STEM_LEN ? product->name.len : MAX_RELEASE_STEM_LEN;
-    return str_printf(
-        arena,
-        "helm upgrade --install %.*s-etcd-sync-rules %.*s/" PRODUCT_CHART_FOLDER " --namespace %s",
-        (int)len, product->name.ptr, STR_ARG(folder), escaped(arena, escape_shell, product->ns));
 }
 
 /* These say how we read etcd-sync's guide, which "if-guide-holds" sums up. Any other assumption is

@@ -51,10 +51,6 @@ struct phrase example_phrase(struct arena *arena, const struct example *example)
 struct phrase guard_origin_phrase(struct arena *arena, const struct migration *migration,
                                   const struct guard *guard);
 
-/* The command that applies a product's folder, which is given as a shell word. */
-struct str apply_command_text(struct arena *arena, const struct migration *migration,
-                              const struct product *product, struct str folder);
-
 /* What must be true for "Proved" to hold, in plain words, for a page's first screen. */
 phrase_vec proof_conditions(struct arena *arena, const struct migration *migration);
 
