@@ -8,6 +8,7 @@
 #include "chart/render/obstacles.h"
 #include "helm/values.h"
 #include "input/caps.h"
+#include "input/thin_dump.h"
 
 struct job {
     struct reader reader;
@@ -302,9 +303,13 @@ static int read_source(struct job *job, struct arena *arena, const struct locate
 int chart_read_file(struct chart *out, struct arena *arena, const char *path,
                     const struct chart_options *options, struct diags *diags)
 {
-    struct located source;
+    struct located source = {{arena}, .file = path};
     struct job job = {.wants_entries = true};
-    int status = locate_on_disk(&source, arena, path, CHART_FILE_NAME, diags);
+    int status = 0;
+    /* With a plan in hand the caller makes a patch, which needs every byte. */
+    if (options->from_plan ||
+        !thin_dump_read(&source.bytes, arena, path, &(struct source_options){options->baseline_id}))
+        status = locate_on_disk(&source, arena, path, CHART_FILE_NAME, diags);
     status = status < 0 ? status : read_source(&job, arena, &source, options, diags);
     *out = job.chart;
     return status;
