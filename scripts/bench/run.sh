@@ -18,5 +18,6 @@ syncrules=$work/prefix/bin/syncrules
 status=0
 "$here/report.py" "$syncrules" "$work/lookups" "$work" || status=$?
 python3 "$here/migration.py" "$syncrules" || status=$?
+python3 "$here/growth.py" "$syncrules" || status=$?
 python3 "$here/backups.py" "$syncrules" || status=$?
 exit "$status"
