@@ -6,6 +6,11 @@
 /* Fewer matches than this are quicker to prove than to sample. */
 enum { CROWD = 32 };
 
+/* A region whose sample is larger than this is a tangle: wide rules of many products that act on
+ * each other. To list its pairs could take the whole budget, and all other regions are as dear. So
+ * a comparison with max_effort takes one difference from each, and stops after a few of them. */
+enum { TANGLE = 4 * CROWD, MAX_TANGLES = 32 };
+
 static formula sides_differ(const struct comparison *comparison, struct region *region)
 {
     struct outcome_formulas before = region_outcome(region, BEFORE);
@@ -56,7 +61,8 @@ static bool add_difference(struct comparison *comparison, struct region *region,
 
 bool comparison_is_cut(const struct comparison *comparison)
 {
-    return comparison->max_effort && comparison->effort >= comparison->max_effort;
+    return comparison->max_effort &&
+           (comparison->effort >= comparison->max_effort || comparison->tangle_count);
 }
 
 static void add_new_pairs(struct comparison *comparison, struct region *region, formula differ)
@@ -77,29 +83,24 @@ static void add_new_pairs(struct comparison *comparison, struct region *region, 
 
 static bool is_finished(const struct comparison *comparison)
 {
-    return comparison->first_only && comparison_result(comparison) != PROOF_SAME;
-}
-
-static bool one_difference_will_do(const struct comparison *comparison)
-{
-    return comparison->first_only || comparison_is_cut(comparison);
+    return (comparison->first_only && comparison_result(comparison) != PROOF_SAME) ||
+           comparison->tangle_count >= MAX_TANGLES;
 }
 
 /* True if that settles the region. That the sample has no witness says nothing of the keys that
  * the other strands match. */
-static bool compare_sample(struct comparison *comparison, struct region *region)
+static bool compare_sample(struct comparison *comparison, struct region *region,
+                           struct region *sample, bool one_will_do)
 {
-    struct region sample = region_sample(region);
-    if (2 * sample.matches.count > region->matches.count)
+    if (2 * sample->matches.count > region->matches.count)
         return false;
-    region_prepare(&sample);
-    formula differ = sides_differ(comparison, &sample);
+    region_prepare(sample);
+    formula differ = sides_differ(comparison, sample);
     region->covers_below = differ == NEVER;
-    return differ == NEVER || (one_difference_will_do(comparison) &&
-                               add_difference(comparison, region, &sample, differ));
+    return differ == NEVER || (one_will_do && add_difference(comparison, region, sample, differ));
 }
 
-static void compare_whole(struct comparison *comparison, struct region *region)
+static void compare_whole(struct comparison *comparison, struct region *region, bool one_will_do)
 {
     region_prepare(region);
     formula differ = sides_differ(comparison, region);
@@ -107,7 +108,7 @@ static void compare_whole(struct comparison *comparison, struct region *region)
     if (differ == NEVER)
         return;
     /* Any one difference is cheap to find, and settles the answer even if a full list is not. */
-    if (one_difference_will_do(comparison))
+    if (one_will_do)
         add_difference(comparison, region, region, differ);
     else if (comparison->differences.count || add_difference(comparison, region, region, differ))
         add_new_pairs(comparison, region, differ);
@@ -118,8 +119,13 @@ static bool compare_region(struct region *region, void *context)
     struct comparison *comparison = context;
     if (is_finished(comparison))
         return false;
-    if (region->matches.count < CROWD || !compare_sample(comparison, region))
-        compare_whole(comparison, region);
+    struct region sample = region->matches.count < CROWD ? *region : region_sample(region);
+    bool tangle = comparison->max_effort && sample.matches.count > TANGLE;
+    bool one_will_do = comparison->first_only || comparison_is_cut(comparison) || tangle;
+    size_t count = comparison->differences.count;
+    if (region->matches.count < CROWD || !compare_sample(comparison, region, &sample, one_will_do))
+        compare_whole(comparison, region, one_will_do);
+    comparison->tangle_count += tangle && comparison->differences.count > count;
     return !is_finished(comparison);
 }
 

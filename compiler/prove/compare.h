@@ -22,7 +22,9 @@ struct comparison {
     bool silence_differs; /* tell "ignore" from "no layer concludes" */
     bool first_only;      /* stop at the first difference or open question */
     bool skip_replay;     /* for witnesses that nobody will be shown */
-    size_t max_effort;    /* if not 0: past it, take any one difference from each region */
+    /* For a caller that mends what it is shown, and asks again; otherwise 0. Past this effort, any
+     * one difference is taken from each region. Where differences are very dear, it stops early. */
+    size_t max_effort;
 
     /* The answers, which add up over several calls. */
     VEC(struct witness) differences; /* one for each pair of rules that disagree */
@@ -30,7 +32,8 @@ struct comparison {
 
     struct arena *arena; /* for the answers */
     struct intern pairs;
-    size_t effort; /* 1 for each difference, and more in a crowded region */
+    size_t effort;       /* 1 for each difference, and more in a crowded region */
+    size_t tangle_count; /* the very dear regions that differed */
 };
 
 /* Each covers the keys of the like-named walk. */
@@ -38,7 +41,7 @@ void compare_keys_under(struct comparison *comparison, struct problem *problem, 
 void compare_one_key(struct comparison *comparison, struct problem *problem, struct str key);
 void compare_near_key(struct comparison *comparison, struct problem *problem, struct str key);
 
-/* Has it reached max_effort, so that some pairs may be missing? */
+/* May some pairs be missing, because of max_effort? */
 bool comparison_is_cut(const struct comparison *comparison);
 
 /* One real difference is an answer even if other questions are open. */

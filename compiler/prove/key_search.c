@@ -353,16 +353,22 @@ static void follow_one_more(struct search *search, const uint8_t *results)
 }
 
 /* Left to itself, a search for "any of these patterns" would pin its hopes on those that it does
- * not follow, until it followed them all. So the short search first insists on the last pick. */
+ * not follow, until it followed them all. So the short search first insists on the last match that
+ * was picked, with the misses that were picked after it. */
 static bool search_as_picked(struct str *ending, struct search search)
 {
-    if (!search.plausible || !search.followed.count)
+    if (!search.plausible)
         return false;
     struct bdd *bdd = search.region->bdd;
-    const struct followed *pick = VEC_LAST(&search.followed);
-    formula matches = bdd_variable(bdd, (uint32_t)pick->pattern->level);
-    formula wanted = search.wanted;
-    search.wanted = (pick->wanted ? bdd_and : bdd_and_not)(bdd, wanted, matches);
+    formula picks = ALWAYS, wanted = search.wanted;
+    for (size_t i = search.followed.count; i-- > 0;) {
+        const struct followed *pick = &search.followed.items[i];
+        formula matches = bdd_variable(bdd, (uint32_t)pick->pattern->level);
+        picks = (pick->wanted ? bdd_and : bdd_and_not)(bdd, picks, matches);
+        if (pick->wanted)
+            break;
+    }
+    search.wanted = bdd_and(bdd, wanted, picks);
     return search.wanted != wanted && search_ending(ending, search) == FOUND;
 }
 

@@ -32,11 +32,17 @@ struct advisor {
     const struct migration *migration;
     const struct plan_options *options;
     uint64_t allowance, spent;
+    uint64_t least_cost;      /* of a trial, which is a whole plan */
     struct intern cited;      /* each entry's line and rule, in one text */
     index_vec entries;        /* by the number of that */
     struct intern changes;    /* those that were tried */
     VEC(struct trial) trials; /* by the number of that */
 };
+
+static bool can_afford_trial(const struct advisor *advisor)
+{
+    return advisor->spent + advisor->least_cost <= advisor->allowance;
+}
 
 static bool find_obstacle(enum obstacle *out, struct phrase reason)
 {
@@ -84,7 +90,7 @@ static const struct trial *try_change(struct advisor *advisor, const struct chan
     struct str key = str_printf(advisor->arena, "%zu %.*s", change->product, STR_ARG(words));
     size_t number = intern_find(&advisor->changes, key);
     if (number == INTERN_ABSENT) {
-        if (advisor->spent >= advisor->allowance)
+        if (!can_afford_trial(advisor))
             return NULL;
         struct trial trial = {change_apply(advisor->arena, migration, change)};
         struct plan_options options = *advisor->options;
@@ -278,7 +284,7 @@ static struct phrase attempt_phrase(struct advisor *advisor, const struct attemp
 /* A chart of the product's own comes first, since it asks nothing of the sites. */
 static struct phrase advice_for(struct advisor *advisor, size_t entry)
 {
-    if (advisor->spent >= advisor->allowance &&
+    if (!can_afford_trial(advisor) &&
         str_is(str_of(advisor->migration->entries.items[entry].reason.code), "guard-too-wide"))
         return PLAIN_PHRASE(
             "advice-claim-or-narrow"); /* even listing the keys takes a pass over all */
@@ -301,6 +307,7 @@ void advise(struct migration *migration, struct arena *arena, const struct plan_
                               .migration = migration,
                               .options = options,
                               .allowance = MIN_ALLOWANCE + plan_steps / 4,
+                              .least_cost = plan_steps + migration->entries.count * STEPS_PER_ENTRY,
                               .cited = {&scratch},
                               .changes = {&scratch}};
     for (size_t i = 0; i < migration->entries.count; i++) {

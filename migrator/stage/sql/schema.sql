@@ -22,7 +22,7 @@ CREATE TABLE baseline (
     name TEXT NOT NULL,
     weight INTEGER NOT NULL CHECK (weight >= 0),
     release_namespace TEXT NOT NULL,
-    kvs_separator TEXT,
+    kvs_separator TEXT, -- NULL for spaces or tabs; a line break for --kvs-opaque
     values_json TEXT,
     umbrella TEXT,
     rendered INTEGER NOT NULL CHECK (rendered IN (0, 1)),
