@@ -152,6 +152,9 @@ bool value_print(struct str *out, struct arena *arena, const json_t *value)
     return true;
 }
 
+/* Stands for the members of a map of which only the truth is needed. */
+#define NOT_EMPTY_MARK "syncrulesNotEmpty"
+
 /* A null stays, because it deletes a default. */
 static json_t *truth_of(const json_t *value)
 {
@@ -163,9 +166,21 @@ static json_t *truth_of(const json_t *value)
         if (json_is_null(json_object_iter_value(at)))
             json_object_set_new(map, json_object_iter_key(at), json_null());
         else
-            json_object_set_new(map, "syncrulesNotEmpty", json_true());
+            json_object_set_new(map, NOT_EMPTY_MARK, json_true());
     }
     return map;
+}
+
+void values_drop_needless_marks(json_t *map)
+{
+    bool has_member = false;
+    for (void *at = json_object_iter(map); at; at = json_object_iter_next(map, at)) {
+        json_t *value = json_object_iter_value(at);
+        has_member |= !json_is_null(value) && strcmp(json_object_iter_key(at), NOT_EMPTY_MARK) != 0;
+        values_drop_needless_marks(value);
+    }
+    if (has_member)
+        json_object_del(map, NOT_EMPTY_MARK);
 }
 
 void values_copy(json_t *to, const json_t *from, struct str path, bool only_truth)

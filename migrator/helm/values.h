@@ -42,3 +42,6 @@ bool setting_next(struct str *assignment, struct str *rest);
 
 /* The key of an assignment, up to any "[". */
 struct str setting_path(struct arena *arena, struct str assignment);
+
+/* After copies of only_truth: a map that has gained a real member needs no stand-in for one. */
+void values_drop_needless_marks(json_t *map);

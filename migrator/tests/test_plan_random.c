@@ -1,8 +1,10 @@
 /* Holds the planner to brute force. Dense random baselines are planned, and the emitted text is
  * then tried in every rollout state, on every short key, by the reference interpreter. */
 #include "emit/manifests.h"
+#include "emit/product_chart.h"
 #include "plan/plan.h"
 #include "plan/verify.h"
+#include "plan/verify_chart.h"
 #include "reference/reference.h"
 #include "support/all_keys.h"
 #include "support/random_rules.h"
@@ -27,13 +29,13 @@ struct trial {
 
 static void add_line(struct trial *trial)
 {
-    struct chart_entry line = {.active = true};
+    struct chart_entry line = {.active = true, .portable = true};
     enum rule_kind kind = (enum rule_kind)rng_below(&trial->rng, KIND_COUNT);
     struct location loc = {"chart", (uint32_t)trial->chart.entries.count + 1};
     assert_ok(rule_parse(&line.rule, &trial->arena, kind,
                          random_rule_text(&trial->arena, &trial->rng, kind), loc, trial->separator,
                          test_diags));
-    if (trial->chart.switches.count && !rng_below(&trial->rng, 6)) {
+    if (trial->chart.switches.count && !rng_below(&trial->rng, 3)) {
         line.active = rng_below(&trial->rng, 2);
         line.pin = PIN_CONDITION;
         VEC_PUSH(&trial->arena, &line.tests, (struct switch_test){0, line.active});
@@ -65,7 +67,9 @@ static void draw_migration(struct trial *trial)
     trial->chart = (struct chart){STR(BASELINE_NAMESPACE), STR(BASELINE_NAME), .file = "chart"};
     trial->chart.weight = trial->seed % 5 ? 0 : 5;
     if (trial->seed % 3 == 0)
-        VEC_PUSH(arena, &trial->chart.switches, (struct chart_switch){STR("on"), true});
+        VEC_PUSH(
+            arena, &trial->chart.switches,
+            (struct chart_switch){.name = STR("on"), .value = true, .test = STR(".Values.on")});
     for (size_t left = 8 + rng_below(&trial->rng, 12); left > 0; left--)
         add_line(trial);
 
@@ -81,6 +85,8 @@ static void draw_migration(struct trial *trial)
                  (struct product){str_printf(arena, "p%zu", i), str_of(namespaces[i])});
     VEC_PUSH(arena, &migration->products.items[0].key_claims,
              (struct key_claim){CLAIM_PREFIX, STR("/a")});
+    for (size_t i = 0; i < PRODUCT_COUNT; i++)
+        migration->products.items[i].ship = (trial->seed / 3 + i) % 3 ? SHIP_HELM : SHIP_MANIFEST;
     VEC_EACH (const struct chart_entry, line, &trial->chart.entries) {
         size_t product = rng_below(&trial->rng, PRODUCT_COUNT + 1);
         VEC_PUSH(arena, &migration->entries,
@@ -91,6 +97,36 @@ static void draw_migration(struct trial *trial)
                                            .budget = DEFAULT_BUDGET};
     if (trial->seed % 4 == 0)
         add_other_layer(trial);
+}
+
+static void emit_chart(struct trial *trial, const struct product *product,
+                       const struct ruleset *rendered)
+{
+    struct arena *arena = &trial->arena;
+    VEC_EACH (const struct planned_configmap, configmap, &product->configmaps) {
+        struct chart_lines read = {layer_id(arena, configmap->ns, configmap->name)};
+        struct emitted_template template = {
+            .file = "template",
+            .text = emit_chart_template(arena, &trial->migration, configmap).content,
+            .planned = &(line_vec){0},
+            .rendering = ruleset_find(rendered, read.id)};
+        assert_ok(
+            verify_read_template(&read.lines, arena, &trial->migration, &template, test_diags));
+        VEC_PUSH(arena, &trial->rollout.charts, read);
+    }
+}
+
+static const struct layer *rendered_for(struct trial *trial, const struct layer *given,
+                                        bool switch_on)
+{
+    const line_vec *lines = chart_lines_of(&trial->rollout.charts, given);
+    if (!lines)
+        return given;
+    struct layer *layer = layer_create(&trial->arena, given->ns, given->name, given->weight);
+    VEC_EACH (const struct chart_entry, line, lines)
+        if (!line->tests.count || line->tests.items[0].wanted == switch_on)
+            VEC_PUSH(&trial->arena, &layer->rules[line->rule.kind], line->rule);
+    return layer;
 }
 
 static void emit_rollout(struct trial *trial)
@@ -104,6 +140,8 @@ static void emit_rollout(struct trial *trial)
             assert_ok(verify_read_manifest(&emitted.configmaps, &trial->arena,
                                            emit_configmaps(&trial->arena, migration, product), "cm",
                                            trial->separator, test_diags));
+        if (has_chart(product))
+            emit_chart(trial, product, &emitted.configmaps);
         for (size_t i = 0; i < migration->entries.count; i++)
             if (migration->entries.items[i].moved && migration->entries.items[i].product == index)
                 VEC_PUSH(&trial->arena, &emitted.entries, i);
@@ -125,7 +163,8 @@ static bool build_state(struct ruleset *set, struct trial *trial, size_t number,
             return false;
         for (size_t i = 0; i < count; i++)
             if (state == cleaned || state >> i & 1)
-                ruleset_put(set, arena, product->configmaps.layers.items[i]);
+                ruleset_put(set, arena,
+                            rendered_for(trial, product->configmaps.layers.items[i], switch_on));
         VEC_EACH (const size_t, entry, &product->entries)
             removed[*entry] = state == cleaned;
     }
@@ -308,7 +347,6 @@ static size_t check_guards_are_needed(struct trial *trial, struct planned_config
         if (emit_and_prove(trial).result != PROOF_DIFFERENT)
             test_fail("seed %zu: needless guard %s", (size_t)trial->seed, taken.text.ptr);
         assert_int_not_equal(taken.flips.before, taken.flips.after);
-        assert_int_equal(trial->chart.entries.items[taken.copies].pin, PIN_NONE);
         guards[configmap->guards.count++] = guards[i];
         guards[i] = taken;
     }
@@ -318,7 +356,7 @@ static size_t check_guards_are_needed(struct trial *trial, struct planned_config
 static void plans_are_proved_and_every_guard_is_needed(void **state)
 {
     (void)state;
-    size_t guards = 0, moved = 0, free_lines = 0;
+    size_t guards = 0, moved = 0, free_lines = 0, conditional = 0;
     for (uint64_t seed = 1000; seed < 1400; seed++) {
         struct trial trial;
         plan_trial(&trial, seed);
@@ -328,12 +366,13 @@ static void plans_are_proved_and_every_guard_is_needed(void **state)
         VEC_EACH (const struct entry, entry, &trial.migration.entries) {
             assert_true(phrase_text(test_arena, entry->reason).len > 0);
             moved += entry->moved;
+            conditional += entry->moved && entry->line.tests.count;
             free_lines += entry->owner == OWNER_PRODUCT && entry->line.pin == PIN_NONE;
         }
         arena_release(&trial.arena);
     }
     /* Keeping everything would be safe too. */
-    assert_true(guards > 400 && moved > free_lines / 2);
+    assert_true(guards > 400 && moved > free_lines / 2 && conditional > 100);
 }
 
 static bool syncs(struct trial *trial, const struct layer *layer, const struct event *event)

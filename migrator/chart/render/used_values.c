@@ -89,6 +89,7 @@ int chart_values_used(struct str *out, struct arena *arena, const struct chart *
         values_copy(used, values, *path, json_is_object(values_find(values, *path)));
     VEC_EACH (const struct str, path, &usage.values.keys)
         values_copy(used, values, *path, false);
+    values_drop_needless_marks(used);
     *out = json_object_size(used) ? values_text(arena, used) : STR("{}");
     return 0;
 }
