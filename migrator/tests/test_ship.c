@@ -187,7 +187,7 @@ static void a_later_round_keeps_the_earlier_conditions(void **state)
         rollout(2, "syncrules migrate --repo repo --products products.yaml -o new --cluster off")
             .err,
         "would lose the conditions");
-    rollout(0, MIGRATE " --cluster off");
+    assert_contains(rollout(0, MIGRATE " --cluster off").err, "[lines-unseen]");
     assert_contains(output("products/mesh/chart/templates/mesh-rules.yaml"),
                     "    {{- if .Values.mesh }}\n    /registry/mesh.io/\n    {{- end }}\n"
                     "    /registry/later.io/\n");
@@ -198,6 +198,17 @@ static void a_later_round_keeps_the_earlier_conditions(void **state)
     assert_contains(
         rollout(2, "sed -i 's/ship: helm, //' products.yaml; " MIGRATE " --cluster on").err,
         "keep 'ship: helm'");
+}
+
+static void a_later_round_brings_no_deleted_line_back(void **state)
+{
+    (void)state;
+    start("");
+    rollout(0,
+            SITES "site on; clean mesh --cluster on; site on '' /runs/d\n" MIGRATE " --cluster on");
+    struct str template = output("products/mesh/chart/templates/mesh-rules.yaml");
+    assert_contains(template, "{{- if .Values.mesh }}\n    /registry/mesh.io/\n");
+    assert_lacks(template, "runs");
 }
 
 int main(void)
@@ -211,6 +222,7 @@ int main(void)
         TEST(the_gate_proves_settings_that_no_site_has),
         TEST(a_line_under_another_condition_stays),
         TEST(rollback_puts_the_conditions_back),
+        TEST(a_later_round_brings_no_deleted_line_back),
         TEST(a_later_round_keeps_the_earlier_conditions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,7 @@
 #include "workflow/earlier_charts.h"
 
+#include "rollout/site_values.h"
 #include "rules/marks.h"
-#include "rules/rule_table.h"
 
 struct recall {
     struct inventory *inventory;
@@ -41,22 +41,48 @@ static int recall_line(struct chart_entry *out, const struct recall *recall,
                       migration->kvs_separator, recall->diags);
 }
 
-/* The earlier plan's lines that depend on values, and the live ConfigMap's others. */
+/* A missing line counts for less than a live one: it may have been deleted. */
+static struct site_values values_behind(const struct recall *recall, const line_vec *planned,
+                                        const struct rule_table *is_live)
+{
+    clue_vec clues = {0};
+    VEC_EACH (const struct chart_entry, line, planned)
+        VEC_PUSH(
+            recall->arena, &clues,
+            (struct clue){
+                .line = line, .live = is_live, .if_present = (int)planned->count, .if_absent = 1});
+    return site_values_infer(recall->arena, recall->earlier, &clues);
+}
+
+/* The earlier plan's lines, less those that the live ConfigMap should show and does not, and with
+ * those that it has gained. */
 static int recall_configmap(const struct recall *recall, const line_vec *planned,
                             const struct layer *live)
 {
     struct arena *arena = recall->arena;
     const struct rule_table *is_live = rule_table_of_layer(arena, live);
+    struct site_values values = values_behind(recall, planned, is_live);
     struct rule_table *was_planned = rule_table_create(arena);
     struct chart_lines chart = {live->migrated_as};
+    size_t unseen_count = 0;
     VEC_EACH (const struct chart_entry, old, planned) {
-        struct chart_entry line;
-        rule_table_add(was_planned, &old->rule, 0);
-        if (line_is_fixed(old) && !rule_table_has(is_live, &old->rule))
+        struct chart_entry line, there = site_values_apply(arena, recall->earlier, &values, old);
+        if (there.active && !rule_table_has(is_live, &there.rule))
             continue;
+        if (there.active)
+            rule_table_add(was_planned, &there.rule, 0);
+        unseen_count += !there.active;
         if (recall_line(&line, recall, old, live->loc) < 0)
             return -1;
         VEC_PUSH(arena, &chart.lines, line);
+    }
+    if (unseen_count) {
+        diag_warning(recall->diags, live->loc, "lines-unseen",
+                     "%zu %s of %s %s switched off here, and taken from the earlier plan",
+                     unseen_count, plural(unseen_count, "line", "lines"), live->id.ptr,
+                     plural(unseen_count, "is", "are"));
+        diag_set_fix(recall->diags, "compare the new chart with the one that is deployed, in case "
+                                    "its owners have edited those");
     }
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
         VEC_EACH (const struct rule, rule, &live->rules[kind])
