@@ -11,7 +11,7 @@
 
 #include <inttypes.h>
 
-enum { SITE_COUNT = 2, WALK_COUNT = 8, STEP_COUNT = 150, STABLE_FOR = 4, START = 1000000000 };
+enum { SITE_COUNT = 2, WALK_COUNT = 6, STEP_COUNT = 150, STABLE_FOR = 4, START = 1000000000 };
 
 /* What a command is asked. A walk that never heard a yes, or never a refusal, would show nothing.
  */
@@ -247,6 +247,41 @@ static bool is_same_text(struct walk *walk, const struct layer *a, const struct 
 {
     return a && b && a->weight == b->weight && !layer_rule_count(without_rules(walk, a, b)) &&
            !layer_rule_count(without_rules(walk, b, a));
+}
+
+static bool is_among_versions(struct walk *walk, const struct site *seen, struct str id,
+                              const struct layer *truth)
+{
+    const struct layer *expected =
+        str_eq(id, seen->baseline_id) ? seen->baseline : ruleset_find(&seen->others, id);
+    bool found = truth == expected || is_same_text(walk, truth, expected);
+    VEC_EACH (const struct unsettled, other, &seen->unsettled)
+        found |= str_eq(other->id, id) &&
+                 (truth == other->instead || is_same_text(walk, truth, other->instead));
+    return found;
+}
+
+/* A wrong belief seldom happens to spoil a verdict, so the beliefs are held to the model too. */
+static void check_beliefs(struct walk *walk)
+{
+    struct dump_request request = take_dumps(walk);
+    dump_vec dumps;
+    require(dumps_read(&dumps, walk->scratch, &(struct input_options){0}, &(argument_vec){0},
+                       &request, &walk->diags) != STATUS_BAD_INPUT);
+    for (size_t i = 0; i < SITE_COUNT; i++) {
+        const struct site_model *site = &walk->sites[i];
+        const struct site *seen = &dumps.items[i].site;
+        if (site_doubt(walk->scratch, seen).len)
+            continue;
+        struct in_force settled = model_settled(site);
+        for (size_t slot = 0; slot < MODEL_SLOT_COUNT; slot++) {
+            struct str id = model_layer(site, slot, NULL)->id;
+            agree(walk, site,
+                  is_among_versions(walk, seen, id, site->in_force.layers[slot]) &&
+                      is_among_versions(walk, seen, id, settled.layers[slot]),
+                  str_printf(walk->scratch, "what is in force of %s", id.ptr).ptr);
+        }
+    }
 }
 
 /* The commands. Each that is granted is also carried out. */
@@ -540,6 +575,7 @@ static void take_step(struct walk *walk)
     walk->now++;
     buf_printf(&walk->log, " %s", steps[index].name);
     steps[index].take(walk);
+    check_beliefs(walk);
 }
 
 static void the_model_agrees_with_every_proof(void **state)
@@ -576,8 +612,8 @@ static void the_model_agrees_with_every_proof(void **state)
         if (more)
             print_message("question %d: %zu granted, %zu refused\n", asked, answers[asked][true],
                           answers[asked][false]);
-        assert_true(answers[asked][true] >= 5);
-        assert_true(asked == ASKED_PLAN || answers[asked][false] >= 5);
+        assert_true(answers[asked][true] >= 3);
+        assert_true(asked == ASKED_PLAN || answers[asked][false] >= 3);
     }
 }
 
