@@ -70,7 +70,8 @@ const struct str *link_owner_key(struct arena *arena, const struct link *link,
     if (link->owner)
         return &link->owner->record->key;
     struct arena scratch = {0};
-    struct str key = key_by_name(arena, link, find_kind(&scratch, pair, link->type));
+    struct str key = key_by_name(&scratch, link, find_kind(&scratch, pair, link->type));
+    key = str_copy(arena, key);
     arena_release(&scratch);
     return key.len ? arena_copy(arena, &key, 1, sizeof key) : NULL;
 }
