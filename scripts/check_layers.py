@@ -2,14 +2,16 @@
 """check_layers.py FILE...: do these C files include only what their folder declares?
 
 A folder may include itself, the folders that it USES, directly or not, and the libraries that it
-WRAPS. It may use only folders that the top CMakeLists.txt lists before it. Paths are relative to
-the top of the source tree, which must be the current folder.
+WRAPS. It may use only folders that the top CMakeLists.txt lists before it, and no files may
+include each other in a circle, where x.c and x.h count as one. Paths are relative to the top of
+the source tree, which must be the current folder.
 """
 
 import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 LIBRARY_OF_HEADER = {
@@ -20,6 +22,7 @@ LIBRARY_OF_HEADER = {
     "git2": "git2",
     "sqlite3.h": "sqlite",
     "nettle": "nettle",
+    "zlib.h": "zlib",
 }
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^">]+)[">]')
 
@@ -76,11 +79,28 @@ def check_file(path: Path, layers: dict[str, Layer]) -> Iterator[str]:
             yield f"{path}:{number}: '{name}' includes {header}, but does not use '{first}'"
 
 
+def find_circle() -> Iterator[str]:
+    """Looks at the whole tree, since a circle may pass through files that were not named."""
+    included: dict[str, set[str]] = {}
+    for path in sorted([*Path("compiler").rglob("*.[ch]"), *Path("migrator").rglob("*.[ch]")]):
+        unit = Path(*path.parts[1:]).with_suffix("")
+        for include in map(INCLUDE.match, path.read_text(encoding="utf-8").splitlines()):
+            if include and include[1] == '"' and path.parts[1] != "tests":
+                other = Path(include[2]) if "/" in include[2] else unit.parent / include[2]
+                if other.with_suffix("") != unit:
+                    included.setdefault(str(unit), set()).add(str(other.with_suffix("")))
+    try:
+        TopologicalSorter(included).prepare()
+    except CycleError as error:
+        yield f"these include each other: {' -> '.join(reversed(error.args[1]))}"
+
+
 def main() -> int:
     problems: list[str] = []
     layers = read_layers(problems)
     for argument in sys.argv[1:]:
         problems.extend(check_file(Path(argument), layers))
+    problems.extend(find_circle())
     for problem in problems:
         print(problem, file=sys.stderr)
     return 1 if problems else 0

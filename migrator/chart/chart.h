@@ -10,14 +10,14 @@
 
 /* How to read a chart. Zero-initialised, it holds the defaults. */
 struct chart_options {
-    struct str release_ns;     /* empty: BASELINE_NAMESPACE */
-    struct str baseline_id;    /* which ConfigMap, of several; empty: the usual one */
-    struct str kvs_separator;  /* empty: spaces or tabs */
-    struct str values;         /* JSON, as chart_used_options() gives it */
-    str_vec value_files;       /* the arguments of --values, which lie over that */
+    struct str release_ns;                  /* empty: BASELINE_NAMESPACE */
+    struct str baseline_id;                 /* which ConfigMap, of several; empty: the usual one */
+    struct str kvs_separator;               /* empty: spaces or tabs */
+    struct str values;                      /* JSON, as chart_used_options() gives it */
+    str_vec value_files;                    /* the arguments of --values, which lie over that */
     str_vec sets, set_strings, assumptions; /* those of --set, --set-string and --assume */
-    const char *rendered;      /* the file that --rendered names, or NULL */
-    struct str umbrella;       /* which, if the chart ships in several; may be empty */
+    const char *rendered;                   /* the file that --rendered names, or NULL */
+    struct str umbrella;                    /* which, if the chart ships in several; may be empty */
     bool from_plan; /* the values are only those that the chart file uses, not its whole chart */
 };
 
@@ -83,9 +83,9 @@ struct chart {
     VEC(struct chart_switch) switches;
     VEC(struct chart_entry) entries; /* in file order, inactive branches too */
     VEC(struct chart_list) lists;
-    bool rendered;                       /* some setting may print other rules than we know */
-    struct chart_context *context; /* the values and Helm's answers, for chart_reread() */
-    const struct chart_layout *layout;   /* where the lines stand in the file (layout.h) */
+    bool rendered;                     /* some setting may print other rules than we know */
+    struct chart_context *context;     /* the values and Helm's answers, for chart_reread() */
+    const struct chart_layout *layout; /* where the lines stand in the file (layout.h) */
 };
 
 /* What the readers give, instead of -1, for a baseline that etcd-sync would reject. */
@@ -111,8 +111,8 @@ int chart_render_revision(struct configmap *out, struct arena *arena,
 /* The options that it was read with, less the values that it does not use, which may be secret. */
 struct chart_options chart_used_options(struct arena *arena, const struct chart *chart);
 
-/* As JSON, the values that some template text uses: those given, or else the defaults that the chart
- * file sees, its umbrella's among them. The latter may take a run of Helm. */
+/* As JSON, the values that some template text uses: those given, or else the defaults that the
+ * chart file sees, its umbrella's among them. The latter may take a run of Helm. */
 int chart_values_used(struct str *out, struct arena *arena, const struct chart *chart,
                       struct str template_text, bool given, struct diags *diags);
 
@@ -140,6 +140,9 @@ written_rule_vec chart_written_rules(struct arena *arena, const struct chart *ch
 
 /* The active entries, as the baseline layer. */
 const struct layer *chart_layer(struct arena *arena, const struct chart *chart);
+
+/* The argument of --assume that fixes a switch so: "devops.enabled=true", "mesh.provider=istio". */
+struct str switch_assumption(struct arena *arena, const struct chart_switch *tested, bool wanted);
 
 /* "none", "condition", "disabled", "values", "rendered" or "uncuttable". */
 const char *pin_name(enum entry_pin pin);

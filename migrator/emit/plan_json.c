@@ -116,8 +116,9 @@ static json_t *source_json(const struct migration *migration)
 {
     json_t *switches = JSON_PACK("[]"), *others = JSON_PACK("[]");
     VEC_EACH (const struct chart_switch, each, &migration->switches)
-        json_add(switches, JSON_PACK("{so sb sb}", "name", json_text(each->name), "value",
-                                     each->value, "assumed", each->assumed));
+        if (!each->any_of.count)
+            json_add(switches, JSON_PACK("{so sb sb}", "name", json_text(each->name), "value",
+                                         each->value, "assumed", each->assumed));
     VEC_EACH (const struct other_layer, other, &migration->others)
         json_add(others, layer_json(other->ns, other->name, other->weight));
     bool opaque = kvs_is_opaque(migration->kvs_separator);

@@ -34,7 +34,8 @@ static int choose_umbrella(const char **out, const struct located *located, stru
                            struct diags *diags)
 {
     struct arena *arena = located->place.arena;
-    str_vec tops = place_umbrellas(&located->place, located->named ? located->named : located->root);
+    str_vec tops =
+        place_umbrellas(&located->place, located->named ? located->named : located->root);
     *out = tops.items[0].ptr;
     if (tops.count == 1)
         return 0;
@@ -50,6 +51,27 @@ static int choose_umbrella(const char **out, const struct located *located, stru
     return diag_fix(diags, "name the folder of the one that your sites install");
 }
 
+/* As for a chart that is a submodule of its umbrella. */
+static void warn_of_outer_umbrella(const struct located *located, const char *top,
+                                   struct diags *diags)
+{
+    const struct revision *revision = located->place.revision;
+    const char *work_tree = revision ? repo_work_tree(revision->repo) : NULL;
+    struct place disk = {located->place.arena};
+    if (!work_tree)
+        return;
+    struct tree_entry chart = place_find(&disk, path_join(disk.arena, work_tree, top));
+    struct str outer =
+        chart.type == TREE_FOLDER ? place_umbrellas(&disk, chart.path).items[0] : STR("");
+    if (!outer.len || str_is(outer, chart.path))
+        return;
+    diag_warning(diags, (struct location){located->file}, "subchart",
+                 "on disk this chart ships in %s, which this revision does not hold, so its values "
+                 "are not read",
+                 outer.ptr);
+    diag_set_fix(diags, "give that folder as FILE, or its values.yaml with --values");
+}
+
 int locate_package(struct located *located, struct str preferred, struct diags *diags)
 {
     struct package *package = &located->package;
@@ -59,10 +81,11 @@ int locate_package(struct located *located, struct str preferred, struct diags *
     if (choose_umbrella(&top, located, preferred, diags) < 0 ||
         package_load(package, &located->place, top, located->root, diags) < 0)
         return -1;
+    warn_of_outer_umbrella(located, top, diags);
     VEC_EACH (const struct packed_chart *const, chart, &package->charts)
         if ((*chart)->origin && strcmp((*chart)->origin, located->root) == 0) {
-            located->inside = str_printf(located->place.arena, "%s%s", (*chart)->folder.ptr,
-                                         located->inside.ptr);
+            located->inside =
+                str_printf(located->place.arena, "%s%s", (*chart)->folder.ptr, located->inside.ptr);
             return 0;
         }
     if (located->named) { /* it only lies below that one */
@@ -72,7 +95,8 @@ int locate_package(struct located *located, struct str preferred, struct diags *
     }
     diag_error(diags, (struct location){located->file}, "baseline-not-shipped",
                "the chart in '%s' does not ship this one", top);
-    return diag_fix(diags, "make it a dependency there, in a folder that starts with no '_' or '.'");
+    return diag_fix(diags,
+                    "make it a dependency there, in a folder that starts with no '_' or '.'");
 }
 
 /* Looks through a chart's dependencies too. Gives 1 if it has the template, or 0. */
@@ -172,7 +196,7 @@ static int search_packages(struct located *out, const struct tree_listing *listi
     struct diags unheard = {out->place.arena};
     VEC_EACH (const struct str, file, &listing->files) {
         const char *folder = place_parent(&out->place, file->ptr);
-        const char *top = is_named(*file, "Chart.yaml") ? folder
+        const char *top = is_named(*file, "Chart.yaml")                                  ? folder
                           : is_archive(file->ptr) && !is_named(str_of(folder), "charts") ? file->ptr
                                                                                          : NULL;
         struct located trial = *out;

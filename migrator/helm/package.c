@@ -6,6 +6,9 @@
 
 enum { MAX_CHART_DEPTH = 12 };
 
+/* Ends the name of an archive's folder, which Helm would otherwise try to unpack. */
+#define UNPACKED "-unpacked"
+
 struct loader {
     struct package *package;
     struct arena *arena;
@@ -94,7 +97,7 @@ static int take_subcharts(bundle_vec *out, struct loader *loader, struct bundle 
         } else {
             if (unpack(last, loader, file->bytes, file->path.ptr) < 0)
                 return -1;
-            last->name = str_printf(arena, "%.*s-unpacked", STR_ARG(name));
+            last->name = str_printf(arena, "%.*s" UNPACKED, STR_ARG(name));
         }
         if (rest.len && bundle->origin && !last->origin)
             last->origin =
@@ -264,5 +267,5 @@ const char *package_label(const struct package *package, struct str path)
     struct arena *arena = package->place.arena;
     return place_label(&package->place,
                        chart->origin ? path_join(arena, chart->origin, path.ptr + chart->folder.len)
-                                     : path_join(arena, package->top, path.ptr));
+                                     : path_join(arena, package->top, str_replace(arena, path, STR(UNPACKED "/"), STR("/")).ptr));
 }

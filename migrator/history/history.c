@@ -74,7 +74,8 @@ static written_rule_vec keep_rules(struct reader *reader, written_rule_vec rules
     VEC_EACH (const struct written_rule, rule, &rules)
         VEC_PUSH(reader->arena, &kept,
                  (struct written_rule){
-                     rule->kind, str_copy(reader->arena, str_slice(rule->text, 0, utf8_valid_len(rule->text)))});
+                     rule->kind, str_copy(reader->arena,
+                                          str_slice(rule->text, 0, utf8_valid_len(rule->text)))});
     return kept;
 }
 
@@ -194,10 +195,8 @@ void history_read(struct history *out, struct arena *arena, const struct revisio
                   const struct chart *chart)
 {
     struct arena scratch = {0};
-    struct reader reader = {.history = out,
-                            .arena = arena,
-                            .repo = repo_handle(revision->repo),
-                            .chart = chart};
+    struct reader reader = {
+        .history = out, .arena = arena, .repo = repo_handle(revision->repo), .chart = chart};
     struct file_log changes = {
         .repo = reader.repo, .seen = {&scratch}, .on_change = note_change, .context = &reader};
     struct file_log releases = {
@@ -207,6 +206,10 @@ void history_read(struct history *out, struct arena *arena, const struct revisio
     git_oid_fromstr(&start, revision->commit);
     *out = (struct history){0};
 
+    if (chart->is_packed) { /* its past is in no commit here */
+        out->cut = true;
+        return;
+    }
     file_log_run(&changes, &start, chart->path.ptr);
     if (root)
         file_log_run(&releases, &start,

@@ -34,9 +34,8 @@ static struct str options_text(struct arena *arena, const struct migration *migr
 {
     str_vec options = {0};
     VEC_EACH (const struct switch_test, test, &change->assumed) {
-        struct str setting = str_printf(arena, "%.*s=%s",
-                                        STR_ARG(migration->switches.items[test->switch_index].name),
-                                        test->wanted ? "true" : "false");
+        struct str setting =
+            switch_assumption(arena, &migration->switches.items[test->switch_index], test->wanted);
         VEC_PUSH(arena, &options,
                  str_printf(arena, "--assume %s", escaped(arena, escape_shell, setting)));
     }

@@ -4,7 +4,7 @@ static str_vec switch_names(struct arena *arena, const struct migration *migrati
 {
     str_vec names = {0};
     VEC_EACH (const struct chart_switch, each, &migration->switches)
-        if (each->assumed == assumed)
+        if (each->assumed == assumed && !each->any_of.count)
             VEC_PUSH(arena, &names,
                      assumed ? str_printf(arena, "%.*s=%s", STR_ARG(each->name),
                                           each->value ? "true" : "false")
@@ -22,7 +22,7 @@ static void describe_covered(phrase_vec *out, struct arena *arena,
     VEC_PUSH(arena, out, PHRASE(arena, "covers-states", NUMBER_ARGUMENT("count", configmaps)));
     VEC_PUSH(arena, out, PLAIN_PHRASE("covers-readings"));
     str_vec switches = switch_names(arena, migration, false);
-    if (switches.count)
+    if (switches.count && !migration->rendered)
         VEC_PUSH(arena, out,
                  PHRASE(arena, "covers-switches", NUMBER_ARGUMENT("count", switches.count),
                         TEXT_ARGUMENT("switches", str_join(arena, &switches, ", "))));

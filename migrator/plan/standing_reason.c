@@ -18,21 +18,15 @@ static struct phrase switch_reason(struct arena *arena, const struct migration *
         return PHRASE(arena, "contradiction",
                       TEXT_ARGUMENT("switch", migration->switches.items[contradicted].name));
     struct phrase names = {0};
-    str_vec options = {0};
     VEC_EACH (const struct switch_test, test, &line->tests) {
         const struct chart_switch *tested = &migration->switches.items[test->switch_index];
         if (line->pin == PIN_DISABLED && tested->assumed && tested->value != test->wanted)
             return PHRASE(arena, "switched-off", TEXT_ARGUMENT("switch", tested->name),
                           TEXT_ARGUMENT("value", str_of(tested->value ? "true" : "false")));
-        if (tested->assumed)
-            continue;
-        names = phrase_and(arena, names, phrase_verbatim(arena, tested->name));
-        VEC_PUSH(arena, &options,
-                 str_printf(arena, "--assume %.*s=%s", STR_ARG(tested->name),
-                            test->wanted ? "true" : "false"));
+        if (!tested->assumed)
+            names = phrase_and(arena, names, phrase_verbatim(arena, tested->name));
     }
-    return PHRASE(arena, "conditional", PHRASE_ARGUMENT("switches", names),
-                  TEXT_ARGUMENT("options", str_join(arena, &options, " ")));
+    return PHRASE(arena, "conditional", PHRASE_ARGUMENT("switches", names));
 }
 
 struct phrase standing_reason(struct arena *arena, const struct migration *migration,

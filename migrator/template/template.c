@@ -1,6 +1,5 @@
 #include "template/template.h"
 
-#include "base/intern.h"
 #include "input/caps.h"
 
 struct action {
@@ -310,24 +309,30 @@ static bool text_ends_line(struct str text, bool follows)
 }
 
 /* Sets ends_line, from the last piece to the first. follows is that of what comes after them. */
-static bool mark_line_ends(const piece_vec *pieces, bool follows)
+static bool mark_line_ends(const piece_vec *pieces, const struct intern *breaking, bool follows)
 {
     for (size_t i = pieces->count; i-- > 0;) {
         struct piece *piece = &pieces->items[i];
         if (piece->type == PIECE_TEXT) {
             follows = text_ends_line(piece->source, follows);
         } else if (piece->type == PIECE_PRINT) {
-            follows = !piece->is_whole_block && expr_final_number(piece->expr, "nindent") >= 0;
+            follows = intern_find(breaking, piece->key) != INTERN_ABSENT ||
+                      (!piece->is_whole_block && expr_final_number(piece->expr, "nindent") >= 0);
         } else if (piece->type != PIECE_STATEMENT) {
             /* The body of a range may be followed by itself. */
             bool repeats_cleanly = piece->type != PIECE_RANGE || !piece->body.count ||
                                    text_ends_line(piece->body.items[0].source, false);
-            bool in_body = mark_line_ends(&piece->body, follows && repeats_cleanly);
-            follows = mark_line_ends(&piece->otherwise, follows) && in_body;
+            bool in_body = mark_line_ends(&piece->body, breaking, follows && repeats_cleanly);
+            follows = mark_line_ends(&piece->otherwise, breaking, follows) && in_body;
         }
         piece->ends_line = follows;
     }
     return follows;
+}
+
+void template_mark_line_ends(struct template_tree *tree, const struct intern *breaking)
+{
+    mark_line_ends(&tree->pieces, breaking, true);
 }
 
 static int parse_file(struct parser *parser)
@@ -344,7 +349,7 @@ static int parse_file(struct parser *parser)
     if (last.source.len)
         return refuse(parser, last.source.ptr, "this action belongs to no block",
                       "remove it, or restore its 'if' or 'range'");
-    mark_line_ends(&tree->pieces, true);
+    template_mark_line_ends(tree, &(struct intern){parser->arena});
     return 0;
 }
 

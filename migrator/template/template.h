@@ -1,8 +1,9 @@
 /* A Go template as a tree of text, actions and blocks. Nothing is evaluated here. */
 #pragma once
 
-#include "template/expression.h"
+#include "base/intern.h"
 #include "input/text.h"
+#include "template/expression.h"
 
 enum piece_type {
     PIECE_TEXT,
@@ -48,6 +49,9 @@ struct template_tree {
  * every value is taken for a local one. */
 int template_parse(struct template_tree *out, struct arena *arena, const struct text *text,
                    bool values_may_change, struct diags *diags);
+
+/* Sets ends_line again, knowing that the actions with these keys print a line break first. */
+void template_mark_line_ends(struct template_tree *tree, const struct intern *breaking);
 
 /* The number of the line that holds a byte of text. */
 uint32_t template_line_of(const struct template_tree *tree, const struct text *text,

@@ -281,6 +281,33 @@ static void says_what_another_chart_could_print(void **state)
     assert_str(values, "{\"m\": {\"k\": \"x\"}}");
 }
 
+static void says_when_it_knows_only_one_setting(void **state)
+{
+    (void)state;
+#define METADATA "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n"
+#define DATA "data:\n" SYNC_KEY "|\n{{- if .Values.t }}\n    /a\n{{- end }}\n"
+    static const struct {
+        const char *template;
+        bool is_limited;
+    } rows[] = {
+        {METADATA "{{- if .Values.t }}\n  namespace: b\n{{- end }}\n" DATA, true},
+        {METADATA "{{- if .Values.f }}\n  namespace: b\n{{- end }}\n" DATA, false},
+        {METADATA "  annotations:\n{{- if .Values.f }}\n    " ANNOTATION_WEIGHT
+                  ": '5'\n{{- end }}\n" DATA,
+         true},
+        {METADATA "  labels:\n    chart: {{ .Chart.Name }}-{{ .Chart.Version }}\n" DATA, false},
+        {METADATA DATA
+         "{{- range .Values.maps }}{{ if and .k $.Values.t }}\n    /b\n{{- end }}{{ end }}\n",
+         true},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct chart chart;
+        assert_ok(test_chart_read(&chart, str_of(rows[i].template), VALUES, NULL));
+        if (chart.rendered != rows[i].is_limited)
+            test_fail("row %zu: %s", i, test_diags_text().ptr);
+    }
+}
+
 static void names_every_obstacle_in_one_run(void **state)
 {
     (void)state;
@@ -379,6 +406,7 @@ int main(void)
         TEST(assuming_a_switch_frees_one_branch),
         TEST(assuming_a_value_frees_the_lines_that_print_it),
         TEST(says_what_another_chart_could_print),
+        TEST(says_when_it_knows_only_one_setting),
         TEST(names_every_obstacle_in_one_run),
         TEST(picks_the_baseline_from_a_dump),
         TEST(moves_only_plain_lines_of_a_rendering),

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "testdata" / "example"
+UMBRELLA = EXAMPLE.parent / "charts" / "umbrella"
 ROUNDS = 9
 ENTRIES_PER_PRODUCT = 50
 PLATFORM = {
@@ -111,10 +112,11 @@ def write_chart(repo: Path, product_count: int, wide_rule: tuple[str, str] | Non
     (repo / "products.yaml").write_text("\n".join(owners) + "\n")
 
 
-def migrate(binary: str, repo: Path) -> list[str]:
+def migrate(binary: str, repo: Path, with_helm: bool = False) -> list[str]:
     commit(repo)
     options = ["--repo", str(repo), "--products", str(repo / "products.yaml")]
-    return [binary, "migrate", *options, "-o", f"{repo}-out"]
+    start = [binary] if with_helm else ["env", "PATH=/nonexistent", binary]
+    return [*start, "migrate", *options, "-o", f"{repo}-out"]
 
 
 def report(what: str, ratio: float, limit: int, detail: str) -> None:
@@ -134,6 +136,12 @@ def report_growth(binary: str, folder: Path, shape: str) -> None:
     report("  memory", many.kilobytes / few.kilobytes, 15, detail)
 
 
+def report_against_helm(what: str, limit: int, command: list[str], chart: Path) -> None:
+    ours, theirs = best_costs([command, ["helm", "template", "-n", "cpaas-system", str(chart)]])
+    detail = f"{ours.seconds * 1e3:.0f} ms and {theirs.seconds * 1e3:.0f} ms"
+    report(f"{what} over helm template", ours.seconds / theirs.seconds, limit, detail)
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
@@ -141,10 +149,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         example = Path(folder) / "example"
         shutil.copytree(EXAMPLE, example)
-        helm = ["helm", "template", "-n", "cpaas-system", str(example / "chart")]
-        ours, theirs = best_costs([migrate(binary, example), helm])
-        detail = f"{ours.seconds * 1e3:.0f} ms and {theirs.seconds * 1e3:.0f} ms"
-        report("migrate over helm template", ours.seconds / theirs.seconds, 3, detail)
+        command = migrate(binary, example)
+        report_against_helm("migrate without Helm", 3, command, example / "chart")
+        umbrella = Path(folder) / "umbrella"
+        shutil.copytree(UMBRELLA, umbrella)
+        products = umbrella / "products.yaml"
+        products.write_text(products.read_text().replace("{namespace", "{ship: helm, namespace"))
+        command = migrate(binary, umbrella, with_helm=True)
+        report_against_helm("migrate of the umbrella to charts", 5, command, umbrella / "acp")
     for shape in ("no wide rule", *WIDE_RULES):
         with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
             report_growth(binary, Path(folder), shape)

@@ -14,6 +14,7 @@ export KUBECONFIG=/dev/null
 cd "$work"
 cp -r "$testdata/example/chart" example
 cp -r "$testdata/charts/awkward" awkward
+cp -r "$testdata/charts/umbrella" umbrella
 git init -q .
 git add .
 git -c user.name=e2e -c user.email=e2e@example.com commit -qm charts
@@ -105,6 +106,61 @@ done
 our_path=$(dirname "$helm")
 for setting in $(settings a b); do
     agree awkward needs-helm.yaml "$setting"
-    stays_alike awkward needs-helm.yaml awkward/products.yaml "$setting"
+done
+# shellcheck disable=SC2046 # one word a setting
+stays_alike awkward needs-helm.yaml awkward/products.yaml $(settings a b)
+for file in trimming.yaml values.yaml keys.yaml; do
+    agree awkward $file a=false
 done
 echo "The awkward templates agree with Helm."
+
+for site in umbrella/sites/*.yaml; do
+    "$helm" template umbrella/acp --values "$site" >helm.yaml
+    ours diff helm.yaml chart:HEAD:umbrella/acp/charts/etcd-sync -f "$site" >/dev/null
+done
+ours inventory umbrella/acp --assume mesh.provider=istio,network.type=ovn --format json >inventory.json
+grep -Eq '"/registry/kubeovn.io/vlans/"[^{]*"pin":null' inventory.json ||
+    fail "assuming network.type=ovn does not free the lines under its 'or'"
+echo "The umbrella agrees with Helm."
+
+# refuses CODE ARGUMENT...
+refuses() {
+    code=$1
+    shift
+    ! "$syncrules" "$@" >/dev/null 2>errors || fail "syncrules $* succeeded"
+    grep -qF "[$code]" errors || fail "syncrules $*: $(cat errors)"
+}
+
+# fresh: a copy of the example in near/by/chart, with no umbrella around.
+fresh() {
+    rm -rf near
+    mkdir -p near/by
+    cp -r example near/by/chart
+}
+
+fresh
+echo 'sync-key-*' >near/by/chart/.helmignore
+refuses baseline-not-shipped inventory near/by/chart
+
+fresh
+# shellcheck disable=SC2016 # JSON's own dollar
+echo '{"$ref": "https://schemas.invalid/values.json"}' >near/by/chart/values.schema.json
+active_entries near/by/chart >/dev/null
+
+fresh
+echo '# {{ required "a password is required" .Values.password }}' >near/by/chart/templates/other.yaml
+refuses helm-failed inventory near/by/chart
+ours migrate near/by/chart --products "$testdata/example/products.yaml" --set password=hunter2 \
+    -o near/out >/dev/null
+! grep -rq hunter2 near/out || fail "the plan holds a password that the baseline does not use"
+ours rollback near/by/chart --plan near/out --product tekton >/dev/null
+
+fresh
+# shellcheck disable=SC2016 # Helm's own dollar
+echo '{{ $_ := set .Values.mesh "enabled" false }}' >near/by/chart/templates/z.yaml
+printf 'devops: {enabled: false}\n---\nmonitoring: {ha: true}\n' >near/values.yaml
+"$helm" template near/by/chart -n cpaas-system -f near/values.yaml >helm.yaml
+active_entries helm.yaml >expected
+active_entries near/by/chart -f near/values.yaml >actual
+diff -u expected actual || fail "'set', or several documents of values, are not read as by Helm"
+echo "What Helm would not ship is refused, and what it changes is followed."

@@ -8,7 +8,7 @@ static void cut_some(struct arena *arena, const struct chart *chart, uint64_t ch
 {
     struct rollout_product product = {0};
     for (size_t i = 0; i < chart->entries.count; i++)
-        if (chart->entries.items[i].pin == PIN_NONE && choices >> i % 64 & 1)
+        if (chart->entries.items[i].portable && choices >> i % 64 & 1)
             VEC_PUSH(arena, &product.entries, i);
     struct rollout rollout = {chart, {&product, 1}};
     struct diags diags = {arena};
@@ -24,6 +24,7 @@ static void cut_some(struct arena *arena, const struct chart *chart, uint64_t ch
 static void read_example(struct chart *out, struct arena *arena)
 {
     struct chart_options options = {0};
+    setenv("PATH", "", 1); /* Helm would be run for each input */
     VEC_PUSH(arena, &options.sets, STR("extraIgnorePrefixes={/a,/b}"));
     VEC_PUSH(arena, &options.assumptions, STR("devops.enabled=true"));
     expect(chart_read_file(out, arena, SOURCE_DIR "/testdata/example/chart", &options,

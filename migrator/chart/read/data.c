@@ -38,8 +38,9 @@ bool data_find(struct reader *reader, size_t n)
     if (n > lines->count)
         return false;
     reader->data_line = n;
-    while (n < lines->count && (!has_content(&lines->items[n]) ||
-                                lines->items[n].indent > lines->items[reader->data_line - 1].indent))
+    while (n < lines->count &&
+           (!has_content(&lines->items[n]) ||
+            lines->items[n].indent > lines->items[reader->data_line - 1].indent))
         n++;
     reader->data_end = n + 1;
     return true;
@@ -71,7 +72,8 @@ bool data_parse_member(struct member *out, const struct reader *reader, size_t f
             buf_printf(&yaml, "%*s%.*s", (int)line->indent, "", STR_ARG(line->text));
         buf_putc(&yaml, '\n');
     }
-    if (document_parse(&map, arena, buf_str(&yaml), reader->text.file, &(struct diags){arena}) < 0 ||
+    if (document_parse(&map, arena, buf_str(&yaml), reader->text.file, &(struct diags){arena}) <
+            0 ||
         map->pairs.count != 1)
         return false;
     const struct node *key = map->pairs.items[0].key, *value = map->pairs.items[0].value;
@@ -82,7 +84,8 @@ bool data_parse_member(struct member *out, const struct reader *reader, size_t f
     size_t count = 1;
     for (size_t i = 0; i < out->value.len; i++)
         count += out->value.ptr[i] == '\n';
-    struct location *locs = arena_copy(arena, node_line_locations(arena, value), count, sizeof *locs);
+    struct location *locs =
+        arena_copy(arena, node_line_locations(arena, value), count, sizeof *locs);
     for (size_t i = 0; i < count; i++)
         locs[i].line += (uint32_t)first - 1;
     out->loc.line += (uint32_t)first - 1;
@@ -105,7 +108,7 @@ static const struct piece *first_condition(const struct reader *reader, size_t b
     return NULL;
 }
 
-static size_t document_end(const struct reader *reader, size_t n)
+size_t data_document_end(const struct reader *reader, size_t n)
 {
     while (n <= reader_line_count(reader) && !str_starts(reader_line(reader, n).text, STR("---")))
         n++;
@@ -157,7 +160,7 @@ static int parse_members(member_vec *out, struct reader *reader)
 
 int data_add_branches(struct configmap *baseline, struct reader *reader)
 {
-    size_t start = baseline->loc.line, end = document_end(reader, start);
+    size_t start = baseline->loc.line, end = data_document_end(reader, start);
     size_t first_key = baseline->data.count ? baseline->data.items[0].loc.line : 0;
     reader->wrapping = reader_line(reader, start).path;
     bool is_found = data_find(reader, start);
@@ -182,7 +185,7 @@ int data_add_branches(struct configmap *baseline, struct reader *reader)
 size_t data_find_variant(const struct reader *reader, const struct configmap *baseline)
 {
     const struct branch_path *data_path = reader_line(reader, reader->data_line).path;
-    size_t end = document_end(reader, baseline->loc.line);
+    size_t end = data_document_end(reader, baseline->loc.line);
     for (size_t n = 1; n <= reader_line_count(reader); n++) {
         struct outline_line line = reader_line(reader, n);
         if (n == reader->data_line)
@@ -190,7 +193,8 @@ size_t data_find_variant(const struct reader *reader, const struct configmap *ba
         else if (has_content(&line) &&
                  ((n > baseline->loc.line && n < end && path_beyond(line.path, reader->wrapping) &&
                    str_contains(line.text, STR(ANNOTATION_WEIGHT))) ||
-                  (data_kind_of_line(line.text) != KIND_COUNT && paths_exclude(line.path, data_path))))
+                  (data_kind_of_line(line.text) != KIND_COUNT &&
+                   paths_exclude(line.path, data_path))))
             return n;
     }
     return 0;

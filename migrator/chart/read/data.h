@@ -7,6 +7,9 @@
 /* Sets data_line and data_end to the first "data:" from line n on. False if there is none. */
 bool data_find(struct reader *reader, size_t n);
 
+/* The next "---" from line n on, or the line after the last. */
+size_t data_document_end(const struct reader *reader, size_t n);
+
 /* The lines at which its keys stand, and then data_end. */
 index_vec data_key_lines(const struct reader *reader);
 

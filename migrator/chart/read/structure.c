@@ -14,6 +14,8 @@ int structure_expand(struct reader *reader, const struct chart_context *context,
     input->values = reader->is_blind ? NULL : context->values;
     input->release_ns = context->options.release_ns;
     input->assumptions = &context->assumptions;
+    if (input->answers)
+        template_mark_line_ends(&reader->tree, &input->answers->breaking);
     while (!outline_expand(&reader->outline, reader->arena, input)) {
         if (input->all_frozen) {
             diag_error(reader->diags, (struct location){reader->text.file}, "too-large",
@@ -78,27 +80,66 @@ static bool tests_any(const struct found_switch *found, const struct usage *used
     return false;
 }
 
-/* A named template, say, may test a switch too, and we see only what it prints for one setting. */
-static void report_hidden_choices(struct chart *chart, struct reader *reader, const library *files)
+/* Does the line say which layer the baseline is, or where it stands among the others? */
+static bool is_identity(const struct reader *reader, size_t n, size_t first_line)
+{
+    struct str text = reader_line(reader, n).text;
+    return (str_starts(text, STR("name:")) || str_starts(text, STR("namespace:")) ||
+            str_contains(text, STR(ANNOTATION_WEIGHT))) &&
+           n < data_document_end(reader, first_line);
+}
+
+/* A free switch of the chart that tests a value which the piece's pipeline uses, and that path does
+ * not settle; or NULL. */
+static const struct chart_switch *switch_behind(const struct chart *chart,
+                                                const struct reader *reader, const library *files,
+                                                const struct piece *piece,
+                                                const struct branch_path *path)
 {
     const struct switch_table *table = &reader->outline.switches;
-    VEC_EACH (const struct hidden_choice, choice, &reader->outline.hidden_choices) {
-        struct usage used = usage_create(reader->arena, files);
-        if (chart->rendered || !is_in_data(reader, choice->piece))
+    struct usage used = usage_create(reader->arena, files);
+    usage_add_expr(&used, piece->expr);
+    if (piece->is_whole_block)
+        usage_add_pieces(&used, &piece->body);
+    VEC_EACH (const struct chart_switch, each, &chart->switches) {
+        size_t index = intern_find(&table->names, each->name);
+        if (index != INTERN_ABSENT && !each->assumed && !each->any_of.count &&
+            !path_has_test(path, (struct switch_test){index, true}) &&
+            !path_has_test(path, (struct switch_test){index, false}) &&
+            tests_any(&table->list.items[index], &used))
+            return each;
+    }
+    return NULL;
+}
+
+/* A named template, say, may test a switch too, and we see only what it prints for one setting. */
+static void report_hidden_choices(struct chart *chart, struct reader *reader, const library *files,
+                                  size_t first_line)
+{
+    VEC(struct hidden_choice) choices = {0};
+    VEC_EACH (const struct hidden_choice, choice, &reader->outline.hidden_choices)
+        if (is_in_data(reader, choice->piece))
+            VEC_PUSH(reader->arena, &choices, *choice);
+    for (size_t n = first_line; n <= reader_line_count(reader); n++) {
+        n = n == reader->data_line && n > first_line ? reader->data_end : n;
+        struct outline_line line = reader_line(reader, n);
+        if ((!line.action && line.path == reader->wrapping) || !is_identity(reader, n, first_line))
             continue;
-        usage_add_expr(&used, choice->piece->expr);
-        usage_add_pieces(&used, choice->piece->is_whole_block ? &choice->piece->body : &(piece_vec){0});
-        VEC_EACH (const struct chart_switch, each, &chart->switches) {
-            size_t index = intern_find(&table->names, each->name);
-            if (chart->rendered || index == INTERN_ABSENT || each->assumed || each->any_of.count ||
-                path_has_test(choice->path, (struct switch_test){index, true}) ||
-                path_has_test(choice->path, (struct switch_test){index, false}) ||
-                !tests_any(&table->list.items[index], &used))
-                continue;
-            limit_proof(chart, reader, choice->piece->line,
+        if (line.action)
+            VEC_PUSH(reader->arena, &choices,
+                     (struct hidden_choice){line.action, reader->wrapping});
+        for (; line.path && line.path != reader->wrapping; line.path = line.path->outer)
+            VEC_PUSH(reader->arena, &choices,
+                     (struct hidden_choice){line.path->block, reader->wrapping});
+    }
+    for (size_t i = 0; i < choices.count && !chart->rendered; i++) {
+        const struct piece *piece = choices.items[i].piece;
+        const struct chart_switch *found =
+            switch_behind(chart, reader, files, piece, choices.items[i].path);
+        if (found)
+            limit_proof(chart, reader, piece->line,
                         str_printf(reader->arena, "what this action gives follows the switch %.*s",
-                                   STR_ARG(each->name)));
-        }
+                                   STR_ARG(found->name)));
     }
 }
 
@@ -136,7 +177,8 @@ int structure_read(struct chart *chart, struct configmap *baseline, uint64_t *fr
         found = (struct diags){reader->arena};
         reader->diags = &found;
         *chart = start;
-        status = input.frozen.count || input.all_frozen ? structure_expand(reader, context, &input) : 0;
+        status =
+            input.frozen.count || input.all_frozen ? structure_expand(reader, context, &input) : 0;
         if (status == 0)
             status = attempt(chart, baseline, freeing, reader);
         reader->diags = diags;
@@ -154,6 +196,6 @@ int structure_read(struct chart *chart, struct configmap *baseline, uint64_t *fr
     if (status < 0 || report_open_questions(chart, reader, context->answers != NULL) < 0)
         return status < 0 ? status : -1;
     chart->rendered |= reader->outline.skipped_branch;
-    report_hidden_choices(chart, reader, &context->files);
+    report_hidden_choices(chart, reader, &context->files, baseline->loc.line);
     return 0;
 }

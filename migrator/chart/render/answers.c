@@ -35,8 +35,8 @@ static void ask_if_skipped(struct questions *questions, struct str key, const st
     buf_printf(out, "{{if not (or (hasKey $syncrules \"%zu\")", number);
     VEC_EACH (const struct str, used, &usage.values.keys) {
         struct str value = STR("$.Values");
-        bool may_be_missing = str_contains(text, STR("default")) || expr_calls(expr, "eq") ||
-                              expr_calls(expr, "ne");
+        bool may_be_missing =
+            str_contains(text, STR("default")) || expr_calls(expr, "eq") || expr_calls(expr, "ne");
         for (path = *used; str_next(&name, &path, '.') && (path.len || !may_be_missing);) {
             if (template_name_len(name) < name.len)
                 break;
@@ -102,7 +102,7 @@ static void ask_pieces(struct questions *questions, const piece_vec *pieces)
 struct str answers_ask(struct answers *out, struct arena *arena, struct str text,
                        const struct template_tree *tree, bool asks_skipped)
 {
-    *out = (struct answers){.keys = {arena}};
+    *out = (struct answers){.keys = {arena}, .breaking = {arena}};
     struct questions questions = {.answers = out, .in_order = {arena}, .skipped = {arena}};
     ask_pieces(&questions, &tree->pieces);
 
@@ -154,6 +154,13 @@ static void read_texts(struct answers *answers, struct arena *arena, struct str 
         if (str_next(&digits, &text, AFTER_NUMBER[0]) && str_to_int64(&number, digits) &&
             (size_t)number < answers->texts.count)
             VEC_PUSH(arena, &answers->texts.items[number], text);
+    }
+    for (size_t i = 0; i < answers->texts.count; i++) {
+        bool all_break = answers->texts.items[i].count > 0;
+        VEC_EACH (const struct str, text, &answers->texts.items[i])
+            all_break &= text_break_len(*text) > 0;
+        if (all_break)
+            intern_add(&answers->breaking, answers->keys.keys.items[i], NULL);
     }
 }
 

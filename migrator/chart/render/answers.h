@@ -18,12 +18,13 @@ struct answers {
     /* For each key, in the order of running. A test gives "1" or "". A range gives "1" for each
      * item, and then "". */
     VEC(str_vec) texts;
-    struct str values;    /* .Values, as JSON */
-    struct str rendering; /* the documents that the file gave */
+    struct intern breaking; /* the keys whose every answer starts with a line break */
+    struct str values;      /* .Values, as JSON */
+    struct str rendering;   /* the documents that the file gave */
 };
 
-/* The file to give Helm. With asks_skipped, it also asks about the actions in branches that are off,
- * which Helm may fail on. It numbers the questions in out->keys. */
+/* The file to give Helm. With asks_skipped, it also asks about the actions in branches that are
+ * off, which Helm may fail on. It numbers the questions in out->keys. */
 struct str answers_ask(struct answers *out, struct arena *arena, struct str text,
                        const struct template_tree *tree, bool asks_skipped);
 

@@ -116,7 +116,8 @@ static void write_lines(struct line_writer *writer, struct str text, uint32_t so
         VEC_EACH (struct open_line, open, &writer->open) {
             if (line.len || !has_break || !is_first)
                 extend(writer, open, line, source_line, printed);
-            if (printed && has_break && open->line.source_line == source_line)
+            if (printed && has_break &&
+                (open->line.source_line == source_line || !printed->action->ends_line))
                 open->line.is_own_line = false;
         }
         if (!has_break)

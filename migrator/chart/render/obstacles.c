@@ -53,7 +53,8 @@ static void check_dependencies(const struct search *search)
     const struct packed_chart *own = search->context->chart;
     VEC_EACH (const struct packed_chart *const, chart, &search->package->charts) {
         const char *dot = strrchr((*chart)->sections.items[0].ptr, '.');
-        bool is_used = uses_values_under(search, dot ? str_of(dot + 1) : (*chart)->sections.items[0]);
+        bool is_used =
+            uses_values_under(search, dot ? str_of(dot + 1) : (*chart)->sections.items[0]);
         if ((*chart)->parent == own && is_used)
             context_refuse(search->context, search->diags, in_chart(search, *chart, "values.yaml"),
                            "the chart uses the values of this dependency");
@@ -61,7 +62,8 @@ static void check_dependencies(const struct search *search)
     for (const struct packed_chart *chart = own; chart; chart = chart->parent)
         VEC_EACH (const struct dependency, dependency, &chart->metadata.dependencies)
             if ((dependency->imports_values && uses_values_under(search, STR(""))) ||
-                (chart == own && dependency->alias.len && uses_values_under(search, dependency->alias)))
+                (chart == own && dependency->alias.len &&
+                 uses_values_under(search, dependency->alias)))
                 context_refuse(search->context, search->diags,
                                in_chart(search, chart, "Chart.yaml"),
                                "values come from the dependency %s", dependency->name.ptr);
@@ -92,10 +94,11 @@ static void check_ignored_files(const struct search *search)
         if (!rule_line_trim(&pattern))
             continue;
         VEC_EACH (const struct set_file, file, &search->package->files)
-            hides |= (str_eq(file->path, search->context->source.inside) ||
-                      str_ends(file->path, STR("values.yaml")) ||
-                      str_ends(file->path, STR("Chart.yaml")) || str_ends(file->path, STR(".tpl"))) &&
-                     may_hide(search->arena, pattern, file->path);
+            hides |=
+                (str_eq(file->path, search->context->source.inside) ||
+                 str_ends(file->path, STR("values.yaml")) ||
+                 str_ends(file->path, STR("Chart.yaml")) || str_ends(file->path, STR(".tpl"))) &&
+                may_hide(search->arena, pattern, file->path);
         if (hides)
             context_refuse(search->context, search->diags, loc,
                            "'%.*s' may hide the template or its values", STR_ARG(pattern));
@@ -159,7 +162,8 @@ int obstacles_in_package(const struct chart_context *context, const struct templ
 static bool is_harmless(const struct outline *outline, const struct outline_line *line)
 {
     const struct outline_line *parent = line;
-    bool has_key = line->head_len && str_contains(str_slice(line->text, 0, line->head_len), STR(":"));
+    bool has_key =
+        line->head_len && str_contains(str_slice(line->text, 0, line->head_len), STR(":"));
     if (has_key && str_starts(line->text, STR("labels:")))
         return true;
     while (parent > outline->lines.items &&
@@ -177,11 +181,19 @@ static bool prints_harmlessly(const struct chart_context *context, const struct 
                               const struct piece *piece)
 {
     struct usage usage = usage_create(outline->switches.names.arena, &context->files);
+    struct str path;
+    bool is_found = false;
     usage_add_expr(&usage, piece->expr);
-    VEC_EACH (const struct outline_line, line, &outline->lines)
-        if (line->action == piece)
-            return !usage.may_fail.len && is_harmless(outline, line);
-    return false;
+    VEC_EACH (const struct outline_line, line, &outline->lines) {
+        if (line->traits & NOT_KNOWN && line->action->line == piece->line) {
+            if (!is_harmless(outline, line))
+                return false;
+            is_found = true;
+        }
+    }
+    /* A plain value that we could not work out is one that Helm may fail on. */
+    return is_found && !usage.may_fail.len &&
+           !expr_is_value(&path, usage.values.arena, piece->expr);
 }
 
 int obstacles_in_outline(const struct chart_context *context, const struct outline *outline,

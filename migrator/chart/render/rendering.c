@@ -15,9 +15,12 @@ static struct helm_call call_for_top(const struct chart_context *context, struct
     json_t *values = values_of_text(arena, own.values), *top = values_of_text(arena, own.values);
     const str_vec *from[] = {&own.sets, &own.set_strings};
     str_vec *to[] = {&call.sets, &call.set_strings};
+    /* Even an empty section changes what Helm 4 makes of a null in the umbrella's values. */
+    json_object_del(values, "global");
     VEC_EACH (const struct str, section, &context->chart->sections) {
         json_t *map = top;
-        for (struct str rest = *section, key; str_next(&key, &rest, '.');) {
+        for (struct str rest = *section, key;
+             json_object_size(values) && str_next(&key, &rest, '.');) {
             if (!json_is_object(json_object_getn(map, key.ptr, key.len)))
                 json_object_setn_new(map, key.ptr, key.len, json_object());
             map = json_object_getn(map, key.ptr, key.len);
@@ -26,8 +29,9 @@ static struct helm_call call_for_top(const struct chart_context *context, struct
         for (size_t i = 0; i < COUNT_OF(from); i++)
             VEC_EACH (const struct str, setting, from[i]) {
                 VEC_PUSH(arena, to[i], *setting);
-                VEC_PUSH(arena, to[i],
-                         str_printf(arena, "%s.%.*s", section->ptr, STR_ARG(*setting)));
+                if (!str_starts(*setting, STR("global.")))
+                    VEC_PUSH(arena, to[i],
+                             str_printf(arena, "%s.%.*s", section->ptr, STR_ARG(*setting)));
             }
     }
     call.values = values_text(arena, top);
@@ -67,6 +71,7 @@ static int run_helm(struct str *out, const struct chart_context *context, struct
                     const struct helm_call *own, bool is_alone, struct diags *diags)
 {
     struct helm_call call = call_for_top(context, *own);
+    bool has_values = own->values.len || own->sets.count || own->set_strings.count;
     file_set files = {0};
     VEC_EACH (const struct set_file, file, &context->source.package.files) {
         const struct packed_chart *chart = package_chart_of(&context->source.package, file->path);
@@ -74,7 +79,7 @@ static int run_helm(struct str *out, const struct chart_context *context, struct
         /* An umbrella's schema may refuse the chart's own keys, which we also give at the top. */
         if (str_is(str_from(file->path, chart->folder.len), "values.schema.json") &&
             (is_alone || is_remote_schema(file->bytes) ||
-             (chart != context->chart && !chart->parent)))
+             (has_values && chart != context->chart && !chart->parent)))
             continue;
         if (str_eq(file->path, context->source.inside))
             copy.bytes = text;

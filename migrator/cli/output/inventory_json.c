@@ -31,18 +31,27 @@ static json_t *product_json(struct arena *arena, const struct product *product, 
                      with_history ? activity_json(arena, &product->changes) : NULL);
 }
 
+static json_t *tests_json(const struct migration *migration, const switch_test_vec *tests)
+{
+    json_t *list = JSON_PACK("[]");
+    VEC_EACH (const struct switch_test, test, tests) {
+        const struct chart_switch *tested = &migration->switches.items[test->switch_index];
+        json_t *json =
+            JSON_PACK("{so sb}", "switch", json_text(tested->name), "value", test->wanted);
+        if (tested->any_of.count)
+            json_put(json, "anyOf", tests_json(migration, &tested->any_of));
+        json_add(list, json);
+    }
+    return list;
+}
+
 static json_t *entry_json(const struct migration *migration, const struct entry *entry,
                           const str_vec *also_in)
 {
     const struct chart_entry *line = &entry->line;
-    json_t *layers = JSON_PACK("[]"), *conditions = JSON_PACK("[]");
+    json_t *layers = JSON_PACK("[]");
     VEC_EACH (const struct str, id, also_in)
         json_add(layers, JSON_PACK("{so}", "source", json_text(*id)));
-    VEC_EACH (const struct switch_test, test, &line->tests)
-        json_add(conditions,
-                 JSON_PACK("{so sb}", "switch",
-                           json_text(migration->switches.items[test->switch_index].name), "value",
-                           test->wanted));
     json_t *json = JSON_PACK("{ss so so ss}", "dataKey", kinds[line->rule.kind].data_key, "rule",
                              json_text(line->rule.text), "line", json_count(line->rule.loc.line),
                              "owner", owner_name(entry->owner));
@@ -54,7 +63,7 @@ static json_t *entry_json(const struct migration *migration, const struct entry 
     json_put(json, "active", json_boolean(line->active));
     json_put(json, "pin", line->pin == PIN_NONE ? json_null() : json_string(pin_name(line->pin)));
     json_put(json, "alsoIn", layers);
-    json_put(json, "conditions", conditions);
+    json_put(json, "conditions", tests_json(migration, &line->tests));
     return json;
 }
 
@@ -63,8 +72,9 @@ void print_inventory_json(struct arena *arena, const struct inventory_listing *l
     const struct migration *migration = &listing->migration;
     json_t *switches = JSON_PACK("[]"), *products = JSON_PACK("[]"), *entries = JSON_PACK("[]");
     VEC_EACH (const struct chart_switch, each, &migration->switches)
-        json_add(switches, JSON_PACK("{so sb sb}", "name", json_text(each->name), "value",
-                                     each->value, "assumed", each->assumed));
+        if (!each->any_of.count)
+            json_add(switches, JSON_PACK("{so sb sb}", "name", json_text(each->name), "value",
+                                         each->value, "assumed", each->assumed));
     VEC_EACH (const struct product, product, &migration->products)
         json_add(products, product_json(arena, product, migration->history != HISTORY_NONE));
     for (size_t i = 0; i < migration->entries.count; i++)
@@ -75,6 +85,7 @@ void print_inventory_json(struct arena *arena, const struct inventory_listing *l
                              "commit", json_text_or_null(migration->commit), "namespace",
                              json_text(migration->baseline_ns), "name",
                              json_text(migration->baseline_name), "rendered", migration->rendered);
+    json_put(json, "weight", json_integer(migration->baseline_weight));
     print_json(arena,
                json_put_all(json, JSON_PACK("{so so so so}", "history",
                                             history_json(arena, migration), "switches", switches,

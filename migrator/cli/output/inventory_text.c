@@ -98,9 +98,10 @@ static void print_switches(struct arena *arena, const struct migration *migratio
 {
     str_vec switches = {0};
     VEC_EACH (const struct chart_switch, each, &migration->switches)
-        VEC_PUSH(arena, &switches,
-                 str_printf(arena, "%.*s=%s%s", STR_ARG(each->name), each->value ? "true" : "false",
-                            each->assumed ? " (assumed)" : ""));
+        if (!each->any_of.count)
+            VEC_PUSH(arena, &switches,
+                     str_printf(arena, "%.*s=%s%s", STR_ARG(each->name),
+                                each->value ? "true" : "false", each->assumed ? " (assumed)" : ""));
     if (switches.count)
         print_line(stdout, COLOUR_NONE, "Switches: %s.", str_join(arena, &switches, ", ").ptr);
 }

@@ -1,0 +1,189 @@
+/* Finding a chart as it ships, and what a plan keeps of its values. What Helm then makes of it is
+ * tested in scripts/e2e/helm.sh. */
+#include "helm/locate.h"
+#include "helm/values.h"
+#include "support/charts.h"
+#include "support/shell.h"
+
+#define FUNCTIONS                                                                                \
+    "chart() { mkdir -p $1/templates; printf 'name: %s\\n%s\\n' $2 \"${3:-}\" > $1/Chart.yaml; " \
+    "}\n"                                                                                        \
+    "sync() { chart $1 etcd-sync; echo own > $1/templates/" CHART_FILE_NAME "; }\n"              \
+    "commit() { git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit " \
+    "-qm a; }\n"
+
+static int locate(struct located *out, const char *folder, const char *path, bool in_git)
+{
+    struct repo *repo;
+    struct revision *revision = ARENA_NEW(test_arena, struct revision);
+    const char *top = test_path(folder);
+    test_diags->list.count = 0;
+    if (in_git) {
+        assert_ok(repo_open(&repo, test_arena, top, test_diags));
+        assert_ok(repo_resolve(revision, repo, "HEAD", test_diags));
+    }
+    int status =
+        in_git ? locate_in_revision(out, test_arena, revision, path, CHART_FILE_NAME, test_diags)
+               : locate_on_disk(out, test_arena, str_printf(test_arena, "%s/%s", top, path).ptr,
+                                CHART_FILE_NAME, test_diags);
+    return status < 0 ? status : locate_package(out, STR(""), test_diags);
+}
+
+static const struct {
+    const char *script, *path, *section;
+    bool is_packed;
+} shippings[] = {
+    {"sync a", "a", ""},
+    {"chart top top; sync top/charts/a", "top/charts/a", "etcd-sync"},
+    {"chart top top; sync top/charts/a", "top", "etcd-sync"},
+    {"chart top top; chart top/charts/m mid 'dependencies: [{name: etcd-sync, alias: dr}]'\n"
+     "sync top/charts/m/charts/a",
+     "top/charts/m/charts/a", "mid.dr"},
+    {"chart top top 'dependencies: [{name: etcd-sync, repository: \"file://../a\"}]'; sync a", "a",
+     "etcd-sync"},
+    {"chart top top; sync a; mkdir top/charts; ln -s ../../a top/charts/b", "a", "etcd-sync"},
+    {"sync a; tar czf a.tgz a; rm -r a", "a.tgz", "", true},
+    {"chart top top; sync a; mkdir top/charts; tar --format=pax -czf top/charts/a.tgz a; rm -r a",
+     "top", "etcd-sync", true},
+};
+
+static void finds_the_outermost_chart(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(shippings); i++) {
+        const char *folder = str_printf(test_arena, "%zu/near/repo", i).ptr;
+        shell_expect(0, "%smkdir -p %s; cd %s\n%s\ncommit", FUNCTIONS, folder, folder,
+                     shippings[i].script);
+        for (int in_git = 0; in_git < 2; in_git++) {
+            struct located found;
+            if (locate(&found, folder, shippings[i].path, in_git) < 0)
+                test_fail("row %zu: %s", i, test_diags_text().ptr);
+            assert_str(package_chart_of(&found.package, found.inside)->sections.items[0],
+                       shippings[i].section);
+            assert_str(file_set_find(&found.package.files, found.inside)->bytes, "own\n");
+            assert_int_equal(found.is_packed, shippings[i].is_packed);
+        }
+    }
+}
+
+static void follows_links_and_submodules(void **state)
+{
+    (void)state;
+    struct located found;
+    shell_expect(
+        0, "%s",
+        FUNCTIONS
+        "mkdir lib repo; (cd lib; chart . common; commit); cd repo; sync a\n"
+        "mkdir lists; echo listed > lists/x; ln -s ../lists a/files; ln -s . a/loop\n"
+        "git init -q; git -c protocol.file.allow=always submodule -q add ../lib a/charts/common\n"
+        "commit; echo changed > a/charts/common/Chart.yaml");
+    assert_ok(locate(&found, "repo", "a", true));
+    const file_set *files = &found.package.files;
+    assert_str(file_set_find(files, STR("files/x"))->bytes, "listed\n");
+    assert_contains(file_set_find(files, STR("charts/common/Chart.yaml"))->bytes, "name: common");
+    assert_non_null(file_set_find(files, STR("loop"))->problem);
+}
+
+static void asks_which_of_two_umbrellas(void **state)
+{
+    (void)state;
+    struct located found;
+    shell_expect(0, "%s",
+                 FUNCTIONS
+                 "mkdir repo; cd repo; sync a; for top in x y; do chart $top $top "
+                 "'dependencies: [{name: etcd-sync, repository: \"file://../a\"}]'; done; commit");
+    assert_int_equal(locate(&found, "repo", "a", true), -1);
+    assert_contains(test_diags_text(), "x, y [several-umbrellas]");
+    assert_ok(locate(&found, "repo", "y", true));
+    assert_string_equal(found.package.top, "y");
+    assert_string_equal(found.path, "a/templates/" CHART_FILE_NAME);
+}
+
+static void takes_an_ignored_dependency_from_the_work_tree(void **state)
+{
+    (void)state;
+    struct located found;
+    shell_expect(0, "%s",
+                 FUNCTIONS
+                 "chart lib common; mkdir repo; cd repo; sync a; echo '*.tgz' > .gitignore\n"
+                 "echo 'dependencies: [{name: common}]' >> a/Chart.yaml; commit");
+    assert_int_equal(locate(&found, "repo", "a", true), -1);
+    assert_contains(test_diags_text(), "[missing-dependency]");
+    shell_expect(0, "mkdir repo/a/charts; tar czf repo/a/charts/common-1.0.0.tgz lib");
+    assert_ok(locate(&found, "repo", "a", true));
+    assert_contains(test_diags_text(), "[uncommitted-dependency]");
+    assert_int_equal(found.package.charts.count, 2);
+}
+
+static void refuses_an_archive_that_is_cut_short(void **state)
+{
+    (void)state;
+    struct located found;
+    shell_expect(0, "%s", FUNCTIONS "sync a; tar czf whole.tgz a; head -c 90 whole.tgz > a.tgz");
+    assert_int_equal(locate(&found, ".", "a.tgz", false), -1);
+    assert_contains(test_diags_text(), "[invalid-archive]");
+}
+
+static void reads_keys_and_numbers_as_helm_does(void **state)
+{
+    (void)state;
+    json_t *values;
+    assert_ok(
+        values_parse(&values, test_arena, STR("{on: 0O17, 0x10: 1_000, 'no': n}"), "", test_diags));
+    assert_str(values_text(test_arena, values), "{\"16\": 1000, \"no\": false, \"true\": 15}");
+}
+
+static void keeps_only_the_truth_of_what_is_only_tested(void **state)
+{
+    (void)state;
+    struct chart chart;
+    struct chart_options options = {0};
+    struct str template = STR("{{- $v := .Values }}\n" CHART_HEAD SYNC_KEY
+                              "|\n{{- with $v.db }}\n    /{{ .host }}\n{{- end }}\n"
+                              "{{- if and .Values.token .Values.login }}\n    /b\n{{- end }}\n");
+    VEC_PUSH(
+        test_arena, &options.value_files,
+        str_of(test_write("site.yaml", STR("db: {host: h, password: hunter2}\nother: hunter2"))));
+    VEC_PUSH(test_arena, &options.set_strings, STR("token=hunter2,login.password=hunter2"));
+    for (int round = 0; round < 2; round++) {
+        assert_ok(test_chart_read(&chart, template, "", &options));
+        assert_str(test_chart_text(&chart), "10 sync /h if db values\n13 sync /b if token,login\n");
+        options = chart_used_options(test_arena, &chart);
+        assert_lacks(options.values, "hunter2");
+        assert_int_equal(options.set_strings.count, 0);
+    }
+}
+
+static void reads_old_versions_in_all_their_branches(void **state)
+{
+    (void)state;
+    static const char *const versions[] = {
+        CHART_HEAD SYNC_KEY
+        "|\n    {{ if .Values.gone }}/a{{ end }}\n    /{{ .Release.Namespace }}\n",
+        CHART_HEAD SYNC_KEY "|\n    {{- if .Values.unclosed }}\n    /a\n    /cpaas-system\n",
+        CHART_HEAD SYNC_KEY "\"/a\\n/cpaas-system\"\n",
+    };
+    struct chart chart;
+    assert_ok(test_chart_read(&chart, STR(CHART_HEAD SYNC_KEY "/today\n"), "", NULL));
+    for (size_t i = 0; i < COUNT_OF(versions); i++) {
+        written_rule_vec rules = chart_written_rules(test_arena, &chart, str_of(versions[i]));
+        require(rules.count == 2);
+        assert_str(rules.items[0].text, "/a");
+        assert_str(rules.items[1].text, "/cpaas-system");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(finds_the_outermost_chart),
+        TEST(follows_links_and_submodules),
+        TEST(asks_which_of_two_umbrellas),
+        TEST(takes_an_ignored_dependency_from_the_work_tree),
+        TEST(refuses_an_archive_that_is_cut_short),
+        TEST(reads_keys_and_numbers_as_helm_does),
+        TEST(keeps_only_the_truth_of_what_is_only_tested),
+        TEST(reads_old_versions_in_all_their_branches),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
