@@ -338,11 +338,14 @@ int chart_render_revision(struct configmap *out, struct arena *arena,
     return status;
 }
 
-static bool lacks_answers(const struct outline *outline)
+static bool lacks_answers(const struct outline *outline, const struct answers *answers)
 {
-    VEC_EACH (const struct open_question, question, &outline->open_questions)
-        if (question->piece->type == PIECE_PRINT && !question->is_missing_value)
+    VEC_EACH (const struct open_question, question, &outline->open_questions) {
+        struct str key = question->piece->key;
+        bool is_new = key.len && intern_find(&answers->keys, key) == INTERN_ABSENT;
+        if (!question->is_missing_value && (question->is_reached || is_new))
             return true;
+    }
     return false;
 }
 
@@ -362,7 +365,7 @@ static int reread(struct job *job, const struct chart *old)
         return reader_find_baseline(&job->baseline, reader) < 0 ? -1 : read_manifest(job);
     if (context->answers && structure_expand(reader, context, &(struct outline_input){0}) < 0)
         return -1;
-    if (context->answers && !lacks_answers(&reader->outline))
+    if (context->answers && !lacks_answers(&reader->outline, context->answers))
         return read_structure(job);
     if (context->uses_helm || !context->values) {
         job->chart.context = job->context = arena_copy(reader->arena, context, 1, sizeof *context);
