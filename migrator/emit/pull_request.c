@@ -232,10 +232,15 @@ struct str apply_command_text(struct arena *arena, const struct migration *migra
                           STR_ARG(folder));
     size_t len =
         product->name.len < MAX_RELEASE_STEM_LEN ? product->name.len : MAX_RELEASE_STEM_LEN;
-    return str_printf(
-        arena,
-        "helm upgrade --install %.*s-etcd-sync-rules %.*s/" PRODUCT_CHART_FOLDER " --namespace %s",
-        (int)len, product->name.ptr, STR_ARG(folder), escaped(arena, escape_shell, product->ns));
+    bool existed = false; /* and perhaps came from kubectl */
+    VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
+        existed |= configmap->existed;
+    return str_printf(arena,
+                      "helm upgrade --install %.*s-etcd-sync-rules %.*s/" PRODUCT_CHART_FOLDER
+                      " --namespace %s%s",
+                      (int)len, product->name.ptr, STR_ARG(folder),
+                      escaped(arena, escape_shell, product->ns),
+                      existed ? " --take-ownership" : "");
 }
 
 static void add_commands(struct pull_request *pr)

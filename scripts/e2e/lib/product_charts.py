@@ -96,7 +96,8 @@ def write_random_chart(folder: Path, rng: random.Random) -> None:
 def random_settings() -> list[Values]:
     extras: list[Values] = [{}, {"extra": {"wanted": True}}, {"extra": {"wanted": False}}]
     every = itertools.product([True, False], [True, False], "xy", extras)
-    return [{}, {"tenant": "Green"}] + [
+    settings: list[Values] = [{}, {"tenant": "Green"}]
+    return settings + [
         {"a": a, "b": {"enabled": b}, "mode": mode, "tenant": ["Blue", "Red"][i % 2], **extra}
         for i, (a, b, mode, extra) in enumerate(every)]
 
@@ -170,7 +171,8 @@ def try_umbrella(work: Path, folder: Path) -> None:
     print(f"   {moved} of {owned} product lines moved")
     assert moved >= 135
     every = itertools.product([True, False], repeat=5)
-    settings: list[Values] = [{}] + [
+    settings: list[Values] = [{}]
+    settings += [
         {"gitops": {"enabled": gitops}, "devops": {"enabled": devops},
          "global": {"namespace": "cpaas-system", "lite": i % 3 == 0},
          "mesh": {"provider": "istio" if mesh else "none"},
