@@ -21,6 +21,7 @@ done
 mkdir input
 "$ROOT/scripts/example-repo.sh" input/chart
 cp "$ROOT/testdata/example/products.yaml" "$ROOT/testdata/cases/tool-output/get.json" input
+cp "$ROOT"/testdata/backups/{primary.db,standby.db,rules.yaml} input
 
 # work NAME PROGRAM...: runs each kind of command in the folder NAME, and keeps what it says. Helm
 # is out of reach, as it is in an empty root.
@@ -41,6 +42,7 @@ check out/snapshot.json --format json
 diff out/products out/snapshot.json --format json
 eval get.json --rules out/snapshot.json --coverage
 inspect out/snapshot.bin
+audit primary.db --standby standby.db --rules rules.yaml --format html --lang zh
 END
     grep -q '^Proved' "$folder/said" || die "$folder proved nothing"
     [ "$folder" = ordinary ] || diff -r ordinary "$folder"
