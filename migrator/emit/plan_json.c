@@ -93,12 +93,12 @@ static json_t *product_json(struct arena *arena, const struct migration *migrati
     json_t *configmaps = JSON_PACK("[]");
     VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
         json_add(configmaps, configmap_json(arena, migration, configmap));
-    return JSON_PACK("{so so sb sb so so}", "name", json_text(product->name), "namespace",
-                     json_text(product->ns), "nameGuessed", product->name_guessed,
-                     "namespaceGuessed", product->ns_guessed, "changes",
-                     migration->history == HISTORY_NONE ? json_null()
-                                                        : activity_json(arena, &product->changes),
-                     "configMaps", configmaps);
+    return JSON_PACK(
+        "{so ss so sb sb so so}", "name", json_text(product->name), "ship",
+        shipping_name(product->ship), "namespace", json_text(product->ns), "nameGuessed",
+        product->name_guessed, "namespaceGuessed", product->ns_guessed, "changes",
+        migration->history == HISTORY_NONE ? json_null() : activity_json(arena, &product->changes),
+        "configMaps", configmaps);
 }
 
 static json_t *hazard_json(struct arena *arena, const struct migration *migration,
