@@ -1,6 +1,5 @@
 #include "lint/proving.h"
 
-#include "prove/families.h"
 #include "prove/parts.h"
 #include "prove/problem_builder.h"
 #include "prove/walk.h"
@@ -55,11 +54,9 @@ int lint_walk(struct lint *lint, struct problem *problem, const struct lint_ques
 {
     const char *subject = question->subject;
     size_t errors = diag_count(lint->diags, SEVERITY_ERROR);
-    struct bounded_walk bounded = {question,
-                                   {.is_open = question->is_open,
-                                    .ask = question->ask,
-                                    .context = question->context,
-                                    .families = families_create(lint->scratch, problem)}};
+    struct bounded_walk bounded = {
+        question,
+        {.is_open = question->is_open, .ask = question->ask, .context = question->context}};
     size_t undecided = walk_keys_under(problem, STR(""),
                                        &(struct walk){.ask = ask_within_bounds,
                                                       .give_up = pass_on_give_up,

@@ -3,10 +3,11 @@
 #include "prove/key_trie.h"
 #include "prove/symbol_choices.h"
 
-enum { BASE_STEPS = 8000000, STEPS_A_PATTERN = 1000, MAX_MEETINGS = 16 };
+enum { BASE_STEPS = 2000000, STEPS_A_PATTERN = 1000, MAX_MEETINGS = 16 };
 
 struct families {
     struct problem *problem;
+    size_t pattern_count;
     bool *sorted;    /* by pattern */
     size_t *parents; /* likewise: a forest whose roots name the families; or NO_FAMILY */
 };
@@ -28,10 +29,12 @@ struct exploration {
     index_vec accepting;
 };
 
-struct families *families_create(struct arena *arena, struct problem *problem)
+static struct families *families_create(struct problem *problem)
 {
+    struct arena *arena = problem->arena;
     struct families *families = ARENA_NEW(arena, struct families);
     *families = (struct families){.problem = problem,
+                                  .pattern_count = problem->patterns.count,
                                   .sorted = ARENA_ARRAY(arena, bool, problem->patterns.count),
                                   .parents = ARENA_ARRAY(arena, size_t, problem->patterns.count)};
     return families;
@@ -151,8 +154,12 @@ static void sort_node(struct families *families, const struct key_node *node)
     arena_release(&exploration.arena);
 }
 
-size_t family_of(struct families *families, const struct placed_rule *placed)
+size_t family_of(struct problem *problem, const struct placed_rule *placed)
 {
+    /* A new pattern may join two families. */
+    if (!problem->families || problem->families->pattern_count != problem->patterns.count)
+        problem->families = families_create(problem);
+    struct families *families = problem->families;
     if (!families->sorted[placed->operand])
         sort_node(families, placed->node);
     return families->parents[placed->operand] == NO_FAMILY

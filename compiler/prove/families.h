@@ -8,8 +8,5 @@
 /* A pattern that meets too many others to join a family, or whose node was too hard to search. */
 #define NO_FAMILY SIZE_MAX
 
-/* Remembers what it has worked out. No pattern may be placed while it is in use. */
-struct families *families_create(struct arena *arena, struct problem *problem);
-
 /* A number for the family of a placed pattern. The first call for a node may spend the budget. */
-size_t family_of(struct families *families, const struct placed_rule *placed);
+size_t family_of(struct problem *problem, const struct placed_rule *placed);

@@ -54,7 +54,7 @@ static int compare_members(const void *left, const void *right)
 }
 
 /* The matches by family; those of none come last. Empty if few have a family. */
-static member_vec find_members(struct region *region, struct families *families)
+static member_vec find_members(struct region *region)
 {
     member_vec members = {0};
     size_t count = 0, start_len = 0;
@@ -65,7 +65,7 @@ static member_vec find_members(struct region *region, struct families *families)
     count = 0;
     VEC_EACH (const struct match, match, &region->matches) {
         bool in_crowd = match->placed->rule->pattern && match->placed->start.len == start_len;
-        size_t family = in_crowd ? family_of(families, match->placed) : NO_FAMILY;
+        size_t family = in_crowd ? family_of(region->problem, match->placed) : NO_FAMILY;
         VEC_PUSH(region->scratch, &members, (struct member){family, match});
         count += family != NO_FAMILY;
     }
@@ -78,7 +78,7 @@ static member_vec find_members(struct region *region, struct families *families)
 
 static bool ask_by_family(struct region *region, const struct part_question *question)
 {
-    member_vec members = find_members(region, question->families);
+    member_vec members = find_members(region);
     if (!members.count)
         return ask_whole(region, question);
     size_t count = members.count, crowd_count = 0;

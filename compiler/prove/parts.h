@@ -15,7 +15,6 @@ struct part_question {
     bool (*is_open)(struct region *region, void *context);
     bool (*ask)(struct region *region, void *context); /* false ends the asking */
     void *context;
-    struct families *families;
 };
 
 /* The region must not be prepared, nor its rules have conditions. It stops at a part whose budget

@@ -46,11 +46,9 @@ struct pattern_groups *pattern_groups_create(struct problem *problem)
 
 bool live_pattern_accepts(struct problem *problem, const struct live_pattern *member)
 {
-    for (enum glob_sense sense = 0; sense < GLOB_SENSE_COUNT; sense++)
-        if (matcher_accepts(problem_matcher(problem, member->pattern, sense),
-                            member->states[sense]))
-            return true;
-    return false;
+    /* A glob matches the most keys when it crosses slashes. */
+    return matcher_accepts(problem_matcher(problem, member->pattern, SENSE_CROSSING),
+                           member->states[SENSE_CROSSING]);
 }
 
 static live_patterns members_in(const struct memory *memory, group_state state)
@@ -89,13 +87,14 @@ static group_state state_of(struct pattern_groups *groups, live_patterns members
 /* Feeds text to a pattern, and adds it to the next state unless it has failed. */
 static void add_after(struct pattern_groups *groups, struct live_pattern member, struct str text)
 {
-    bool alive = false;
-    for (enum glob_sense sense = 0; sense < GLOB_SENSE_COUNT; sense++) {
-        struct matcher *matcher = problem_matcher(groups->problem, member.pattern, sense);
-        member.states[sense] = matcher_run(matcher, member.states[sense], text);
-        alive |= member.states[sense] != STATE_FAILED;
-    }
-    if (alive)
+    struct matcher *plain = problem_matcher(groups->problem, member.pattern, SENSE_PLAIN);
+    struct matcher *crossing = problem_matcher(groups->problem, member.pattern, SENSE_CROSSING);
+    match_state *states = member.states;
+    states[SENSE_PLAIN] = matcher_run(plain, states[SENSE_PLAIN], text);
+    states[SENSE_CROSSING] = crossing == plain
+                                 ? states[SENSE_PLAIN]
+                                 : matcher_run(crossing, states[SENSE_CROSSING], text);
+    if (states[SENSE_PLAIN] != STATE_FAILED || states[SENSE_CROSSING] != STATE_FAILED)
         VEC_PUSH(groups->problem->arena, &groups->next, member);
 }
 

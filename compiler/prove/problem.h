@@ -96,6 +96,7 @@ struct problem {
     struct rule_table *pattern_numbers; /* the place of each in patterns */
     VEC(struct placed_pattern) patterns;
     struct pattern_groups *groups;
+    struct families *families;
     uint64_t walk_count;
     struct intern pattern_pairs; /* that pattern_pair_fact() has looked into */
     VEC(uint8_t) pair_results;   /* for each of those */

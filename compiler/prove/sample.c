@@ -132,11 +132,15 @@ static void choose_strands(struct sampler *sampler)
     struct arena *arena = sampler->region->scratch;
     struct intern seen = {arena};
     VEC(struct shape) shapes = {0};
+    size_t number = 0;
     for (uint32_t i = 0; i < sampler->strand_count; i++) {
         struct strand *strand = &sampler->strands[i];
         if (strand->leader != NONE && sampler->pinned[strand->leader])
             strand->leader = NONE;
-        size_t number = intern_add(&seen, shape_of(sampler, strand), NULL);
+        /* Most strands have the shape of the one before. */
+        struct str shape = shape_of(sampler, strand);
+        if (!i || !str_eq(shape, seen.keys.items[number]))
+            number = intern_add(&seen, shape, NULL);
         if (number >= shapes.count)
             VEC_PUSH(arena, &shapes, (struct shape){0});
         strand->kept = add_to_shape(&shapes.items[number], strand->leader);

@@ -6,6 +6,16 @@
 #include "prove/substrings.h"
 #include "reference/reference.h"
 
+/* False if the event, by its sketches, lacks text that the rule needs. */
+static bool may_fit(const struct problem *problem, const struct placed_rule *placed,
+                    const struct sketch *key, const struct sketch *value)
+{
+    if (placed->rule->pattern)
+        return sketch_holds(key, &problem->patterns.items[placed->operand].sketch);
+    return !placed->rule->substring.len ||
+           sketch_holds(value, &problem->substring_sketches.items[placed->operand]);
+}
+
 static bool fits_witness(struct region *region, const struct match *match,
                          const struct witness *witness)
 {
@@ -24,9 +34,12 @@ static match_vec matches_that_hold(struct region *region, enum side side,
                                    const struct witness *witness)
 {
     match_vec holding = {0};
+    struct sketch in_key = sketch_of(witness->event.key),
+                  in_value = sketch_of(witness->event.value);
     VEC_EACH (const struct match, match, &region->matches) {
         const struct placed_rule *placed = match->placed;
-        if (placed->home->side == side && condition_holds(placed->when, &witness->true_variables) &&
+        if (placed->home->side == side && may_fit(region->problem, placed, &in_key, &in_value) &&
+            condition_holds(placed->when, &witness->true_variables) &&
             fits_witness(region, match, witness))
             VEC_PUSH(region->scratch, &holding, (struct match){placed, .when = ALWAYS});
     }
@@ -67,9 +80,7 @@ static placed_vec rules_in_state(const struct region *region, const struct witne
     for (const struct key_node *node = problem->root; node; node = key_trie_next(node, key)) {
         for (size_t i = 0; i < node->literals.count; i++) {
             const struct placed_rule *placed = node->literals.items[i];
-            if ((!placed->rule->substring.len ||
-                 sketch_holds(&in_value, &problem->substring_sketches.items[placed->operand])) &&
-                is_present(placed, witness))
+            if (may_fit(problem, placed, &in_key, &in_value) && is_present(placed, witness))
                 VEC_PUSH(region->scratch, &present, placed);
         }
         VEC_EACH (const size_t, number, &node->patterns) {

@@ -14,6 +14,7 @@ struct finder {
     index_vec owners;                    /* by serial: the rule's product, or NO_INDEX */
     struct product_test *found;          /* CASE_COUNT for each product */
     enum event_type event;
+    bool has_opaque;
 };
 
 static void try_case(struct finder *finder, struct region *region, size_t product,
@@ -90,7 +91,8 @@ static bool find_in_region(struct region *region, void *context)
     decision_vec decisions = region_decisions(region, AFTER, ALWAYS);
     VEC_EACH (const struct decision, decision, &decisions) {
         size_t product = decision->rule ? finder->owners.items[decision->rule->serial] : NO_INDEX;
-        if (product == NO_INDEX || rests_on_opaque_line(region, decision->rule))
+        if (product == NO_INDEX ||
+            (finder->has_opaque && rests_on_opaque_line(region, decision->rule)))
             continue;
         bool ignores = decision->action == ACTION_IGNORE;
         formula opposite = ignores
@@ -155,6 +157,7 @@ void find_product_tests(struct migration *migration, struct arena *arena,
     struct finder finder = {
         arena, .found = ARENA_ARRAY(&scratch, struct product_test, product_count * CASE_COUNT)};
     struct problem *problem = problem_create(&scratch, 0, budget, diags);
+    finder.has_opaque = ruleset_opaque_rule(end_state) != NULL;
     place_end_state(&finder, problem, migration, end_state);
     /* A PUT is the easier one to try on a cluster, so a DELETE only fills a gap. */
     for (finder.event = 0; finder.event < EVENT_COUNT; finder.event++)

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import random
 import shutil
@@ -16,6 +17,7 @@ from pathlib import Path
 EXAMPLE = Path(__file__).resolve().parents[2] / "testdata" / "example"
 UMBRELLA = EXAMPLE.parent / "charts" / "umbrella"
 ROUNDS = 9
+GROWTH_ROUNDS = 3
 ENTRIES_PER_PRODUCT = 50
 PLATFORM = {
     "ignore-prefix-file.txt": ["/registry/events/", "/registry/secrets/kube-system/"],
@@ -51,9 +53,9 @@ def run(command: list[str]) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_maxrss)
 
 
-def best_costs(commands: list[list[str]]) -> list[Cost]:
+def best_costs(commands: list[list[str]], round_count: int = ROUNDS) -> list[Cost]:
     """Runs the commands in turn, several times, and keeps the quickest run of each."""
-    rounds = [[run(command) for command in commands] for _ in range(ROUNDS)]
+    rounds = [[run(command) for command in commands] for _ in range(round_count)]
     return [min(costs) for costs in zip(*rounds)]
 
 
@@ -88,7 +90,7 @@ def product_rules(rng: random.Random, name: str) -> list[tuple[str, str]]:
     return rules
 
 
-def write_chart(repo: Path, product_count: int, wide_rule: tuple[str, str] | None) -> None:
+def write_chart(repo: Path, product_count: int, wide_rules: list[tuple[str, str]]) -> None:
     rng = random.Random(product_count)
     data = {data_key: list(rules) for data_key, rules in PLATFORM.items()}
     owners = ["products:"]
@@ -98,8 +100,9 @@ def write_chart(repo: Path, product_count: int, wide_rule: tuple[str, str] | Non
         owners += [f"  {name}:", f"    namespace: {name}", f"    namespaces: [{name}]"]
         owners += [f"    groups: [{name}.example.com]"]
         rules = product_rules(rng, name)
-        if wide_rule:
-            rules[-1] = (wide_rule[0], wide_rule[1].replace("NAME", name))
+        for place, (data_key, rule) in enumerate(wide_rules, 1):
+            rules[-place] = (data_key, rule.replace("NAME", name))
+        if wide_rules:
             owners += [f"    match: [{name}]"]
         for data_key, rule in rules:
             data.setdefault(data_key, []).append(rule)
@@ -126,9 +129,10 @@ def report(what: str, ratio: float, limit: int, detail: str) -> None:
 
 def report_growth(binary: str, folder: Path, shape: str) -> None:
     small, large = folder / "small", folder / "large"
-    write_chart(small, 20, WIDE_RULES.get(shape))
-    write_chart(large, 200, WIDE_RULES.get(shape))
-    few, many = best_costs([migrate(binary, small), migrate(binary, large)])
+    wide_rules = [WIDE_RULES[shape]] if shape in WIDE_RULES else []
+    write_chart(small, 20, wide_rules)
+    write_chart(large, 200, wide_rules)
+    few, many = best_costs([migrate(binary, small), migrate(binary, large)], GROWTH_ROUNDS)
     print(f"10,000 entries over 1,000, with {shape} in each product")
     detail = f"{many.seconds * 1e3:.0f} ms and {few.seconds * 1e3:.0f} ms"
     report("  time", many.seconds / few.seconds, 15, detail)
@@ -140,6 +144,18 @@ def report_against_helm(what: str, limit: int, command: list[str], chart: Path) 
     ours, theirs = best_costs([command, ["helm", "template", "-n", "cpaas-system", str(chart)]])
     detail = f"{ours.seconds * 1e3:.0f} ms and {theirs.seconds * 1e3:.0f} ms"
     report(f"{what} over helm template", ours.seconds / theirs.seconds, limit, detail)
+
+
+def report_tangle(binary: str, folder: Path) -> None:
+    """Every product's sync rules then need a copy of every other product's filter."""
+    sync_rules = [rule for rule in WIDE_RULES.values() if rule[0].startswith("sync-")]
+    wide_filter = ("ignore-kvs-file.txt", "/registry/ NAME.example.com/skip")
+    write_chart(folder / "chart", 50, [wide_filter, *sync_rules])
+    cost = run(migrate(binary, folder / "chart"))
+    entries = json.loads((folder / "chart-out/plan.json").read_text())["entries"]
+    undecided = sum(entry["reasonCode"] == "out-of-budget" for entry in entries)
+    print("50 products, each with a filter on all keys and four wide sync rules")
+    report("  entries out of budget", undecided, 0, f"proved in {cost.seconds:.1f} s")
 
 
 def main() -> None:
@@ -160,6 +176,8 @@ def main() -> None:
     for shape in ("no wide rule", *WIDE_RULES):
         with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
             report_growth(binary, Path(folder), shape)
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        report_tangle(binary, Path(folder))
 
 
 if __name__ == "__main__":
