@@ -19,9 +19,9 @@ struct layout_line {
     bool cuttable;             /* those bytes can go without changing another line */
     bool conditional;          /* under some setting the block is there, and this line is not */
     bool starts_with_tab;
-    uint32_t indent; /* or UNKNOWN_INDENT */
-    size_t entry;                    /* LINE_RULE */
-    size_t section_end;              /* LINE_HEADING: the first line that it is not about */
+    uint32_t indent;    /* or UNKNOWN_INDENT */
+    size_t entry;       /* LINE_RULE */
+    size_t section_end; /* LINE_HEADING: the first line that it is not about */
 };
 
 enum block_type {

@@ -16,7 +16,8 @@ struct located {
     struct str inside;      /* its path in its chart, and then in the package; empty for no chart */
 };
 
-/* path is the file ("-" is stdin), or the folder or .tgz of a chart that holds a template so named. */
+/* path is the file ("-" is stdin), or the folder or .tgz of a chart that holds a template so named.
+ */
 int locate_on_disk(struct located *out, struct arena *arena, const char *path, const char *name,
                    struct diags *diags);
 

@@ -92,8 +92,9 @@ static int take_subcharts(bundle_vec *out, struct loader *loader, struct bundle 
             VEC_PUSH(arena, out, (struct bundle){name});
         struct bundle *last = VEC_LAST(out);
         if (rest.len) {
-            VEC_PUSH(arena, &last->files,
-                     (struct set_file){.path = rest, .bytes = file->bytes, .problem = file->problem});
+            VEC_PUSH(
+                arena, &last->files,
+                (struct set_file){.path = rest, .bytes = file->bytes, .problem = file->problem});
         } else {
             if (unpack(last, loader, file->bytes, file->path.ptr) < 0)
                 return -1;
@@ -141,8 +142,7 @@ static int read_from_work_tree(struct bundle *out, struct loader *loader,
     diag_error(loader->diags, (struct location){place_label(&loader->package->place, folder)},
                "missing-dependency", "the chart %s depends on %s, which is not here",
                parent->metadata.name.ptr, dependency->name.ptr);
-    return diag_fix(loader->diags,
-                    "%s, or give the output of 'helm template' with --rendered FILE",
+    return diag_fix(loader->diags, "%s, or give the output of 'helm template' with --rendered FILE",
                     revision ? "run 'helm dependency build' in the work tree, which is then read"
                              : "run 'helm dependency build'");
 }
@@ -154,10 +154,10 @@ static int supply(bundle_vec *subcharts, struct loader *loader, const struct bun
     struct tree_entry source = {TREE_ABSENT};
     struct bundle *present = NULL, bundle;
     if (parent->origin && dependency->folder.len)
-        source = place_find(place, dependency->folder.ptr[0] == '/'
-                                       ? dependency->folder.ptr
-                                       : path_join(loader->arena, parent->origin,
-                                                   dependency->folder.ptr));
+        source = place_find(place,
+                            dependency->folder.ptr[0] == '/'
+                                ? dependency->folder.ptr
+                                : path_join(loader->arena, parent->origin, dependency->folder.ptr));
     VEC_EACH (struct bundle, each, subcharts)
         present = str_eq(each->metadata.name, dependency->name) ? each : present;
     bool has_source = source.type == TREE_FOLDER;
@@ -211,7 +211,8 @@ static int add_chart(struct loader *loader, struct bundle bundle, const struct p
         return diag_fix(loader->diags, "check that no chart depends on itself");
     }
     if (parent) {
-        chart->folder = str_printf(arena, "%scharts/%.*s/", parent->folder.ptr, STR_ARG(bundle.name));
+        chart->folder =
+            str_printf(arena, "%scharts/%.*s/", parent->folder.ptr, STR_ARG(bundle.name));
         relate(chart, arena);
     } else {
         VEC_PUSH(arena, &chart->sections, STR(""));
@@ -233,7 +234,8 @@ static int add_chart(struct loader *loader, struct bundle bundle, const struct p
 int package_load(struct package *out, const struct place *place, const char *top,
                  const char *wanted, struct diags *diags)
 {
-    struct loader loader = {.package = out, .arena = place->arena, .wanted = wanted, .diags = diags};
+    struct loader loader = {
+        .package = out, .arena = place->arena, .wanted = wanted, .diags = diags};
     struct bundle bundle;
     *out = (struct package){*place, top};
     if (read_bundle(&bundle, &loader, place, top) < 0)
@@ -266,6 +268,8 @@ const char *package_label(const struct package *package, struct str path)
     const struct packed_chart *chart = package_chart_of(package, path);
     struct arena *arena = package->place.arena;
     return place_label(&package->place,
-                       chart->origin ? path_join(arena, chart->origin, path.ptr + chart->folder.len)
-                                     : path_join(arena, package->top, str_replace(arena, path, STR(UNPACKED "/"), STR("/")).ptr));
+                       chart->origin
+                           ? path_join(arena, chart->origin, path.ptr + chart->folder.len)
+                           : path_join(arena, package->top,
+                                       str_replace(arena, path, STR(UNPACKED "/"), STR("/")).ptr));
 }

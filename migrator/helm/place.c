@@ -125,7 +125,8 @@ static const char *holder_at(const struct place *place, const char *path, const 
             chart_metadata_parse(arena, read_if_there(place, folder, "Chart.yaml"),
                                  read_if_there(place, folder, "requirements.yaml"));
         VEC_EACH (const struct dependency, each, &metadata.dependencies)
-            if (each->folder.len && leads_to(place, path_join(arena, folder, each->folder.ptr), root))
+            if (each->folder.len &&
+                leads_to(place, path_join(arena, folder, each->folder.ptr), root))
                 return place_find(place, folder).path;
         return NULL;
     }
@@ -154,7 +155,8 @@ str_vec place_umbrellas(const struct place *place, const char *root)
         str_vec paths = place->revision ? listing.links : paths_near(place, chart.ptr);
         bool is_held = false;
         for (size_t n = 0; n <= paths.count; n++) {
-            const char *holder = holder_at(place, n ? paths.items[n - 1].ptr : chart.ptr, chart.ptr);
+            const char *holder =
+                holder_at(place, n ? paths.items[n - 1].ptr : chart.ptr, chart.ptr);
             if (holder)
                 intern_add(&charts, str_of(holder), NULL);
             is_held |= holder != NULL;

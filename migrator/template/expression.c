@@ -7,7 +7,8 @@
 /* Variables that are defined by each other could double a tree's size with each line. */
 enum { MAX_RESOLVED_SIZE = 200 };
 
-/* Their results depend on their arguments alone. Sprig has more, which rule lines have no use for. */
+/* Their results depend on their arguments alone. Sprig has more, which rule lines have no use for.
+ */
 static const char PURE_FUNCTIONS[] =
     " and or not eq ne lt le gt ge len index slice print printf println default empty coalesce all"
     " any ternary required quote squote upper lower title untitle trim trimAll trimPrefix"

@@ -76,7 +76,8 @@ static void add_call(struct usage *usage, struct str function, const struct expr
     else if (str_is(function, "tpl"))
         usage->runs_values = function;
     else if (!first->is_new &&
-             word_is_among(function, " set unset merge mergeOverwrite mustMerge mustMergeOverwrite "))
+             word_is_among(function,
+                           " set unset merge mergeOverwrite mustMerge mustMergeOverwrite "))
         usage->changes_values = function;
 }
 

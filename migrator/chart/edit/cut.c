@@ -111,7 +111,7 @@ static int compare_edits(const void *a, const void *b)
 }
 
 static int plan_cut(chart_edit_vec *out, struct arena *arena, const struct chart *chart,
-                   const bool *remove, struct diags *diags)
+                    const bool *remove, struct diags *diags)
 {
     *out = (chart_edit_vec){0};
     for (size_t i = 0; i < chart->entries.count; i++) {

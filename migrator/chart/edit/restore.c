@@ -65,7 +65,8 @@ static bool accept(struct restorer *restorer, struct str text)
     struct intern returning = {arena};
     for (size_t i = 0; i < restorer->old.entries.count; i++)
         if (is_returning(restorer, i))
-            intern_add(&returning, line_identity(arena, &restorer->old, &restorer->old.entries.items[i]), NULL);
+            intern_add(&returning,
+                       line_identity(arena, &restorer->old, &restorer->old.entries.items[i]), NULL);
     size_t kept = 0;
     VEC_EACH (const struct chart_entry, entry, &next.entries) {
         struct str identity = line_identity(arena, &next, entry);
@@ -126,14 +127,17 @@ static void write_tests(struct buf *out, const struct chart *chart, const struct
 {
     VEC_EACH (const struct switch_test, test, &entry->tests) {
         const struct chart_switch *tested = &chart->switches.items[test->switch_index];
-        const char *format = !opens ? "{{- end }}" : test->wanted ? "{{- if @ }}" : "{{- if not (@) }}";
+        const char *format = !opens         ? "{{- end }}"
+                             : test->wanted ? "{{- if @ }}"
+                                            : "{{- if not (@) }}";
         if (!tested->assumed)
             write_line(out, str_replace(out->arena, str_of(format), STR("@"), tested->test), indent,
                        line_break);
     }
 }
 
-/* As the old file wrote them, since they may hold .Release.Namespace; each inside its conditions. */
+/* As the old file wrote them, since they may hold .Release.Namespace; each inside its conditions.
+ */
 static void write_lines(struct buf *out, const struct restorer *restorer, uint32_t indent,
                         struct str line_break)
 {

@@ -12,7 +12,8 @@ struct chart_edit {
 typedef VEC(struct chart_edit) chart_edit_vec;
 
 /* The edits are in order, and do not overlap. */
-static inline struct str splice_text(struct arena *arena, struct str text, const chart_edit_vec *edits)
+static inline struct str splice_text(struct arena *arena, struct str text,
+                                     const chart_edit_vec *edits)
 {
     struct buf edited = {arena};
     size_t off = 0;

@@ -199,7 +199,8 @@ static int require_no_branch(struct reader *reader, size_t key_line, size_t end_
     struct outline_line key = reader_line(reader, key_line);
     const struct piece *block = NULL;
     for (size_t n = key_line + 1; reader->is_template && n < end_line && n < reader->data_end &&
-                                  n <= reader_line_count(reader); n++) {
+                                  n <= reader_line_count(reader);
+         n++) {
         struct outline_line line = reader_line(reader, n);
         if (!line_is_real(&line) || (str_starts(line.text, STR("#")) && line.indent <= key.indent))
             continue;
@@ -238,7 +239,10 @@ static void lay_out_rewritten(struct layout_block *block, const struct reader *r
                             follows_block_style(text, key_off);
     for (struct str rest = value, line; str_next(&line, &rest, '\n');)
         VEC_PUSH(reader->arena, &block->lines,
-                 (struct layout_line){.role = role_of(line), .start_off = (size_t)(line.ptr - value.ptr), .end_off = value.len - rest.len, .cuttable = true});
+                 (struct layout_line){.role = role_of(line),
+                                      .start_off = (size_t)(line.ptr - value.ptr),
+                                      .end_off = value.len - rest.len,
+                                      .cuttable = true});
     find_sections(block, NULL);
 }
 

@@ -64,7 +64,8 @@ static uint64_t add_tests(struct chart_entry *entry, struct collector *collector
     return bits;
 }
 
-/* If assumptions fix every value that the line prints, it depends on them as on assumed switches. */
+/* If assumptions fix every value that the line prints, it depends on them as on assumed switches.
+ */
 static bool assume_printed(uint64_t *bits, struct chart_entry *entry, struct collector *collector,
                            struct str source)
 {
@@ -109,7 +110,8 @@ static void add_entry(struct collector *collector, struct layout_block *block,
     bool can_be_cut = entry.portable;
     uint64_t bits = add_tests(&entry, collector, line.path);
     unsigned traits = line.traits | key.traits;
-    if (traits == FROM_VALUES && can_be_cut && assume_printed(&bits, &entry, collector, line.source))
+    if (traits == FROM_VALUES && can_be_cut &&
+        assume_printed(&bits, &entry, collector, line.source))
         traits = 0;
     if (traits & FROM_VALUES || (line.list && line.list->type == PIECE_RANGE))
         entry.pin = PIN_VALUES;
@@ -223,7 +225,8 @@ int entries_collect(struct chart *chart, uint64_t *freeing, struct reader *reade
         add_entries(&collector, &layout->blocks.items[i], &data->items[i]);
         if (reader->is_template)
             add_lists(&collector, &data->items[i],
-                      i + 1 < data->count ? data->items[i + 1].loc.line : reader->data_end, first_entry);
+                      i + 1 < data->count ? data->items[i + 1].loc.line : reader->data_end,
+                      first_entry);
     }
     if (freeing)
         *freeing = collector.freeing;

@@ -13,17 +13,18 @@ int context_refuse(const struct chart_context *context, struct diags *diags, str
     buf_vprintf(&what, format, args);
     va_end(args);
     diag_error(diags, loc, "unsupported-template", "%s", buf_str(&what).ptr);
-    return diag_fix(diags,
-                    "put helm on PATH%s, or give the output of 'helm template' with --rendered FILE",
-                    context->source.inside.len ? "" : " and this file in its chart");
+    return diag_fix(
+        diags, "put helm on PATH%s, or give the output of 'helm template' with --rendered FILE",
+        context->source.inside.len ? "" : " and this file in its chart");
 }
 
 static int add_assumption(struct chart_context *context, struct str text, struct diags *diags)
 {
     struct assumption assumption = {0};
-    bool names_test = str_contains(text, STR(" ")) &&
-                      str_find_byte(text, ' ') < str_find_byte(text, '=');
-    const char *equals = names_test ? memrchr(text.ptr, '=', text.len) : memchr(text.ptr, '=', text.len);
+    bool names_test =
+        str_contains(text, STR(" ")) && str_find_byte(text, ' ') < str_find_byte(text, '=');
+    const char *equals =
+        names_test ? memrchr(text.ptr, '=', text.len) : memchr(text.ptr, '=', text.len);
     if (equals) {
         assumption.name = str_slice(text, 0, (size_t)(equals - text.ptr));
         assumption.value = str_from(text, assumption.name.len + 1);
@@ -117,7 +118,8 @@ static int take_values(struct chart_context *context, struct diags *diags)
     }
     *given = (struct helm_call){options->release_ns, values_text(arena, values)};
     if (take_settings(&given->sets, arena, &options->sets, &sections, false, diags) < 0 ||
-        take_settings(&given->set_strings, arena, &options->set_strings, &sections, true, diags) < 0)
+        take_settings(&given->set_strings, arena, &options->set_strings, &sections, true, diags) <
+            0)
         return -1;
     VEC_EACH (const struct str, argument, &options->assumptions)
         for (struct str rest = *argument, text; setting_next(&text, &rest);) {
@@ -128,8 +130,9 @@ static int take_values(struct chart_context *context, struct diags *diags)
             const char *dot = memrchr(last->name.ptr, '.', last->name.len);
             struct str key = str_from(last->name, dot ? (size_t)(dot - last->name.ptr) + 1 : 0);
             VEC_EACH (const struct set_file, file, &context->source.package.files)
-                last->was_given |= str_ends(file->path, STR("values.yaml")) &&
-                                   str_contains(file->bytes, str_printf(arena, "%.*s:", STR_ARG(key)));
+                last->was_given |=
+                    str_ends(file->path, STR("values.yaml")) &&
+                    str_contains(file->bytes, str_printf(arena, "%.*s:", STR_ARG(key)));
         }
     return 0;
 }

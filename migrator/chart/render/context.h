@@ -11,7 +11,7 @@ struct chart_context {
     struct chart_options options;
     struct located source;
     assumption_vec assumptions;
-    struct helm_call given; /* as the chart's own values: without any section of an umbrella */
+    struct helm_call given;   /* as the chart's own values: without any section of an umbrella */
     struct helm_call assumed; /* the same, with what the assumptions change */
     const struct packed_chart *chart; /* NULL if the file lies in none, or --rendered is given */
     library files;

@@ -6,8 +6,8 @@ bool assumptions_fix(uint64_t *bits, const assumption_vec *assumptions, const st
 {
     VEC_EACH (const struct str, path, &usage->values.keys) {
         size_t i = 0;
-        while (i < assumptions->count &&
-               !(assumptions->items[i].is_exact && value_path_holds(assumptions->items[i].name, *path)))
+        while (i < assumptions->count && !(assumptions->items[i].is_exact &&
+                                           value_path_holds(assumptions->items[i].name, *path)))
             i++;
         if (i == assumptions->count)
             return false;
@@ -24,7 +24,8 @@ bool switches_need_other(const struct switch_table *table, struct switch_test te
     if (found->of_chart.value == test.wanted)
         return false;
     VEC_EACH (const struct switch_test, part, &found->of_chart.any_of)
-        if (switches_need_other(table, (struct switch_test){part->switch_index, part->wanted == test.wanted}, used))
+        if (switches_need_other(
+                table, (struct switch_test){part->switch_index, part->wanted == test.wanted}, used))
             return true;
     if (found->expr)
         usage_add_expr(&own, found->expr);
@@ -113,8 +114,9 @@ switch_test_vec switches_split(struct switch_table *table, const struct expr *co
     struct arena *arena = table->names.arena;
     switch_test_vec tests = {0};
     if (!expr_is_connective(condition)) {
-        VEC_PUSH(arena, &tests,
-                 (struct switch_test){intern_find(&table->names, name_of(arena, condition)), wanted});
+        VEC_PUSH(
+            arena, &tests,
+            (struct switch_test){intern_find(&table->names, name_of(arena, condition)), wanted});
     } else if (condition->parts.count == 2) {
         tests = switches_split(table, condition->parts.items[1],
                                wanted != expr_calls(condition, "not"));
