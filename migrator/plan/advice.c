@@ -77,7 +77,7 @@ static size_t blocker_of(struct advisor *advisor, struct phrase reason, size_t e
         intern_find(&advisor->cited,
                     citation(advisor->arena, phrase_argument(cited->phrase, STR("line"))->number,
                              phrase_argument(cited->phrase, STR("rule"))->text));
-    return number == INTERN_ABSENT ? entry : advisor->entries.items[number];
+    return number < advisor->entries.count ? advisor->entries.items[number] : entry;
 }
 
 /* The product's plan after the change; NULL if there is no work left to find out. It is valid until
@@ -138,17 +138,23 @@ static bool write_out(struct change *change, struct arena *arena, size_t blocker
     return true;
 }
 
-/* Only single keys, since a wider claim would take whole prefixes from their owners. All that lie
- * under the entry are claimed at once, and make_smallest() drops those that were not needed. */
-static bool claim_keys(struct change *change, struct advisor *advisor, const struct rule *wide)
+/* Only single keys, since a wider claim would take whole prefixes from their owners. To save
+ * trials, all that lie under the entry are claimed at once; make_smallest() drops the needless. */
+static bool claim_keys(struct change *change, struct advisor *advisor, const struct rule *wide,
+                       const struct rule *needed)
 {
-    if (change->claims.count || wide->pattern)
-        return false;
-    VEC_EACH (const struct entry, entry, &advisor->migration->entries)
-        if (entry->line.rule.kind == KIND_SYNC_EQUAL && entry->product != change->product &&
-            str_starts(entry->line.rule.key, wide->key))
-            VEC_PUSH(advisor->arena, &change->claims, entry->line.rule.key);
-    return change->claims.count > 0;
+    VEC_EACH (const struct str, key, &change->claims)
+        if (str_eq(*key, needed->key))
+            return false;
+    bool is_first = !change->claims.count;
+    VEC_PUSH(advisor->arena, &change->claims, needed->key);
+    VEC_EACH (const struct entry, entry, &advisor->migration->entries) {
+        const struct rule *rule = &entry->line.rule;
+        if (is_first && !wide->pattern && rule != needed && rule->kind == KIND_SYNC_EQUAL &&
+            entry->product != change->product && str_starts(rule->key, wide->key))
+            VEC_PUSH(advisor->arena, &change->claims, rule->key);
+    }
+    return true;
 }
 
 /* Adds the step that the reason calls for. False if there is none. */
@@ -181,7 +187,7 @@ static bool add_step(struct change *change, struct advisor *advisor, size_t entr
         return true;
     case BY_OTHERS_KEYS:
         return line->rule.kind == KIND_SYNC_EQUAL &&
-               claim_keys(change, advisor, &migration->entries.items[entry].line.rule);
+               claim_keys(change, advisor, &migration->entries.items[entry].line.rule, &line->rule);
     case BY_PRE_SYNC_ORDER:
         if (change->reorder)
             return false;
@@ -288,11 +294,15 @@ static struct phrase advice_for(struct advisor *advisor, size_t entry)
         str_is(str_of(advisor->migration->entries.items[entry].reason.code), "guard-too-wide"))
         return PLAIN_PHRASE(
             "advice-claim-or-narrow"); /* even listing the keys takes a pass over all */
-    struct attempt plain = attempt_to_free(advisor, entry, false);
     struct attempt with_chart = attempt_to_free(advisor, entry, true);
-    if (!with_chart.change.ship_helm || with_chart.outcome != FREED)
-        return attempt_phrase(advisor, &plain, "advice-frees");
     struct phrase advice = attempt_phrase(advisor, &with_chart, "advice-frees");
+    /* Where a chart is not enough, the way without one is longer still. */
+    const struct change *change = &with_chart.change;
+    if (!change->ship_helm || change->claims.count || change->reorder)
+        return advice;
+    struct attempt plain = attempt_to_free(advisor, entry, false);
+    if (with_chart.outcome != FREED)
+        return attempt_phrase(advisor, &plain, "advice-frees");
     return plain.outcome == FREED
                ? phrase_then(advisor->arena, advice,
                              attempt_phrase(advisor, &plain, "advice-also-frees"))

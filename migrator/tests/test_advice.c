@@ -23,9 +23,12 @@ static struct str member(const json_t *object, const char *name)
     return str_copy(test_arena, str_of(json_string_value(json_object_get(object, name))));
 }
 
+/* Without Helm on PATH, which would take most of the time. */
 static fate_vec plan(const char *options)
 {
-    shell_expect(0, "rm -rf out; syncrules migrate " CHART " --products products.yaml -o out %s",
+    shell_expect(0,
+                 "rm -rf out; PATH='" BIN_DIR "' syncrules migrate " CHART
+                 " --products products.yaml -o out %s",
                  options);
     json_t *json = json_load_file(test_path("out/plan.json"), 0, NULL), *entry;
     fate_vec fates = {0};
