@@ -136,6 +136,15 @@ static void add_guards(struct pull_request *pr)
 }
 
 /* The manifest lists them as known, so this is the one place where they are told. */
+/* `check` speaks only English. Other languages have words for the findings that are common. */
+static struct phrase finding_phrase(struct pull_request *pr, const struct known_finding *finding)
+{
+    struct str code = str_printf(pr->arena, "finding-%.*s", STR_ARG(finding->code));
+    if (pr->page.language != LANGUAGE_EN && catalogue_find(pr->page.language, code, false).ptr)
+        return PHRASE(pr->arena, code.ptr, {"rule", finding->rule});
+    return PHRASE(pr->arena, "pr-finding", {"message", finding->message}, {"fix", finding->fix});
+}
+
 static void add_known_findings(struct pull_request *pr)
 {
     size_t count = 0, shown = 0;
@@ -149,7 +158,7 @@ static void add_known_findings(struct pull_request *pr)
         VEC_EACH (const struct known_finding, finding, &configmap->known)
             if (shown++ < MAX_ROWS)
                 PAGE_ADD(&pr->page, "finding", {"code", finding->code},
-                         {"message", finding->message}, {"fix", finding->fix});
+                         PHRASE_ARGUMENT("text", finding_phrase(pr, finding)));
     if (count > MAX_ROWS)
         add_paragraph(pr, counted(pr->arena, "pr-findings-more", count - MAX_ROWS));
     page_add(&pr->page, "fold_end", NULL);

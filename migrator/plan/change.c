@@ -2,6 +2,8 @@
 
 #include "base/escape.h"
 
+#include <assert.h>
+
 bool change_assume(struct change *change, struct arena *arena, const struct migration *migration,
                    struct switch_test test)
 {
@@ -94,6 +96,7 @@ struct phrase change_caveats(struct arena *arena, const struct change *change)
 static void assume_switches(struct migration *copy, const struct change *change)
 {
     VEC_EACH (const struct switch_test, test, &change->assumed) {
+        assert(test->switch_index < copy->switches.count);
         copy->switches.items[test->switch_index].assumed = true;
         copy->switches.items[test->switch_index].value = test->wanted;
     }
@@ -118,6 +121,7 @@ static void pin_again(struct chart_entry *line, const struct migration *copy)
     bool free = false, disabled = false;
     line->active = true;
     VEC_EACH (const struct switch_test, test, &line->tests) {
+        assert(test->switch_index < copy->switches.count);
         const struct chart_switch *tested = &copy->switches.items[test->switch_index];
         line->active &= tested->value == test->wanted;
         disabled |= tested->assumed && tested->value != test->wanted;
@@ -142,6 +146,7 @@ size_t change_place_of(const struct migration *migration, const struct change *c
 
 static void reorder(struct migration *copy, const struct change *change)
 {
+    assert(change->reordered < copy->entries.count);
     struct entry *entries = copy->entries.items, moving = entries[change->reordered];
     size_t at = change->reordered, place = change_place_of(copy, change, at);
     for (; at > place; at--)
@@ -168,6 +173,7 @@ struct migration change_apply(struct arena *arena, const struct migration *migra
                                   .ns = product->ns,
                                   .stem = product->stem,
                                   .ship = product->ship});
+    assert(change->product < copy.products.count);
     struct product *product = &copy.products.items[change->product];
     if (change->ship_helm)
         product->ship = SHIP_HELM;
@@ -186,6 +192,7 @@ struct migration change_apply(struct arena *arena, const struct migration *migra
             pin_again(&VEC_LAST(&copy.entries)->line, &copy);
     }
     VEC_EACH (const size_t, index, &change->written_out) {
+        assert(*index < copy.entries.count);
         copy.entries.items[*index].line.source = STR("");
         pin_again(&copy.entries.items[*index].line, &copy);
     }

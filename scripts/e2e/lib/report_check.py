@@ -74,7 +74,8 @@ def check_search(browser: Browser) -> None:
     browser.click("#search")
     box = "$('#search').getBoundingClientRect().toJSON()"
     place = browser.js(box)
-    for written in ("/registry/secrets/cpaas-system/", "  /registry/secrets/{{.Release.Namespace}}/",
+    for written in ("/registry/secrets/cpaas-system/",
+                    "  /registry/secrets/{{.Release.Namespace}}/",
                     "/registry/secrets/{{ .Release.Namespace }}/"):
         assert search(browser, written)[0].startswith("74 /registry/secrets/cpaas-system/ ")
     picture(browser, "search.png")
