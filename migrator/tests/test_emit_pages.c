@@ -128,8 +128,10 @@ static void a_product_with_a_chart_is_applied_with_helm(void **state)
     migration->products.items[0].ship = SHIP_HELM;
     VEC_PUSH(test_arena, &migration->entries.items[1].line.tests, (struct switch_test){0, true});
     struct str log = commands_run(migration);
-    assert_contains(log, "<helm><upgrade><--install><argocd-etcd-sync-rules><my "
-                         "out/products/argocd/chart><--namespace><argocd><--values><my values>\n");
+    assert_contains(
+        log,
+        "<helm><upgrade><--install><argocd-etcd-sync-rules><my "
+        "out/products/argocd/chart><--namespace><argocd><--take-ownership><--values><my values>\n");
     assert_lacks(log, "<kubectl><apply>");
     assert_contains(pull_request(migration), "only where `devops.keepRuns` is true");
     assert_contains(report(migration), "helm upgrade --install argocd-etcd-sync-rules");
