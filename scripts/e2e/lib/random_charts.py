@@ -13,6 +13,7 @@ from __future__ import annotations
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -102,7 +103,9 @@ class Generator:
             if choice < 0.35 and depth < 3:
                 keyword = self.rng.choice(["if", "if", "if", "with"])
                 lines += [self.action(f"{keyword} {self.test()}"), *self.lines(depth + 1)]
-                for words in self.rng.choice([[], [], ["else"], [f"else {keyword} {self.test()}", "else"]]):
+                chained = f"else {keyword} {self.test()}"
+                endings: list[list[str]] = [[], [], ["else"], [chained, "else"]]
+                for words in self.rng.choice(endings):
                     lines += [self.action(words), *self.lines(depth + 1)]
                 lines += [self.action("end"), self.literal()]
             elif choice < 0.6:
@@ -122,8 +125,9 @@ class Generator:
         lines += ["data:"]
         for key in DATA_KEYS:
             block = [f"  {key}: |", *self.lines(0)]
-            is_conditional = key != DATA_KEYS[0] and self.rng.random() < 0.2
-            lines += [f"{{{{- if {self.test()} }}}}", *block, "{{- end }}"] if is_conditional else block
+            if key != DATA_KEYS[0] and self.rng.random() < 0.2:
+                block = [f"{{{{- if {self.test()} }}}}", *block, "{{- end }}"]
+            lines += block
         if self.rng.random() < 0.3:
             lines = ["{{- if .Values.team }}", *lines, "{{- end }}"]
         return self.rng.choice(["\n", "\n", "\r\n"]).join([*lines, ""])
@@ -150,7 +154,8 @@ class Trial:
         rng = generator.rng
         self.shipping = "alone" if generator.is_plain else rng.choice(SHIPPINGS)
         self.section = {"alone": "", "alias": "dr."}.get(self.shipping, "etcd-sync.")
-        self.settings = [[], *(sum(rng.sample(SETTINGS, 3), []) for _ in range(2))]
+        chosen = [rng.sample(SETTINGS, count) for count in (0, 3, 3)]
+        self.settings = [[word for option in options for word in option] for options in chosen]
         inside = self.shipping in ("inside", "alias")
         self.chart = folder / ("top/charts/etcd-sync" if inside else "etcd-sync")
         self.top = self.chart if self.shipping == "alone" else folder / "top"
@@ -197,9 +202,7 @@ class Trial:
         words = [
             word
             if word.startswith(("--", "global."))
-            else self.section + word.replace(",b=", f",{self.section}b=").replace(
-                ",named", f",{self.section}named"
-            )
+            else self.section + re.sub(r",(?=\w+=)", f",{self.section}", word)
             for word in setting
         ]
         write(self.folder / name, self.check(self.helm, "template", "-n", "dr", self.top, *words))
@@ -238,7 +241,8 @@ class Trial:
             after = self.render(setting, "after.yaml")
             product = (self.folder / "out/products/mover/configmap.yaml").read_text("utf-8")
             write(after, f"{after.read_text('utf-8')}\n---\n{product}")
-            self.check(self.syncrules, "diff", f"before{number}.yaml", after, "--baseline", baseline)
+            before = f"before{number}.yaml"
+            self.check(self.syncrules, "diff", before, after, "--baseline", baseline)
             counts["cleaned renderings"] += 1
 
 
