@@ -84,7 +84,8 @@ void gate_review_chart(const struct gate *gate)
         review_lines(gate, *product);
     if (gate->chart->rendered && !gate->prover.planned->migration->rendered)
         diag_warning(gate->prover.diags, (struct location){gate->chart->file}, "one-rendering",
-                     "not every branch of the chart is known now, so the proof covers this rendering and the "
+                     "not every branch of the chart is known now, so the proof covers this "
+                     "rendering and the "
                      "live baselines, not every setting of the switches");
 }
 

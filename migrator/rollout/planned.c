@@ -3,6 +3,8 @@
 #include "chart/restore.h"
 #include "rollout/live_baseline.h"
 
+#include <assert.h>
+
 struct builder {
     struct arena *arena;
     const struct migration *migration;
@@ -61,6 +63,7 @@ void planned_set_lines(struct planned *planned, struct arena *arena,
 {
     const struct migration *migration = planned->migration;
     struct rule_table *staying = rule_table_create(arena);
+    assert(lines || !migration->entries.count);
     planned->lines = lines;
     planned->moved = rule_table_create(arena);
     planned->kept = rule_table_create(arena);

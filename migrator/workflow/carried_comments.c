@@ -45,7 +45,8 @@ static void read_file(struct planned_configmap *configmap, struct arena *arena, 
     struct str bytes;
     struct text text;
     node_vec documents = {0};
-    if (file && stat(file, &info) == 0 && S_ISREG(info.st_mode) && info.st_size < MAX_MANIFEST_LEN &&
+    if (file && stat(file, &info) == 0 && S_ISREG(info.st_mode) &&
+        info.st_size < MAX_MANIFEST_LEN &&
         file_read(&bytes, &scratch, file, MAX_MANIFEST_LEN, &unheard) == 0 &&
         text_decode(&text, &scratch, bytes, file, &unheard) == 0 &&
         documents_parse(&documents, &scratch, bytes, file, &unheard) == 0) {
@@ -70,9 +71,11 @@ void carry_comments(struct migration *migration, struct arena *arena, const stru
         VEC_EACH (struct planned_configmap, configmap, &product->configmaps) {
             if (!configmap->existed)
                 continue;
-            const struct layer *layer = ruleset_find(others, layer_id(arena, configmap->ns, configmap->name));
+            const struct layer *layer =
+                ruleset_find(others, layer_id(arena, configmap->ns, configmap->name));
             read_file(configmap, arena, layer ? layer->loc.file : NULL);
-            const char *earlier = str_printf(arena, "products/%s/configmap.yaml", product->name.ptr).ptr;
+            const char *earlier =
+                str_printf(arena, "products/%s/configmap.yaml", product->name.ptr).ptr;
             if (!configmap->carried_comments.count)
                 read_file(configmap, arena, outdir_previous(outdir, earlier));
         }

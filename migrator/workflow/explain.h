@@ -6,8 +6,8 @@
 #include "workflow/decide.h"
 
 struct explain_request {
-    struct decider_request decider; /* may name no rules if there is a backup */
-    const char *key, *object;       /* one of them */
+    struct decider_request decider;          /* may name no rules if there is a backup */
+    const char *key, *object;                /* one of them */
     const char *value, *value_file, *backup; /* at most one; with none, the value is not known */
 };
 

@@ -11,7 +11,7 @@
 struct finder {
     struct arena *arena, *scratch;
     struct str kvs_separator;
-    source_vec sources;                     /* of all products, parsed from their manifests */
+    source_vec sources;                      /* of all products, parsed from their manifests */
     VEC(struct planned_configmap *) planned; /* for each of those */
     struct intern recorded;
     struct diags *diags;
@@ -40,7 +40,8 @@ static struct str without_line_numbers(struct arena *arena, struct str message)
         for (size_t i = 0; i < COUNT_OF(forms) && !len; i++) {
             if (!str_starts(message, str_of(forms[i].before)))
                 continue;
-            for (len = strlen(forms[i].before); len < message.len && isdigit((unsigned char)message.ptr[len]);)
+            for (len = strlen(forms[i].before);
+                 len < message.len && isdigit((unsigned char)message.ptr[len]);)
                 len++;
             len += i == 0 && len < message.len; /* the parenthesis */
             buf_puts(&out, forms[i].kept);
@@ -61,18 +62,20 @@ static void record(struct finder *finder, const struct subject *subject, const s
     intern_add(&finder->recorded,
                str_printf(finder->scratch, "%s %s", subject->source->id.ptr, line.ptr), &added);
     if (added && is_new(configmap, subject->rule))
-        VEC_PUSH(finder->arena, &configmap->known,
-                 (struct known_finding){.code = str_slice(line, 0, strlen(diag->code)),
-                                        .rule = str_trim(str_from(line, strlen(diag->code))),
-                                        .message = without_line_numbers(finder->arena, diag->message),
-                                        .fix = str_copy(finder->arena, diag->fix)});
+        VEC_PUSH(
+            finder->arena, &configmap->known,
+            (struct known_finding){.code = str_slice(line, 0, strlen(diag->code)),
+                                   .rule = str_trim(str_from(line, strlen(diag->code))),
+                                   .message = without_line_numbers(finder->arena, diag->message),
+                                   .fix = str_copy(finder->arena, diag->fix)});
 }
 
 static int lint_sources(struct finder *finder, const source_vec *sources, const struct ruleset *set)
 {
     struct arena arena = {0};
     struct diags findings = {&arena};
-    struct lint_input input = {.sources = sources, .set = set, .kvs_separator = finder->kvs_separator};
+    struct lint_input input = {
+        .sources = sources, .set = set, .kvs_separator = finder->kvs_separator};
     for (enum lint_id id = 0; id < LINT_COUNT; id++)
         input.disabled[id] = lints[id].severity == SEVERITY_NOTE;
     input.disabled[LINT_BYPASSED_BASELINE] = true; /* the plan's proof rules it out */

@@ -4,7 +4,7 @@
 
 #include "stage/migration.h"
 
-/* Fills in each planned ConfigMap's known findings: the warnings that `check` has for its new lines,
- * with the product's manifest alone or among all the layers of end_state. */
+/* Fills in each planned ConfigMap's known findings: the warnings that `check` has for its new
+ * lines, with the product's manifest alone or among all the layers of end_state. */
 int find_known_findings(struct migration *migration, struct arena *arena,
                         const struct ruleset *end_state, struct diags *diags);

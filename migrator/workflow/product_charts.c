@@ -155,5 +155,7 @@ void product_charts_describe(struct migration *migration, struct arena *arena)
         if (product_uses_values(arena, migration, product))
             VEC_PUSH(arena, &names, product->name);
     if (names.count)
-        VEC_PUSH(arena, &migration->assumed, PHRASE(arena, "assumes-same-values", TEXT_ARGUMENT("products", str_join(arena, &names, ", "))));
+        VEC_PUSH(arena, &migration->assumed,
+                 PHRASE(arena, "assumes-same-values",
+                        TEXT_ARGUMENT("products", str_join(arena, &names, ", "))));
 }

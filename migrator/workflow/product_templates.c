@@ -44,7 +44,8 @@ const char *template_chart_folder(struct arena *arena, const char *template)
     return path_parent(arena, path_parent(arena, template));
 }
 
-static int read_marks(struct layer *layer, const struct template_reader *reader, const struct chart *chart)
+static int read_marks(struct layer *layer, const struct template_reader *reader,
+                      const struct chart *chart)
 {
     struct arena *arena = reader->arena;
     struct text text;
@@ -52,13 +53,15 @@ static int read_marks(struct layer *layer, const struct template_reader *reader,
     if (text_decode(&text, arena, chart->bytes, chart->file, reader->diags) < 0)
         return -1;
     /* Literal braces must come through the mask, so another character stands in for them. */
-    struct str yaml = template_masked(arena, str_replace(arena, text.utf8, STR(TEMPLATE_BRACES), STR("\uE000")));
+    struct str yaml =
+        template_masked(arena, str_replace(arena, text.utf8, STR(TEMPLATE_BRACES), STR("\uE000")));
     if (document_parse(&document, arena, yaml, chart->file, reader->diags) < 0)
         return -1;
     const struct node *annotations = node_get(node_get(document, "metadata"), "annotations");
     layer->is_baseline = false;
     layer->migrated_as = node_string(node_get(annotations, ANNOTATION_MIGRATED));
-    layer->guard_notes = str_replace(arena, node_string(node_get(annotations, ANNOTATION_GUARDS)), STR("\uE000"), STR("{{"));
+    layer->guard_notes = str_replace(arena, node_string(node_get(annotations, ANNOTATION_GUARDS)),
+                                     STR("\uE000"), STR("{{"));
     return 0;
 }
 
@@ -93,7 +96,8 @@ int product_chart_read(sheet_vec *sheets, const struct template_reader *reader, 
         if (read_template(&sheet, reader, path->ptr) < 0)
             return -1;
         size_t place = 0;
-        while (place < sheets->count && !str_eq(sheets->items[place]->layer->migrated_as, sheet->layer->migrated_as))
+        while (place < sheets->count &&
+               !str_eq(sheets->items[place]->layer->migrated_as, sheet->layer->migrated_as))
             place++;
         if (place == sheets->count) {
             VEC_PUSH(reader->arena, sheets, sheet);
@@ -105,10 +109,12 @@ int product_chart_read(sheet_vec *sheets, const struct template_reader *reader, 
     return 0;
 }
 
-static int copy_file(file_set *files, const struct template_reader *reader, const char *folder, struct str name)
+static int copy_file(file_set *files, const struct template_reader *reader, const char *folder,
+                     struct str name)
 {
     struct set_file file = {name};
-    int status = file_read(&file.bytes, reader->arena, path_join(reader->arena, folder, name.ptr), LIMIT_FILE_LEN, reader->diags);
+    int status = file_read(&file.bytes, reader->arena, path_join(reader->arena, folder, name.ptr),
+                           LIMIT_FILE_LEN, reader->diags);
     VEC_PUSH(reader->arena, files, file);
     return status;
 }
@@ -126,7 +132,8 @@ int product_template_reread(struct sheet **out, const struct template_reader *re
     str_vec others = list_templates(arena, folder);
     VEC_EACH (const struct str, path, &others)
         if (strrchr(path->ptr, '/')[1] == '_')
-            status |= copy_file(&files, reader, folder, str_printf(arena, "templates%s", strrchr(path->ptr, '/')));
+            status |= copy_file(&files, reader, folder,
+                                str_printf(arena, "templates%s", strrchr(path->ptr, '/')));
     if (status < 0 || folder_temporary(&copy, arena, reader->diags) < 0 ||
         file_set_write(&files, copy, reader->diags) < 0 ||
         read_template(out, reader, path_join(arena, copy, name.ptr)) < 0)

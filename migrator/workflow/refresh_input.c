@@ -26,7 +26,8 @@ static bool is_chart(struct arena *arena, const char *argument)
 {
     struct diags unheard = {arena};
     struct str bytes;
-    return str_starts(str_of(argument), STR(CHART_PREFIX)) || str_ends(str_of(argument), STR(".tgz")) ||
+    return str_starts(str_of(argument), STR(CHART_PREFIX)) ||
+           str_ends(str_of(argument), STR(".tgz")) ||
            is_file(path_join(arena, argument, "Chart.yaml")) ||
            (is_file(argument) && str_ends(str_of(argument), STR(CHART_FILE_NAME)) &&
             file_read(&bytes, arena, argument, LIMIT_FILE_LEN, &unheard) == 0 &&
@@ -41,7 +42,8 @@ static enum exit_status load_chart(sheet_vec *sheets, const struct template_read
     if (str_starts(str_of(argument), STR(CHART_PREFIX))) {
         struct str path = str_of(argument + strlen(CHART_PREFIX)), rev = {0};
         if (!str_contains(path, STR(":")) || !str_next(&rev, &path, ':') || !rev.len) {
-            diag_error(loader->diags, NO_LOCATION, "usage", "'%s' lacks a revision or a path", argument);
+            diag_error(loader->diags, NO_LOCATION, "usage", "'%s' lacks a revision or a path",
+                       argument);
             diag_set_fix(loader->diags, "write chart:REV:PATH, as in chart:HEAD:charts/etcd-sync");
             return STATUS_BAD_INPUT;
         }
@@ -50,7 +52,7 @@ static enum exit_status load_chart(sheet_vec *sheets, const struct template_read
         argument = NULL;
     }
     struct arena *arena = loader->arena;
- struct chart *chart = ARENA_NEW(arena, struct chart);
+    struct chart *chart = ARENA_NEW(arena, struct chart);
     struct revision revision;
     enum exit_status status =
         baseline_read(chart, &revision, loader->arena, &input, argument, loader->diags);
@@ -62,13 +64,15 @@ static enum exit_status load_chart(sheet_vec *sheets, const struct template_read
 static enum exit_status load_manifests(sheet_vec *sheets, const struct template_reader *loader,
                                        const argument_vec *arguments)
 {
- struct loaded loaded;
+    struct loaded loaded;
     enum exit_status status =
         load_sources_or_none(&loaded, loader->arena, loader->input, arguments, loader->diags);
     if (status != STATUS_OK)
         return status;
-    if (!str_eq(loaded.kvs_separator, str_of(loader->input->kvs_separator)))
-        { refuse_separator(loader->diags, arguments->items[0]); return STATUS_BAD_INPUT; }
+    if (!str_eq(loaded.kvs_separator, str_of(loader->input->kvs_separator))) {
+        refuse_separator(loader->diags, arguments->items[0]);
+        return STATUS_BAD_INPUT;
+    }
     struct intern teams = migrated_teams(loader->arena, &loaded.set);
     VEC_EACH (const struct source, source, &loaded.sources) {
         if (!source->layer)
@@ -82,13 +86,16 @@ static enum exit_status load_manifests(sheet_vec *sheets, const struct template_
 }
 
 /* A product's configmap.yaml is only a rendering if its chart lies beside it. */
-static int load_product_charts(sheet_vec *sheets, const struct template_reader *loader, struct intern *folders)
+static int load_product_charts(sheet_vec *sheets, const struct template_reader *loader,
+                               struct intern *folders)
 {
     struct arena *arena = loader->arena;
     VEC_EACH (struct sheet *const, sheet, sheets) {
         const char *file = (*sheet)->layer->loc.file;
         if ((*sheet)->migrated && file && str_ends(str_of(file), STR("configmap.yaml")))
-            intern_add(folders, str_of(path_join(arena, path_parent(arena, file), PRODUCT_CHART_FOLDER)), NULL);
+            intern_add(folders,
+                       str_of(path_join(arena, path_parent(arena, file), PRODUCT_CHART_FOLDER)),
+                       NULL);
     }
     VEC_EACH (const struct str, folder, &folders->keys)
         if (product_chart_read(sheets, loader, str_copy(arena, *folder).ptr) < 0)
@@ -152,7 +159,8 @@ static void add_unless_present(sheet_vec *sheets, struct arena *arena, const she
             VEC_PUSH(arena, sheets, *sheet);
 }
 
-static const struct chart_switch *find_switch(const struct chart *chart, const struct chart_switch *wanted)
+static const struct chart_switch *find_switch(const struct chart *chart,
+                                              const struct chart_switch *wanted)
 {
     for (size_t i = 0; chart && i < chart->switches.count; i++)
         if (str_eq(switch_key(&chart->switches.items[i]), switch_key(wanted)))
@@ -170,8 +178,10 @@ static int check_defaults(const struct sheet *product, const struct chart *befor
             continue;
         diag_error(diags, product->layer->loc, "cannot-refresh",
                    "the edit makes '%.*s' %s, but this chart's values still make it %s",
-                   STR_ARG(own->name), new->value ? "true" : "false", own->value ? "true" : "false");
-        return diag_fix(diags, "make the same change in its values.yaml, and render configmap.yaml again");
+                   STR_ARG(own->name), new->value ? "true" : "false",
+                   own->value ? "true" : "false");
+        return diag_fix(diags,
+                        "make the same change in its values.yaml, and render configmap.yaml again");
     }
     return 0;
 }
@@ -190,13 +200,15 @@ static enum exit_status check_sheets(const struct edit *edit, const struct refre
     VEC_EACH (struct sheet *const, each, &edit->after) {
         const struct layer *layer = (*each)->layer;
         any_migrated |= (*each)->migrated;
-        if ((*each)->is_template && check_defaults(*each, sheet_baseline(&edit->before)->chart, sheet_baseline(&edit->after)->chart, diags) < 0)
+        if ((*each)->is_template && check_defaults(*each, sheet_baseline(&edit->before)->chart,
+                                                   sheet_baseline(&edit->after)->chart, diags) < 0)
             return STATUS_FINDING;
         if (layer->guard_notes.len < GUARD_NOTES_MAX_LEN)
             continue;
         diag_error(diags, layer->loc, "cannot-refresh",
                    "%s has more guards than its annotation " ANNOTATION_GUARDS " can list, so they "
-                   "cannot be told from its own lines", layer->id.ptr);
+                   "cannot be told from its own lines",
+                   layer->id.ptr);
         diag_set_fix(diags, "take the product back with rollback, and split it in products.yaml");
         return STATUS_FINDING;
     }
@@ -204,8 +216,9 @@ static enum exit_status check_sheets(const struct edit *edit, const struct refre
         return STATUS_OK;
     diag_error(diags, NO_LOCATION, "no-sources", "%s holds no layer that `migrate` wrote",
                request->sources.count == 1 ? request->sources.items[0] : "the input");
-    diag_set_fix(diags, "give the products' manifests; any other layer follows the baseline once it "
-                        "has the annotation " ANNOTATION_MIGRATED ": NAMESPACE/NAME");
+    diag_set_fix(diags,
+                 "give the products' manifests; any other layer follows the baseline once it "
+                 "has the annotation " ANNOTATION_MIGRATED ": NAMESPACE/NAME");
     return STATUS_BAD_INPUT;
 }
 
@@ -222,7 +235,8 @@ enum exit_status edit_load(struct edit *out, struct arena *arena,
         status = load_sheets(&out->after, &loader, &(argument_vec){&to, 1}, false);
     if (status == STATUS_OK)
         status = load_sheets(&with, &loader, &request->with, false);
-    const struct sheet *baseline = sheet_baseline(sheet_baseline(&out->after) ? &out->after : &with);
+    const struct sheet *baseline =
+        sheet_baseline(sheet_baseline(&out->after) ? &out->after : &with);
     loader.baseline = baseline ? baseline->chart : NULL;
     if (status == STATUS_OK)
         status = load_sheets(&sources, &loader, &request->sources, true);
