@@ -15,6 +15,7 @@ static const struct {
     const char *code;
     enum obstacle obstacle;
 } obstacles[] = {
+    {"conditional", BY_SWITCH},         {"from-values", BY_VALUES},
     {"copies-conditional", BY_SWITCH},  {"copies-needs-chart", BY_SWITCH},
     {"copies-values", BY_VALUES},       {"too-many-guards", BY_GUARD_LIMIT},
     {"guard-too-wide", BY_OTHERS_KEYS}, {"pre-sync-order", BY_PRE_SYNC_ORDER},
