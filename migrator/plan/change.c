@@ -173,7 +173,7 @@ struct migration change_apply(struct arena *arena, const struct migration *migra
                                   .ns = product->ns,
                                   .stem = product->stem,
                                   .ship = product->ship});
-    assert(change->product < copy.products.count);
+    assert(migration->products.items && change->product < copy.products.count);
     struct product *product = &copy.products.items[change->product];
     if (change->ship_helm)
         product->ship = SHIP_HELM;
