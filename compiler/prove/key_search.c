@@ -257,9 +257,9 @@ static struct lone_answer search_alone(struct search search)
     const struct followed *followed = search.followed.count ? search.followed.items : NULL;
     uint8_t *values = known_values(region->scratch, region);
     uintptr_t flags = (uintptr_t)search.plausible << 1 | starts_after_word(region);
-    for (uint8_t matches = TRUTH_FALSE; matches <= TRUTH_TRUE; matches++) {
+    for (enum truth matches = TRUTH_FALSE; matches <= TRUTH_TRUE; matches++) {
         if (followed)
-            values[followed->pattern->level] = matches;
+            values[followed->pattern->level] = (uint8_t)matches;
         flags = flags << 1 | bdd_possible(region->bdd, search.wanted, values);
     }
     const uintptr_t identity[] = {followed ? (uintptr_t)followed->pattern->matcher : 0,
