@@ -6,12 +6,12 @@ cd "$(dirname "$0")/.."
 build=$PWD/build/newest
 prefix=$build/env
 
-if [ ! -d "$prefix" ] || [ "$(cat "$build/specs" 2>/dev/null)" != "$*" ]; then
+set -- gcc pkg-config yaml jansson pcre2 libgit2 libsqlite nettle zlib cmocka "$@"
+if [ "$(cat "$build/specs" 2>/dev/null)" != "$*" ]; then
     command -v micromamba >/dev/null || { echo "This needs micromamba." >&2; exit 1; }
     echo "Installing from conda-forge into $prefix"
     rm -rf "$build"
-    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-        gcc pkg-config yaml jansson pcre2 libgit2 libsqlite nettle zlib cmocka "$@"
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@"
     echo "$*" >"$build/specs"
 fi
 export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
