@@ -70,9 +70,8 @@ def write_long_patterns(path: Path, length: int) -> None:
 
 def compare(what: str, limit: int, folder: Path, command: list[str], peer: list[str]) -> None:
     """Runs the two in turn, and takes the best CPU time of each."""
-    theirs, ours = map(
-        min, zip(*[(run(peer, folder), run(command, folder)) for _ in range(ROUNDS)])
-    )
+    rounds = [(run(peer, folder), run(command, folder)) for _ in range(ROUNDS)]
+    theirs, ours = min(pair[0] for pair in rounds), min(pair[1] for pair in rounds)
     if "lint-unfinished" in (folder / "stderr").read_text():
         sys.exit(f"{what}: a lint did not finish")
     report(what, ours / theirs, limit, f"{ours / 1e6:.0f} ms and {theirs / 1e6:.0f} ms")
