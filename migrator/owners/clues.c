@@ -368,18 +368,26 @@ struct clues clues_gather(struct arena *arena, const struct migration *migration
     for (size_t i = 0; i < clues.line_count; i++) {
         const struct chart_entry *entry = &migration->entries.items[i].line;
         struct line_clues *line = &clues.lines[i];
-        size_t heading = line->clues[CLUE_HEADING], tested = outer_switch(entry);
+        size_t tested = outer_switch(entry);
         read_key(&clues, line, &entry->rule, migration->baseline_ns);
-        if (heading != NO_INDEX)
-            add_words(&clues, line, clues.tables[CLUE_HEADING].keys.items[heading]);
-        index_vec_sort_unique(&line->words);
+
         line->clues[CLUE_SWITCH] =
             number_of(&clues, CLUE_SWITCH,
                       tested == NO_INDEX ? STR("") : migration->switches.items[tested].name);
         line->clues[CLUE_AUTHOR] = NO_INDEX;
     }
-    for (size_t i = 0; i < clues.line_count; i++)
-        read_label(&clues, &clues.lines[i], &migration->entries.items[i].line.rule);
+    size_t key_word_count = clues.words.keys.count;
+    for (size_t i = 0; i < clues.line_count; i++) {
+        struct line_clues *line = &clues.lines[i];
+        size_t heading = line->clues[CLUE_HEADING];
+        read_label(&clues, line, &migration->entries.items[i].line.rule);
+        /* A heading's words count for the line just below it, and only those that some key has. */
+        if (heading != NO_INDEX && (!i || line[-1].section != line->section))
+            add_words(&clues, line, clues.tables[CLUE_HEADING].keys.items[heading]);
+        index_vec_sort_unique(&line->words);
+        while (line->words.count && *VEC_LAST(&line->words) >= key_word_count)
+            line->words.count--;
+    }
     if (history)
         read_authors(&clues, arena, migration, history);
     return clues;

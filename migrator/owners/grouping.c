@@ -23,9 +23,10 @@ struct grouper {
     const struct clues *clues;
     size_t *groups;
     size_t group_count;
-    bool *fixed;   /* by line: no vote moves it */
-    bool *strays;  /* by line: it stands under a heading, but seems to belong elsewhere */
-    bool *remarks; /* by heading: it names no owner */
+    bool *fixed;          /* by line: no vote moves it */
+    bool *strays;         /* by line: it stands under a heading, but seems to belong elsewhere */
+    bool *remarks;        /* by heading: it names no owner */
+    bool *under_platform; /* by line: its heading is the platform's, and not the last of its key */
     struct tally *tallies[CLUE_TYPE_COUNT], *word_tallies;
     size_t *counts; /* by group; all zero between uses */
 };
@@ -119,9 +120,11 @@ static void cast_heading(struct ballot *ballot, const struct grouper *grouper, s
     int weight = line->in_last_section || !recurs ? FAIR : STRONG;
     if (group == GROUP_PLATFORM)
         weight = line->in_last_section ? FAINT : OVERRULING;
-    cast(ballot, group, grouper->strays[index] ? FAINT : weight);
+    if (!grouper->strays[index])
+        cast(ballot, group, weight);
     /* A remark may interrupt a section. */
-    if (!recurs && line->earlier_heading != NO_INDEX && !grouper->remarks[line->earlier_heading])
+    if (!recurs && !grouper->strays[index] && line->earlier_heading != NO_INDEX &&
+        !grouper->remarks[line->earlier_heading])
         cast(ballot, vote(&headings[line->earlier_heading], GROUP_NONE, false), FAINT);
 }
 
@@ -246,6 +249,11 @@ static bool is_narrow(const struct grouper *grouper, const struct tally *tally)
     return tally->lines.count <= FEW_LINES || 3 * tally->lines.count <= grouper->clues->line_count;
 }
 
+static bool opens_section(const struct grouper *grouper, size_t line)
+{
+    return !line || grouper->clues->lines[line - 1].section != grouper->clues->lines[line].section;
+}
+
 static bool continues_previous_line(const struct grouper *grouper, size_t line)
 {
     const struct line_clues *lines = grouper->clues->lines;
@@ -261,15 +269,40 @@ static bool continues_previous_line(const struct grouper *grouper, size_t line)
 /* "CRDs" and "do not remove" stand over other headings' lines, or in the middle of a product's. */
 static bool is_remark(const struct grouper *grouper, const struct tally *tally)
 {
-    const struct line_clues *lines = grouper->clues->lines;
     size_t sections = 0, foreign = 0;
     VEC_EACH (const size_t, line, &tally->lines) {
-        if (*line && lines[*line - 1].section == lines[*line].section)
+        if (!opens_section(grouper, *line))
             continue;
         sections++;
         foreign += grouper->strays[*line] || continues_previous_line(grouper, *line);
     }
-    return 2 * foreign > sections;
+    return 2 * foreign >= sections || !is_narrow(grouper, tally);
+}
+
+/* A heading is surest of the line just below it. So a clue that opens other headings' sections, and
+ * never this one's, has run on here; as have the lines of an author who opens none of them. */
+static void find_guests(struct grouper *grouper, enum clue_type type)
+{
+    enum { MANY_LINES = 4 };
+    const struct line_clues *lines = grouper->clues->lines;
+    size_t headings = clue_count(grouper, CLUE_HEADING);
+    size_t *opened_by = ARENA_ARRAY(grouper->arena, size_t, headings); /* a clue, plus 1 */
+    for (size_t clue = 0; clue < clue_count(grouper, type); clue++) {
+        const index_vec *alike = &grouper->tallies[type][clue].lines;
+        bool is_at_home_elsewhere = type == CLUE_AUTHOR && alike->count >= MANY_LINES;
+        VEC_EACH (const size_t, line, alike) {
+            size_t heading = lines[*line].clues[CLUE_HEADING];
+            if (heading < headings && !grouper->remarks[heading] && opens_section(grouper, *line)) {
+                opened_by[heading] = clue + 1;
+                is_at_home_elsewhere = true;
+            }
+        }
+        VEC_EACH (const size_t, line, alike) {
+            size_t heading = lines[*line].clues[CLUE_HEADING];
+            if (heading < headings && is_at_home_elsewhere && opened_by[heading] != clue + 1)
+                grouper->strays[*line] = true;
+        }
+    }
 }
 
 /* A line that has none of those clues follows the one before it. No line has run on if one of the
@@ -288,6 +321,8 @@ static void mark_strays(struct grouper *grouper)
         grouper->remarks[heading] =
             is_remark(grouper, &grouper->tallies[CLUE_HEADING][heading]) &&
             !heading_names_platform(grouper->clues->tables[CLUE_HEADING].keys.items[heading]);
+    for (enum clue_type type = CLUE_FAMILY; type < CLUE_TYPE_COUNT; type++)
+        find_guests(grouper, type);
     bool generic_follows = false;
     for (size_t i = count; i-- > 0;) {
         generic_follows &= i + 1 < count && lines[i + 1].section == lines[i].section;
@@ -305,10 +340,12 @@ static void start_from_headings(struct grouper *grouper)
         if (!is_platform && (grouper->remarks[heading] || !grouper->clues->heading_recurs[heading]))
             continue;
         size_t group = is_platform ? GROUP_PLATFORM : grouper->group_count++;
-        VEC_EACH (const size_t, line, &tally->lines)
+        VEC_EACH (const size_t, line, &tally->lines) {
+            grouper->under_platform[*line] = is_platform && !lines[*line].in_last_section;
             if (grouper->groups[*line] == GROUP_NONE && !grouper->strays[*line] &&
-                !(is_platform && lines[*line].in_last_section))
+                (!is_platform || grouper->under_platform[*line]))
                 grouper->groups[*line] = group;
+        }
     }
 }
 
@@ -317,10 +354,13 @@ static void start_from(struct grouper *grouper, enum clue_type type, size_t min_
     for (size_t clue = 0; clue < clue_count(grouper, type); clue++) {
         struct tally *tally = &grouper->tallies[type][clue];
         recount(grouper, tally);
-        size_t free_lines = tally->lines.count - tally->grouped;
+        size_t free_lines = tally->lines.count - tally->grouped, platform_lines = 0;
+        VEC_EACH (const size_t, line, &tally->lines)
+            platform_lines += grouper->under_platform[*line];
         bool can_start = type == CLUE_FAMILY || type == CLUE_NAMESPACE ||
                          4 * tally->lines.count <= grouper->clues->line_count;
-        if (can_start && free_lines >= min_lines && free_lines > tally->grouped)
+        if (can_start && 3 * platform_lines <= 2 * tally->lines.count && free_lines >= min_lines &&
+            free_lines > tally->grouped)
             give(grouper, tally, grouper->group_count++);
     }
 }
@@ -370,7 +410,8 @@ static void join_groups(struct grouper *grouper, size_t first_new)
     for (size_t i = 0; i < COUNT_OF(joining); i++)
         for (size_t clue = 0; clue < clue_count(grouper, joining[i]); clue++)
             if (is_narrow(grouper, &grouper->tallies[joining[i]][clue]) &&
-                !(joining[i] == CLUE_HEADING && grouper->remarks[clue]))
+                !(joining[i] == CLUE_HEADING &&
+                  (grouper->remarks[clue] || grouper->clues->heading_recurs[clue])))
                 join_under(grouper, &grouper->tallies[joining[i]][clue], sizes, first_new);
 }
 
@@ -383,6 +424,7 @@ static struct grouper create_grouper(struct arena *arena, const struct clues *cl
         .groups = ARENA_ARRAY(arena, size_t, count),
         .group_count = GROUP_PLATFORM + 1,
         .fixed = ARENA_ARRAY(arena, bool, count),
+        .under_platform = ARENA_ARRAY(arena, bool, count),
         .remarks = ARENA_ARRAY(arena, bool, clues->tables[CLUE_HEADING].keys.count),
         .strays = ARENA_ARRAY(arena, bool, count),
         .word_tallies = ARENA_ARRAY(arena, struct tally, clues->words.keys.count)};

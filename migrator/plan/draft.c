@@ -2,10 +2,11 @@
 
 #include "base/escape.h"
 #include "prove/problem_builder.h"
+#include "rules/override.h"
 
 #include <assert.h>
 
-enum { OVERRIDE_STEP = 10, MIN_EFFORT = 500 };
+enum { MIN_EFFORT = 500 };
 
 static struct placed_rule *place_rule(struct draft *draft, const struct placed_layer *home,
                                       const struct rule *rule, condition when, struct origin origin)
@@ -24,12 +25,6 @@ void draft_place_layer(struct draft *draft, const struct placed_layer *home,
         states_rules_of(&draft->states, layer, &draft->options->earlier, when);
     VEC_EACH (const struct conditional_rule, each, &rules)
         place_rule(draft, home, each->rule, each->when, origin);
-}
-
-static int64_t override_weight(int64_t baseline_weight)
-{
-    return baseline_weight > INT64_MAX - OVERRIDE_STEP ? INT64_MAX
-                                                       : baseline_weight + OVERRIDE_STEP;
 }
 
 static void add_product(struct draft *draft, size_t index)

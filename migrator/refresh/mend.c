@@ -69,7 +69,8 @@ static void add_missing_override(struct mender *mender, struct team *team)
     override->lines = (sheet_line_vec){0};
     override->is_new = true;
     if (rules->is_template && rules->file)
-        override->file = str_printf(arena, "%s/%s.yaml", path_parent(arena, rules->file), layer->name.ptr).ptr;
+        override->file =
+            str_printf(arena, "%s/%s.yaml", path_parent(arena, rules->file), layer->name.ptr).ptr;
     team->sheets[OVERRIDE] = override;
     VEC_PUSH(arena, mender->sheets, override);
 }
@@ -224,7 +225,7 @@ static bool try_guard(struct mender *mender, const struct line *guard, const str
     if (original && !keeps_to_own_keys(mender, guard, original))
         return obstruct(mender, NOT_OWN_KEYS, original);
     if ((guard->printed || guard->tests.count) && !(guard->sheet->is_template && guard->portable))
- return obstruct(mender, guard->printed ? PRINTED : CONDITIONAL,
+        return obstruct(mender, guard->printed ? PRINTED : CONDITIONAL,
                         original ? original : guard);
     if (!guard->sheet->file)
         return obstruct(mender, NOT_A_FILE, guard);
@@ -263,14 +264,15 @@ static bool supply(struct mender *mender, struct sheet *sheet, const struct faul
 /* Both are starts of one key. */
 static struct printed narrower(struct printed a, struct matched_line line)
 {
- struct printed b = start_of(line);
- return a.text.len >= b.text.len ? a : b;
+    struct printed b = start_of(line);
+    return a.text.len >= b.text.len ? a : b;
 }
 
 static bool supply_team(struct mender *mender, const struct team *team, const struct fault *fault)
 {
     const struct line *wrong = fault->wrong.rule.line;
-    struct printed wide = narrower(narrower(start_of(fault->right.rule), fault->wrong.rule), fault->wrong.candidate);
+    struct printed wide =
+        narrower(narrower(start_of(fault->right.rule), fault->wrong.rule), fault->wrong.candidate);
     struct printed narrow = narrower(wide, fault->right.candidate);
     for (size_t i = 0; team && i < TEAM_SHEET_COUNT; i++) {
         struct sheet *sheet = team->sheets[i];
@@ -445,7 +447,8 @@ static const struct line *merge(struct mender *mender, const struct line *a, con
         rule_parse(&original.rule, mender->arena, a->rule.kind, a->note.original, a->rule.loc,
                    mender->edit->kvs_separator, &unheard) < 0)
         return NULL;
-    struct printed shared = printed_common((struct printed){a->rule.key}, (struct printed){b->rule.key});
+    struct printed shared =
+        printed_common((struct printed){a->rule.key}, (struct printed){b->rule.key});
     const struct line *wider = guard_of(mender, a->sheet, &original, shared);
     size_t a_place = take_out(a), b_place = take_out(b);
     if (!sheet_find_line(a->sheet, wider)) {

@@ -25,16 +25,18 @@ struct sheet *sheet_of_layer(struct arena *arena, const struct layer *layer)
     return sheet;
 }
 
-static const struct chart_switch *find_assumed(const struct chart *assuming, const struct chart_switch *tested)
+static const struct chart_switch *find_assumed(const struct chart *assuming,
+                                               const struct chart_switch *tested)
 {
     for (size_t i = 0; assuming && i < assuming->switches.count; i++)
-        if (assuming->switches.items[i].assumed && str_eq(assuming->switches.items[i].name, tested->name))
+        if (assuming->switches.items[i].assumed &&
+            str_eq(assuming->switches.items[i].name, tested->name))
             return &assuming->switches.items[i];
     return NULL;
 }
 
-struct sheet *sheet_of_chart(struct arena *arena, const struct chart *chart, const struct layer *layer,
-                             const struct chart *assuming)
+struct sheet *sheet_of_chart(struct arena *arena, const struct chart *chart,
+                             const struct layer *layer, const struct chart *assuming)
 {
     struct sheet *sheet = ARENA_NEW(arena, struct sheet);
     guard_note_vec notes = guard_notes_read(arena, layer->guard_notes);

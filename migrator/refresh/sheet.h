@@ -15,10 +15,10 @@ struct line {
     struct rule rule;
     struct sheet *sheet;
     VEC(struct line_test) tests; /* it is there when all of them hold */
-    bool printed; /* its text can differ between sites */
- bool portable; /* another chart can print it alike */
- bool inactive; /* it is not there for the values given */
- struct str source; /* as in struct chart_entry */
+    bool printed;                /* its text can differ between sites */
+    bool portable;               /* another chart can print it alike */
+    bool inactive;               /* it is not there for the values given */
+    struct str source;           /* as in struct chart_entry */
     struct guard_note note;      /* home is empty unless it is a guard */
 };
 
@@ -29,7 +29,7 @@ struct sheet {
     sheet_line_vec lines;
     bool migrated;
     const char *file; /* that can be patched, or NULL */
-    bool is_new; /* an override that the file does not have yet */
+    bool is_new;      /* an override that the file does not have yet */
 
     const struct chart *chart; /* that it was read from, or NULL */
     bool is_template; /* of a product's chart, so it can take conditions and printed values */
@@ -41,7 +41,8 @@ typedef VEC(struct sheet *) sheet_vec;
 struct sheet *sheet_of_layer(struct arena *arena, const struct layer *layer);
 /* The layer says what the chart's lines do not. A switch is fixed if `assuming`, which may be NULL,
  * assumes it. */
-struct sheet *sheet_of_chart(struct arena *arena, const struct chart *chart, const struct layer *layer, const struct chart *assuming);
+struct sheet *sheet_of_chart(struct arena *arena, const struct chart *chart,
+                             const struct layer *layer, const struct chart *assuming);
 
 /* What a chart's switch goes by. */
 static inline struct str switch_key(const struct chart_switch *tested)

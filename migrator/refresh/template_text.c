@@ -32,8 +32,10 @@ void template_add_line(str_vec *texts, struct arena *arena, const struct line *l
 {
     VEC_EACH (const struct line_test, test, &line->tests)
         VEC_PUSH(arena, texts,
-                 str_printf(arena, test->wanted ? "{{- if %.*s }}" : "{{- if not (%.*s) }}", STR_ARG(test->name)));
-    VEC_PUSH(arena, texts, line->source.len ? line->source : template_literal(arena, line->rule.text));
+                 str_printf(arena, test->wanted ? "{{- if %.*s }}" : "{{- if not (%.*s) }}",
+                            STR_ARG(test->name)));
+    VEC_PUSH(arena, texts,
+             line->source.len ? line->source : template_literal(arena, line->rule.text));
     for (size_t i = 0; i < line->tests.count; i++)
         VEC_PUSH(arena, texts, STR(END));
 }
@@ -42,7 +44,8 @@ void template_drop_empty_ifs(str_vec *texts)
 {
     size_t kept = 0;
     VEC_EACH (const struct str, text, texts) {
-        if (kept && str_is(str_trim(*text), END) && str_starts(str_trim(texts->items[kept - 1]), STR("{{- if ")))
+        if (kept && str_is(str_trim(*text), END) &&
+            str_starts(str_trim(texts->items[kept - 1]), STR("{{- if ")))
             kept--;
         else
             texts->items[kept++] = *text;
@@ -61,7 +64,8 @@ static void add_flow(struct buf *out, const struct node *value)
         buf_puts(out, i ? ", " : "");
         if (value->type == NODE_MAP)
             buf_printf(out, "%.*s: ", STR_ARG(value->pairs.items[i].key->source));
-        add_flow(out, value->type == NODE_MAP ? value->pairs.items[i].value : value->items.items[i]);
+        add_flow(out,
+                 value->type == NODE_MAP ? value->pairs.items[i].value : value->items.items[i]);
     }
     buf_putc(out, value->type == NODE_LIST ? ']' : '}');
 }
@@ -86,7 +90,10 @@ static const struct node_pair *find_missing(const struct node **map, const struc
 {
     VEC_EACH (const struct node_pair, pair, &wanted->pairs) {
         const struct node *there = node_get(present, pair->key->text.ptr);
-        const struct node_pair *missing = !there ? pair : there->type == NODE_MAP ? find_missing(map, there, pair->value) : NULL;
+        const struct node_pair *missing = !there ? pair
+                                          : there->type == NODE_MAP
+                                              ? find_missing(map, there, pair->value)
+                                              : NULL;
         if (!there)
             *map = present;
         if (missing)
@@ -139,8 +146,11 @@ int values_complete(struct str *bytes, struct arena *arena, const char *file, st
         size_t start, end;
         int indent = 0;
         if (missing == previous || !find_place(&start, &end, &indent, text.utf8, map, arena)) {
-            diag_error(diags, map->loc, "cannot-refresh", "the value '%s' cannot be added here", missing->key->text.ptr);
-            return diag_fix(diags, "write this map as a block, or add that value as the etcd-sync chart has it");
+            diag_error(diags, map->loc, "cannot-refresh", "the value '%s' cannot be added here",
+                       missing->key->text.ptr);
+            return diag_fix(
+                diags,
+                "write this map as a block, or add that value as the etcd-sync chart has it");
         }
         struct buf out = {arena};
         buf_add(&out, str_slice(text.utf8, 0, start));

@@ -8,7 +8,6 @@
 #include "refresh/rule_file.h"
 #include "refresh/template_text.h"
 #include "workflow/product_templates.h"
-#include "workflow/refresh_input.h"
 
 #include <limits.h>
 #include <unistd.h>
@@ -17,7 +16,7 @@ struct job {
     struct arena *arena;
     struct diags *diags;
     const struct input_options *input;
- struct refresh_report *report;
+    struct refresh_report *report;
     struct edit edit;
     sheet_vec refreshed;
 };
@@ -37,9 +36,11 @@ static struct refreshed_file *open_file(struct job *job, const char *path)
     struct str bytes = {0};
     if (file)
         return file;
-    if (access(path, F_OK) == 0 && file_read(&bytes, job->arena, path, LIMIT_FILE_LEN, job->diags) < 0)
+    if (access(path, F_OK) == 0 &&
+        file_read(&bytes, job->arena, path, LIMIT_FILE_LEN, job->diags) < 0)
         return NULL;
-    VEC_PUSH(job->arena, &job->report->files, (struct refreshed_file){.path = path, .before = bytes, .after = bytes});
+    VEC_PUSH(job->arena, &job->report->files,
+             (struct refreshed_file){.path = path, .before = bytes, .after = bytes});
     return VEC_LAST(&job->report->files);
 }
 
@@ -72,7 +73,9 @@ static int patch_values(struct job *job, const struct sheet *sheet, const sheet_
         template_add_line(&texts, arena, *line);
     struct str defaults = STR("{}");
     struct refreshed_file *file = open_file(job, values_path(arena, sheet));
-    if (!file || (baseline && chart_values_used(&defaults, arena, baseline, str_join(arena, &texts, "\n"), false, job->diags) < 0))
+    if (!file ||
+        (baseline && chart_values_used(&defaults, arena, baseline, str_join(arena, &texts, "\n"),
+                                       false, job->diags) < 0))
         return -1;
     return values_complete(&file->after, arena, file->path, defaults, job->diags);
 }
@@ -100,11 +103,13 @@ static int patch_rendering(struct job *job, const struct sheet *sheet)
 
 static int patch_sheet(struct job *job, const struct sheet *sheet)
 {
-    const struct sheet *present = sheet->is_new ? NULL : sheet_find(&job->edit.after, sheet->layer->id);
+    const struct sheet *present =
+        sheet->is_new ? NULL : sheet_find(&job->edit.after, sheet->layer->id);
     sheet_line_vec added = sheet_minus(job->arena, sheet, present);
     if (!added.count && !sheet_minus(job->arena, present, sheet).count)
         return 0;
-    if (patch_file(job, present, sheet) < 0 || (sheet->is_template && patch_values(job, sheet, &added) < 0))
+    if (patch_file(job, present, sheet) < 0 ||
+        (sheet->is_template && patch_values(job, sheet, &added) < 0))
         return -1;
     return sheet->rendering && sheet->rendering->file ? patch_rendering(job, sheet) : 0;
 }
@@ -114,12 +119,16 @@ static int reread(struct sheet **out, struct job *job, struct sheet *meant)
 {
     const struct refreshed_file *file = find_file(job, meant->file);
     if (!file || !meant->is_template) {
-        *out = file ? rule_file_sheet(job->arena, file->after, meant, job->edit.kvs_separator) : meant;
+        *out =
+            file ? rule_file_sheet(job->arena, file->after, meant, job->edit.kvs_separator) : meant;
         return 0;
     }
-    struct template_reader reader = {.arena = job->arena, .input = job->input,
-                                     .baseline = sheet_baseline(&job->edit.after)->chart, .diags = job->diags};
-    return product_template_reread(out, &reader, meant, file->after, find_file(job, values_path(job->arena, meant))->after);
+    struct template_reader reader = {.arena = job->arena,
+                                     .input = job->input,
+                                     .baseline = sheet_baseline(&job->edit.after)->chart,
+                                     .diags = job->diags};
+    return product_template_reread(out, &reader, meant, file->after,
+                                   find_file(job, values_path(job->arena, meant))->after);
 }
 
 /* What is proved is the patched text, and not what was meant to be written. */
@@ -135,7 +144,8 @@ static int read_back(struct job *job)
         if (!sheet || sheet_minus(job->arena, sheet, *meant).count ||
             sheet_minus(job->arena, *meant, sheet).count) {
             diag_error(job->diags, (struct location){(*meant)->file}, "cannot-refresh",
-                       "%s does not read back as it should once it is patched", (*meant)->layer->id.ptr);
+                       "%s does not read back as it should once it is patched",
+                       (*meant)->layer->id.ptr);
             return diag_fix(job->diags, "write it as a plain ConfigMap, as `migrate` did");
         }
         VEC_PUSH(job->arena, &sheets, sheet);
@@ -161,7 +171,8 @@ static void add_remarks(const struct job *job, const fault_vec *overrides)
 {
     struct diags *diags = job->diags;
     VEC_EACH (const struct fault, kept, overrides) {
-        const struct line *line = kept->wrong.rule.line ? kept->wrong.rule.line : kept->right.rule.line;
+        const struct line *line =
+            kept->wrong.rule.line ? kept->wrong.rule.line : kept->right.rule.line;
         if (!kept->reading)
             diag_add(diags, SEVERITY_NOTE, line ? line->rule.loc : NO_LOCATION, "override-kept",
                      "as before the edit, %s", fault_text(job->arena, kept))
@@ -204,7 +215,8 @@ static enum exit_status prove(struct job *job)
 static const char *patch_path(const char *path)
 {
     char here[PATH_MAX];
-    if (getcwd(here, sizeof here) && str_starts(str_of(path), str_of(here)) && path[strlen(here)] == '/')
+    if (getcwd(here, sizeof here) && str_starts(str_of(path), str_of(here)) &&
+        path[strlen(here)] == '/')
         path += strlen(here);
     while (path[0] == '/' || (path[0] == '.' && path[1] == '/'))
         path++;

@@ -1,16 +1,7 @@
 /* Carries an edit of the baseline, or of another team's layer, over to the migrated layers. */
 #pragma once
 
-#include "workflow/request.h"
-
-struct refresh_request {
-    struct input_options input;
-    argument_vec sources; /* whose files may be patched */
-    argument_vec with;    /* whose files may not */
-    const char *from, *to;
-    bool write;
-    uint64_t budget;
-};
+#include "workflow/refresh_input.h"
 
 struct refreshed_file {
     const char *path;

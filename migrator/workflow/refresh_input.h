@@ -2,7 +2,16 @@
 #pragma once
 
 #include "refresh/faults.h"
-#include "workflow/refresh.h"
+#include "workflow/request.h"
+
+struct refresh_request {
+    struct input_options input;
+    argument_vec sources; /* whose files may be patched */
+    argument_vec with;    /* whose files may not */
+    const char *from, *to;
+    bool write;
+    uint64_t budget;
+};
 
 enum exit_status edit_load(struct edit *out, struct arena *arena,
                            const struct refresh_request *request, struct diags *diags);

@@ -20,4 +20,5 @@ status=0
 python3 "$here/migration.py" "$syncrules" || status=$?
 python3 "$here/growth.py" "$syncrules" || status=$?
 python3 "$here/backups.py" "$syncrules" || status=$?
+python3 "$here/drafts.py" "$syncrules" || status=$?
 exit "$status"
