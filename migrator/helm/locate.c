@@ -10,8 +10,10 @@ static bool has_file(const struct place *place, const char *folder, const char *
 
 static bool is_named(struct str path, const char *name)
 {
-    size_t len = strlen(name);
-    return str_ends(path, str_of(name)) && (path.len == len || path.ptr[path.len - len - 1] == '/');
+    if (!str_ends(path, str_of(name)))
+        return false;
+    path.len -= strlen(name);
+    return !path.len || str_ends(path, STR("/"));
 }
 
 /* A template lies at any depth below the "templates" that stands beside a Chart.yaml. */

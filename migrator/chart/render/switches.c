@@ -2,6 +2,8 @@
 
 #include "helm/values.h"
 
+#include <assert.h>
+
 bool assumptions_fix(uint64_t *bits, const assumption_vec *assumptions, const struct usage *usage)
 {
     VEC_EACH (const struct str, path, &usage->values.keys) {
@@ -75,8 +77,9 @@ static struct switch_test one_test(struct switch_table *table, const struct expr
     switch_test_vec tests = switches_split(table, condition, wanted);
     if (tests.count == 1)
         return tests.items[0];
-    struct switch_test opposite = switches_split(table, condition, !wanted).items[0];
-    return (struct switch_test){opposite.switch_index, !opposite.wanted};
+    tests = switches_split(table, condition, !wanted);
+    assert(tests.count == 1 && tests.items);
+    return (struct switch_test){tests.items[0].switch_index, !tests.items[0].wanted};
 }
 
 static size_t add_either(struct switch_table *table, const struct expr *condition, bool wanted)
