@@ -171,6 +171,27 @@ static int add_if_loose(struct survey *survey, const char *path, bool warns)
     return 0;
 }
 
+static int add_unread_chart(struct deployed *out, const struct file_tree *tree, const char *folder,
+                            struct str chart, struct diags *diags)
+{
+    str_vec paths = {0}, inner_charts = {0};
+    struct buf content = {tree->arena};
+    int status = folder_search(&paths, &inner_charts, tree, chart.ptr, diags);
+    VEC_SORT(&paths, str_compare_items);
+    VEC_EACH (const struct str, path, &paths) {
+        struct str bytes = {0};
+        /* A new version number changes no rule, and git may convert line ends on checkout. */
+        if (!str_ends(*path, STR("/Chart.yaml")))
+            status |= tree_read(&bytes, tree->arena, tree, path->ptr, diags);
+        buf_add(&content, str_replace(tree->arena, bytes, STR("\r"), STR("")));
+    }
+    struct str place = str_starts(chart, str_of(folder)) ? str_from(chart, strlen(folder)) : chart;
+    while (str_starts(place, STR("/")))
+        place = str_from(place, 1);
+    VEC_PUSH(tree->arena, &out->charts, (struct unread_chart){place, buf_str(&content)});
+    return status;
+}
+
 int folder_deployed(struct deployed *out, const struct file_tree *tree, const char *folder,
                     const struct source_options *selection, struct diags *diags)
 {
@@ -184,8 +205,10 @@ int folder_deployed(struct deployed *out, const struct file_tree *tree, const ch
                             .listed = {arena},
                             .declared = {arena}};
     *out = (struct deployed){0};
-    str_vec paths = {0};
-    int status = folder_search(&paths, tree, folder, diags);
+    str_vec paths = {0}, charts = {0};
+    int status = folder_search(&paths, &charts, tree, folder, diags);
+    VEC_EACH (const struct str, chart, &charts)
+        status |= add_unread_chart(out, tree, folder, *chart, diags);
     read_tops(&survey, &paths);
     /* The lists come first, so that a build can see whether it shares a source with one. */
     for (int only_lists = true; only_lists >= 0; only_lists--)

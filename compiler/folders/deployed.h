@@ -5,7 +5,16 @@
 #include "folders/tree.h"
 #include "rules/source.h"
 
+/* A product's chart, for which the configmap.yaml beside it was read. */
+struct unread_chart {
+    struct str place;   /* from the folder that was searched */
+    struct str content; /* of its YAML files, only to tell whether it has changed */
+};
+
+typedef VEC(struct unread_chart) unread_chart_vec;
+
 struct deployed {
+    unread_chart_vec charts;
     str_vec files;       /* paths of manifests that are deployed just as they are */
     configmap_vec built; /* by kustomize, with the locations of the files that people edit */
 };

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 struct search {
-    str_vec *out;
+    str_vec *out, *charts;
     struct arena *arena;
     const struct file_tree *tree;
     struct intern seen; /* symbolic links can lead to one place twice */
@@ -99,6 +99,8 @@ static bool skips(struct search *search, const char *folder, struct str name)
     if (!str_is(name, "chart") || !tree_has_file(tree, folder, "Chart.yaml") ||
         !tree_has_file(tree, parent, "configmap.yaml"))
         return false;
+    if (is_new(search, str_printf(search->arena, "chart %s", folder)))
+        VEC_PUSH(search->arena, search->charts, str_of(folder));
     if (!tree_has_file(tree, parent, "../../plan.json"))
         note_skipped(search, folder, "a chart beside configmap.yaml",
                      "if the chart is what you deploy, give what 'helm template' prints");
@@ -181,11 +183,15 @@ static int search_revision(struct search *search, const char *folder)
     return status;
 }
 
-int folder_search(str_vec *out, const struct file_tree *tree, const char *folder,
+int folder_search(str_vec *out, str_vec *charts, const struct file_tree *tree, const char *folder,
                   struct diags *diags)
 {
-    struct search search = {
-        .out = out, .arena = tree->arena, .tree = tree, .seen = {tree->arena}, .diags = diags};
+    struct search search = {.out = out,
+                            .charts = charts,
+                            .arena = tree->arena,
+                            .tree = tree,
+                            .seen = {tree->arena},
+                            .diags = diags};
     if (tree->revision) {
         is_new(&search, str_of(folder));
         return search_revision(&search, folder);

@@ -125,9 +125,25 @@ static void both_sides_share_one_kvs_separator(void **state)
     shell_expect(0, "syncrules diff rules out/snapshot.json --kvs-separator '=>'");
 }
 
+static void an_edit_to_a_products_chart_alone_is_never_the_same(void **state)
+{
+    (void)state;
+    shell_expect(0, "mkdir -p rules/a/chart/templates && cd rules/a\n"
+                    "cp \"$TESTDATA/team/rules/tekton.yaml\" configmap.yaml\n"
+                    "echo 'version: 1' > chart/Chart.yaml; echo /a/ > chart/templates/a.yaml\n"
+                    "cd ../.. && git init -q && git add rules && git commit -qm 1\n"
+                    "echo 'version: 2' > rules/a/chart/Chart.yaml\n"
+                    "syncrules diff git:HEAD:rules ./rules/");
+    assert_contains(shell_expect(3, "echo /b/ >> rules/a/chart/templates/a.yaml\n"
+                                    "syncrules diff git:HEAD:rules ./rules/")
+                        .err,
+                    "'a/chart' has changed");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(an_edit_to_a_products_chart_alone_is_never_the_same),
         TEST(checks_a_pull_request),
         TEST(counts_real_keys),
         TEST(both_sides_share_one_kvs_separator),

@@ -85,6 +85,28 @@ static void add_remarks(const struct diff *diff, struct diags *diags)
     }
 }
 
+/* Only its rendering, configmap.yaml, was compared, so an edit to a chart leaves the answer open.
+ */
+static void heed_unread_charts(struct diff *diff, const struct loaded sides[SIDE_COUNT],
+                               struct diags *diags)
+{
+    VEC_EACH (const struct unread_chart, before, &sides[BEFORE].unread_charts) {
+        VEC_EACH (const struct unread_chart, after, &sides[AFTER].unread_charts) {
+            if (!str_eq(before->place, after->place) || str_eq(before->content, after->content))
+                continue;
+            diag_warning(diags, NO_LOCATION, "chart-changed",
+                         "the chart in '%.*s' has changed, but only the configmap.yaml beside it "
+                         "was compared",
+                         STR_ARG(after->place));
+            diag_set_fix(
+                diags,
+                "compare what 'helm template' prints for each side, with each site's values");
+            if (diff->result == PROOF_SAME)
+                diff->result = PROOF_UNDECIDED;
+        }
+    }
+}
+
 enum exit_status diff_sources(struct diff_report *out, struct arena *arena,
                               const struct diff_request *request, struct diags *diags)
 {
@@ -103,6 +125,7 @@ enum exit_status diff_sources(struct diff_report *out, struct arena *arena,
                                             sides[AFTER].kvs_separator, request->keys, diags) < 0)
         return STATUS_BAD_INPUT;
     add_remarks(diff, diags);
+    heed_unread_charts(diff, sides, diags);
     out->diff = diff;
     if (diff->result == PROOF_UNDECIDED)
         return STATUS_UNDECIDED;

@@ -1,6 +1,5 @@
 #include "workflow/gather.h"
 
-#include "folders/deployed.h"
 #include "input/caps.h"
 #include "input/manifest.h"
 #include "input/store_reader.h"
@@ -100,6 +99,8 @@ static int add_folder(struct gathering *gathering, const struct file_tree *tree,
     int status = folder_deployed(&deployed, tree, folder, &gathering->options, gathering->diags);
     VEC_EACH (const struct str, path, &deployed.files)
         status |= add_from_tree(gathering, tree, path->ptr, FOUND_IN_FOLDER);
+    VEC_EACH (const struct unread_chart, chart, &deployed.charts)
+        VEC_PUSH(gathering->arena, &gathering->unread_charts, *chart);
     VEC_EACH (const struct configmap, configmap, &deployed.built)
         VEC_PUSH(gathering->arena, &gathering->configmaps, *configmap);
     return status;

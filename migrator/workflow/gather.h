@@ -1,8 +1,7 @@
 /* What each form of SOURCE argument stands for: ConfigMaps, not yet judged. */
 #pragma once
 
-#include "input/git.h"
-#include "rules/source.h"
+#include "folders/deployed.h"
 #include "workflow/request.h"
 
 struct gathering {
@@ -12,6 +11,7 @@ struct gathering {
     bool may_be_new; /* a path that a revision lacks is only a warning */
 
     configmap_vec configmaps;
+    unread_chart_vec unread_charts;
     /* From the command line. A chart names the baseline too, and a snapshot fills what is open. */
     struct source_options options;
     bool separator_fixed, baseline_from_chart;

@@ -72,6 +72,7 @@ enum exit_status load_gathered(struct loaded *out, struct gathering *gathering, 
     struct life_cycle cycle = {gathering->options};
     out->kvs_separator = gathering->options.kvs_separator;
     out->reading = gathering->reading;
+    out->unread_charts = gathering->unread_charts;
     status |= load_reading(&out->reading, input, diags);
     status |= read_previous(&cycle, arena, input, diags);
     if (check_rule_count(&gathering->configmaps, diags) < 0)

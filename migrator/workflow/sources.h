@@ -1,6 +1,7 @@
 /* From SOURCE arguments to a rule set: the one way in for every job that reads rules. */
 #pragma once
 
+#include "folders/deployed.h"
 #include "rules/source.h"
 #include "workflow/gather.h"
 
@@ -8,6 +9,7 @@ struct loaded {
     source_vec sources; /* every ConfigMap that was read, by id */
     struct ruleset set; /* the versions in force */
     str_vec unloaded;   /* ids that are in --previous, but are no longer sources */
+    unread_chart_vec unread_charts;
     struct str kvs_separator;
     unsigned reading; /* from --reading, or a snapshot.json */
 };
