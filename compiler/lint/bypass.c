@@ -10,6 +10,8 @@
 #include "rules/guard_notes.h"
 #include "rules/marks.h"
 
+#include <assert.h>
+
 enum { MAX_EFFORT = 1000 };
 
 struct search {
@@ -46,6 +48,7 @@ static void place_layer(struct search *search, const struct layer *layer,
 
 static const struct layer *home_of(const struct search *search, const struct placed_rule *placed)
 {
+    assert(!placed || (search->homes.items && placed->serial < search->homes.count));
     return placed ? search->homes.items[placed->serial] : NULL;
 }
 
