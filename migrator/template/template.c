@@ -86,7 +86,7 @@ static int next_action(struct action *action, struct parser *parser)
         return refuse(parser, from.ptr, "this '{{' is never closed", "end the action with '}}'");
     parser->rest = str_from(inside, close + 2);
     action->source = (struct str){from.ptr, from.len - parser->rest.len};
-    if (close > 1 && inside.ptr[close - 1] == '-' &&
+    if (close > 1 && str_ends(str_slice(inside, 0, close), STR("-")) &&
         !trim_right(str_slice(inside, close - 2, close - 1)).len) {
         parser->rest = template_trim_left(parser->rest);
         action->is_trimming = true;

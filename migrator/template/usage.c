@@ -113,8 +113,10 @@ static void add_test(struct usage *usage, const struct expr *expr)
 void usage_add_pieces(struct usage *usage, const piece_vec *pieces)
 {
     VEC_EACH (const struct piece, piece, pieces) {
+        if (!piece->expr)
+            continue;
         /* What a "with" or a variable stands for is resolved where it is used. */
-        bool is_resolved = piece->expr && piece->expr->type == EXPR_TOP &&
+        bool is_resolved = piece->expr->type == EXPR_TOP &&
                            (piece->variable.len || !str_contains(piece->words, STR("=")));
         bool is_alias = is_resolved && piece->type == PIECE_STATEMENT;
         if (is_alias && str_is(piece->expr->fields, ".Values"))
@@ -122,7 +124,7 @@ void usage_add_pieces(struct usage *usage, const piece_vec *pieces)
         if (is_alias || (is_resolved && piece->type == PIECE_WITH) ||
             (piece->type == PIECE_IF && !str_contains(piece->words, STR(":="))))
             add_test(usage, piece->expr);
-        else if (piece->expr)
+        else
             usage_add_expr(usage, piece->expr);
         usage_add_pieces(usage, &piece->body);
         usage_add_pieces(usage, &piece->otherwise);
