@@ -80,6 +80,13 @@ static void describe_contract(phrase_vec *out, struct arena *arena,
         VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-regexps"));
 }
 
+/* A named template may use values that the file does not mention. */
+static bool may_use_values(struct str file)
+{
+    return str_contains(file, STR(".Values")) || str_contains(file, STR("include \"")) ||
+           str_contains(file, STR("template \"")) || str_contains(file, STR("tpl "));
+}
+
 static void describe_input(phrase_vec *out, struct arena *arena, const struct migration *migration)
 {
     struct str baseline = migration_baseline_id(arena, migration);
@@ -93,7 +100,7 @@ static void describe_input(phrase_vec *out, struct arena *arena, const struct mi
                         TEXT_ARGUMENT("settings", str_join(arena, &assumed, ", "))));
     if (migration->rendered)
         VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-rendering"));
-    else if (str_contains(migration->bytes, STR(".Values")))
+    else if (may_use_values(migration->bytes))
         VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-values"));
 }
 

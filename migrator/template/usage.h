@@ -14,13 +14,15 @@ typedef VEC(struct library_file) library;
 
 struct usage {
     const library *files;
-    struct intern values; /* paths such as "a.b"; "" stands for all values */
-    struct intern tested; /* those of which only the truth counts */
+    struct intern values;  /* paths such as "a.b"; "" stands for all values */
+    struct intern tested;  /* those of which only the truth counts */
+    struct intern changed; /* those that "set" or "merge" writes to */
     struct intern reached;
     /* The name of a function that it calls, or empty. */
     struct str changes_values, may_fail, runs_values;
     struct str undefined; /* a name that no file defines */
-    bool reads_files, reaches_all;
+    bool reads_files, reaches_all, has_range;
+    bool asks_cluster; /* what it prints may depend on where, or how, it is installed */
 };
 
 /* files may be NULL. */

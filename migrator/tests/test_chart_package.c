@@ -1,5 +1,6 @@
 /* Finding a chart as it ships, and what a plan keeps of its values. What Helm then makes of it is
  * tested in scripts/e2e/helm.sh. */
+#include "chart/render/context.h"
 #include "helm/locate.h"
 #include "helm/values.h"
 #include "support/charts.h"
@@ -154,6 +155,79 @@ static void keeps_only_the_truth_of_what_is_only_tested(void **state)
     }
 }
 
+/* Loads the chart without rendering it, which would take Helm. */
+static struct chart_context *load(const char *folder, const struct chart_options *options)
+{
+    struct located source;
+    struct chart_context *context;
+    struct template_tree tree;
+    assert_ok(locate_on_disk(&source, test_arena, test_path(folder), CHART_FILE_NAME, test_diags));
+    assert_ok(
+        template_parse(&tree, test_arena, &(struct text){.utf8 = source.bytes}, false, test_diags));
+    assert_ok(context_create(&context, test_arena, &source, options, test_diags));
+    assert_ok(context_load(context, &tree, test_diags));
+    return context;
+}
+
+static void a_lookup_uses_one_member_of_a_map(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *test, *values, *tested;
+    } rows[] = {
+        {"hasKey .Values.db \"password\"", "", "db.password"},
+        {"not (empty .Values.db.password)", "", "db.password"},
+        {"dig \"db\" \"tls\" .Values.other .Values.AsMap", "other", "db.tls"},
+        {"(.Values.db | default dict).tls", "db.tls", ""},
+        {"eq (index (default dict .Values.db) \"mode\") \"a\"", "db.mode", ""},
+        {"index .Values.db .Values.key", "db key", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct usage usage = usage_create(test_arena, NULL);
+        usage_add_text(&usage, str_printf(test_arena, "{{ if %s }}{{ end }}", rows[i].test));
+        assert_str(str_join(test_arena, &usage.values.keys, " "), rows[i].values);
+        assert_str(str_join(test_arena, &usage.tested.keys, " "), rows[i].tested);
+    }
+}
+
+static void a_merge_counts_only_where_it_reaches_the_file(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *action;
+        bool counts;
+    } rows[] = {
+        {"merge .Values.labels .Values.db", false},
+        {"set (.Values.labels | default dict) \"a\" 1", false},
+        {"merge .Values.db .Values.labels", true},
+        {"set .Values \"a\" 1", true},
+        {"set . \"Values\" 1", true},
+    };
+    test_write("a/Chart.yaml", STR("name: etcd-sync"));
+    test_write("a/templates/" CHART_FILE_NAME, STR("{{ if .Values.db.tls }}{{ end }}"));
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        test_write("a/templates/other.yaml", str_printf(test_arena, "{{ %s }}", rows[i].action));
+        assert_int_equal(load("a", &(struct chart_options){0})->values_may_change, rows[i].counts);
+    }
+}
+
+static void an_umbrella_s_globals_lie_over_a_section_s(void **state)
+{
+    (void)state;
+    shell_expect(0, "%schart top top; sync top/charts/a; echo 'global: {a: top}' > top/values.yaml",
+                 FUNCTIONS);
+    struct chart_options options = {0};
+    VEC_PUSH(test_arena, &options.value_files,
+             str_of(test_write("1.yaml", STR("global: {b: top}"))));
+    VEC_PUSH(test_arena, &options.value_files,
+             str_of(test_write("2.yaml", STR("etcd-sync: {global: {b: own, c: own}}"))));
+    VEC_PUSH(test_arena, &options.sets, STR("etcd-sync.global.a=own,etcd-sync.global.d=own"));
+    const struct chart_context *context = load("top", &options);
+    assert_str(context->given.values,
+               "{\"global\": {\"b\": \"top\", \"c\": \"own\", \"d\": \"own\"}}");
+    assert_int_equal(context->given.sets.count, 0);
+}
+
 static void reads_old_versions_in_all_their_branches(void **state)
 {
     (void)state;
@@ -183,6 +257,9 @@ int main(void)
         TEST(refuses_an_archive_that_is_cut_short),
         TEST(reads_keys_and_numbers_as_helm_does),
         TEST(keeps_only_the_truth_of_what_is_only_tested),
+        TEST(a_lookup_uses_one_member_of_a_map),
+        TEST(a_merge_counts_only_where_it_reaches_the_file),
+        TEST(an_umbrella_s_globals_lie_over_a_section_s),
         TEST(reads_old_versions_in_all_their_branches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -255,6 +255,27 @@ static void a_product_s_chart_takes_conditions_and_values(void **state)
                     "grep -q Values.label first/argocd/chart/templates/argocd-rules.yaml");
 }
 
+static void a_new_default_or_list_is_not_passed_over(void **state)
+{
+    (void)state;
+    test_write("old/Chart.yaml", STR("apiVersion: v2\nname: etcd-sync\nversion: 1.0.0\n"));
+    test_write("old/values.yaml", STR("gitops: {name: a}\n"));
+    test_write("old/templates/sync-key-cm.yaml",
+               STR(HEAD "  sync-prefix-file.txt: |\n    /registry/roles/\n    "
+                        "/registry/secrets/argocd/{{ .Values.gitops.name }}\n"));
+    test_write("products.yaml",
+               STR("products: {argocd: {namespace: argocd, namespaces: [argocd], ship: helm}}"));
+    shell_expect(0, "syncrules migrate old --products products.yaml -o out\n"
+                    "cp out/baseline/sync-key-cm.yaml old/templates; cp -r old new");
+    const char *command = "syncrules refresh out/products --from old --to new";
+    test_write("new/values.yaml", STR("gitops: {name: b}\n"));
+    assert_contains(shell_expect(1, "%s", command).err, "changes the value 'gitops.name'");
+    shell_expect(0, "cp new/values.yaml out/products/argocd/chart; %s", command);
+    append("new/templates/sync-key-cm.yaml",
+           "  ignore-equal.txt: |\n    {{- range .Values.extra }}\n    {{ . }}\n    {{- end }}\n");
+    assert_contains(shell_expect(0, "%s", command).err, "list-unproved");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -268,6 +289,7 @@ int main(void)
         TEST(a_manifest_of_version_1_without_guards_is_recognised),
         TEST(without_a_proof_nothing_is_written),
         TEST(a_product_s_chart_takes_conditions_and_values),
+        TEST(a_new_default_or_list_is_not_passed_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -82,11 +82,21 @@ static void a_list_of_other_keys_is_no_concern(void **state)
     shell_expect(0, "sed -i 's,{{ . }},/q/{{ . }},' chart/templates/sync-key-cm.yaml && " MIGRATE);
 }
 
+static void a_list_of_data_keys_may_feed_any(void **state)
+{
+    (void)state;
+    write_chart(SYNC, BEFORE_BASELINE);
+    struct outcome result = shell_expect(
+        1, "sed -i 's,^    {{ . }},  {{ . }}: /p/a,' chart/templates/sync-key-cm.yaml && " MIGRATE);
+    assert_contains(result.err, "add to extra would no longer act");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_warning_means_that_some_line_is_bypassed),
         TEST(a_list_of_other_keys_is_no_concern),
+        TEST(a_list_of_data_keys_may_feed_any),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "emit/product_chart.h"
+#include "helm/values.h"
 #include "input/caps.h"
 #include "input/unrendered.h"
 #include "refresh/manifest_edit.h"
@@ -186,8 +187,71 @@ static int check_defaults(const struct sheet *product, const struct chart *befor
     return 0;
 }
 
-static enum exit_status check_sheets(const struct edit *edit, const struct refresh_request *request,
-                                     struct diags *diags)
+/* The path, after a dot, of a value that the edit changed and the product's chart did not; or "".
+ */
+static struct str value_left_behind(struct arena *arena, const json_t *before, const json_t *after,
+                                    const json_t *own)
+{
+    for (void *at = json_object_iter((json_t *)after); at;
+         at = json_object_iter_next((json_t *)after, at)) {
+        const char *key = json_object_iter_key(at);
+        const json_t *value = json_object_iter_value(at);
+        const json_t *old = json_object_get(before, key), *kept = json_object_get(own, key);
+        struct str below = value_left_behind(arena, old, value, kept);
+        if (below.len ||
+            (!json_is_object(value) && !json_equal(value, old) && !json_equal(value, kept)))
+            return str_printf(arena, ".%s%s", key, below.ptr);
+    }
+    return STR("");
+}
+
+/* The same for every value that the product's chart uses, even if the baseline no longer does. */
+static int check_values(struct arena *arena, const struct sheet *product,
+                        const struct chart *before, const struct chart *after, struct diags *diags)
+{
+    const struct chart *charts[] = {before, after, product->chart};
+    const json_t *values[COUNT_OF(charts)];
+    for (size_t i = 0; i < COUNT_OF(charts); i++) {
+        struct str text;
+        if (!charts[i])
+            return 0;
+        if (chart_values_used(&text, arena, charts[i], product->chart->bytes, true, diags) < 0)
+            return -1;
+        values[i] = values_of_text(arena, text);
+    }
+    struct str path = value_left_behind(arena, values[0], values[1], values[2]);
+    if (!path.len)
+        return 0;
+    diag_error(diags, product->layer->loc, "cannot-refresh",
+               "the edit changes the value '%s', but this chart's values do not", path.ptr + 1);
+    return diag_fix(diags,
+                    "make the same change in its values.yaml, and render configmap.yaml again");
+}
+
+/* `migrate` proved the lists of its day for any content. No guard can copy a later one. */
+static void warn_of_new_lists(const struct chart *before, const struct chart *after,
+                              struct diags *diags)
+{
+    struct str told = {0};
+    for (size_t i = 0; after && i < after->lists.count; i++) {
+        const struct chart_list *list = &after->lists.items[i];
+        bool is_known = str_eq(list->name, told);
+        for (size_t n = 0; before && n < before->lists.count; n++)
+            is_known |= before->lists.items[n].kind == list->kind &&
+                        str_eq(before->lists.items[n].name, list->name);
+        if (is_known)
+            continue;
+        told = list->name;
+        diag_warning(diags, list->loc, "list-unproved",
+                     "the proof covers only the lines that the new list %.*s has now; a migrated "
+                     "layer may bypass one that operators add",
+                     STR_ARG(list->name));
+        diag_set_fix(diags, "run 'syncrules check' on the dump of each site that fills it");
+    }
+}
+
+static enum exit_status check_sheets(struct arena *arena, const struct edit *edit,
+                                     const struct refresh_request *request, struct diags *diags)
 {
     if (!sheet_baseline(&edit->before) || !sheet_baseline(&edit->after)) {
         diag_error(diags, NO_LOCATION, "no-baseline", "the baseline is missing %s the edit",
@@ -196,12 +260,15 @@ static enum exit_status check_sheets(const struct edit *edit, const struct refre
                             "--baseline NS/NAME names one that is called otherwise");
         return STATUS_BAD_INPUT;
     }
+    const struct chart *before = sheet_baseline(&edit->before)->chart;
+    const struct chart *after = sheet_baseline(&edit->after)->chart;
+    warn_of_new_lists(before, after, diags);
     bool any_migrated = false;
     VEC_EACH (struct sheet *const, each, &edit->after) {
         const struct layer *layer = (*each)->layer;
         any_migrated |= (*each)->migrated;
-        if ((*each)->is_template && check_defaults(*each, sheet_baseline(&edit->before)->chart,
-                                                   sheet_baseline(&edit->after)->chart, diags) < 0)
+        if ((*each)->is_template && (check_defaults(*each, before, after, diags) < 0 ||
+                                     check_values(arena, *each, before, after, diags) < 0))
             return STATUS_FINDING;
         if (layer->guard_notes.len < GUARD_NOTES_MAX_LEN)
             continue;
@@ -261,5 +328,5 @@ enum exit_status edit_load(struct edit *out, struct arena *arena,
     }
     add_unless_present(&out->before, arena, &unedited);
     add_unless_present(&out->after, arena, &unedited);
-    return check_sheets(out, request, diags);
+    return check_sheets(arena, out, request, diags);
 }

@@ -81,8 +81,12 @@ void site_lists_prove(struct migration *migration, struct arena *arena,
                       const struct rollout *rollout, size_t only, uint64_t budget,
                       struct diags *diags)
 {
+    const struct chart_list *failed = NULL;
     VEC_EACH (const struct chart_list, list, &rollout->chart->lists) {
+        if (failed && failed->loc.line == list->loc.line && str_eq(failed->name, list->name))
+            continue; /* it feeds several data keys, and one warning will do */
         struct list_proof proof = list_prove(arena, rollout, list, budget, diags);
+        failed = proof.result == PROOF_SAME ? NULL : list;
         VEC_SORT(&proof.escapes, compare_escapes);
         str_vec names = {0};
         VEC_EACH (const struct list_escape, escape, &proof.escapes)

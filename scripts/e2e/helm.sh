@@ -164,3 +164,24 @@ active_entries helm.yaml >expected
 active_entries near/by/chart -f near/values.yaml >actual
 diff -u expected actual || fail "'set', or several documents of values, are not read as by Helm"
 echo "What Helm would not ship is refused, and what it changes is followed."
+
+mkdir -p helpers/chart/templates
+printf 'apiVersion: v2\nname: etcd-sync\nversion: 1.0.0\n' >helpers/chart/Chart.yaml
+cat >helpers/chart/templates/sync-key-cm.yaml <<'END'
+{{- define "extra" }}{{ range .Values.extra }}{{ println . }}{{ end }}{{ end }}
+{{- define "found" }}{{ if lookup "v1" "Namespace" "" "a" }}/a/{{ end }}{{ end }}
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: etcd-sync-ignore-text}
+data:
+  ignore-equal.txt: |
+    {{- include "extra" . | nindent 4 }}
+  sync-prefix-file.txt: |
+    /p/
+    {{ include "found" . }}
+END
+echo 'products: {p: {namespace: aaa, prefixes: [/p/]}}' >helpers/products.yaml
+ours migrate helpers/chart --products helpers/products.yaml -o helpers/out >/dev/null
+grep -q list-bypassed errors || fail "an empty list in a named template is passed over"
+grep -q one-setting errors || fail "a lookup in a named template is passed over"
+echo "A named template that prints nothing today is not taken to print nothing everywhere."

@@ -12,6 +12,7 @@ struct collector {
     size_t rule_counts[KIND_COUNT]; /* of the layer's rules, taken so far */
     struct intern switch_names;
     uint64_t freeing;
+    const struct piece *list_of_keys; /* the last one */
 };
 
 static size_t add_switch(struct collector *collector, struct chart_switch added)
@@ -152,30 +153,53 @@ static void add_entries(struct collector *collector, struct layout_block *block,
     }
 }
 
+/* A list that prints whole data keys may feed any of them. */
+static void add_list_of_keys(struct collector *collector, struct chart_list list)
+{
+    list.head = STR("");
+    for (list.kind = 0; list.kind < KIND_COUNT; list.kind++)
+        VEC_PUSH(collector->arena, &collector->chart->lists, list);
+}
+
 /* Lines in a row that one range or action prints are a list. */
-static void add_lists(struct collector *collector, const struct member *member, size_t end,
-                      size_t first_entry)
+static void add_lists(struct collector *collector, const struct member *member, size_t start,
+                      size_t end, size_t first_entry)
 {
     const struct reader *reader = collector->reader;
     struct chart *chart = collector->chart;
     const struct piece *last = NULL;
+    uint32_t key_indent = reader_line(reader, member->loc.line).indent;
     struct str rest = member->value, text;
     size_t index = 0, next_entry = first_entry;
-    for (size_t n = member->loc.line; n < end; n++) {
+    for (size_t n = start; n < end; n++) {
         struct outline_line line = reader_line(reader, n);
         size_t count = 0;
         for (; rest.len && member->line_locs[index].line <= n; index++)
             count += str_next(&text, &rest, '\n') && rule_line_trim(&text);
         next_entry += count;
-        if (!line.list || !line.text.len || line.text.ptr[0] == '#')
+        /* An action that prints no rule today is a list all the same. */
+        if (!line.list ||
+            (line.list->type != PIECE_PRINT && (!line.text.len || line.text.ptr[0] == '#')))
             continue;
-        struct str head = n > member->loc.line ? str_slice(line.text, 0, line.head_len) : STR("");
+        struct str head = str_slice(line.text, 0, line.head_len);
+        bool prints_keys = line.indent == key_indent && !str_contains(head, STR(":"));
+        if (line.list == collector->list_of_keys || (n < member->loc.line && !prints_keys))
+            continue;
+        /* An action that ends a line may start the next. */
+        if (n <= member->loc.line ||
+            (line.list->type == PIECE_PRINT && line.list->line != line.source_line))
+            head = STR("");
         struct chart_list list = {.kind = kind_of_data_key(member->key),
                                   .loc = {reader->text.file, line.source_line},
                                   .head = head,
                                   .first_entry = next_entry - count};
         if (!expr_is_value(&list.name, collector->arena, line.list->expr))
             list.name = expr_text(collector->arena, line.list->expr, "");
+        if (prints_keys) {
+            collector->list_of_keys = line.list;
+            add_list_of_keys(collector, list);
+            continue;
+        }
         if (line.list != last)
             VEC_PUSH(collector->arena, &chart->lists, list);
         last = line.list;
@@ -224,7 +248,7 @@ int entries_collect(struct chart *chart, uint64_t *freeing, struct reader *reade
         size_t first_entry = chart->entries.count;
         add_entries(&collector, &layout->blocks.items[i], &data->items[i]);
         if (reader->is_template)
-            add_lists(&collector, &data->items[i],
+            add_lists(&collector, &data->items[i], i ? data->items[i].loc.line : reader->data_line,
                       i + 1 < data->count ? data->items[i + 1].loc.line : reader->data_end,
                       first_entry);
     }

@@ -136,7 +136,12 @@ static void report_hidden_choices(struct chart *chart, struct reader *reader, co
         const struct piece *piece = choices.items[i].piece;
         const struct chart_switch *found =
             switch_behind(chart, reader, files, piece, choices.items[i].path);
-        if (found)
+        struct usage used = usage_create(reader->arena, files);
+        usage_add_expr(&used, piece->expr);
+        if (used.asks_cluster && piece->type < PIECE_IF)
+            limit_proof(chart, reader, piece->line,
+                        STR("what this action gives depends on the cluster"));
+        else if (found)
             limit_proof(chart, reader, piece->line,
                         str_printf(reader->arena, "what this action gives follows the switch %.*s",
                                    STR_ARG(found->name)));

@@ -33,6 +33,8 @@ static void ask_if_skipped(struct questions *questions, struct str key, const st
     size_t number = intern_find(&questions->answers->keys, key);
     buf_printf(&questions->in_order, "{{if set $syncrules \"%zu\" 1}}{{end}}", number);
     buf_printf(out, "{{if not (or (hasKey $syncrules \"%zu\")", number);
+    if (str_contains(text, STR("default dict")) || str_contains(text, STR("dig ")))
+        usage.values.keys.count = 0; /* these get by without a whole map */
     VEC_EACH (const struct str, used, &usage.values.keys) {
         struct str value = STR("$.Values");
         bool may_be_missing =

@@ -71,7 +71,9 @@ static struct str without_section(struct str path, const str_vec *sections)
     return path;
 }
 
-static void lift_sections(json_t *values, struct arena *arena, const str_vec *sections)
+/* A section's globals go to weak, since all others lie over them. */
+static void lift_sections(json_t *values, json_t *weak, struct arena *arena,
+                          const str_vec *sections)
 {
     VEC_EACH (const struct str, section, sections) {
         const json_t *own = values_find(values, *section);
@@ -81,21 +83,58 @@ static void lift_sections(json_t *values, struct arena *arena, const str_vec *se
         const char *dot = strrchr(section->ptr, '.');
         struct str outer = str_slice(*section, 0, dot ? (size_t)(dot - section->ptr) : 0);
         json_object_del((json_t *)values_find(values, outer), dot ? dot + 1 : section->ptr);
-        /* An umbrella's globals lie over those in a section. */
-        json_object_update_recursive(json_object_get(copy, "global"),
-                                     json_object_get(values, "global"));
+        json_object_update_recursive(weak, json_object_get(copy, "global"));
+        json_object_del(copy, "global");
         json_object_update_recursive(values, copy);
     }
 }
 
-static int take_settings(str_vec *out, struct arena *arena, const str_vec *arguments,
+static void drop_covered(json_t *under, const json_t *over)
+{
+    for (void *at = json_object_iter((json_t *)over); at;
+         at = json_object_iter_next((json_t *)over, at)) {
+        const char *key = json_object_iter_key(at);
+        if (json_is_object(json_object_get(under, key)) &&
+            json_is_object(json_object_iter_value(at)))
+            drop_covered(json_object_get(under, key), json_object_iter_value(at));
+        else
+            json_object_del(under, key);
+    }
+}
+
+/* Helm gets all globals at the top, so those of a section that an umbrella overrules must go. */
+static int add_weak_globals(json_t *values, json_t *weak, const struct chart_context *context,
+                            struct diags *diags)
+{
+    const struct package *package = &context->source.package;
+    if (!json_object_size(weak))
+        return 0;
+    for (const struct packed_chart *above = context->chart->parent; above; above = above->parent) {
+        json_t *defaults;
+        struct str path = str_printf(context->arena, "%svalues.yaml", above->folder.ptr);
+        if (values_parse(&defaults, context->arena, package_bytes(package, above, "values.yaml"),
+                         package_label(package, path), diags) < 0)
+            return -1;
+        drop_covered(weak, json_object_get(defaults, "global"));
+    }
+    json_object_update_recursive(weak, json_object_get(values, "global"));
+    json_object_set(values, "global", weak);
+    return 0;
+}
+
+static int take_settings(str_vec *out, json_t *weak, struct arena *arena, const str_vec *arguments,
                          const str_vec *sections, bool as_strings, struct diags *diags)
 {
     VEC_EACH (const struct str, argument, arguments) {
         if (setting_apply(json_kept(arena, json_object()), arena, *argument, as_strings, diags) < 0)
             return -1;
-        for (struct str rest = *argument, assignment; setting_next(&assignment, &rest);)
-            VEC_PUSH(arena, out, without_section(assignment, sections));
+        for (struct str rest = *argument, assignment; setting_next(&assignment, &rest);) {
+            struct str own = without_section(assignment, sections);
+            if (own.len < assignment.len && str_starts(own, STR("global.")))
+                setting_apply(weak, arena, str_from(own, strlen("global.")), as_strings, diags);
+            else
+                VEC_PUSH(arena, out, own);
+        }
     }
     return 0;
 }
@@ -107,20 +146,23 @@ static int take_values(struct chart_context *context, struct diags *diags)
     struct helm_call *given = &context->given;
     str_vec sections = section_names(context);
     json_t *values = values_of_text(arena, options->values), *more;
-    lift_sections(values, arena, &sections);
+    json_t *weak = json_kept(arena, json_object());
+    lift_sections(values, weak, arena, &sections);
     VEC_EACH (const struct str, file, &options->value_files) {
         struct str bytes;
         if (file_read(&bytes, arena, file->ptr, LIMIT_FILE_LEN, diags) < 0 ||
             values_parse(&more, arena, bytes, file->ptr, diags) < 0)
             return -1;
-        lift_sections(more, arena, &sections);
+        lift_sections(more, weak, arena, &sections);
         json_object_update_recursive(values, more);
     }
-    *given = (struct helm_call){options->release_ns, values_text(arena, values)};
-    if (take_settings(&given->sets, arena, &options->sets, &sections, false, diags) < 0 ||
-        take_settings(&given->set_strings, arena, &options->set_strings, &sections, true, diags) <
-            0)
+    *given = (struct helm_call){options->release_ns};
+    if (take_settings(&given->sets, weak, arena, &options->sets, &sections, false, diags) < 0 ||
+        take_settings(&given->set_strings, weak, arena, &options->set_strings, &sections, true,
+                      diags) < 0 ||
+        add_weak_globals(values, weak, context, diags) < 0)
         return -1;
+    given->values = values_text(arena, values);
     VEC_EACH (const struct str, argument, &options->assumptions)
         for (struct str rest = *argument, text; setting_next(&text, &rest);) {
             if (add_assumption(context, text, diags) < 0)
@@ -201,6 +243,31 @@ static int check_unread_files(const struct chart_context *context, bool reads_fi
     return status;
 }
 
+/* Most charts merge labels or annotations somewhere, which leaves the file's values alone. Another
+ * chart has the same values under other paths, so a first key counts wherever it stands. */
+static bool may_change_used_values(const struct chart_context *context,
+                                   const struct template_tree *tree)
+{
+    struct usage own = usage_create(context->arena, &context->files), all = own;
+    usage_add_pieces(&own, &tree->pieces);
+    VEC_EACH (const struct library_file, file, &context->files)
+        usage_add_pieces(&all, &file->tree.pieces);
+    const str_vec none = {0};
+    const str_vec *lists[] = {&own.values.keys, &own.tested.keys,
+                              context->chart ? &context->chart->sections : &none};
+    bool may_change = own.changed.keys.count > 0;
+    VEC_EACH (const struct str, changed, &all.changed.keys) {
+        struct str rest = *changed, key = {0};
+        str_next(&key, &rest, '.');
+        may_change |=
+            !key.len || own.runs_values.len || intern_find(&own.values, STR("")) != INTERN_ABSENT;
+        for (size_t i = 0; i < COUNT_OF(lists) && !may_change; i++)
+            VEC_EACH (const struct str, path, lists[i])
+                may_change |= str_contains(*path, key);
+    }
+    return may_change;
+}
+
 int context_create(struct chart_context **out, struct arena *arena, const struct located *source,
                    const struct chart_options *options, struct diags *diags)
 {
@@ -229,10 +296,6 @@ int context_load(struct chart_context *context, const struct template_tree *tree
         if (check_unread_files(context, context_usage(context, arena, tree).reads_files, diags) < 0)
             return -1;
     }
-    struct usage all = usage_create(arena, &context->files);
-    usage_add_pieces(&all, &tree->pieces);
-    VEC_EACH (const struct library_file, file, &context->files)
-        usage_add_pieces(&all, &file->tree.pieces);
-    context->values_may_change = all.changes_values.len > 0;
+    context->values_may_change = may_change_used_values(context, tree);
     return take_values(context, diags);
 }

@@ -61,17 +61,15 @@ static void set_local(struct walk *walk, struct str name, const json_t *value)
     walk->locals = arena_copy(walk->arena, &local, 1, sizeof local);
 }
 
-static unsigned traits_of(const struct walk *walk, const struct piece *piece)
+static unsigned traits_of(const struct piece *piece, const struct usage *usage)
 {
     const struct expr *expr = piece->expr;
     const struct expr *first = expr->type == EXPR_PIPE ? expr->parts.items[0] : expr;
     if (first->type == EXPR_TOP && str_is(first->fields, ".Release.Namespace") &&
         (expr == first || (expr->parts.count == 2 && expr->parts.items[1]->type == EXPR_FUNCTION)))
         return 0; /* a plan is for one namespace */
-    struct usage usage = usage_create(walk->arena, walk->input->files);
-    usage_add_expr(&usage, expr);
-    bool uses_values = usage.values.keys.count || usage.tested.keys.count || expr->is_local ||
-                       usage.runs_values.len;
+    bool uses_values = usage->values.keys.count || usage->tested.keys.count || expr->is_local ||
+                       usage->runs_values.len;
     return (uses_values ? FROM_VALUES : FROM_ACTION) |
            (expr->is_impure || piece->is_whole_block ? NOT_PORTABLE : 0);
 }
@@ -108,7 +106,9 @@ static void walk_print(struct walk *walk, const struct piece *piece)
         answer = NULL;
         value = json_null();
     }
-    struct printed printed = {.action = piece, .traits = traits_of(walk, piece)};
+    struct usage usage = usage_create(walk->arena, walk->input->files);
+    usage_add_expr(&usage, expr);
+    struct printed printed = {.action = piece, .traits = traits_of(piece, &usage)};
     printed.source = str_printf(walk->arena, "{{ %s }}", expr_text(walk->arena, expr, "").ptr);
     bool is_known = answer || (json_is_null(value) && reached);
     if (answer)
@@ -126,8 +126,9 @@ static void walk_print(struct walk *walk, const struct piece *piece)
     bool spans_lines =
         is_whole || str_contains(printed.text, STR("\n")) || expr_final_number(expr, "indent") >= 0;
     printed.traits |= spans_lines ? NOT_PORTABLE : 0;
-    printed.is_list = !is_known || (spans_lines && printed.traits & FROM_VALUES);
-    if (!value && printed.traits & FROM_VALUES)
+    printed.is_list =
+        !is_known || ((spans_lines || usage.has_range) && printed.traits & FROM_VALUES);
+    if (!value && (printed.traits & FROM_VALUES || usage.asks_cluster))
         VEC_PUSH(walk->arena, &walk->outline->hidden_choices,
                  (struct hidden_choice){piece, walk->writer.path});
     lines_write_printed(&walk->writer, &printed);
