@@ -141,10 +141,12 @@ static size_t elect(const struct grouper *grouper, size_t line)
     struct ballot ballot = {0};
     cast_heading(&ballot, grouper, line);
     cast(&ballot, vote_of_words(grouper, line), FAIR);
+    /* Neighbours alone never win a line that names an API group: it may be a product of its own. */
+    bool names_group = grouper->clues->lines[line].clues[CLUE_FAMILY] != NO_INDEX;
     if (line && line + 1 < grouper->clues->line_count &&
         grouper->groups[line - 1] == grouper->groups[line + 1])
         cast(&ballot, grouper->groups[line - 1],
-             grouper->groups[line - 1] == GROUP_PLATFORM ? FAINT : FAIR);
+             names_group || grouper->groups[line - 1] == GROUP_PLATFORM ? FAINT : FAIR);
     for (enum clue_type type = CLUE_FAMILY; type < CLUE_TYPE_COUNT; type++) {
         size_t clue = grouper->clues->lines[line].clues[type];
         if (clue != NO_INDEX)
