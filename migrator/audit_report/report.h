@@ -11,6 +11,8 @@ struct audit_report {
     struct str rule_arguments;
     enum role rules_from;
     size_t unread_configmap_count; /* in that backup; each may hold rules */
+    str_vec sources_in_doubt;      /* whose version in force may not be the one that was used */
+    bool is_one_file;              /* given as both backups */
 };
 
 /* How much of it to show. */

@@ -32,6 +32,12 @@ struct conclusion audit_conclusion(struct arena *arena, const struct audit_repor
     if (report->unread_configmap_count)
         VEC_PUSH(arena, &caveats,
                  counted(arena, "audit-rules-unread", report->unread_configmap_count));
+    if (report->sources_in_doubt.count)
+        VEC_PUSH(arena, &caveats,
+                 PHRASE(arena, "audit-rules-in-doubt",
+                        {"sources", str_join(arena, &report->sources_in_doubt, ", ")}));
+    if (report->is_one_file)
+        VEC_PUSH(arena, &caveats, PLAIN_PHRASE("audit-one-file"));
     if (!report->files[STANDBY])
         VEC_PUSH(arena, &caveats, PLAIN_PHRASE("audit-no-standby"));
     enum tone tone = audit_finds_loss(audit) ? TONE_BAD : caveats.count ? TONE_OPEN : TONE_GOOD;

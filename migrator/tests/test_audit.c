@@ -1,6 +1,7 @@
 /* The audit, on backups of real clusters and on small dumps that are written here. */
 #include "audit_report/wording.h"
 #include "base/escape.h"
+#include "rules/source.h"
 #include "support/manifests.h"
 #include "support/shell.h"
 
@@ -228,6 +229,51 @@ static void ciphertext_is_never_called_sound(void **state)
     assert_string_equal(member(report, "findings", "dataKey"), "ignore-kvs-file.txt");
 }
 
+/* A standby whose backup holds the ConfigMap b/rules, with more of its metadata and one regexp. */
+static void store_source(bool with_baseline, const char *metadata, const char *regexp)
+{
+    struct str values[] = {
+        str_printf(test_arena,
+                   "{\"metadata\":{\"uid\":\"r\",\"labels\":{\"" LABEL_ENABLED
+                   "\":\"true\"},%s},\"data\":{\"sync-regexp-file.txt\":\"%s\"}}",
+                   metadata, regexp),
+        STR("{\"metadata\":{\"uid\":\"b\"}}")};
+    const char *const ids[] = {"b/rules", BASELINE_NAMESPACE "/" BASELINE_NAME};
+    struct buf dump = {test_arena};
+    for (size_t i = 0; i < (with_baseline ? 2 : 1); i++)
+        buf_printf(&dump, "{\"event\":\"put\",\"key\":\"/registry/configmaps/%s\",\"value\":%s}\n",
+                   ids[i], escaped(test_arena, escape_quoted, values[i]));
+    test_write("standby", buf_str(&dump));
+}
+
+#define MARKED(status) "\"annotations\":{\"" ANNOTATION_STATUS "\":\"" status "\"}"
+
+static void rules_in_doubt_are_never_called_clean(void **state)
+{
+    (void)state;
+    static const char audit[] = "syncrules audit primary --standby standby --skip-rejected";
+    write_cluster("primary", "namespaces/a ns");
+    store_source(true, MARKED("accepted"), "^/x");
+    assert_contains(shell_expect(0, "%s --strict", audit).out, "No object is orphaned");
+
+    static const char *const rows[][2] = {
+        {MARKED("rejected"), "^/x"},
+        {MARKED("accepted"), "("},
+        {MARKED("accepted") ",\"deletionTimestamp\":\"2026-01-01T00:00:00Z\"", "^/x"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        store_source(true, rows[i][0], rows[i][1]);
+        struct outcome outcome = shell_expect(1, "%s --strict", audit);
+        assert_contains(outcome.out, "not the whole answer.\nWhat is in force of b/rules is not");
+        assert_contains(outcome.err, "[unknown-layer]");
+        assert_contains(shell_expect(0, "%s --format json", audit).out,
+                        "\"inDoubt\":[\"b/rules\"]");
+    }
+    store_source(false, MARKED("accepted"), "^/x");
+    assert_contains(shell_expect(0, "%s", audit).out, "in force of " BASELINE_NAMESPACE "/");
+    assert_contains(shell_expect(0, "syncrules audit standby --standby ./standby").out,
+                    "One file was given as both backups");
+}
+
 static void missed_and_surplus_keys_get_a_cause(void **state)
 {
     (void)state;
@@ -403,6 +449,7 @@ int main(void)
         TEST(an_owner_without_a_crd_dooms_nothing),
         TEST(what_a_copy_needs_must_be_there),
         TEST(ciphertext_is_never_called_sound),
+        TEST(rules_in_doubt_are_never_called_clean),
         TEST(missed_and_surplus_keys_get_a_cause),
         TEST(copies_are_evidence_about_the_readings),
         TEST(the_offered_lines_mend_their_findings),

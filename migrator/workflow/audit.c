@@ -1,5 +1,9 @@
 #include "workflow/audit.h"
 
+#include "rollout/site.h"
+
+#include <sys/stat.h>
+
 struct inputs {
     struct backup backups[ROLE_COUNT];
     struct monitor_report monitor;
@@ -83,6 +87,43 @@ static enum exit_status load_stored_rules(struct loaded *loaded, struct audit_re
     return status;
 }
 
+/* The audit takes the rules as they were last written, which etcd-sync may not be using. */
+static str_vec find_sources_in_doubt(struct arena *arena, const struct loaded *loaded,
+                                     const struct audit_request *request, struct diags *diags)
+{
+    const struct input_options *input = &request->input;
+    struct str baseline =
+        str_of(input->baseline ? input->baseline : BASELINE_NAMESPACE "/" BASELINE_NAME);
+    struct site site = site_create(arena, NULL, &loaded->sources, baseline, NULL);
+    str_vec ids = {0};
+    for (size_t i = 0; i < site.sources.count; i++) {
+        const struct site_source *live = &site.standings[i];
+        if ((!live->unknown && live->standing != STANDING_TERMINATING) ||
+            (live->source->status == SOURCE_REJECTED && input->previous))
+            continue;
+        VEC_PUSH(arena, &ids, live->source->id);
+        diag_warning(diags, live->source->configmap->loc, "unknown-layer",
+                     "%s %s; other rules than those audited may be in force", live->source->id.ptr,
+                     live->trouble.ptr);
+        diag_set_fix(diags, "give the site's last snapshot.json as --rules");
+    }
+    if (!request->rules.count && !site_source(&site, baseline)) {
+        VEC_PUSH(arena, &ids, baseline);
+        diag_warning(diags, NO_LOCATION, "no-baseline",
+                     "the backup has rules, but no baseline %s, so most may be missing",
+                     baseline.ptr);
+        diag_set_fix(diags, "name the baseline with --baseline NS/NAME, or give --rules");
+    }
+    return ids;
+}
+
+static bool is_one_file(const char *path, const char *other_path)
+{
+    struct stat a, b;
+    return other_path && stat(path, &a) == 0 && stat(other_path, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 static void report_keys(void *context, size_t done_count, size_t count)
 {
     const struct watcher *watcher = context;
@@ -109,6 +150,13 @@ enum exit_status audit_backups(struct audit_report *out, struct arena *arena,
     for (enum role role = 0; role < ROLE_COUNT; role++)
         out->files[role] = inputs->backups[role].file;
     out->monitor = inputs->monitor_file;
+    out->sources_in_doubt = find_sources_in_doubt(arena, &loaded, request, diags);
+    out->is_one_file = is_one_file(request->primary, request->standby);
+    if (out->is_one_file) {
+        diag_warning(diags, (struct location){request->standby}, "same-backup",
+                     "this is the primary's backup too, so no key can be missed or surplus");
+        diag_set_fix(diags, "give the standby's own backup, or leave --standby out");
+    }
     struct watcher watcher = request->watcher;
     struct audit_input input = {.primary = &inputs->backups[PRIMARY].store,
                                 .standby =

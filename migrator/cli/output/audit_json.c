@@ -101,10 +101,13 @@ static json_t *rules_json(const struct audit_report *report)
     json_t *layers = JSON_PACK("[]");
     VEC_EACH (const struct layer *const, layer, &report->audit.pair->decider->set.layers)
         json_add(layers, json_text((*layer)->id));
-    return JSON_PACK("{ss so so}", "from",
+    json_t *in_doubt = JSON_PACK("[]");
+    VEC_EACH (const struct str, id, &report->sources_in_doubt)
+        json_add(in_doubt, json_text(*id));
+    return JSON_PACK("{ss so so so}", "from",
                      report->rule_arguments.len ? "arguments" : origins[report->rules_from],
                      "layers", layers, "unreadConfigMaps",
-                     json_count(report->unread_configmap_count));
+                     json_count(report->unread_configmap_count), "inDoubt", in_doubt);
 }
 
 void print_audit_json(struct arena *arena, const struct audit_report *report)
