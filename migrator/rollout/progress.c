@@ -59,6 +59,33 @@ static struct finding examine(const struct prover *prover, const struct planned_
                             str_of(waits[live->standing])};
 }
 
+/* What a plan covers or assumes names each list that sites fill, with its data key. */
+static bool names_list_in(const phrase_vec *scope, enum rule_kind kind)
+{
+    VEC_EACH (const struct phrase, phrase, scope) {
+        const struct phrase_argument *data_key = phrase_argument(*phrase, STR("dataKey"));
+        if (phrase_argument(*phrase, STR("list")) && data_key &&
+            str_is(data_key->text, kinds[kind].data_key))
+            return true;
+    }
+    return false;
+}
+
+/* A clean-up leaves a moved line that the site's values repeat. A dump cannot tell that from a
+ * clean-up that was cut short, so the two must be proved to come to the same. */
+static bool only_repeats_remain(const struct prover *prover, size_t product)
+{
+    const struct migration *migration = prover->planned->migration;
+    struct chart baseline = site_baseline_as_chart(prover->arena, prover->site);
+    index_vec lines = lines_of_product(prover, &baseline, product);
+    VEC_EACH (const size_t, line, &lines) {
+        enum rule_kind kind = baseline.entries.items[*line].rule.kind;
+        if (!names_list_in(&migration->covered, kind) && !names_list_in(&migration->assumed, kind))
+            return false;
+    }
+    return lines.count && prove_cut(prover, &baseline, product).result == PROOF_SAME;
+}
+
 static struct progress progress_of_product(const struct prover *prover, size_t product,
                                            struct rollout_proof applied)
 {
@@ -84,6 +111,12 @@ static struct progress progress_of_product(const struct prover *prover, size_t p
     if (remains.cleaned_up && worst != SHAPE_EARLIER) {
         progress.state = missing_count == layers->count ? PROGRESS_RETIRED : PROGRESS_CLEANED_UP;
         progress.lacks_configmap = missing_count > 0;
+    } else if (gone_count && !missing_count && worst != SHAPE_EARLIER &&
+               only_repeats_remain(prover, product)) {
+        progress.state = PROGRESS_CLEANED_UP;
+        progress.detail = str_printf(
+            arena, "the baseline repeats %zu of its rules, to no effect%s%.*s", remains.left_count,
+            progress.detail.len ? "; " : "", STR_ARG(progress.detail));
     } else if (gone_count && worst != SHAPE_EDITED) {
         progress.detail =
             str_printf(arena, "%zu of its %zu rules %s left the baseline%s%.*s", gone_count,

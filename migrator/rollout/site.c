@@ -46,6 +46,14 @@ static struct versions assess(struct site_source *out, const struct survey *surv
         bool is_mended = source->status == SOURCE_ACCEPTED && observed.staleness.len;
         return (struct versions){is_mended ? source->layer : last, last};
     }
+    struct str word = member_value(&configmap->annotations, ANNOTATION_STATUS);
+    if (observed.status == OBSERVED_NONE && word.len) {
+        out->standing = STANDING_NO_STATUS;
+        out->trouble = str_printf(
+            arena, "has the status '%.*s', which is neither accepted nor rejected", STR_ARG(word));
+        out->unknown = !survey->previous;
+        return (struct versions){source->layer, last};
+    }
     if (observed.status == OBSERVED_NONE) {
         out->standing = STANDING_NO_STATUS;
         out->trouble = STR("has no status");

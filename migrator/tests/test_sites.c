@@ -48,6 +48,9 @@ static const struct row plans[] = {
     {"one site's line does not meet another's layer",
      WEST OWN_LINE STRANGER("east", "a", "/registry/x/") MIGRATE BOTH "; cat out/plan.json", 0,
      "\"ownLines\": 1"},
+    {"what is assumed of sites that were given",
+     WEST STRANGER("west", "beta", "/registry/x/") MIGRATE BOTH, 0,
+     "each dumped site keeps the values", "other rule layers than those given"},
     {"--assume holds", WEST MIGRATE BOTH " --assume mesh=true", 0},
     {"a site lacks what is assumed",
      WEST "edit west/baseline.yaml /mesh/d\n" MIGRATE BOTH " --assume mesh=true", 2,
@@ -96,6 +99,7 @@ static const struct row rounds[] = {
 };
 
 #define STATUS "syncrules status --plan out "
+#define REPEAT "edit east/baseline.yaml '/leases/a\\    /registry/zeta.io/runs/'\n"
 
 static const struct row applies[] = {
     {"two sites", WEST "apply east zeta\n" STATUS "east west", 0,
@@ -130,6 +134,20 @@ static const struct row applies[] = {
      1, "under this site's names", "[unsafe-rename]"},
     {"an edit after the clean-up", CLEANED "edit east/zeta.yaml /runs/d\n" STATUS "east", 0,
      "zeta     cleaned up  zeta/zeta-rules lacks"},
+    {"values that repeat a moved line", CLEANED REPEAT STATUS "east", 0,
+     "zeta     cleaned up  the baseline repeats 1 of its rules"},
+    {"unless that line then decides",
+     CLEANED REPEAT
+     "edit east/zeta.yaml '/runs/d; /ignore-prefix/d; s,zeta.io/$,&a/,'\n"
+     "edit east/baseline.yaml '/covered/d; s,^    /registry/secrets/$,    /registry/,'\n" STATUS
+     "east",
+     1, "zeta     drifted"},
+    {"or no list could have printed it",
+     CLEANED "edit east/baseline.yaml '/covered/a\\    /registry/zeta.io/'\n" STATUS "east", 1,
+     "2 of its 3 rules have left"},
+    {"beside a status that we do not know",
+     "rm east/alpha.yaml; edit east/zeta.yaml s/accepted/failed/\n" STATUS "east", 1,
+     "has the status 'failed'", "[unknown-layer]"},
     {"a retired product", CLEANED "rm east/zeta.yaml\n" STATUS "east", 0, "zeta     retired"},
     {"which must not come back unseen", CLEANED "rm east/zeta.yaml\n" STATUS "east --product zeta",
      1, "[unsafe-apply]"},
