@@ -264,7 +264,7 @@ static void rules_in_doubt_are_never_called_clean(void **state)
         store_source(true, rows[i][0], rows[i][1]);
         struct outcome outcome = shell_expect(1, "%s --strict", audit);
         assert_contains(outcome.out, "not the whole answer.\nWhat is in force of b/rules is not");
-        assert_contains(outcome.err, "[unknown-layer]");
+        assert_contains(outcome.err, "b/rules is ");
         assert_contains(shell_expect(0, "%s --format json", audit).out,
                         "\"inDoubt\":[\"b/rules\"]");
     }

@@ -1,6 +1,6 @@
 #include "workflow/audit.h"
 
-#include "rollout/site.h"
+#include "workflow/dumps.h"
 
 #include <sys/stat.h>
 
@@ -87,27 +87,12 @@ static enum exit_status load_stored_rules(struct loaded *loaded, struct audit_re
     return status;
 }
 
-/* The audit takes the rules as they were last written, which etcd-sync may not be using. */
 static str_vec find_sources_in_doubt(struct arena *arena, const struct loaded *loaded,
                                      const struct audit_request *request, struct diags *diags)
 {
-    const struct input_options *input = &request->input;
-    struct str baseline =
-        str_of(input->baseline ? input->baseline : BASELINE_NAMESPACE "/" BASELINE_NAME);
-    struct site site = site_create(arena, NULL, &loaded->sources, baseline, NULL);
-    str_vec ids = {0};
-    for (size_t i = 0; i < site.sources.count; i++) {
-        const struct site_source *live = &site.standings[i];
-        if ((!live->unknown && live->standing != STANDING_TERMINATING) ||
-            (live->source->status == SOURCE_REJECTED && input->previous))
-            continue;
-        VEC_PUSH(arena, &ids, live->source->id);
-        diag_warning(diags, live->source->configmap->loc, "unknown-layer",
-                     "%s %s; other rules than those audited may be in force", live->source->id.ptr,
-                     live->trouble.ptr);
-        diag_set_fix(diags, "give the site's last snapshot.json as --rules");
-    }
-    if (!request->rules.count && !site_source(&site, baseline)) {
+    str_vec ids = warn_of_other_versions(arena, loaded, &request->input, diags);
+    struct str baseline = baseline_id_or_default(str_of(request->input.baseline));
+    if (!request->rules.count && !source_find(&loaded->sources, baseline)) {
         VEC_PUSH(arena, &ids, baseline);
         diag_warning(diags, NO_LOCATION, "no-baseline",
                      "the backup has rules, but no baseline %s, so most may be missing",

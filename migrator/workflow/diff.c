@@ -1,6 +1,6 @@
 #include "workflow/diff.h"
 
-#include "workflow/sources.h"
+#include "workflow/dumps.h"
 
 static enum exit_status worse(enum exit_status a, enum exit_status b)
 {
@@ -46,6 +46,9 @@ static enum exit_status load_sides(struct loaded sides[SIDE_COUNT], struct arena
         diag_fix(diags, "check the paths, and the label " LABEL_ENABLED ": \"true\"");
         return STATUS_BAD_INPUT;
     }
+    /* The new side is not in force yet, whatever status it was copied with. */
+    warn_of_other_versions(arena, &shared, &input, diags);
+    warn_of_other_versions(arena, &sides[BEFORE], &input, diags);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         if (!sides[side].set.layers.count)
             diag_warning(diags, NO_LOCATION, "no-sources",

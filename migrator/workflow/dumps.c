@@ -51,10 +51,9 @@ static const char *name_of(struct arena *arena, const argument_vec *arguments)
     return str_join(arena, &names, " + ").ptr;
 }
 
-static struct str baseline_id_of(const struct gathering *gathering)
+struct str baseline_id_or_default(struct str id)
 {
-    return gathering->options.baseline_id.len ? gathering->options.baseline_id
-                                              : STR(BASELINE_NAMESPACE "/" BASELINE_NAME);
+    return id.len ? id : STR(BASELINE_NAMESPACE "/" BASELINE_NAME);
 }
 
 /* What was gathered for one dump, not yet judged. */
@@ -83,13 +82,14 @@ static enum exit_status make_dump(struct dump *out, struct part *part, const cha
     if (status == STATUS_BAD_INPUT)
         return status;
     out->site = site_create(arena, name_of(arena, &out->arguments), &out->loaded.sources,
-                            baseline_id_of(gathering), previous ? &last.set : NULL);
+                            baseline_id_or_default(gathering->options.baseline_id),
+                            previous ? &last.set : NULL);
     return find_time(out, gathering) < 0 ? STATUS_BAD_INPUT : status;
 }
 
 static bool holds_baseline(const struct gathering *gathering, size_t start, size_t end)
 {
-    struct str name = baseline_id_of(gathering), ns;
+    struct str name = baseline_id_or_default(gathering->options.baseline_id), ns;
     str_next(&ns, &name, '/');
     for (size_t i = start; i < end; i++)
         if (str_eq(gathering->configmaps.items[i].ns, ns) &&
@@ -190,4 +190,28 @@ int dumps_warn_if_old(const dump_vec *dumps, struct diags *diags)
         if (dump->is_cluster || dump->site.from_cluster)
             site_warn_if_old(&dump->site, now, diags);
     return 0;
+}
+
+str_vec warn_of_other_versions(struct arena *arena, const struct loaded *loaded,
+                               const struct input_options *input, struct diags *diags)
+{
+    struct site site = site_create(arena, NULL, &loaded->sources,
+                                   baseline_id_or_default(str_of(input->baseline)), NULL);
+    str_vec ids = {0};
+    for (size_t i = 0; i < site.sources.count; i++) {
+        const struct site_source *live = &site.standings[i];
+        if (!live->unknown && live->standing != STANDING_TERMINATING)
+            continue;
+        /* Our own rejection has had its warning, and --previous stands in for the source. */
+        bool we_reject = live->source->status == SOURCE_REJECTED;
+        if (!we_reject || !input->previous)
+            VEC_PUSH(arena, &ids, live->source->id);
+        if (we_reject)
+            continue;
+        diag_warning(diags, live->source->configmap->loc, "unknown-layer",
+                     "%s %s; it is taken as written, but other rules may be in force",
+                     live->source->id.ptr, live->trouble.ptr);
+        diag_set_fix(diags, "give the site's last snapshot.json in place of its ConfigMaps");
+    }
+    return ids;
 }
