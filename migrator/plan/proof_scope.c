@@ -90,8 +90,11 @@ static bool may_use_values(struct str file)
 static void describe_input(phrase_vec *out, struct arena *arena, const struct migration *migration)
 {
     struct str baseline = migration_baseline_id(arena, migration);
+    bool has_layers = migration->others.count > 0;
+    VEC_EACH (const struct planned_site, site, &migration->sites)
+        has_layers |= site->layer_count > 0;
     VEC_PUSH(arena, out,
-             PHRASE(arena, migration->others.count ? "assumes-given-layers" : "assumes-no-layers",
+             PHRASE(arena, has_layers ? "assumes-given-layers" : "assumes-no-layers",
                     TEXT_ARGUMENT("baseline", baseline)));
     str_vec assumed = switch_names(arena, migration, true);
     if (assumed.count)
@@ -101,7 +104,8 @@ static void describe_input(phrase_vec *out, struct arena *arena, const struct mi
     if (migration->rendered)
         VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-rendering"));
     else if (may_use_values(migration->bytes))
-        VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-values"));
+        VEC_PUSH(arena, out,
+                 PLAIN_PHRASE(migration->sites.count ? "assumes-site-values" : "assumes-values"));
 }
 
 void describe_proof_scope(struct migration *migration, struct arena *arena)
