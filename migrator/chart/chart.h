@@ -108,6 +108,10 @@ int chart_render_revision(struct configmap *out, struct arena *arena,
                           const struct revision *revision, const char *path,
                           const struct chart_options *options, struct diags *diags);
 
+/* A template of its package that seems to hold a labelled ConfigMap besides the baseline; or NULL.
+ */
+const char *chart_other_source(const struct chart *chart);
+
 /* The options that it was read with, less the values that it does not use, which may be secret. */
 struct chart_options chart_used_options(struct arena *arena, const struct chart *chart);
 

@@ -91,12 +91,25 @@ static void a_list_of_data_keys_may_feed_any(void **state)
     assert_contains(result.err, "add to extra would no longer act");
 }
 
+static void a_layer_in_another_template_is_asked_for(void **state)
+{
+    (void)state;
+    write_chart(SYNC "  ignore-equal.txt: |\n", AFTER_BASELINE);
+    test_write("chart/templates/other.yaml",
+               STR("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  namespace: a\n"
+                   "  labels: {etcd-sync.cpaas.io/enabled: \"true\"}\ndata: {sync-prefix-file.txt: "
+                   "/q/}\n"));
+    assert_contains(shell_expect(1, MIGRATE).err, "layer-unseen");
+    shell_expect(0, MIGRATE " --with chart/templates/other.yaml");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_warning_means_that_some_line_is_bypassed),
         TEST(a_list_of_other_keys_is_no_concern),
         TEST(a_list_of_data_keys_may_feed_any),
+        TEST(a_layer_in_another_template_is_asked_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -186,6 +186,23 @@ bool context_is_other_template(const struct chart_context *context, struct str p
            !str_eq(path, context->source.inside);
 }
 
+const char *chart_other_source(const struct chart *chart)
+{
+    const struct chart_context *context = chart->context;
+    const struct str kind = STR("kind: ConfigMap");
+    VEC_EACH (const struct set_file, file, &context->source.package.files) {
+        struct str rest = file->bytes;
+        size_t first = str_find(rest, kind);
+        bool is_own = str_eq(file->path, context->source.inside);
+        if (first == STR_NOT_FOUND || !str_contains(rest, STR(LABEL_ENABLED)))
+            continue;
+        if (is_own ? str_contains(str_from(rest, first + kind.len), kind)
+                   : context_is_other_template(context, file->path))
+            return package_label(&context->source.package, file->path);
+    }
+    return NULL;
+}
+
 /* A template that does not parse has no line_starts; Helm reports it. */
 static void parse_library(struct chart_context *context, const struct template_tree *own)
 {
