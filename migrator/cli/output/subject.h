@@ -1,8 +1,8 @@
 /* What a backup says of the object that is being explained. */
 #pragma once
 
-#include "json/build.h"
 #include "workflow/explain.h"
+#include "json/build.h"
 
 /* Prints nothing if the key is in no backup. */
 void print_subject_text(struct arena *arena, const struct explain_report *report);
