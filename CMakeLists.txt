@@ -50,7 +50,8 @@ set(folders
     compiler/prove compiler/lint compiler/evaluate compiler/audit
     migrator/phrase migrator/template migrator/helm migrator/chart
     migrator/history migrator/stage migrator/owners migrator/plan
-    migrator/rollout migrator/emit migrator/audit_report migrator/refresh migrator/workflow migrator/cli)
+    migrator/rollout migrator/emit migrator/audit_report migrator/refresh migrator/load
+    migrator/workflow migrator/cli)
 if(SYNCRULES_TESTS)
     pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
     enable_testing()

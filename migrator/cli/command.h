@@ -2,7 +2,7 @@
  * completion all read that row. */
 #pragma once
 
-#include "workflow/request.h"
+#include "load/request.h"
 
 struct option {
     const char *name;       /* without the dashes; NULL ends a list */

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cli/command.h"
+#include "load/rollout_input.h"
 #include "workflow/decide.h"
 #include "workflow/inventory.h"
-#include "workflow/rollout_input.h"
 
 extern const struct option source_options[], site_options[], reading_options[], chart_options[],
     baseline_options[], decider_options[], coverage_options[], proof_options[], rollout_options[],

@@ -3,12 +3,12 @@
  * must find no short key on which the files differ from that twin. */
 #include "base/escape.h"
 #include "emit/manifests.h"
+#include "load/sources.h"
 #include "plan/plan.h"
 #include "reference/reference.h"
 #include "support/all_keys.h"
 #include "support/random_rules.h"
 #include "workflow/refresh.h"
-#include "workflow/sources.h"
 
 enum { PRODUCT_COUNT = 3, EDIT_COUNT = 5 };
 

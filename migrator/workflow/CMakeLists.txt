@@ -1,3 +1,3 @@
 syncrules_module(workflow
-    USES base rules input folders snapshot prove lint evaluate helm chart history stage owners plan rollout emit
-         audit audit_report refresh)
+    USES base rules input snapshot prove lint evaluate audit helm history stage owners plan rollout
+         emit audit_report refresh load)

@@ -1,6 +1,6 @@
 #include "workflow/audit.h"
 
-#include "workflow/dumps.h"
+#include "load/dumps.h"
 
 #include <sys/stat.h>
 

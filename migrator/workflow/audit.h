@@ -2,7 +2,7 @@
 #pragma once
 
 #include "audit_report/report.h"
-#include "workflow/backup_input.h"
+#include "load/backup_input.h"
 
 struct audit_request {
     struct input_options input;

@@ -1,7 +1,7 @@
 /* Validates sources, and lints them. */
 #pragma once
 
-#include "workflow/sources.h"
+#include "load/sources.h"
 
 struct check_request {
     struct input_options input;

@@ -1,9 +1,9 @@
 #include "workflow/cleanup.h"
 
+#include "load/baseline.h"
+#include "load/current_chart.h"
 #include "plan/verify.h"
 #include "rollout/gate.h"
-#include "workflow/baseline.h"
-#include "workflow/current_chart.h"
 
 static enum gate_result check_gate(const struct gate *gate, const site_vec *sites, bool strict,
                                    struct diags *diags)

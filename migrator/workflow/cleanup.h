@@ -1,7 +1,7 @@
 /* Takes some products' lines out of the chart, if the gate opens on every site. */
 #pragma once
 
-#include "workflow/rollout_input.h"
+#include "load/rollout_input.h"
 
 struct cleanup_request {
     struct rollout_request rollout;

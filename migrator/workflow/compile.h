@@ -1,7 +1,7 @@
 /* Writes a snapshot, and the status patches of its sources. */
 #pragma once
 
-#include "workflow/sources.h"
+#include "load/sources.h"
 
 struct compile_request {
     struct input_options input;

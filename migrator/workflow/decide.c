@@ -1,9 +1,9 @@
 #include "workflow/decide.h"
 
+#include "load/gather.h"
+#include "load/sources.h"
 #include "snapshot/json.h"
 #include "snapshot/open.h"
-#include "workflow/gather.h"
-#include "workflow/sources.h"
 
 #include <sys/stat.h>
 

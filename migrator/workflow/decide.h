@@ -2,7 +2,7 @@
 #pragma once
 
 #include "evaluate/test_run.h"
-#include "workflow/request.h"
+#include "load/request.h"
 
 /* Exactly one of rules and snapshot must be given. */
 struct decider_request {

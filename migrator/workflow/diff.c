@@ -1,6 +1,6 @@
 #include "workflow/diff.h"
 
-#include "workflow/dumps.h"
+#include "load/dumps.h"
 
 static enum exit_status worse(enum exit_status a, enum exit_status b)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "evaluate/touched_keys.h"
-#include "workflow/request.h"
+#include "load/request.h"
 
 struct diff_request {
     struct input_options input; /* its reading may be "all" */

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "input/caps.h"
 #include "input/unrendered.h"
+#include "load/baseline.h"
 #include "owners/owners.h"
-#include "workflow/baseline.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 /* The first step of a migration: the baseline's entries, with their owners and their history. */
 #pragma once
 
+#include "load/other_layers.h"
 #include "owners/products.h"
 #include "stage/queries.h"
-#include "workflow/other_layers.h"
 
 struct inventory_request {
     struct input_options input;

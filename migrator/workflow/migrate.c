@@ -6,6 +6,7 @@
 #include "emit/product_branches.h"
 #include "emit/product_chart.h"
 #include "emit/wording.h"
+#include "load/stored_plan.h"
 #include "plan/advice.h"
 #include "plan/plan.h"
 #include "plan/product_tests.h"
@@ -21,7 +22,6 @@
 #include "workflow/rounds.h"
 #include "workflow/site_lists.h"
 #include "workflow/site_views.h"
-#include "workflow/stored_plan.h"
 
 /* What the stages hand each other. */
 struct job {

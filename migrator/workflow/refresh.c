@@ -3,11 +3,11 @@
 #include "base/file.h"
 #include "emit/patch.h"
 #include "input/caps.h"
+#include "load/product_templates.h"
 #include "refresh/manifest_edit.h"
 #include "refresh/mend.h"
 #include "refresh/rule_file.h"
 #include "refresh/template_text.h"
-#include "workflow/product_templates.h"
 
 #include <limits.h>
 #include <unistd.h>

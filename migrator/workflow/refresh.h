@@ -1,7 +1,7 @@
 /* Carries an edit of the baseline, or of another team's layer, over to the migrated layers. */
 #pragma once
 
-#include "workflow/refresh_input.h"
+#include "load/refresh_input.h"
 
 struct refreshed_file {
     const char *path;

@@ -3,8 +3,8 @@
 #include "base/escape.h"
 #include "base/file.h"
 #include "emit/wording.h"
-#include "workflow/baseline.h"
-#include "workflow/current_chart.h"
+#include "load/baseline.h"
+#include "load/current_chart.h"
 
 bool rollback_is_ready(const struct rollback *rollback, enum way way)
 {

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "workflow/rollout_input.h"
+#include "load/rollout_input.h"
 
 struct rollback_request {
     struct rollout_request rollout;

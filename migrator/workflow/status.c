@@ -1,9 +1,9 @@
 #include "workflow/status.h"
 
 #include "base/escape.h"
+#include "load/rollout_input.h"
+#include "load/stored_plan.h"
 #include "rollout/charts_on_site.h"
-#include "workflow/rollout_input.h"
-#include "workflow/stored_plan.h"
 
 static void add_option(struct buf *words, const char *name, const char *value)
 {

@@ -1,9 +1,9 @@
 /* Each site's layers, what is wrong with them, and how far a plan has come there. */
 #pragma once
 
+#include "load/dumps.h"
 #include "rollout/diagnosis.h"
 #include "rollout/progress.h"
-#include "workflow/dumps.h"
 
 struct status_request {
     struct input_options input;

@@ -1,7 +1,7 @@
 #include "cli/output/migrate_summary.h"
 #include "cli/shared_options.h"
+#include "load/sources.h"
 #include "plan/options.h"
-#include "workflow/sources.h"
 
 static enum exit_status run_migrate(struct invocation *run)
 {

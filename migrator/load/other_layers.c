@@ -1,4 +1,4 @@
-#include "workflow/other_layers.h"
+#include "load/other_layers.h"
 
 #include "input/manifest.h"
 #include "rollout/renamed.h"

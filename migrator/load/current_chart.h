@@ -2,7 +2,7 @@
  * The work tree is never touched. */
 #pragma once
 
-#include "workflow/rollout_input.h"
+#include "load/rollout_input.h"
 
 struct current_chart {
     struct chart chart;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "chart/chart.h"
-#include "workflow/request.h"
+#include "load/request.h"
 
 /* Reads the file or, if that is NULL, the chart in git. revision->repo stays NULL for a file. */
 enum exit_status baseline_read(struct chart *chart, struct revision *revision, struct arena *arena,

@@ -1,8 +1,8 @@
 /* The plan that migrate left in OUT, for the jobs that come after it. */
 #pragma once
 
+#include "load/request.h"
 #include "stage/migration.h"
-#include "workflow/request.h"
 
 /* Also makes the plan's baseline and kvs separator the defaults of *input. */
 int stored_plan_read(struct migration *out, struct arena *arena, const char *folder,

@@ -1,4 +1,4 @@
-#include "workflow/sources.h"
+#include "load/sources.h"
 
 #include "base/utf8.h"
 #include "input/caps.h"

@@ -1,8 +1,8 @@
 /* The sheets of a product that ships as a chart, one for each template, read as Helm reads them. */
 #pragma once
 
+#include "load/request.h"
 #include "refresh/sheet.h"
-#include "workflow/request.h"
 
 struct template_reader {
     struct arena *arena;

@@ -1,8 +1,8 @@
 /* What a clean-up and a rollback both start from: a plan, some of its products, and the sites. */
 #pragma once
 
+#include "load/dumps.h"
 #include "rollout/rollback.h"
-#include "workflow/dumps.h"
 
 struct rollout_request {
     struct input_options input;

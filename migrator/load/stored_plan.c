@@ -1,4 +1,4 @@
-#include "workflow/stored_plan.h"
+#include "load/stored_plan.h"
 
 #include "base/file.h"
 #include "base/suggest.h"

@@ -1,8 +1,8 @@
 /* From a refresh's arguments to the sheets before the edit and after it. */
 #pragma once
 
+#include "load/request.h"
 #include "refresh/faults.h"
-#include "workflow/request.h"
 
 struct refresh_request {
     struct input_options input;

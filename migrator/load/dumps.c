@@ -1,4 +1,4 @@
-#include "workflow/dumps.h"
+#include "load/dumps.h"
 
 #include "base/timestamp.h"
 

@@ -1,8 +1,8 @@
 /* From arguments to sites: the one way in for every job that proves something of a site. */
 #pragma once
 
+#include "load/sources.h"
 #include "rollout/site.h"
-#include "workflow/sources.h"
 
 struct dump_request {
     argument_vec clusters; /* a dump for each site */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "folders/deployed.h"
-#include "workflow/request.h"
+#include "load/request.h"
 
 struct gathering {
     struct arena *arena;

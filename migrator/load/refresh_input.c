@@ -1,17 +1,17 @@
-#include "workflow/refresh_input.h"
+#include "load/refresh_input.h"
 
 #include "base/file.h"
 #include "emit/product_chart.h"
 #include "helm/values.h"
 #include "input/caps.h"
 #include "input/unrendered.h"
+#include "load/baseline.h"
+#include "load/gather.h"
+#include "load/product_templates.h"
+#include "load/sources.h"
 #include "refresh/manifest_edit.h"
 #include "refresh/rule_file.h"
 #include "rules/marks.h"
-#include "workflow/baseline.h"
-#include "workflow/gather.h"
-#include "workflow/product_templates.h"
-#include "workflow/sources.h"
 
 #include <sys/stat.h>
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "folders/deployed.h"
+#include "load/gather.h"
 #include "rules/source.h"
-#include "workflow/gather.h"
 
 struct loaded {
     source_vec sources; /* every ConfigMap that was read, by id */

@@ -1,12 +1,12 @@
-#include "workflow/gather.h"
+#include "load/gather.h"
 
 #include "input/caps.h"
 #include "input/manifest.h"
 #include "input/store_reader.h"
 #include "input/stored_configmaps.h"
 #include "input/unrendered.h"
+#include "load/baseline.h"
 #include "snapshot/json.h"
-#include "workflow/baseline.h"
 
 #include <sys/stat.h>
 

@@ -1,4 +1,4 @@
-#include "workflow/backup_input.h"
+#include "load/backup_input.h"
 
 #include "input/store_reader.h"
 #include "input/stored_configmaps.h"

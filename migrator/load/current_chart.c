@@ -1,4 +1,4 @@
-#include "workflow/current_chart.h"
+#include "load/current_chart.h"
 
 #include "base/escape.h"
 #include "base/file.h"

@@ -1,6 +1,6 @@
-#include "workflow/rollout_input.h"
+#include "load/rollout_input.h"
 
-#include "workflow/stored_plan.h"
+#include "load/stored_plan.h"
 
 static int expect_option(const char *name, const char *given, struct str planned,
                          struct diags *diags)

@@ -1,4 +1,4 @@
-#include "workflow/baseline.h"
+#include "load/baseline.h"
 
 #include <unistd.h>
 

@@ -3,7 +3,7 @@
 
 #include "etcd/store.h"
 #include "input/stream.h"
-#include "workflow/sources.h"
+#include "load/sources.h"
 
 struct backup {
     const char *file; /* NULL if none was given */

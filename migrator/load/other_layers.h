@@ -1,8 +1,8 @@
 /* The layers and the sites that a migration must live with. */
 #pragma once
 
+#include "load/dumps.h"
 #include "plan/site_view.h"
-#include "workflow/dumps.h"
 
 struct other_layers {
     /* Each --cluster, each --with that holds the baseline, and the input if it is a dump. */

@@ -1,14 +1,14 @@
-#include "workflow/product_templates.h"
+#include "load/product_templates.h"
 
 #include "base/file.h"
 #include "base/file_set.h"
 #include "input/caps.h"
 #include "input/document.h"
 #include "input/text.h"
+#include "load/baseline.h"
 #include "refresh/template_text.h"
 #include "rules/marks.h"
 #include "stage/planned_lines.h"
-#include "workflow/baseline.h"
 
 #include <dirent.h>
 
