@@ -124,12 +124,31 @@ static void one_line_never_stands_for_another(void **state)
                     "\"kvsMatches\":[\"/registry/secrets/ token-2\"]");
 }
 
+static void all_products_pass_check_without_the_baseline(void **state)
+{
+    (void)state;
+    test_write(
+        "two.yaml",
+        STR("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: etcd-sync-ignore-text}\ndata:\n"
+            "  ignore-prefix-file.txt: /a/\n  sync-kvs-file.txt: \"/z/ t\\n/ u\"\n"));
+    test_write(
+        "owners.yaml",
+        STR("products: {a: {namespace: a, prefixes: [/a/]}, z: {namespace: z, match: ['^/z/']}}"));
+    shell_expect(0, "syncrules migrate two.yaml --products owners.yaml --kvs-opaque -o two\n"
+                    "test -d two/products/a; test -d two/products/z\n"
+                    "syncrules check two/products --strict --kvs-opaque");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(copies_lines_as_they_stand), TEST(a_sync_equal_line_holds_back_only_what_it_must),
-        TEST(a_stored_plan_remembers_it), TEST(a_narrowed_line_is_said_to_rest_on_the_guess),
-        TEST(no_value_settles_a_line),    TEST(one_line_never_stands_for_another),
+        TEST(copies_lines_as_they_stand),
+        TEST(a_sync_equal_line_holds_back_only_what_it_must),
+        TEST(a_stored_plan_remembers_it),
+        TEST(a_narrowed_line_is_said_to_rest_on_the_guess),
+        TEST(no_value_settles_a_line),
+        TEST(one_line_never_stands_for_another),
+        TEST(all_products_pass_check_without_the_baseline),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -132,6 +132,9 @@ int find_known_findings(struct migration *migration, struct arena *arena,
     struct ruleset whole = ruleset_merge(&scratch, end_state, &emitted);
     if (status == 0 && finder.sources.count)
         status = lint_sources(&finder, &finder.sources, &whole);
+    /* An opaque line may match any key, so without the baseline it meets other products' lines. */
+    if (status == 0 && finder.sources.count && kvs_is_opaque(finder.kvs_separator))
+        status = lint_sources(&finder, &finder.sources, &emitted);
     for (size_t i = 0, start = 0; i < ends.count && status == 0; start = ends.items[i++]) {
         if (start == ends.items[i])
             continue;
