@@ -209,6 +209,10 @@ static void a_merge_counts_only_where_it_reaches_the_file(void **state)
         test_write("a/templates/other.yaml", str_printf(test_arena, "{{ %s }}", rows[i].action));
         assert_int_equal(load("a", &(struct chart_options){0})->values_may_change, rows[i].counts);
     }
+    test_write("a/templates/other.yaml", STR("{{ .Values.password }}"));
+    test_write("a/templates/" CHART_FILE_NAME, STR("{{ merge .Values.labels .Values.db }}"));
+    const struct chart_context *context = load("a", &(struct chart_options){0});
+    assert_true(context->values_may_change && !context->others_change_values);
 }
 
 static void an_umbrella_s_globals_lie_over_a_section_s(void **state)

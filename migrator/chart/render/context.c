@@ -262,22 +262,21 @@ static int check_unread_files(const struct chart_context *context, bool reads_fi
 
 /* Most charts merge labels or annotations somewhere, which leaves the file's values alone. Another
  * chart has the same values under other paths, so a first key counts wherever it stands. */
-static bool may_change_used_values(const struct chart_context *context,
-                                   const struct template_tree *tree)
+static bool others_may_change(const struct chart_context *context, const struct usage *own)
 {
-    struct usage own = usage_create(context->arena, &context->files), all = own;
-    usage_add_pieces(&own, &tree->pieces);
+    struct usage others = usage_create(context->arena, &context->files);
     VEC_EACH (const struct library_file, file, &context->files)
-        usage_add_pieces(&all, &file->tree.pieces);
+        if (!str_eq(file->path, context->source.inside))
+            usage_add_pieces(&others, &file->tree.pieces);
     const str_vec none = {0};
-    const str_vec *lists[] = {&own.values.keys, &own.tested.keys,
+    const str_vec *lists[] = {&own->values.keys, &own->tested.keys,
                               context->chart ? &context->chart->sections : &none};
-    bool may_change = own.changed.keys.count > 0;
-    VEC_EACH (const struct str, changed, &all.changed.keys) {
+    bool may_change = false;
+    VEC_EACH (const struct str, changed, &others.changed.keys) {
         struct str rest = *changed, key = {0};
         str_next(&key, &rest, '.');
         may_change |=
-            !key.len || own.runs_values.len || intern_find(&own.values, STR("")) != INTERN_ABSENT;
+            !key.len || own->runs_values.len || intern_find(&own->values, STR("")) != INTERN_ABSENT;
         for (size_t i = 0; i < COUNT_OF(lists) && !may_change; i++)
             VEC_EACH (const struct str, path, lists[i])
                 may_change |= str_contains(*path, key);
@@ -313,6 +312,9 @@ int context_load(struct chart_context *context, const struct template_tree *tree
         if (check_unread_files(context, context_usage(context, arena, tree).reads_files, diags) < 0)
             return -1;
     }
-    context->values_may_change = may_change_used_values(context, tree);
+    struct usage own = usage_create(arena, &context->files);
+    usage_add_pieces(&own, &tree->pieces);
+    context->others_change_values = others_may_change(context, &own);
+    context->values_may_change = context->others_change_values || own.changes_values.len;
     return take_values(context, diags);
 }

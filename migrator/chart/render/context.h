@@ -16,7 +16,8 @@ struct chart_context {
     const struct packed_chart *chart; /* NULL if the file lies in none, or --rendered is given */
     library files;
     bool uses_helm, values_may_change;
-    bool has_one_rendering; /* and no answers: see read/rendered.h */
+    bool others_change_values; /* so the file cannot be rendered without the other templates */
+    bool has_one_rendering;    /* and no answers: see read/rendered.h */
     const struct answers *answers;
     const struct json_t *values;   /* as the file sees them; NULL if they are not known */
     const struct json_t *defaults; /* the same without those given; NULL until they are needed */

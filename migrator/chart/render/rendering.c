@@ -136,7 +136,7 @@ static int ask_helm(struct chart_context *context, struct str text,
     struct arena *arena = context->arena;
     struct answers *answers = ARENA_NEW(arena, struct answers);
     struct str output;
-    bool is_alone = context->options.from_plan && !context->values_may_change &&
+    bool is_alone = context->options.from_plan && !context->others_change_values &&
                     !context_usage(context, arena, tree).reaches_all;
     for (int asks_skipped = 1; asks_skipped >= 0; asks_skipped--) {
         struct str asking = answers_ask(answers, arena, text, tree, asks_skipped);

@@ -34,7 +34,7 @@ static struct usage usage_of_chart(struct arena *arena, const struct chart *char
     if (!context->chart)
         return usage;
     /* Only then does a later command render the other templates too. */
-    if (context->values_may_change || usage.reaches_all)
+    if (context->others_change_values || usage.reaches_all)
         VEC_EACH (const struct library_file, file, &context->files)
             usage_add_pieces(&usage, &file->tree.pieces);
     VEC_EACH (const struct packed_chart *const, each, &context->source.package.charts)
