@@ -96,10 +96,11 @@ static formula any_match(struct bdd *bdd, match_vec matches);
 
 static formula beyond_fence(struct region *region)
 {
-    VEC_EACH (struct match, match, &region->fence)
-        match->when = pattern_formula(region, match,
-                                      match->placed->rule->kind == KIND_SYNC_GLOB ? SENSE_CROSSING
-                                                                                  : SENSE_PLAIN);
+    for (size_t i = 0; i < region->fence.count; i++) {
+        struct match *match = &region->fence.items[i];
+        bool is_glob = match->placed->rule->kind == KIND_SYNC_GLOB;
+        match->when = pattern_formula(region, match, is_glob ? SENSE_CROSSING : SENSE_PLAIN);
+    }
     formula inside = any_match(region->bdd, region->fence);
     return region->inside_fence ? bdd_not(region->bdd, inside) : inside;
 }

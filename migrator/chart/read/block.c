@@ -154,10 +154,13 @@ static struct layout_line literal_line(const struct reader *reader, const struct
 {
     bool is_real = line_is_real(line);
     enum line_role role = is_real ? role_of(line->text) : LINE_OTHER;
+    /* A template's outline ends with an empty line after the last line break. */
+    bool is_past_end = line->source_line == reader->line_starts.count;
     return (struct layout_line){
         .role = role == LINE_HEADING && line->list ? LINE_OTHER : role,
         .start_off = reader->line_starts.items[line->source_line - 1],
-        .end_off = reader->line_starts.items[line->source_line],
+        .end_off =
+            is_past_end ? reader->text.utf8.len : reader->line_starts.items[line->source_line],
         /* A cut may need an indentation indicator, which is one digit. */
         .cuttable = line->is_own_line && is_real && !line->list && !(line->traits & NOT_PORTABLE) &&
                     block->indent - block->key_indent <= 9,
