@@ -90,7 +90,7 @@ static struct str guess_namespace(const struct guesser *guesser, const struct gu
                                   const struct intern *named_namespaces, const str_vec *namespaces)
 {
     size_t number = intern_find(named_namespaces, name_as_word(guesser->scratch, guess->name));
-    if (number != INTERN_ABSENT)
+    if (number < namespaces->count)
         return namespaces->items[number];
     struct str own = commonest_clue(guesser, guess, CLUE_NAMESPACE);
     if (own.len && !str_ends(own, STR("-")))

@@ -9,7 +9,9 @@
 
 struct str template_masked(struct arena *arena, struct str text)
 {
-    char *masked = arena_copy(arena, text.ptr ? text.ptr : "", text.len, 1);
+    if (!text.ptr)
+        return STR("");
+    char *masked = arena_copy(arena, text.ptr, text.len, 1);
     bool line_is_blank = true;
     for (size_t off = 0; off < text.len; off++) {
         struct str rest = str_from(text, off);
