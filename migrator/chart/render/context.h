@@ -36,6 +36,9 @@ int context_load(struct chart_context *context, const struct template_tree *tree
 int context_render(struct chart_context *context, struct str text, const struct template_tree *tree,
                    struct diags *diags);
 
+/* The values as the file would see them, also if it has no action that made us work them out. */
+int context_find_values(const struct json_t **out, const struct chart_context *context,
+                        struct diags *diags);
 int context_find_defaults(struct chart_context *context, struct diags *diags);
 
 /* What the file uses of its chart. */

@@ -223,6 +223,13 @@ int context_render(struct chart_context *context, struct str text, const struct 
     return assume_truths(context) ? render(context, text, tree, diags) : 0;
 }
 
+int context_find_values(const json_t **out, const struct chart_context *context,
+                        struct diags *diags)
+{
+    *out = context->values;
+    return *out ? 0 : own_values(out, context, &context->assumed, diags);
+}
+
 int context_find_defaults(struct chart_context *context, struct diags *diags)
 {
     const struct helm_call *call = &context->assumed, none = {call->ns};

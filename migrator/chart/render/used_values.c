@@ -84,7 +84,9 @@ int chart_values_used(struct str *out, struct arena *arena, const struct chart *
     bool uses_any = usage.values.keys.count || usage.tested.keys.count;
     if (!given && uses_any && context_find_defaults(context, diags) < 0)
         return -1;
-    const json_t *values = given ? context->values : context->defaults;
+    const json_t *values = context->defaults;
+    if (given && uses_any && context_find_values(&values, context, diags) < 0)
+        return -1;
     VEC_EACH (const struct str, path, &usage.tested.keys)
         values_copy(used, values, *path, json_is_object(values_find(values, *path)));
     VEC_EACH (const struct str, path, &usage.values.keys)
