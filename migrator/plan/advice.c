@@ -21,21 +21,16 @@ static const struct {
     {"guard-too-wide", BY_OTHERS_KEYS}, {"pre-sync-order", BY_PRE_SYNC_ORDER},
 };
 
-struct trial {
-    struct migration planned;
-    struct plan_cost cost;
-};
-
 struct advisor {
     struct arena *arena; /* scratch */
     const struct migration *migration;
     const struct plan_options *options;
     uint64_t allowance, spent;
-    uint64_t least_cost;      /* of a trial, which is a whole plan */
-    struct intern cited;      /* each entry's line and rule, in one text */
-    index_vec entries;        /* by the number of that */
-    struct intern changes;    /* those that were tried */
-    VEC(struct trial) trials; /* by the number of that */
+    uint64_t least_cost;           /* of a trial, which is a whole plan */
+    struct intern cited;           /* each entry's line and rule, in one text */
+    index_vec entries;             /* by the number of that */
+    struct intern changes;         /* those that were tried */
+    VEC(struct plan_trial) trials; /* by the number of that */
 };
 
 static bool can_afford_trial(const struct advisor *advisor)
@@ -79,9 +74,14 @@ static size_t blocker_of(struct advisor *advisor, struct phrase reason, size_t e
     return number < advisor->entries.count ? advisor->entries.items[number] : entry;
 }
 
+static size_t guard_limit(const struct advisor *advisor, const struct change *change)
+{
+    return change->max_guards ? change->max_guards : advisor->options->max_guards;
+}
+
 /* The product's plan after the change; NULL if there is no work left to find out. It is valid until
  * the next trial. */
-static const struct trial *try_change(struct advisor *advisor, const struct change *change)
+static const struct plan_trial *try_change(struct advisor *advisor, const struct change *change)
 {
     const struct migration *migration = advisor->migration;
     struct str words =
@@ -91,25 +91,21 @@ static const struct trial *try_change(struct advisor *advisor, const struct chan
     if (number == INTERN_ABSENT) {
         if (!can_afford_trial(advisor))
             return NULL;
-        struct trial trial = {change_apply(advisor->arena, migration, change)};
-        struct plan_options options = *advisor->options;
-        if (change->max_guards)
-            options.max_guards = change->max_guards;
-        trial.cost = plan_migration(&trial.planned, advisor->arena, &options,
-                                    &(struct diags){advisor->arena});
-        advisor->spent += trial.cost.steps + migration->entries.count * STEPS_PER_ENTRY;
+        struct migration changed = change_apply(advisor->arena, migration, change);
+        struct plan_trial trial =
+            plan_try(advisor->arena, &changed, advisor->options, guard_limit(advisor, change));
+        advisor->spent += trial.steps + migration->entries.count * STEPS_PER_ENTRY;
         number = intern_add(&advisor->changes, key, NULL);
         VEC_PUSH(advisor->arena, &advisor->trials, trial);
     }
     return &advisor->trials.items[number];
 }
 
-static const struct entry *entry_after(struct advisor *advisor, const struct change *change,
-                                       size_t entry)
+static const struct tried_entry *entry_after(struct advisor *advisor, const struct change *change,
+                                             size_t entry)
 {
-    const struct trial *trial = try_change(advisor, change);
-    return trial ? &trial->planned.entries.items[change_place_of(advisor->migration, change, entry)]
-                 : NULL;
+    const struct plan_trial *trial = try_change(advisor, change);
+    return trial ? &trial->entries[change_place_of(advisor->migration, change, entry)] : NULL;
 }
 
 /* An entry's own switches must let it through. Another line's need only be fixed, as they are. */
@@ -167,7 +163,7 @@ static bool add_step(struct change *change, struct advisor *advisor, size_t entr
     const struct product *product = &migration->products.items[change->product];
     size_t blocker = blocker_of(advisor, reason, entry);
     const struct chart_entry *line = &migration->entries.items[blocker].line;
-    size_t limit = change->max_guards ? change->max_guards : advisor->options->max_guards;
+    size_t limit = guard_limit(advisor, change);
     switch (obstacle) {
     case BY_SWITCH:
     case BY_VALUES:
@@ -202,39 +198,49 @@ static bool add_step(struct change *change, struct advisor *advisor, size_t entr
     return false;
 }
 
-/* The claims that some guard of the product rests on. */
-static str_vec used_claims(struct arena *arena, const str_vec *claims,
-                           const struct product *product)
+/* The claims that some guard rested on: each guard's own key, or else a shorter one. */
+static str_vec used_claims(struct arena *arena, const str_vec *claims, const str_vec *guard_starts)
 {
-    struct intern guarded = {arena}, used = {arena};
-    VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
-        VEC_EACH (const struct guard, guard, &configmap->guards)
-            intern_add(&guarded, guard->text, NULL);
+    struct intern claimed = {arena};
     VEC_EACH (const struct str, key, claims)
-        if (intern_find(&guarded, *key) != INTERN_ABSENT)
-            intern_add(&used, *key, NULL);
-    return used.keys;
+        intern_add(&claimed, *key, NULL);
+    bool *is_used = ARENA_ARRAY(arena, bool, claimed.keys.count);
+    VEC_EACH (const struct str, start, guard_starts) {
+        size_t number = INTERN_ABSENT;
+        for (size_t len = start->len; len > 0 && number == INTERN_ABSENT; len--)
+            number = intern_find(&claimed, str_slice(*start, 0, len));
+        if (number != INTERN_ABSENT)
+            is_used[number] = true;
+    }
+    str_vec used = {0};
+    for (size_t i = 0; i < claimed.keys.count; i++)
+        if (is_used[i])
+            VEC_PUSH(arena, &used, claimed.keys.items[i]);
+    return used;
 }
 
-/* Keeps of a change that works only what the plan used. The planner has more guards on its way than
- * at its end, so a limit that fits the end may be too low. The lowest is then found by halves. */
+static void limit_guards(struct change *change, const struct advisor *advisor, size_t limit)
+{
+    change->max_guards = limit > advisor->options->max_guards ? limit : 0;
+}
+
+/* Keeps of a change that works only what its trial used, which gives that same plan. If another
+ * entry needed a higher limit than this one, a further trial says whether this one can do without.
+ */
 static void make_smallest(struct change *change, struct advisor *advisor, size_t entry)
 {
-    const struct trial *trial = try_change(advisor, change);
-    size_t needed = trial->cost.guard_counts[change_place_of(advisor->migration, change, entry)];
-    struct change smaller = *change;
-    smaller.claims = used_claims(advisor->arena, &change->claims,
-                                 &trial->planned.products.items[change->product]);
-    size_t low = needed, limit = needed;
-    do {
-        smaller.max_guards = limit > advisor->options->max_guards ? limit : 0;
-        const struct entry *after = entry_after(advisor, &smaller, entry);
-        if (after && after->moved)
-            *change = smaller;
-        else
-            low = limit + 1;
-        limit = (low + change->max_guards) / 2;
-    } while (low < change->max_guards);
+    const struct plan_trial *trial = try_change(advisor, change);
+    size_t own_need = entry_after(advisor, change, entry)->guard_need;
+    change->claims = used_claims(advisor->arena, &change->claims, &trial->guard_starts);
+    if (trial->guard_need < change->max_guards)
+        limit_guards(change, advisor, trial->guard_need);
+    if (own_need >= change->max_guards)
+        return;
+    struct change lower = *change;
+    limit_guards(&lower, advisor, own_need);
+    const struct tried_entry *after = entry_after(advisor, &lower, entry);
+    if (after && after->moved)
+        *change = lower;
 }
 
 struct attempt {
@@ -248,7 +254,7 @@ static struct attempt attempt_to_free(struct advisor *advisor, size_t index, boo
     const struct entry *entry = &advisor->migration->entries.items[index];
     struct attempt attempt = {.change = {entry->product}, .reason = entry->reason};
     while (add_step(&attempt.change, advisor, index, attempt.reason, may_ship_helm)) {
-        const struct entry *tried = entry_after(advisor, &attempt.change, index);
+        const struct tried_entry *tried = entry_after(advisor, &attempt.change, index);
         attempt.outcome = !tried ? UNTRIED : tried->moved ? FREED : STUCK;
         if (attempt.outcome == FREED)
             make_smallest(&attempt.change, advisor, index);

@@ -183,7 +183,8 @@ struct migration change_apply(struct arena *arena, const struct migration *migra
         VEC_PUSH(arena, &product->key_claims, (struct key_claim){CLAIM_PREFIX, *key});
 
     VEC_EACH (const struct entry, entry, &migration->entries) {
-        bool is_own = entry->product == change->product;
+        bool is_own = entry->product == change->product &&
+                      (!change->reorder || entry->line.rule.kind == KIND_PRE_SYNC);
         VEC_PUSH(arena, &copy.entries,
                  (struct entry){.line = entry->line,
                                 .owner = is_own ? OWNER_PRODUCT : OWNER_PLATFORM,

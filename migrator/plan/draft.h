@@ -2,7 +2,7 @@
  * are journalled: the journal says which keys need proving again, and lets a trial be undone. */
 #pragma once
 
-#include "plan/options.h"
+#include "plan/plan.h"
 #include "plan/printed.h"
 #include "plan/states.h"
 #include "prove/compare.h"
@@ -53,6 +53,7 @@ struct unit {
     VEC(struct draft_guard *) guards; /* ever added for its sake */
     size_t guard_count;               /* of those, the ones that are still there */
     size_t opaque_guard_count;        /* of those, the copies of opaque kvs lines */
+    size_t guard_need;                /* the most that draft_limit_guards() was asked for */
 };
 
 /* The guards that --max-guards counts. An opaque line cannot be narrowed away, so its copies are
@@ -109,6 +110,7 @@ struct draft {
     VEC(struct journal_item) journal;
     VEC(struct draft_view) views;
     condition chart_in_use; /* and no site's own baseline */
+    bool is_trial;          /* nobody will see its guards, so they need no examples */
 };
 
 /* Every entry starts in the baseline, which is a safe plan. */
@@ -135,6 +137,11 @@ struct draft_guard *draft_twin(struct draft *draft, struct slot *slot, size_t en
 static inline bool guard_is_twin(const struct draft *draft, const struct draft_guard *guard)
 {
     return guard->line.rule.kind != draft->migration->entries.items[guard->copies].line.rule.kind;
+}
+
+static inline bool guard_replicates(const struct draft *draft, const struct draft_guard *guard)
+{
+    return kinds[guard->line.rule.kind].role == ROLE_CANDIDATE && !guard_is_twin(draft, guard);
 }
 
 /* What all keys of a line of the chart, a moved line or a guard start with. */
@@ -191,10 +198,10 @@ struct phrase draft_cite(struct arena *arena, const struct draft *draft,
  * for its arena, gets the faults as they were before any repair. */
 void draft_repair(struct comparison *found, struct draft *draft, size_t mark);
 
-/* Keeps a unit in the baseline because it needs too many guards. */
-void draft_keep_for_guards(struct draft *draft, struct unit *unit);
+/* Keeps a unit in the baseline if --max-guards is less than it needs. */
+void draft_limit_guards(struct draft *draft, struct unit *unit, size_t need);
 
-/* The same because a guard that it needs would replicate keys that are not its product's. */
+/* Keeps it there because a guard that it needs would replicate keys that are not its product's. */
 void draft_keep_for_width(struct draft *draft, struct unit *unit, const struct draft_guard *guard);
 
 /* The same because the proof could not finish on keys under prefix. */
@@ -210,3 +217,5 @@ void draft_move_pre_sync(struct draft *draft);
 /* Writes the draft into the migration, given the differences of the plain split. */
 void draft_record(struct migration *migration, struct arena *arena, const struct draft *draft,
                   const struct comparison *plain_split);
+
+struct plan_trial draft_record_trial(struct arena *arena, const struct draft *draft);

@@ -62,7 +62,7 @@ bool guard_keeps_to_own_keys(const struct draft *draft, const struct draft_guard
     const struct draft_product *product = guard->slot->product;
     const struct rule *rule = &guard->line.rule;
     struct str start = guard->placed->start;
-    if (kinds[rule->kind].role != ROLE_CANDIDATE || guard_is_twin(draft, guard))
+    if (!guard_replicates(draft, guard))
         return true;
     struct arena scratch = {0};
     bool own = is_claimed(&scratch, &draft->migration->products.items[product->index], rule, start);

@@ -82,8 +82,8 @@ static void keep_for_unfit_guards(struct draft *draft, const struct slot *slot)
 static void enforce_limits(struct draft *draft)
 {
     for (size_t i = 0; i < draft->units.count; i++)
-        if (unit_counted_guards(draft->units.items[i]) > draft->options->max_guards)
-            draft_keep_for_guards(draft, draft->units.items[i]);
+        draft_limit_guards(draft, draft->units.items[i],
+                           unit_counted_guards(draft->units.items[i]));
     for (size_t i = 0; i < draft->migration->products.count; i++) {
         for (size_t place = 0; place < SLOT_COUNT; place++) {
             keep_for_unfit_guards(draft, &draft->products[i].slots[place]);
@@ -92,34 +92,76 @@ static void enforce_limits(struct draft *draft)
     }
 }
 
-struct plan_cost plan_migration(struct migration *migration, struct arena *arena,
-                                const struct plan_options *options, struct diags *diags)
+/* *faults, which must be empty but for its arena, gets those of the plain split. */
+static void split_and_repair(struct comparison *faults, struct draft *draft)
+{
+    rule_out_name_clashes(draft);
+    draft_move_pre_sync(draft);
+    size_t mark = draft->journal.count;
+    split_plainly(draft);
+    draft_repair(faults, draft, mark);
+}
+
+static void trim_to_limits(struct draft *draft)
+{
+    for (;;) {
+        draft_trim(draft);
+        size_t mark = draft->journal.count;
+        enforce_limits(draft);
+        if (mark == draft->journal.count)
+            return;
+        draft_repair(&(struct comparison){.skip_replay = true, .arena = draft->arena}, draft, mark);
+    }
+}
+
+uint64_t plan_migration(struct migration *migration, struct arena *arena,
+                        const struct plan_options *options, struct diags *diags)
 {
     struct arena scratch = {0};
     struct draft draft;
-    draft_create(&draft, &scratch, migration, options, diags);
-    rule_out_name_clashes(&draft);
-    draft_move_pre_sync(&draft);
-
-    size_t mark = draft.journal.count;
-    split_plainly(&draft);
     struct comparison plain_split = {.arena = &scratch};
-    draft_repair(&plain_split, &draft, mark);
-    for (;;) {
-        draft_trim(&draft);
-        mark = draft.journal.count;
-        enforce_limits(&draft);
-        if (mark == draft.journal.count)
-            break;
-        draft_repair(&(struct comparison){.skip_replay = true, .arena = &scratch}, &draft, mark);
-    }
-
+    draft_create(&draft, &scratch, migration, options, diags);
+    split_and_repair(&plain_split, &draft);
+    trim_to_limits(&draft);
     draft_record(migration, arena, &draft, &plain_split);
-    struct plan_cost cost = {draft.problem->budget.spent,
-                             ARENA_ARRAY(arena, size_t, migration->entries.count)};
-    for (size_t i = 0; i < draft.units.count; i++)
-        VEC_EACH (const size_t, entry, &draft.units.items[i]->entries)
-            cost.guard_counts[*entry] = unit_counted_guards(draft.units.items[i]);
+    uint64_t steps = draft.problem->budget.spent;
     arena_release(&scratch);
-    return cost;
+    return steps;
+}
+
+/* Trimming gives no unit more guards, so in such a draft it changes no entry's fate. */
+static bool is_within_limits(const struct draft *draft, size_t max_guards)
+{
+    for (size_t i = 0; i < draft->units.count; i++) {
+        const struct unit *unit = draft->units.items[i];
+        if (unit_counted_guards(unit) > max_guards)
+            return false;
+        for (size_t j = 0; j < unit->guards.count; j++)
+            if (unit->guards.items[j]->unit &&
+                !guard_keeps_to_own_keys(draft, unit->guards.items[j]))
+                return false;
+    }
+    for (size_t i = 0; i < draft->migration->products.count; i++)
+        for (size_t place = 0; place < SLOT_COUNT; place++)
+            if (data_len(&draft->products[i].slots[place]) > CONFIGMAP_MAX_DATA_LEN)
+                return false;
+    return true;
+}
+
+struct plan_trial plan_try(struct arena *arena, const struct migration *migration,
+                           const struct plan_options *options, size_t max_guards)
+{
+    struct arena scratch = {0};
+    struct diags unheard = {&scratch};
+    struct plan_options raised = *options;
+    raised.max_guards = max_guards;
+    struct draft draft;
+    draft_create(&draft, &scratch, migration, &raised, &unheard);
+    draft.is_trial = true;
+    split_and_repair(&(struct comparison){.skip_replay = true, .arena = &scratch}, &draft);
+    if (!is_within_limits(&draft, options->max_guards))
+        trim_to_limits(&draft);
+    struct plan_trial trial = draft_record_trial(arena, &draft);
+    arena_release(&scratch);
+    return trial;
 }

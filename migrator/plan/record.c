@@ -164,3 +164,30 @@ void draft_record(struct migration *migration, struct arena *arena, const struct
     record_hazards(migration, arena, draft, plain_split);
     migration->planned = true;
 }
+
+struct plan_trial draft_record_trial(struct arena *arena, const struct draft *draft)
+{
+    const struct migration *migration = draft->migration;
+    struct plan_trial trial = {.entries =
+                                   ARENA_ARRAY(arena, struct tried_entry, migration->entries.count),
+                               .steps = draft->problem->budget.spent};
+    for (size_t i = 0; i < migration->entries.count; i++)
+        if (!entry_is_free(migration, &migration->entries.items[i]))
+            trial.entries[i].reason =
+                standing_reason(arena, migration, &migration->entries.items[i]);
+    for (size_t i = 0; i < draft->units.count; i++) {
+        const struct unit *unit = draft->units.items[i];
+        struct tried_entry tried = {.moved = unit->place != PLACE_BASELINE,
+                                    .reason = phrase_copy(arena, unit->reason),
+                                    .guard_need = unit->guard_need};
+        VEC_EACH (const size_t, index, &unit->entries)
+            trial.entries[*index] = tried;
+        if (trial.guard_need < unit->guard_need)
+            trial.guard_need = unit->guard_need;
+        for (size_t j = 0; j < unit->guards.count; j++)
+            if (guard_replicates(draft, unit->guards.items[j]))
+                VEC_PUSH(arena, &trial.guard_starts,
+                         str_copy(arena, unit->guards.items[j]->placed->start));
+    }
+    return trial;
+}

@@ -77,9 +77,10 @@ static void add_guard(struct draft *draft, struct draft_guard *guard, struct uni
         draft_keep_for_width(draft, unit, guard);
     else if (!draft_add_guard(draft, guard, unit))
         draft_keep(draft, unit, citing(draft, "no-guard-fits", needed));
-    else if (unit_counted_guards(unit) / GUARD_SLACK > draft->options->max_guards ||
-             (unit_counted_guards(unit) && !draft->options->max_guards))
-        draft_keep_for_guards(draft, unit);
+    else if (unit_counted_guards(unit) >= GUARD_SLACK)
+        draft_limit_guards(draft, unit, unit_counted_guards(unit) / GUARD_SLACK);
+    else
+        draft_limit_guards(draft, unit, unit_counted_guards(unit));
 }
 
 /* Under some readings a filter concludes by itself, while a sync-equal line escapes the filters of
@@ -126,8 +127,12 @@ void draft_keep_for_width(struct draft *draft, struct unit *unit, const struct d
                       PHRASE_ARGUMENT("rule", cite_baseline_rule(draft->arena, copied))));
 }
 
-void draft_keep_for_guards(struct draft *draft, struct unit *unit)
+void draft_limit_guards(struct draft *draft, struct unit *unit, size_t need)
 {
+    if (unit->guard_need < need)
+        unit->guard_need = need;
+    if (need <= draft->options->max_guards)
+        return;
     assert(unit_counted_guards(unit) > 0);
     size_t first = 0;
     while (unit->guards.items[first]->unit != unit ||

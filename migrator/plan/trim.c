@@ -13,14 +13,16 @@ enum { MAX_RULES_UNDER_MERGED = 400 };
 static bool accept_if_safe(struct draft *draft, size_t mark, struct draft_guard *needed)
 {
     struct arena scratch = {0};
-    struct comparison comparison = {.first_only = true, .skip_replay = !needed, .arena = &scratch};
+    bool wants_example = needed && !draft->is_trial;
+    struct comparison comparison = {
+        .first_only = true, .skip_replay = !wants_example, .arena = &scratch};
     draft_compare_since(&comparison, draft, mark);
     bool safe = comparison_result(&comparison) == PROOF_SAME;
     if (!safe)
         draft_undo(draft, mark);
     if (needed)
         needed->explained = comparison.differences.count > 0;
-    if (needed && needed->explained)
+    if (wants_example && needed->explained)
         needed->flips = states_example(draft->arena, &draft->states, comparison.differences.items);
     arena_release(&scratch);
     return safe;

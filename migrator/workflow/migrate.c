@@ -247,8 +247,8 @@ enum exit_status migrate(struct migrate_result *out, struct arena *arena,
                                    .views = job.sites.views,
                                    .max_guards = request->max_guards,
                                    .budget = request->budget};
-    struct plan_cost cost = plan_migration(&job.migration, arena, &options, diags);
-    advise(&job.migration, arena, &options, cost.steps);
+    uint64_t steps = plan_migration(&job.migration, arena, &options, diags);
+    advise(&job.migration, arena, &options, steps);
     add_starter(&job);
     carry_comments(&job.migration, arena, &options.others, job.outdir);
     status = prove(&job);
