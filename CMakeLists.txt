@@ -48,7 +48,7 @@ set(folders
     compiler/runtime compiler/base compiler/json compiler/pattern compiler/automata compiler/rules
     compiler/etcd compiler/kube compiler/input compiler/folders compiler/reference compiler/snapshot
     compiler/prove compiler/lint compiler/evaluate compiler/audit
-    migrator/phrase migrator/template migrator/helm migrator/chart
+    migrator/phrase migrator/template migrator/helm migrator/render migrator/chart
     migrator/history migrator/stage migrator/owners migrator/plan
     migrator/rollout migrator/emit migrator/audit_report migrator/refresh migrator/load
     migrator/workflow migrator/cli)

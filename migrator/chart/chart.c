@@ -1,31 +1,12 @@
 #include "chart/chart.h"
 
-#include "template/expression.h"
-
-#include <ctype.h>
+#include "render/used_values.h"
 
 const char *pin_name(enum entry_pin pin)
 {
     static const char *const names[] = {"none",   "condition", "disabled",
                                         "values", "rendered",  "uncuttable"};
     return names[pin];
-}
-
-struct str switch_assumption(struct arena *arena, const struct chart_switch *tested, bool wanted)
-{
-    static const struct expr top = {EXPR_TOP};
-    const struct expr *test =
-        expr_parse(arena, tested->test, &(struct binding){.name = STR("."), .value = &top});
-    for (size_t i = 1;
-         test && expr_calls(test, wanted ? "eq" : "ne") && test->parts.count == 3 && i < 3; i++) {
-        struct str path, value = expr_string(test->parts.items[3 - i]);
-        /* --assume would read some texts as a number, a Boolean or a list. */
-        if (expr_is_value(&path, arena, test->parts.items[i]) && value.len &&
-            isalpha((unsigned char)value.ptr[0]) && !str_contains(value, STR(",")) &&
-            !str_contains(value, STR("\\")) && !word_is_among(value, " true false null "))
-            return str_printf(arena, "%.*s=%.*s", STR_ARG(path), STR_ARG(value));
-    }
-    return str_printf(arena, "%.*s=%s", STR_ARG(tested->name), wanted ? "true" : "false");
 }
 
 const struct layer *chart_layer(struct arena *arena, const struct chart *chart)
@@ -37,4 +18,20 @@ const struct layer *chart_layer(struct arena *arena, const struct chart *chart)
         if (entry->active)
             VEC_PUSH(arena, &layer->rules[entry->rule.kind], entry->rule);
     return layer;
+}
+
+const char *chart_other_source(const struct chart *chart)
+{
+    return context_other_source(chart->context);
+}
+
+struct chart_options chart_used_options(struct arena *arena, const struct chart *chart)
+{
+    return used_options(arena, chart->context);
+}
+
+int chart_values_used(struct str *out, struct arena *arena, const struct chart *chart,
+                      struct str template_text, bool given, struct diags *diags)
+{
+    return used_values(out, arena, chart->context, template_text, given, diags);
 }

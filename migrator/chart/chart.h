@@ -3,42 +3,12 @@
 #pragma once
 
 #include "input/git.h"
+#include "render/options.h"
+#include "render/switch.h"
 #include "rules/configmap.h"
 #include "rules/layer.h"
 
 #define CHART_FILE_NAME "sync-key-cm.yaml"
-
-/* How to read a chart. Zero-initialised, it holds the defaults. */
-struct chart_options {
-    struct str release_ns;                  /* empty: BASELINE_NAMESPACE */
-    struct str baseline_id;                 /* which ConfigMap, of several; empty: the usual one */
-    struct str kvs_separator;               /* empty: spaces or tabs */
-    struct str values;                      /* JSON, as chart_used_options() gives it */
-    str_vec value_files;                    /* the arguments of --values, which lie over that */
-    str_vec sets, set_strings, assumptions; /* those of --set, --set-string and --assume */
-    const char *rendered;                   /* the file that --rendered names, or NULL */
-    struct str umbrella;                    /* which, if the chart ships in several; may be empty */
-    bool from_plan; /* the values are only those that the chart file uses, not its whole chart */
-};
-
-struct switch_test {
-    size_t switch_index;
-    bool wanted;
-};
-
-typedef VEC(struct switch_test) switch_test_vec;
-
-/* Something that a condition tests. */
-struct chart_switch {
-    struct str name; /* "devops.enabled", or the text of a test: eq .Values.mesh.provider "istio" */
-    bool value;      /* under the values given */
-    bool assumed;    /* fixed by --assume; the proof leaves the others free */
-    /* The pipeline with which another chart can ask the same: ".Values.devops.enabled". Empty if
-     * it takes more than .Values and pure functions. */
-    struct str test;
-    /* An "or" is no switch of its own: it holds when one of these earlier ones does. */
-    switch_test_vec any_of;
-};
 
 /* Why a line cannot leave the chart, whoever owns it. */
 enum entry_pin {
@@ -144,9 +114,6 @@ written_rule_vec chart_written_rules(struct arena *arena, const struct chart *ch
 
 /* The active entries, as the baseline layer. */
 const struct layer *chart_layer(struct arena *arena, const struct chart *chart);
-
-/* The argument of --assume that fixes a switch so: "devops.enabled=true", "mesh.provider=istio". */
-struct str switch_assumption(struct arena *arena, const struct chart_switch *tested, bool wanted);
 
 /* "none", "condition", "disabled", "values", "rendered" or "uncuttable". */
 const char *pin_name(enum entry_pin pin);

@@ -1,8 +1,8 @@
 /* Finding a chart as it ships, and what a plan keeps of its values. What Helm then makes of it is
  * tested in scripts/e2e/helm.sh. */
-#include "chart/render/context.h"
 #include "helm/locate.h"
 #include "helm/values.h"
+#include "render/context.h"
 #include "support/charts.h"
 #include "support/shell.h"
 

@@ -5,10 +5,10 @@
 #include "chart/read/entries.h"
 #include "chart/read/rendered.h"
 #include "chart/read/structure.h"
-#include "chart/render/obstacles.h"
 #include "helm/values.h"
 #include "input/caps.h"
 #include "input/thin_dump.h"
+#include "render/obstacles.h"
 
 struct job {
     struct reader reader;

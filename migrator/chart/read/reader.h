@@ -5,7 +5,8 @@
  * From the outline on, lines are numbered as the outline's. A plain manifest is its own outline. */
 #pragma once
 
-#include "chart/render/context.h"
+#include "chart/chart.h"
+#include "render/context.h"
 
 struct reader {
     struct arena *arena;

@@ -1,6 +1,7 @@
-#include "chart/render/obstacles.h"
+#include "render/obstacles.h"
 
 #include "helm/values.h"
+#include "rules/layer.h"
 
 #include <fnmatch.h>
 

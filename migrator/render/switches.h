@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/intern.h"
-#include "chart/chart.h"
+#include "render/switch.h"
 #include "template/usage.h"
 
 /* One KEY=VALUE of --assume. */

@@ -1,4 +1,4 @@
-#include "chart/render/switches.h"
+#include "render/switches.h"
 
 #include "helm/values.h"
 

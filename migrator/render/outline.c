@@ -1,8 +1,8 @@
-#include "chart/render/outline.h"
+#include "render/outline.h"
 
-#include "chart/render/plain.h"
 #include "helm/run.h"
 #include "helm/values.h"
+#include "render/plain.h"
 
 enum { MAX_OPEN_LINES = 256, MAX_STEP_COUNT = 5000000, MAX_OUTPUT_LEN = 16 << 20 };
 #define MAX_MEMORY_LEN ((size_t)1 << 29)

@@ -1,5 +1,5 @@
 /* Has Helm render the package, or without Helm works out the values that the file sees. */
-#include "chart/render/context.h"
+#include "render/context.h"
 
 #include "helm/values.h"
 

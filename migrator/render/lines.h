@@ -6,7 +6,7 @@
  *                                                /a/c    unless x */
 #pragma once
 
-#include "chart/chart.h"
+#include "render/switch.h"
 #include "template/template.h"
 
 /* One side of a block, inside its outer branches. NULL is the top, which is always printed. */

@@ -1,4 +1,4 @@
-#include "chart/render/lines.h"
+#include "render/lines.h"
 
 bool path_has_test(const struct branch_path *path, struct switch_test test)
 {

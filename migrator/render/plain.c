@@ -1,4 +1,4 @@
-#include "chart/render/plain.h"
+#include "render/plain.h"
 
 #include "helm/values.h"
 

@@ -3,9 +3,9 @@
  * it does not take. */
 #pragma once
 
-#include "chart/render/answers.h"
-#include "chart/render/lines.h"
-#include "chart/render/switches.h"
+#include "render/answers.h"
+#include "render/lines.h"
+#include "render/switches.h"
 #include "template/usage.h"
 
 typedef VEC(const struct piece *) block_vec;

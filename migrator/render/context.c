@@ -1,8 +1,10 @@
-#include "chart/render/context.h"
+#include "render/context.h"
 
 #include "base/file.h"
 #include "helm/values.h"
 #include "input/caps.h"
+#include "rules/configmap.h"
+#include "rules/layer.h"
 
 int context_refuse(const struct chart_context *context, struct diags *diags, struct location loc,
                    const char *format, ...)
@@ -186,9 +188,8 @@ bool context_is_other_template(const struct chart_context *context, struct str p
            !str_eq(path, context->source.inside);
 }
 
-const char *chart_other_source(const struct chart *chart)
+const char *context_other_source(const struct chart_context *context)
 {
-    const struct chart_context *context = chart->context;
     const struct str kind = STR("kind: ConfigMap");
     VEC_EACH (const struct set_file, file, &context->source.package.files) {
         struct str rest = file->bytes;
@@ -303,6 +304,7 @@ int context_load(struct chart_context *context, const struct template_tree *tree
 {
     struct arena *arena = context->arena;
     const struct chart_options *options = &context->options;
+    context->tree = *tree;
     if (context->source.inside.len && !options->rendered) {
         if (locate_package(&context->source, options->umbrella, diags) < 0)
             return -1;

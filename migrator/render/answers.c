@@ -1,4 +1,4 @@
-#include "chart/render/answers.h"
+#include "render/answers.h"
 
 #include "base/base64.h"
 #include "template/usage.h"

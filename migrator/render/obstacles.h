@@ -2,7 +2,7 @@
  * These record every such thing as an error, and then give -1. */
 #pragma once
 
-#include "chart/render/context.h"
+#include "render/context.h"
 
 int obstacles_in_package(const struct chart_context *context, const struct template_tree *tree,
                          struct diags *diags);

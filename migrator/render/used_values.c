@@ -1,6 +1,5 @@
-/* Narrows values to those that some template text uses. The others may be secret. */
-#include "chart/layout.h"
-#include "chart/render/context.h"
+#include "render/used_values.h"
+
 #include "helm/values.h"
 
 static bool overlaps(struct str path, const str_vec *paths)
@@ -24,13 +23,9 @@ static str_vec narrow_settings(json_t *all, struct arena *arena, const str_vec *
     return kept;
 }
 
-static struct usage usage_of_chart(struct arena *arena, const struct chart *chart)
+static struct usage usage_of_chart(struct arena *arena, const struct chart_context *context)
 {
-    const struct chart_context *context = chart->context;
-    struct template_tree tree = {0};
-    if (chart->layout->is_template)
-        template_parse(&tree, arena, &chart->layout->text, false, &(struct diags){arena});
-    struct usage usage = context_usage(context, arena, &tree);
+    struct usage usage = context_usage(context, arena, &context->tree);
     if (!context->chart)
         return usage;
     /* Only then does a later command render the other templates too. */
@@ -47,11 +42,10 @@ static struct usage usage_of_chart(struct arena *arena, const struct chart *char
     return usage;
 }
 
-struct chart_options chart_used_options(struct arena *arena, const struct chart *chart)
+struct chart_options used_options(struct arena *arena, const struct chart_context *context)
 {
-    const struct chart_context *context = chart->context;
     struct chart_options options = context->options;
-    struct usage usage = usage_of_chart(arena, chart);
+    struct usage usage = usage_of_chart(arena, context);
     json_t *from_files = values_of_text(arena, context->given.values);
     json_t *all = values_of_text(arena, context->given.values);
     json_t *used = json_kept(arena, json_object());
@@ -74,10 +68,9 @@ struct chart_options chart_used_options(struct arena *arena, const struct chart 
     return options;
 }
 
-int chart_values_used(struct str *out, struct arena *arena, const struct chart *chart,
-                      struct str template_text, bool given, struct diags *diags)
+int used_values(struct str *out, struct arena *arena, struct chart_context *context,
+                struct str template_text, bool given, struct diags *diags)
 {
-    struct chart_context *context = chart->context;
     struct usage usage = usage_create(arena, NULL);
     json_t *used = json_kept(arena, json_object());
     usage_add_text(&usage, template_text);

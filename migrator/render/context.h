@@ -2,9 +2,10 @@
  * Other versions of the file are read in the same context. */
 #pragma once
 
-#include "chart/render/outline.h"
 #include "helm/locate.h"
 #include "helm/run.h"
+#include "render/options.h"
+#include "render/outline.h"
 
 struct chart_context {
     struct arena *arena;
@@ -14,10 +15,11 @@ struct chart_context {
     struct helm_call given;   /* as the chart's own values: without any section of an umbrella */
     struct helm_call assumed; /* the same, with what the assumptions change */
     const struct packed_chart *chart; /* NULL if the file lies in none, or --rendered is given */
+    struct template_tree tree;        /* of the version that was read first */
     library files;
     bool uses_helm, values_may_change;
     bool others_change_values; /* so the file cannot be rendered without the other templates */
-    bool has_one_rendering;    /* and no answers: see read/rendered.h */
+    bool has_one_rendering;    /* and no answers: see chart/read/rendered.h */
     const struct answers *answers;
     const struct json_t *values;   /* as the file sees them; NULL if they are not known */
     const struct json_t *defaults; /* the same without those given; NULL until they are needed */
@@ -47,6 +49,9 @@ struct usage context_usage(const struct chart_context *context, struct arena *ar
 
 /* Is it one of the chart's templates, other than the chart file? */
 bool context_is_other_template(const struct chart_context *context, struct str path);
+
+/* One of those that seems to hold a labelled ConfigMap besides the baseline; or NULL. */
+const char *context_other_source(const struct chart_context *context);
 
 /* Records that only Helm can read this, and gives -1. */
 int context_refuse(const struct chart_context *context, struct diags *diags, struct location loc,

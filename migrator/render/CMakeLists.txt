@@ -1,0 +1,1 @@
+syncrules_module(render USES base rules input template helm WRAPS PkgConfig::jansson)
