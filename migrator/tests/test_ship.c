@@ -134,9 +134,11 @@ static void other_values_are_found(void **state)
             rollout(1, str_printf(test_arena, "cleanup %s --cluster odd", sites[i][1]).ptr).err,
             "[values-differ]");
     }
-    /* To status this looks like a clean-up. The gate sees in git that there was none. */
+    /* In a dump this looks like a clean-up. Only git shows that there was none. */
     rollout(0, SITES "site odd \"$OFF\"");
     assert_contains(rollout(0, "syncrules status odd --plan out").err, "[values-unchecked]");
+    assert_contains(rollout(1, "syncrules status odd --plan out --repo repo").err,
+                    "[values-differ]");
     assert_contains(rollout(1, "cleanup mesh --cluster odd").err, "[values-differ]");
 }
 

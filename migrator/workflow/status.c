@@ -1,6 +1,7 @@
 #include "workflow/status.h"
 
 #include "base/escape.h"
+#include "load/current_chart.h"
 #include "load/rollout_input.h"
 #include "load/stored_plan.h"
 #include "rollout/charts_on_site.h"
@@ -112,7 +113,8 @@ static void warn_if_unchecked(const struct prover *prover, size_t product)
                  STR_ARG(prover->planned->migration->products.items[product].name));
     diag_set_fix(
         prover->diags,
-        "unless this site has had that clean-up, give both charts the same values at once");
+        "unless this site has had that clean-up, give both charts the same values at once%s",
+        prover->chart ? "" : "; with --repo, status sees in git whether there was one");
 }
 
 static enum exit_status judge_products(const struct prover *prover, const progress_vec *products,
@@ -184,6 +186,13 @@ enum exit_status status_survey(struct status_report *out, struct arena *arena,
 
     struct prover prover = {
         .arena = arena, .planned = &planned, .budget = request->budget, .diags = diags};
+    struct rollout_request naming = {.input = request->input};
+    struct current_chart *current = ARENA_NEW(arena, struct current_chart);
+    if (out->plan && current_chart_is_named(&naming)) {
+        if (current_chart_read(current, arena, &naming, out->plan, diags) < 0)
+            return STATUS_BAD_INPUT;
+        prover.chart = &current->chart;
+    }
     enum exit_status status = STATUS_OK;
     VEC_EACH (const struct dump, dump, &dumps) {
         VEC_PUSH(arena, &out->sites, (struct site_status){0});

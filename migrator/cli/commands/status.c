@@ -32,6 +32,11 @@ static const struct option status_options[] = {
      "with --plan: end with status 0 only if applying this product now is proved safe on every "
      "site",
      .repeatable = true},
+    {"repo", "PATH",
+     "with --plan: the chart's git repository, which tells lines that were cleaned up from lines "
+     "that are switched off"},
+    {"rev", "REV", "the revision that holds the chart as it is now (default: HEAD)"},
+    {"path", "PATH", "the chart file, or its folder, in the repository (default: the plan's)"},
     {"format", "text|json", "how to print the report (default text)"},
     {0},
 };
