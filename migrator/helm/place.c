@@ -81,6 +81,7 @@ struct chart_metadata chart_metadata_parse(struct arena *arena, struct str chart
         if (!files[i].len || document_parse(&root, arena, files[i], "", &(struct diags){arena}) < 0)
             continue;
         metadata.name = i ? metadata.name : text_at(root, "name");
+        metadata.kube_version = i ? metadata.kube_version : text_at(root, "kubeVersion");
         metadata.is_library |= str_is(text_at(root, "type"), "library");
         const struct node *list = node_get(root, "dependencies");
         for (size_t n = 0; list && n < list->items.count; n++)

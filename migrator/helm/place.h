@@ -24,7 +24,7 @@ struct dependency {
 };
 
 struct chart_metadata {
-    struct str name;
+    struct str name, kube_version;
     bool is_library;
     VEC(struct dependency) dependencies;
 };

@@ -39,7 +39,8 @@ bool setting_next(struct str *assignment, struct str *rest)
 
 struct str setting_path(struct arena *arena, struct str assignment)
 {
-    return unescape(arena, str_slice(assignment, 0, find_unescaped(assignment, "=[")));
+    struct str key = unescape(arena, str_slice(assignment, 0, find_unescaped(assignment, "=")));
+    return str_replace(arena, str_replace(arena, key, STR("["), STR(".")), STR("]"), STR(""));
 }
 
 static json_t *parse_scalar(struct arena *arena, struct str written, bool as_string)
@@ -133,4 +134,15 @@ int setting_apply(json_t *root, struct arena *arena, struct str argument, bool a
         return diag_fix(diags, "write a.b=VALUE, a.b={X,Y} or a.b[0]=VALUE, and a comma as '\\,'");
     }
     return 0;
+}
+
+int settings_apply(json_t *root, struct arena *arena, const struct helm_call *call,
+                   struct diags *diags)
+{
+    int status = 0;
+    VEC_EACH (const struct str, setting, &call->sets)
+        status |= setting_apply(root, arena, *setting, false, diags);
+    VEC_EACH (const struct str, setting, &call->set_strings)
+        status |= setting_apply(root, arena, *setting, true, diags);
+    return status;
 }

@@ -1,7 +1,6 @@
 #include "helm/values.h"
 
 #include "base/buf.h"
-#include "helm/run.h"
 #include "input/document.h"
 
 #include <ctype.h>
@@ -152,60 +151,16 @@ bool value_print(struct str *out, struct arena *arena, const json_t *value)
     return true;
 }
 
-/* Stands for the members of a map of which only the truth is needed. */
-#define NOT_EMPTY_MARK "syncrulesNotEmpty"
-
-/* A null stays, because it deletes a default. */
-static json_t *truth_of(const json_t *value)
-{
-    if (!json_is_object(value))
-        return value_is_true(value) ? json_true() : json_deep_copy(value);
-    json_t *map = json_object();
-    for (void *at = json_object_iter((json_t *)value); at;
-         at = json_object_iter_next((json_t *)value, at)) {
-        if (json_is_null(json_object_iter_value(at)))
-            json_object_set_new(map, json_object_iter_key(at), json_null());
-        else
-            json_object_set_new(map, NOT_EMPTY_MARK, json_true());
-    }
-    return map;
-}
-
-void values_drop_needless_marks(json_t *map)
-{
-    bool has_member = false;
-    for (void *at = json_object_iter(map); at; at = json_object_iter_next(map, at)) {
-        json_t *value = json_object_iter_value(at);
-        has_member |= !json_is_null(value) && strcmp(json_object_iter_key(at), NOT_EMPTY_MARK) != 0;
-        values_drop_needless_marks(value);
-    }
-    if (has_member)
-        json_object_del(map, NOT_EMPTY_MARK);
-}
-
-void values_copy(json_t *to, const json_t *from, struct str path, bool only_truth)
-{
-    struct str name;
-    if (!str_next(&name, &path, '.')) {
-        json_t *copy = only_truth ? truth_of(from) : json_deep_copy(from);
-        json_object_update(to, copy);
-        json_decref(copy);
-        return;
-    }
-    const json_t *value = json_object_getn(from, name.ptr, name.len);
-    if (!json_is_object(value)) {
-        if (value)
-            json_object_setn_new(to, name.ptr, name.len,
-                                 only_truth || path.len ? truth_of(value) : json_deep_copy(value));
-        return;
-    }
-    if (!json_is_object(json_object_getn(to, name.ptr, name.len)))
-        json_object_setn_new(to, name.ptr, name.len, json_object());
-    values_copy(json_object_getn(to, name.ptr, name.len), value, path, only_truth);
-}
-
 bool value_path_holds(struct str outer, struct str inner)
 {
     return !outer.len ||
            (str_starts(inner, outer) && (inner.len == outer.len || inner.ptr[outer.len] == '.'));
+}
+
+bool value_path_may_hold(struct str outer, struct str inner)
+{
+    for (struct str a, b; str_next(&a, &outer, '.');)
+        if (!str_next(&b, &inner, '.') || !(str_eq(a, b) || str_is(a, "*") || str_is(b, "*")))
+            return false;
+    return true;
 }

@@ -1,9 +1,12 @@
 /* A chart's values, held as JSON and treated as Helm treats them. */
 #pragma once
 
-#include "base/diag.h"
+#include "helm/run.h"
 
 #include <jansson.h>
+
+/* In the place of a value that may be secret, where only its truth counts. */
+#define VALUE_STAND_IN "(not empty)"
 
 /* Has the arena release it. */
 json_t *json_kept(struct arena *arena, json_t *json);
@@ -19,12 +22,11 @@ int values_parse(json_t **out, struct arena *arena, struct str bytes, const char
 /* The value at "a.b" (for "", the root). NULL when it is missing or null. */
 const json_t *values_find(const json_t *root, struct str path);
 
-/* Copies the value at a path, with the maps on the way to it. With only_truth, what is copied is as
- * true as the value, and tells nothing else. */
-void values_copy(json_t *to, const json_t *from, struct str path, bool only_truth);
-
 /* Is inner the path outer, or one below it? */
 bool value_path_holds(struct str outer, struct str inner);
+
+/* The same for paths in which "*" stands for any name. */
+bool value_path_may_hold(struct str outer, struct str inner);
 
 /* Is it true in an "if"? NULL is not. */
 bool value_is_true(const json_t *value);
@@ -37,11 +39,12 @@ bool value_print(struct str *out, struct arena *arena, const json_t *value);
 int setting_apply(json_t *root, struct arena *arena, struct str argument, bool as_strings,
                   struct diags *diags);
 
+/* Applies all those of a call, in Helm's order. */
+int settings_apply(json_t *root, struct arena *arena, const struct helm_call *call,
+                   struct diags *diags);
+
 /* Moves the next KEY=VALUE of such an argument from *rest to *assignment. */
 bool setting_next(struct str *assignment, struct str *rest);
 
-/* The key of an assignment, up to any "[". */
+/* The key of an assignment, with "a[0].b" as "a.0.b". */
 struct str setting_path(struct arena *arena, struct str assignment);
-
-/* After copies of only_truth: a map that has gained a real member needs no stand-in for one. */
-void values_drop_needless_marks(json_t *map);

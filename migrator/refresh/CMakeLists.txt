@@ -1,1 +1,1 @@
-syncrules_module(refresh USES base rules input prove chart stage plan emit)
+syncrules_module(refresh USES base rules input prove helm chart stage plan emit)

@@ -1,6 +1,7 @@
 #include "refresh/template_text.h"
 
 #include "emit/yaml_text.h"
+#include "helm/values.h"
 #include "input/document.h"
 #include "input/text.h"
 #include "stage/planned_lines.h"
@@ -86,30 +87,37 @@ static void add_member(struct buf *out, const struct node_pair *pair, int indent
     }
 }
 
-/* The first member of wanted that present lacks, and the map that it belongs in. */
-static const struct node_pair *find_missing(const struct node **map, const struct node *present,
+static bool is_stand_in(const struct node *node)
+{
+    return node->type == NODE_STRING && str_is(node->text, VALUE_STAND_IN);
+}
+
+/* The first member of wanted that present lacks, and the map that it belongs in; or the first for
+ * which present has only a stand-in, and that stand-in. */
+static const struct node_pair *find_missing(const struct node **place, const struct node *present,
                                             const struct node *wanted)
 {
     VEC_EACH (const struct node_pair, pair, &wanted->pairs) {
         const struct node *there = node_get(present, pair->key->text.ptr);
-        const struct node_pair *missing = !there ? pair
-                                          : there->type == NODE_MAP
-                                              ? find_missing(map, there, pair->value)
-                                              : NULL;
-        if (!there)
-            *map = present;
+        if (!there || (is_stand_in(there) && !is_stand_in(pair->value))) {
+            *place = there ? there : present;
+            return pair;
+        }
+        const struct node_pair *missing =
+            there->type == NODE_MAP ? find_missing(place, there, pair->value) : NULL;
         if (missing)
             return missing;
     }
     return NULL;
 }
 
-/* The bytes of the text that a new first member of the map takes the place of. */
+/* The bytes of the text that a new first member of the map takes the place of. A stand-in gives
+ * up its line, if it has one to itself. */
 static bool find_place(size_t *start, size_t *end, int *indent, struct str text,
                        const struct node *map, struct arena *arena)
 {
     index_vec lines = text_line_starts(arena, text);
-    if (map->type != NODE_MAP) {
+    if (map->type != NODE_MAP && !is_stand_in(map)) {
         *start = *end = text.len;
         return map->type == NODE_NULL && (!text.len || str_ends(text, STR("\n")));
     }
@@ -120,6 +128,10 @@ static bool find_place(size_t *start, size_t *end, int *indent, struct str text,
         margin++;
     *start = *end = lines.items[loc.line - 1];
     *indent = (int)margin;
+    if (is_stand_in(map)) {
+        *end += line.len;
+        return !str_contains(line, STR("{")) && str_contains(line, STR(": "));
+    }
     if (map->pairs.count)
         return margin + 1 == loc.column;
     size_t braces = str_find(line, STR("{}"));

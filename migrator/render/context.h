@@ -14,6 +14,7 @@ struct chart_context {
     assumption_vec assumptions;
     struct helm_call given;   /* as the chart's own values: without any section of an umbrella */
     struct helm_call assumed; /* the same, with what the assumptions change */
+    struct str outer;         /* as JSON, the values that an umbrella itself gets (given.h) */
     const struct packed_chart *chart; /* NULL if the file lies in none, or --rendered is given */
     struct template_tree tree;        /* of the version that was read first */
     library files;
@@ -29,19 +30,8 @@ struct chart_context {
 int context_create(struct chart_context **out, struct arena *arena, const struct located *source,
                    const struct chart_options *options, struct diags *diags);
 
-/* Loads the package, and the values and assumptions given. */
-int context_load(struct chart_context *context, const struct template_tree *tree,
-                 struct diags *diags);
-
-/* Works out the values and, with Helm, the answers and the rendering for this version of the file.
- * The answers are NULL if Helm can render the file, but not our questions. */
-int context_render(struct chart_context *context, struct str text, const struct template_tree *tree,
-                   struct diags *diags);
-
-/* The values as the file would see them, also if it has no action that made us work them out. */
-int context_find_values(const struct json_t **out, const struct chart_context *context,
-                        struct diags *diags);
-int context_find_defaults(struct chart_context *context, struct diags *diags);
+/* Adds what is used by the values and files that it may give to "tpl". */
+void context_add_run_texts(struct usage *usage, const struct chart_context *context);
 
 /* What the file uses of its chart. */
 struct usage context_usage(const struct chart_context *context, struct arena *arena,

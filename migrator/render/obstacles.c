@@ -22,22 +22,15 @@ static struct location in_chart(const struct search *search, const struct packed
 
 static bool uses_values_under(const struct search *search, struct str key)
 {
-    const str_vec *lists[] = {&search->usage.values.keys, &search->usage.tested.keys};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        VEC_EACH (const struct str, path, lists[i])
-            if (!key.len || !path->len || value_path_holds(key, *path))
-                return true;
+    VEC_EACH (const struct str, path, &search->usage.values.keys)
+        if (!path->len || value_path_may_hold(key, *path))
+            return true;
     return false;
 }
 
 static void check_parents(const struct search *search)
 {
     const struct packed_chart *chart = search->context->chart;
-    if (chart->conditions.count || chart->sections.count > 1)
-        context_refuse(search->context, search->diags,
-                       in_chart(search, chart->parent, "Chart.yaml"),
-                       "a condition, a tag or an alias decides whether %s is installed",
-                       chart->metadata.name.ptr);
     for (; chart->parent && uses_values_under(search, STR("")); chart = chart->parent) {
         struct str values = package_bytes(search->package, chart->parent, "values.yaml");
         const char *dot = strrchr(chart->sections.items[0].ptr, '.');
@@ -134,26 +127,78 @@ static void check_other_files(const struct search *search)
                            "this schema may refuse the values");
 }
 
-int obstacles_in_package(const struct chart_context *context, const struct template_tree *tree,
-                         struct diags *diags)
+/* What "helm template" takes the cluster to be depends on its build, but is 1.20 at least. */
+static bool suits_every_helm(struct str versions)
 {
-    struct search search = {.context = context,
-                            .package = &context->source.package,
-                            .arena = context->arena,
-                            .usage = usage_create(context->arena, NULL),
-                            .diags = diags};
+    enum { OLDEST_MINOR = 20 };
+    struct str rest = versions;
+    int64_t minor;
+    if (!str_starts(rest, STR(">=")))
+        return !rest.len;
+    rest = str_trim(str_from(rest, strlen(">=")));
+    rest = str_from(rest, str_starts(rest, STR("v")));
+    if (!str_starts(rest, STR("1.")))
+        return false;
+    rest = str_from(rest, strlen("1."));
+    size_t len = template_name_len(rest);
+    return str_to_int64(&minor, str_slice(rest, 0, len)) && minor <= OLDEST_MINOR &&
+           (len == rest.len || word_is_among(str_from(rest, len), " -0 .0 .0-0 "));
+}
+
+static void check_installed(const struct search *search)
+{
+    const struct chart_context *context = search->context;
+    const struct packed_chart *chart = context->chart, *top = search->package->charts.items[0];
+    const char *name = strrchr(context->source.inside.ptr, '/') + 1;
+    if (chart->metadata.is_library || top->metadata.is_library || *name == '_') {
+        diag_error(search->diags, (struct location){context->source.file}, "baseline-not-shipped",
+                   "Helm does not render this file");
+        diag_set_fix(search->diags,
+                     "give it a name without a leading '_', in a chart that is no library");
+    }
+    if (!suits_every_helm(top->metadata.kube_version))
+        context_refuse(context, search->diags, in_chart(search, top, "Chart.yaml"),
+                       "'kubeVersion: %s' may refuse the chart", top->metadata.kube_version.ptr);
+    if (chart->conditions.count || chart->sections.count > 1)
+        context_refuse(search->context, search->diags,
+                       in_chart(search, chart->parent, "Chart.yaml"),
+                       "a condition, a tag or an alias decides whether %s is installed",
+                       chart->metadata.name.ptr);
+}
+
+static struct search start_search(const struct chart_context *context, const struct usage *usage,
+                                  struct diags *diags)
+{
+    return (struct search){.context = context,
+                           .package = &context->source.package,
+                           .arena = context->arena,
+                           .usage = *usage,
+                           .diags = diags};
+}
+
+int obstacles_in_values(const struct chart_context *context, const struct usage *usage,
+                        struct diags *diags)
+{
+    struct search search = start_search(context, usage, diags);
     size_t count = diags->list.count;
     if (!context->chart)
         return 0;
-    usage_add_pieces(&search.usage, &tree->pieces);
-    const char *name = strrchr(context->source.inside.ptr, '/') + 1;
-    if (context->chart->metadata.is_library || *name == '_') {
-        diag_error(diags, (struct location){context->source.file}, "baseline-not-shipped",
-                   "Helm does not render this file");
-        diag_set_fix(diags, "give it a name without a leading '_', in a chart that is no library");
-    }
     check_parents(&search);
     check_dependencies(&search);
+    return diags->list.count > count ? -1 : 0;
+}
+
+int obstacles_in_package(const struct chart_context *context, const struct template_tree *tree,
+                         struct diags *diags)
+{
+    struct usage usage = usage_create(context->arena, NULL);
+    size_t count = diags->list.count;
+    if (!context->chart)
+        return 0;
+    usage_add_pieces(&usage, &tree->pieces);
+    struct search search = start_search(context, &usage, diags);
+    check_installed(&search);
+    obstacles_in_values(context, &usage, diags);
     check_ignored_files(&search);
     check_other_files(&search);
     return diags->list.count > count ? -1 : 0;

@@ -7,6 +7,10 @@
 int obstacles_in_package(const struct chart_context *context, const struct template_tree *tree,
                          struct diags *diags);
 
+/* Only those that may give the chart other values than its own, among the used ones. */
+int obstacles_in_values(const struct chart_context *context, const struct usage *usage,
+                        struct diags *diags);
+
 /* With only_reached, those in branches that are off do not count. */
 int obstacles_in_outline(const struct chart_context *context, const struct outline *outline,
                          bool only_reached, struct diags *diags);

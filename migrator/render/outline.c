@@ -14,6 +14,7 @@ struct walk {
     struct line_writer writer;
     struct buf rendering;
     const struct local *locals;
+    bool is_run;          /* Helm came here: the values lead here, or it ran a skipped range */
     size_t *taken_counts; /* of the answers, by key */
     size_t step_count, memory_limit;
 };
@@ -55,6 +56,15 @@ static void leave_open(struct walk *walk, const struct piece *piece, bool is_mis
                                         .is_missing_value = is_missing_value});
 }
 
+static void hide_choice(struct walk *walk, const struct piece *piece)
+{
+    if (!is_ruled_out(walk))
+        VEC_PUSH(walk->arena, &walk->outline->hidden_choices,
+                 (struct hidden_choice){.piece = piece,
+                                        .path = walk->writer.path,
+                                        .is_in_range = walk->writer.range != NULL});
+}
+
 static void set_local(struct walk *walk, struct str name, const json_t *value)
 {
     struct local local = {.outer = walk->locals, .name = name, .value = value};
@@ -68,8 +78,7 @@ static unsigned traits_of(const struct piece *piece, const struct usage *usage)
     if (first->type == EXPR_TOP && str_is(first->fields, ".Release.Namespace") &&
         (expr == first || (expr->parts.count == 2 && expr->parts.items[1]->type == EXPR_FUNCTION)))
         return 0; /* a plan is for one namespace */
-    bool uses_values = usage->values.keys.count || usage->tested.keys.count || expr->is_local ||
-                       usage->runs_values.len;
+    bool uses_values = usage->values.keys.count || expr->is_local || usage->runs_values.len;
     return (uses_values ? FROM_VALUES : FROM_ACTION) |
            (expr->is_impure || piece->is_whole_block ? NOT_PORTABLE : 0);
 }
@@ -100,9 +109,10 @@ static void walk_print(struct walk *walk, const struct piece *piece)
 {
     const struct expr *expr = piece->expr;
     bool reached = is_reached(walk), is_whole = piece->is_whole_block;
-    const struct str *answer = take_answer(walk, piece->key, expr->is_local || is_whole, reached);
+    const struct str *answer = take_answer(walk, piece->key, expr->is_local || is_whole,
+                                           walk->is_run || (is_whole && !walk->writer.range));
     const json_t *value = is_whole ? NULL : plain_value(expr, walk->locals, !reached);
-    if (!reached && prints_what_must_change(walk, expr)) {
+    if (!reached && (answer || value || !expr->is_local) && prints_what_must_change(walk, expr)) {
         answer = NULL;
         value = json_null();
     }
@@ -128,9 +138,9 @@ static void walk_print(struct walk *walk, const struct piece *piece)
     printed.traits |= spans_lines ? NOT_PORTABLE : 0;
     printed.is_list =
         !is_known || ((spans_lines || usage.has_range) && printed.traits & FROM_VALUES);
-    if (!value && (printed.traits & FROM_VALUES || usage.asks_cluster))
-        VEC_PUSH(walk->arena, &walk->outline->hidden_choices,
-                 (struct hidden_choice){piece, walk->writer.path});
+    bool is_plain_item = value && expr->is_local && walk->writer.range;
+    if (is_known && !is_plain_item && (printed.traits & FROM_VALUES || usage.asks_cluster))
+        hide_choice(walk, piece);
     lines_write_printed(&walk->writer, &printed);
 }
 
@@ -227,18 +237,23 @@ static void enter_branch(struct walk *walk, const struct choice *choice, bool is
     if (choice->is_switched)
         branch->tests = switches_split(&walk->outline->switches, choice->block->expr, !is_else);
     lines_enter(&walk->writer, before, branch);
+    bool was_run = walk->is_run;
+    walk->is_run &= is_taken;
     walk_branch(walk, choice, is_else);
+    walk->is_run = was_run;
 }
 
 static void count_items(struct choice *choice, struct walk *walk)
 {
     const struct piece *range = choice->block;
     const struct str *answer;
-    while ((answer = take_answer(walk, range->key, true, is_reached(walk))) && answer->len)
+    while ((answer = take_answer(walk, range->key, true, walk->is_run || !walk->writer.range)) &&
+           answer->len)
         choice->item_count++;
     bool is_empty = json_is_null(choice->value) ||
                     (json_is_object(choice->value) && !json_object_size(choice->value));
     bool is_known = answer || is_empty || json_is_array(choice->value);
+    walk->is_run = answer || is_reached(walk);
     if (!answer)
         choice->item_count = json_array_size(choice->value);
     if (!is_known)
@@ -266,10 +281,9 @@ static void walk_block(struct walk *walk, const struct piece *block)
     if (block->type == PIECE_RANGE)
         count_items(&choice, walk);
     else
-        choice.holds = evaluate(walk, block, block->expr, is_reached(walk));
-    if (!choice.is_switched && !choice.value)
-        VEC_PUSH(walk->arena, &walk->outline->hidden_choices,
-                 (struct hidden_choice){block, writer->path});
+        choice.holds = evaluate(walk, block, block->expr, walk->is_run);
+    if (!choice.value && (!choice.is_switched || block->type == PIECE_RANGE))
+        hide_choice(walk, block);
     if (block->ends_line)
         lines_settle(writer);
     if (is_frozen(walk, block)) {
@@ -290,6 +304,7 @@ static void walk_block(struct walk *walk, const struct piece *block)
 
 static void walk_pieces(struct walk *walk, const piece_vec *pieces)
 {
+    const bool is_run = walk->is_run;
     for (size_t i = 0; i < pieces->count && !is_too_large(walk); i++) {
         const struct piece *piece = &pieces->items[i];
         walk->step_count++;
@@ -303,6 +318,7 @@ static void walk_pieces(struct walk *walk, const piece_vec *pieces)
             walk_statement(walk, piece);
         else
             walk_block(walk, piece);
+        walk->is_run = is_run;
     }
 }
 
@@ -312,12 +328,14 @@ bool outline_expand(struct outline *out, struct arena *arena, const struct outli
         json_kept(arena, json_pack("{sO* s{ss% ss ss}}", "Values", input->values, "Release",
                                    "Namespace", input->release_ns.ptr, input->release_ns.len,
                                    "Name", HELM_RELEASE_NAME, "Service", "Helm"));
-    *out = (struct outline){.switches = {.names = {arena}, .assumptions = input->assumptions}};
+    *out = (struct outline){
+        .switches = {.names = {arena}, .assumptions = input->assumptions, .values = input->values}};
     struct walk walk = {
         .arena = arena,
         .input = input,
         .outline = out,
         .rendering = {arena},
+        .is_run = true,
         .taken_counts =
             ARENA_ARRAY(arena, size_t, input->answers ? input->answers->texts.count : 0),
         .memory_limit = arena->used_len + MAX_MEMORY_LEN,

@@ -33,6 +33,7 @@ struct open_question {
 struct hidden_choice {
     const struct piece *piece;
     const struct branch_path *path;
+    bool is_in_range;
 };
 
 struct outline {

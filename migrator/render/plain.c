@@ -21,6 +21,16 @@ const json_t *plain_value(const struct expr *expr, const struct local *locals, b
         const json_t *base = plain_value(expr->parts.items[0], locals, lenient);
         return follow(base, expr->fields, lenient || json_is_null(base));
     }
+    if (expr_calls(expr, "index") && !expr->is_impure) {
+        const json_t *value = plain_value(expr->parts.items[1], locals, lenient);
+        for (size_t i = 2; i < expr->parts.count; i++) {
+            struct str key = expr_string(expr->parts.items[i]);
+            if (!key.len || str_contains(key, STR(".")) || str_contains(key, STR("\\")))
+                return NULL;
+            value = follow(value, key, lenient);
+        }
+        return value;
+    }
     if (expr->type == EXPR_LOCAL) {
         while (locals && !str_eq(locals->name, expr->word))
             locals = locals->outer;

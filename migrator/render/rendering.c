@@ -1,42 +1,7 @@
-/* Has Helm render the package, or without Helm works out the values that the file sees. */
-#include "render/context.h"
+#include "render/rendering.h"
 
 #include "helm/values.h"
-
-/* The values given are the chart's own, so Helm gets them in its section. It gets them at the top
- * too, where they are the globals, the conditions of dependencies, and what other charts require.
- */
-static struct helm_call call_for_top(const struct chart_context *context, struct helm_call own)
-{
-    struct arena *arena = context->arena;
-    if (!context->chart->parent)
-        return own;
-    struct helm_call call = {own.ns};
-    json_t *values = values_of_text(arena, own.values), *top = values_of_text(arena, own.values);
-    const str_vec *from[] = {&own.sets, &own.set_strings};
-    str_vec *to[] = {&call.sets, &call.set_strings};
-    /* Even an empty section changes what Helm 4 makes of a null in the umbrella's values. */
-    json_object_del(values, "global");
-    VEC_EACH (const struct str, section, &context->chart->sections) {
-        json_t *map = top;
-        for (struct str rest = *section, key;
-             json_object_size(values) && str_next(&key, &rest, '.');) {
-            if (!json_is_object(json_object_getn(map, key.ptr, key.len)))
-                json_object_setn_new(map, key.ptr, key.len, json_object());
-            map = json_object_getn(map, key.ptr, key.len);
-        }
-        json_object_update_recursive(map, values);
-        for (size_t i = 0; i < COUNT_OF(from); i++)
-            VEC_EACH (const struct str, setting, from[i]) {
-                VEC_PUSH(arena, to[i], *setting);
-                if (!str_starts(*setting, STR("global.")))
-                    VEC_PUSH(arena, to[i],
-                             str_printf(arena, "%s.%.*s", section->ptr, STR_ARG(*setting)));
-            }
-    }
-    call.values = values_text(arena, top);
-    return call;
-}
+#include "render/given.h"
 
 /* Helm would fetch what such a schema refers to. */
 static bool is_remote_schema(struct str schema)
@@ -68,10 +33,9 @@ static struct str definitions_of(const struct chart_context *context, const stru
 /* Alone, the file is rendered without what else could fail for want of a value: schemas, and all of
  * the other templates but their definitions. */
 static int run_helm(struct str *out, const struct chart_context *context, struct str text,
-                    const struct helm_call *own, bool is_alone, struct diags *diags)
+                    const struct helm_call *call, bool is_alone, struct diags *diags)
 {
-    struct helm_call call = call_for_top(context, *own);
-    bool has_values = own->values.len || own->sets.count || own->set_strings.count;
+    bool has_values = call->values.len || call->sets.count || call->set_strings.count;
     file_set files = {0};
     VEC_EACH (const struct set_file, file, &context->source.package.files) {
         const struct packed_chart *chart = package_chart_of(&context->source.package, file->path);
@@ -87,7 +51,7 @@ static int run_helm(struct str *out, const struct chart_context *context, struct
             copy.bytes = definitions_of(context, file);
         VEC_PUSH(context->arena, &files, copy);
     }
-    return helm_template(out, context->arena, &files, &call, diags);
+    return helm_template(out, context->arena, &files, call, diags);
 }
 
 static int refuse_count(const struct chart_context *context, size_t count, struct diags *diags)
@@ -113,12 +77,8 @@ static int own_values(const json_t **out, const struct chart_context *context,
             package_label(package, str_printf(arena, "%svalues.yaml", context->chart->folder.ptr)),
             diags) < 0)
         return -1;
-    VEC_EACH (const struct str, setting, &call->sets)
-        if (setting_apply(given, arena, *setting, false, diags) < 0)
-            return -1;
-    VEC_EACH (const struct str, setting, &call->set_strings)
-        if (setting_apply(given, arena, *setting, true, diags) < 0)
-            return -1;
+    if (settings_apply(given, arena, call, diags) < 0)
+        return -1;
     json_object_update_recursive(values, given);
     *out = values;
     return 0;
@@ -135,13 +95,13 @@ static int ask_helm(struct chart_context *context, struct str text,
 {
     struct arena *arena = context->arena;
     struct answers *answers = ARENA_NEW(arena, struct answers);
+    struct helm_call call = given_for_top(context);
     struct str output;
     bool is_alone = context->options.from_plan && !context->others_change_values &&
                     !context_usage(context, arena, tree).reaches_all;
     for (int asks_skipped = 1; asks_skipped >= 0; asks_skipped--) {
         struct str asking = answers_ask(answers, arena, text, tree, asks_skipped);
-        if (run_helm(&output, context, asking, &context->assumed, is_alone,
-                     &(struct diags){arena}) < 0)
+        if (run_helm(&output, context, asking, &call, is_alone, &(struct diags){arena}) < 0)
             continue;
         size_t count = answers_read(answers, arena, output);
         if (!count && !has_source_lines(output))
@@ -155,7 +115,7 @@ static int ask_helm(struct chart_context *context, struct str text,
     }
     context->answers = NULL;
     context->values = NULL;
-    if (run_helm(&output, context, text, &context->assumed, is_alone, diags) < 0) {
+    if (run_helm(&output, context, text, &call, is_alone, diags) < 0) {
         VEC_LAST(&diags->list)->loc.file = context->source.file;
         own_values(&context->values, context, &context->assumed, diags); /* which names a line */
         return -1;
@@ -181,7 +141,7 @@ static void assume(struct chart_context *context, const struct assumption *assum
     struct arena *arena = context->arena;
     str_vec strings = {0};
     VEC_EACH (const struct str, setting, &context->assumed.set_strings) /* which come last */
-        if (!str_eq(setting_path(arena, *setting), assumption->name))
+        if (!value_path_holds(assumption->name, setting_path(arena, *setting)))
             VEC_PUSH(arena, &strings, *setting);
     context->assumed.set_strings = strings;
     VEC_PUSH(arena, &context->assumed.sets,
@@ -223,39 +183,41 @@ int context_render(struct chart_context *context, struct str text, const struct 
     return assume_truths(context) ? render(context, text, tree, diags) : 0;
 }
 
-int context_find_values(const json_t **out, const struct chart_context *context,
-                        struct diags *diags)
+/* With the file emptied, and the others left out, only the values themselves can make Helm fail. */
+static int ask_for_values(const json_t **out, const struct chart_context *context,
+                          struct helm_call call, struct diags *diags)
 {
-    *out = context->values;
-    return *out ? 0 : own_values(out, context, &context->assumed, diags);
-}
-
-int context_find_defaults(struct chart_context *context, struct diags *diags)
-{
-    const struct helm_call *call = &context->assumed, none = {call->ns};
-    if (!context->defaults && !call->values.len && !call->sets.count && !call->set_strings.count)
-        context->defaults = context->values;
-    if (context->defaults)
-        return 0;
-    if (!context->uses_helm)
-        return own_values(&context->defaults, context, &none, diags);
-
-    /* The defaults may switch the chart off, so it keeps the values that switch it on. */
-    struct helm_call switched_on = none;
+    struct arena *arena = context->arena;
     struct answers answers;
     struct str output;
-    struct str asking =
-        answers_ask(&answers, context->arena, STR(""), &(struct template_tree){0}, false);
+    struct str asking = answers_ask(&answers, arena, STR(""), &(struct template_tree){0}, false);
     for (int attempt = 0; attempt < 2; attempt++) {
-        if (run_helm(&output, context, asking, &switched_on, true, diags) < 0)
+        if (run_helm(&output, context, asking, &call, true, diags) < 0)
             return -1;
-        if (answers_read(&answers, context->arena, output)) {
-            context->defaults = values_of_text(context->arena, answers.values);
+        if (answers_read(&answers, arena, output) && answers.values.len) {
+            *out = values_of_text(arena, answers.values);
             return 0;
         }
+        /* The defaults may switch the chart off, so it gets the values that switch it on. */
         VEC_EACH (const struct str, path, &context->chart->conditions)
-            VEC_PUSH(context->arena, &switched_on.sets,
-                     str_printf(context->arena, "%.*s=true", STR_ARG(*path)));
+            VEC_PUSH(arena, &call.sets, str_printf(arena, "%.*s=true", STR_ARG(*path)));
     }
-    return refuse_count(context, 0, diags);
+    diag_error(diags, (struct location){context->source.file}, "helm-failed",
+               "Helm does not tell which values this file gets");
+    return diag_fix(diags, "put helm itself on PATH, and no wrapper that changes its output");
+}
+
+int context_find_values(const json_t **out, struct chart_context *context, bool given,
+                        struct diags *diags)
+{
+    const struct helm_call *call = &context->assumed, none = {call->ns};
+    given |=
+        !context->outer.len && !call->values.len && !call->sets.count && !call->set_strings.count;
+    const json_t **known = given ? &context->values : &context->defaults;
+    int status = *known ? 0
+                 : context->uses_helm
+                     ? ask_for_values(known, context, given ? given_for_top(context) : none, diags)
+                     : own_values(known, context, given ? call : &none, diags);
+    *out = *known;
+    return status;
 }

@@ -38,6 +38,25 @@ bool switches_need_other(const struct switch_table *table, struct switch_test te
     return false;
 }
 
+bool switches_share_value(const struct switch_table *table, size_t index, const struct usage *used,
+                          bool without_items)
+{
+    struct usage own = usage_create(used->values.arena, NULL);
+    usage_add_test(&own, table->list.items[index].expr);
+    VEC_EACH (const struct str, path, &used->values.keys) {
+        /* An empty map that gains a member changes its truth, too. */
+        bool sees_members = intern_find(&used->whole, *path) != INTERN_ABSENT ||
+                            !value_is_true(values_find(table->values, *path));
+        if (without_items && str_contains(*path, STR("*")))
+            continue;
+        VEC_EACH (const struct str, tested, &own.values.keys)
+            if (value_path_may_hold(*tested, *path) ||
+                (sees_members && value_path_may_hold(*path, *tested)))
+                return true;
+    }
+    return false;
+}
+
 static struct str name_of(struct arena *arena, const struct expr *test)
 {
     struct str path;
@@ -62,7 +81,10 @@ void switches_add(struct switch_table *table, const struct expr *test, bool valu
                              assumptions_fix(&found.assumed_by, table->assumptions, &usage);
     for (size_t i = 0; i < table->assumptions->count && is_known; i++) {
         const struct assumption *assumed = &table->assumptions->items[i];
-        if (assumed->is_truth && str_eq(assumed->name, found.of_chart.name)) {
+        bool is_local_value = str_starts(test->fields, STR(".Values.")) &&
+                              value == str_is(assumed->value, "true") &&
+                              str_eq(str_from(test->fields, strlen(".Values.")), assumed->name);
+        if (assumed->is_truth && (is_local_value || str_eq(assumed->name, found.of_chart.name))) {
             found.of_chart.assumed = true;
             found.assumed_by = assumption_bit(i);
         }

@@ -25,6 +25,7 @@ struct switch_table {
     struct intern names;
     VEC(struct found_switch) list;
     const assumption_vec *assumptions;
+    const struct json_t *values;
 };
 
 /* Notes a test that is no connective. is_known is false if nobody could tell its value. */
@@ -40,6 +41,11 @@ bool assumptions_fix(uint64_t *bits, const assumption_vec *assumptions, const st
 /* Would it take other values for this test to hold, among them some that are used? */
 bool switches_need_other(const struct switch_table *table, struct switch_test test,
                          const struct usage *used);
+
+/* Could the values that flip this switch, which is no "or", change some that are used? Those in the
+ * items of a list may be left out, since a plan says by itself what it assumes of a list. */
+bool switches_share_value(const struct switch_table *table, size_t index, const struct usage *used,
+                          bool without_items);
 
 static inline uint64_t assumption_bit(size_t index)
 {

@@ -1,26 +1,36 @@
 #include "render/used_values.h"
 
 #include "helm/values.h"
+#include "render/given.h"
+#include "render/narrow.h"
+#include "render/obstacles.h"
+#include "render/rendering.h"
 
 static bool overlaps(struct str path, const str_vec *paths)
 {
     VEC_EACH (const struct str, other, paths)
-        if (value_path_holds(*other, path) || value_path_holds(path, *other))
+        if (value_path_may_hold(*other, path) || value_path_may_hold(path, *other))
             return true;
     return false;
 }
 
-/* Applies the settings to all, and gives those that touch a used value. */
-static str_vec narrow_settings(json_t *all, struct arena *arena, const str_vec *settings,
-                               bool as_strings, const struct usage *usage)
+static str_vec used_settings(struct arena *arena, const str_vec *settings,
+                             const struct usage *usage)
 {
     str_vec kept = {0};
-    VEC_EACH (const struct str, setting, settings) {
-        setting_apply(all, arena, *setting, as_strings, &(struct diags){arena});
-        if (overlaps(setting_path(arena, *setting), &usage->values.keys))
+    VEC_EACH (const struct str, setting, settings)
+        if (overlaps(setting_path(arena, *setting), &usage->whole.keys))
             VEC_PUSH(arena, &kept, str_copy(arena, *setting));
-    }
     return kept;
+}
+
+/* The settings go in too, since one that is left out may have made some value true. */
+static json_t *used_of(struct arena *arena, struct str values, const struct helm_call *given,
+                       const struct usage *usage)
+{
+    json_t *all = values_of_text(arena, values);
+    settings_apply(all, arena, given, &(struct diags){arena});
+    return narrow_values(arena, all, usage, MEMBERS_MARKED);
 }
 
 static struct usage usage_of_chart(struct arena *arena, const struct chart_context *context)
@@ -35,9 +45,9 @@ static struct usage usage_of_chart(struct arena *arena, const struct chart_conte
     VEC_EACH (const struct packed_chart *const, each, &context->source.package.charts)
         VEC_EACH (const struct str, path, &(*each)->conditions) {
             const char *dot = memchr(path->ptr, '.', path->len);
-            intern_add(&usage.tested, *path, NULL);
+            intern_add(&usage.values, *path, NULL);
             if (dot && *each == context->chart) /* its section was taken off the values given */
-                intern_add(&usage.tested, str_from(*path, (size_t)(dot - path->ptr) + 1), NULL);
+                intern_add(&usage.values, str_from(*path, (size_t)(dot - path->ptr) + 1), NULL);
         }
     return usage;
 }
@@ -46,21 +56,11 @@ struct chart_options used_options(struct arena *arena, const struct chart_contex
 {
     struct chart_options options = context->options;
     struct usage usage = usage_of_chart(arena, context);
-    json_t *from_files = values_of_text(arena, context->given.values);
-    json_t *all = values_of_text(arena, context->given.values);
-    json_t *used = json_kept(arena, json_object());
-    options.sets = narrow_settings(all, arena, &context->given.sets, false, &usage);
-    options.set_strings = narrow_settings(all, arena, &context->given.set_strings, true, &usage);
-    VEC_EACH (const struct str, path, &usage.tested.keys) {
-        bool is_used_whole = false;
-        VEC_EACH (const struct str, other, &usage.values.keys)
-            is_used_whole |= value_path_holds(*other, *path);
-        if (!is_used_whole)
-            values_copy(used, all, *path, true);
-    }
-    VEC_EACH (const struct str, path, &usage.values.keys)
-        values_copy(used, from_files, *path, false);
-    options.values = values_text(arena, used);
+    const struct helm_call *given = &context->given;
+    options.sets = used_settings(arena, &given->sets, &usage);
+    options.set_strings = used_settings(arena, &given->set_strings, &usage);
+    options.values = given_values_text(arena, context, used_of(arena, given->values, given, &usage),
+                                       used_of(arena, context->outer, given, &usage));
     options.value_files = (str_vec){0};
     if (context->chart && context->chart->parent)
         options.umbrella = str_of(context->source.package.top);
@@ -72,19 +72,13 @@ int used_values(struct str *out, struct arena *arena, struct chart_context *cont
                 struct str template_text, bool given, struct diags *diags)
 {
     struct usage usage = usage_create(arena, NULL);
-    json_t *used = json_kept(arena, json_object());
+    const json_t *values = NULL;
     usage_add_text(&usage, template_text);
-    bool uses_any = usage.values.keys.count || usage.tested.keys.count;
-    if (!given && uses_any && context_find_defaults(context, diags) < 0)
+    if (usage.values.keys.count &&
+        ((!context->uses_helm && obstacles_in_values(context, &usage, diags) < 0) ||
+         context_find_values(&values, context, given, diags) < 0))
         return -1;
-    const json_t *values = context->defaults;
-    if (given && uses_any && context_find_values(&values, context, diags) < 0)
-        return -1;
-    VEC_EACH (const struct str, path, &usage.tested.keys)
-        values_copy(used, values, *path, json_is_object(values_find(values, *path)));
-    VEC_EACH (const struct str, path, &usage.values.keys)
-        values_copy(used, values, *path, false);
-    values_drop_needless_marks(used);
+    const json_t *used = narrow_values(arena, values, &usage, MEMBERS_NAMED);
     *out = json_object_size(used) ? values_text(arena, used) : STR("{}");
     return 0;
 }

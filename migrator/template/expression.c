@@ -116,8 +116,12 @@ static struct expr *take_name(struct parser *parser, struct str name)
     const struct expr *value = bound->value;
     if (value && !value->is_local && !value->is_new && value->size <= MAX_RESOLVED_SIZE)
         return take_fields(parser, value, false);
-    struct expr local = {EXPR_LOCAL, name, .is_local = true, .is_impure = true,
-                         .is_new = bound->is_new};
+    struct expr local = {EXPR_LOCAL,
+                         name,
+                         .is_local = true,
+                         .is_impure = true,
+                         .is_new = bound->is_new,
+                         .variable = bound->variable};
     return take_fields(parser, &local, false);
 }
 
@@ -162,11 +166,40 @@ static struct expr *parse_operand(struct parser *parser, int depth)
     return take_fields(parser, inner, true);
 }
 
+static bool is_all_values(const struct expr *expr)
+{
+    return expr->type == EXPR_TOP && str_is(expr->fields, ".Values");
+}
+
+/* A literal that can stand in a path, as --set and --assume take one. */
+static bool is_plain_key(const struct expr *expr)
+{
+    struct str key = expr_string(expr);
+    for (size_t i = 0; i < key.len; i++)
+        if (key.ptr[i] != '-' && !template_name_len(str_slice(key, i, i + 1)))
+            return false;
+    return key.len > 0;
+}
+
+/* Two charts have different values as a whole, but may share one that is looked up by its name. */
+static bool is_pure_lookup(const struct expr *call)
+{
+    bool is_pure = word_is_among(call->parts.items[0]->word, " index get hasKey ") &&
+                   call->parts.count > 2 && is_all_values(call->parts.items[1]) &&
+                   is_plain_key(call->parts.items[2]);
+    for (size_t i = 3; i < call->parts.count; i++)
+        is_pure &= !call->parts.items[i]->is_impure;
+    return is_pure;
+}
+
 static struct expr *parse_command(struct parser *parser, int depth)
 {
     struct expr *call = create(parser, (struct expr){EXPR_CALL});
     while (!strchr("|)", peek(parser))) {
-        struct expr *operand = parse_operand(parser, depth);
+        /* After its name, "template" takes a whole pipeline. */
+        bool takes_rest = call->parts.count == 2 && expr_calls(call, "template") && !depth;
+        struct expr *operand =
+            takes_rest ? parse_pipeline(parser, depth + 1) : parse_operand(parser, depth);
         if (!operand)
             return NULL;
         add_part(parser, call, operand);
@@ -174,6 +207,7 @@ static struct expr *parse_command(struct parser *parser, int depth)
     if (call->parts.count < 2)
         return call->parts.count ? call->parts.items[0] : NULL;
     const struct expr *head = call->parts.items[0];
+    call->is_impure &= !is_pure_lookup(call);
     call->is_new = head->is_new || (call->parts.items[1]->is_new &&
                                     word_is_among(head->word, " merge mergeOverwrite set "));
     return call;
@@ -231,21 +265,45 @@ bool expr_calls(const struct expr *expr, const char *function)
            str_is(expr->parts.items[0]->word, function);
 }
 
+bool expr_is_change(const struct expr *expr)
+{
+    return expr->type == EXPR_CALL &&
+           word_is_among(expr->parts.items[0]->word,
+                         " set unset merge mergeOverwrite mustMerge mustMergeOverwrite ");
+}
+
 bool expr_is_connective(const struct expr *expr)
 {
     return expr_calls(expr, "and") || expr_calls(expr, "or") ||
            (expr_calls(expr, "not") && expr->parts.count == 2);
 }
 
-bool expr_is_value(struct str *path, struct arena *arena, const struct expr *expr)
+/* Gives the fields that lead to it from .Values. */
+static bool add_value_fields(struct buf *fields, const struct expr *expr)
 {
-    if (expr->type == EXPR_CHAIN && expr_is_value(path, arena, expr->parts.items[0])) {
-        *path = str_printf(arena, "%.*s%s", STR_ARG(*path), expr->fields.ptr);
+    if (expr->type == EXPR_TOP && (is_all_values(expr) || !expr->is_impure)) {
+        buf_add(fields, str_from(expr->fields, strlen(".Values")));
         return true;
     }
-    if (expr->type != EXPR_TOP || expr->is_impure)
+    bool is_index = expr_calls(expr, "index");
+    if (!(is_index || expr->type == EXPR_CHAIN) ||
+        !add_value_fields(fields, expr->parts.items[is_index]))
         return false;
-    *path = str_from(expr->fields, strlen(".Values."));
+    for (size_t i = 2; i < expr->parts.count; i++) {
+        if (!is_plain_key(expr->parts.items[i]))
+            return false;
+        buf_printf(fields, ".%.*s", STR_ARG(expr_string(expr->parts.items[i])));
+    }
+    buf_add(fields, expr->fields);
+    return true;
+}
+
+bool expr_is_value(struct str *path, struct arena *arena, const struct expr *expr)
+{
+    struct buf fields = {arena};
+    if (expr->is_impure || !add_value_fields(&fields, expr))
+        return false;
+    *path = str_from(buf_str(&fields), 1);
     return true;
 }
 

@@ -14,16 +14,34 @@ enum expr_type {
     EXPR_PIPE,
 };
 
+/* One thing that decides what a dot or a variable holds. */
+struct feed {
+    enum {
+        FEED_VALUE,     /* it is given this */
+        FEED_ITEM,      /* it is given each item of this */
+        FEED_CHANGE,    /* this call may write to it */
+        FEED_CONDITION, /* this decides whether it is assigned or written to */
+    } type;
+    const struct expr *expr;
+    struct str fields; /* the part of it that is concerned: ".a.b" */
+};
+
+struct variable {
+    uint32_t line; /* of its declaration */
+    VEC(struct feed) feeds;
+};
+
 struct expr {
     enum expr_type type;
     struct str word;   /* a literal or a function as written; a local's "$x" or "." */
     struct str fields; /* ".a.b" */
     VEC(struct expr *) parts;
-    size_t size;    /* of the whole tree */
-    bool is_local;  /* the same text may give something else at another place */
-    bool is_impure; /* it takes more than .Values and pure functions */
-    bool is_new;    /* it makes a map of its own, which "set" may change without harm */
-    struct str key; /* names what Helm says of it (render/answers.h) */
+    struct variable *variable; /* of a local */
+    size_t size;               /* of the whole tree */
+    bool is_local;             /* the same text may give something else at another place */
+    bool is_impure;            /* it takes more than .Values and pure functions */
+    bool is_new;               /* it makes a map of its own, which "set" may change without harm */
+    struct str key;            /* names what Helm says of it (render/answers.h) */
 };
 
 /* What a dot or a variable stands for. */
@@ -31,6 +49,7 @@ struct binding {
     const struct binding *outer;
     struct str name;
     const struct expr *value; /* NULL if only running the template tells */
+    struct variable *variable;
     bool is_new;
 };
 
@@ -42,10 +61,13 @@ struct str expr_text(struct arena *arena, const struct expr *expr, const char *t
 
 bool expr_calls(const struct expr *expr, const char *function);
 
+/* Does it call "set", "merge" or another function that writes to its first argument? */
+bool expr_is_change(const struct expr *expr);
+
 /* Is it "and", "or" or "not"? */
 bool expr_is_connective(const struct expr *expr);
 
-/* Is it just a value, such as .Values.a.b? Then *path is "a.b". */
+/* Is it just a value, such as .Values.a.b or index .Values "a" "b"? Then *path is "a.b". */
 bool expr_is_value(struct str *path, struct arena *arena, const struct expr *expr);
 
 /* The N of a final "| function N"; negative without one. */

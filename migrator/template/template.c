@@ -14,6 +14,7 @@ struct parser {
     struct template_tree *tree;
     struct str rest;
     const struct binding *top, *names;
+    VEC(const struct piece *) blocks; /* those that are open */
     struct intern local_keys;
     struct intern assigned; /* the variables that stand before a "=" */
     bool leaves_loop;       /* the innermost range has a "break" or a "continue" */
@@ -128,11 +129,56 @@ static str_vec take_variables(bool *declares, struct parser *parser, struct str 
     return names;
 }
 
-static void bind(struct parser *parser, struct str name, const struct expr *value, bool is_new)
+/* The name stands for what the piece gives, or for each item of it. Unless is_fixed, it may stand
+ * for something else later. */
+static void bind(struct parser *parser, struct str name, const struct piece *piece, bool is_fixed)
 {
-    struct binding binding = {
-        .outer = parser->names, .name = name, .value = value, .is_new = is_new};
+    bool is_item = piece->type == PIECE_RANGE;
+    struct binding binding = {.outer = parser->names,
+                              .name = name,
+                              .value = is_fixed && !is_item ? piece->expr : NULL,
+                              .variable = ARENA_NEW(parser->arena, struct variable),
+                              .is_new = piece->expr->is_new};
+    binding.variable->line = piece->line;
+    VEC_PUSH(parser->arena, &binding.variable->feeds,
+             (struct feed){is_item ? FEED_ITEM : FEED_VALUE, piece->expr});
     parser->names = arena_copy(parser->arena, &binding, 1, sizeof binding);
+}
+
+/* What happens to a variable here happens only under the blocks that began after it did. */
+static void add_feed(struct parser *parser, struct variable *variable, struct feed feed)
+{
+    VEC_PUSH(parser->arena, &variable->feeds, feed);
+    VEC_EACH (const struct piece *const, block, &parser->blocks)
+        if ((*block)->expr && (*block)->line >= variable->line)
+            VEC_PUSH(parser->arena, &variable->feeds,
+                     (struct feed){
+                         .type = FEED_CONDITION, .expr = (*block)->expr, .fields = feed.fields});
+}
+
+static void assign(struct parser *parser, struct str name, const struct piece *piece)
+{
+    const struct binding *bound = parser->names;
+    while (bound && !str_eq(bound->name, name))
+        bound = bound->outer;
+    intern_add(&parser->assigned, name, NULL);
+    if (bound)
+        add_feed(parser, bound->variable,
+                 (struct feed){piece->type == PIECE_RANGE ? FEED_ITEM : FEED_VALUE, piece->expr});
+}
+
+/* A named template may write to a map that it is handed, too. */
+static void add_changes(struct parser *parser, const struct expr *whole, const struct expr *expr)
+{
+    for (size_t i = 0; i < expr->parts.count; i++) {
+        const struct expr *part = expr->parts.items[i];
+        bool is_handed =
+            part->is_new && (expr_calls(expr, "include") || expr_calls(expr, "template"));
+        if (part->variable && (is_handed || (i == 1 && expr_is_change(expr))))
+            add_feed(parser, part->variable,
+                     (struct feed){.type = FEED_CHANGE, .expr = whole, .fields = part->fields});
+        add_changes(parser, whole, part);
+    }
 }
 
 /* The same text gets the same key, unless it is local: then its occurrences are numbered. No line
@@ -161,20 +207,24 @@ static int parse_pipeline(struct piece *piece, struct parser *parser, struct str
 {
     bool declares;
     str_vec variables = take_variables(&declares, parser, &words);
+    piece->pipeline = words;
     piece->expr = expr_parse(parser->arena, words, parser->names);
     if (!piece->expr)
         return refuse(parser, piece->source.ptr, "this action is no pipeline that Helm could run",
                       "check its parentheses, and that its variables are declared");
+    add_changes(parser, piece->expr, piece->expr);
     VEC_EACH (const struct str, name, &variables) {
         if (!declares)
-            intern_add(&parser->assigned, *name, NULL);
+            assign(parser, *name, piece);
         bool is_fixed = intern_find(&parser->assigned, *name) == INTERN_ABSENT;
         piece->variable = is_fixed ? *name : STR("");
         if (declares)
-            bind(parser, *name, is_fixed && piece->type != PIECE_RANGE ? piece->expr : NULL,
-                 piece->expr->is_new);
+            bind(parser, *name, piece, is_fixed);
+        if (declares && name < VEC_LAST(&variables)) /* a key tells nothing of its item */
+            parser->names->variable->feeds.count = 0;
     }
-    if (piece->type == PIECE_PRINT && (variables.count || expr_calls(piece->expr, "fail")))
+    if (piece->type == PIECE_PRINT && (variables.count || expr_calls(piece->expr, "fail") ||
+                                       word_is_among(words, " break continue ")))
         piece->type = PIECE_STATEMENT;
     if (piece->type == PIECE_IF || piece->type == PIECE_WITH)
         name_tests(parser, piece->expr);
@@ -199,7 +249,8 @@ static int parse_branches(struct piece *piece, struct str *whole, struct parser 
     if (depth >= LIMIT_DEPTH)
         return refuse(parser, at, "blocks are nested more than 100 deep", "flatten them");
     if (piece->type == PIECE_WITH || piece->type == PIECE_RANGE)
-        bind(parser, STR("."), piece->type == PIECE_WITH ? piece->expr : NULL, false);
+        bind(parser, STR("."), piece, true);
+    VEC_PUSH(parser->arena, &parser->blocks, piece);
     if (parse_pieces(&piece->body, &last, parser, depth + 1) < 0)
         return -1;
     parser->names = names;
@@ -209,6 +260,7 @@ static int parse_branches(struct piece *piece, struct str *whole, struct parser 
         return -1;
     if (!is_chained && !str_is(last.words, "end"))
         return refuse(parser, at, "this block has no '{{ end }}'", "add one where the block ends");
+    parser->blocks.count--;
     *whole = (struct str){at, (size_t)(parser->rest.ptr - at)};
     return 0;
 }
@@ -259,8 +311,7 @@ static int parse_action(piece_vec *out, struct parser *parser, struct action act
     struct piece piece = {PIECE_PRINT, action.source, .line = line_of(parser, action.source.ptr),
                           .words = words};
     bool is_define = take(&words, "define"), is_block = !is_define && take(&words, "block");
-    bool leaves_loop = str_is(words, "break") || str_is(words, "continue");
-    parser->leaves_loop |= leaves_loop;
+    parser->leaves_loop |= word_is_among(words, " break continue ");
     if ((is_define || is_block) && parse_definition(parser, piece, words, is_define, depth) < 0)
         return -1;
     if (is_block)
@@ -269,7 +320,7 @@ static int parse_action(piece_vec *out, struct parser *parser, struct action act
                  : take(&words, "with")  ? PIECE_WITH
                  : take(&words, "range") ? PIECE_RANGE
                                          : PIECE_PRINT;
-    if (!is_define && !leaves_loop) {
+    if (!is_define) {
         if (piece.type == PIECE_PRINT ? parse_pipeline(&piece, parser, words) < 0
                                       : parse_block(&piece, parser, words, depth) < 0)
             return -1;
@@ -356,12 +407,15 @@ static int parse_file(struct parser *parser)
 int template_parse(struct template_tree *out, struct arena *arena, const struct text *text,
                    bool values_may_change, struct diags *diags)
 {
-    static const struct expr top = {EXPR_TOP, .is_impure = true};
+    struct expr *top = ARENA_NEW(arena, struct expr);
+    *top = (struct expr){EXPR_TOP, .is_impure = true};
     struct parser parser = {
         .arena = arena, .text = text, .diags = diags, .tree = out, .assigned = {arena}};
-    bind(&parser, STR("$"), values_may_change ? NULL : &top, false);
-    bind(&parser, STR("."), values_may_change ? NULL : &top, false);
-    parser.top = parser.names;
+    bind(&parser, STR("$"), &(struct piece){.expr = top}, !values_may_change);
+    struct binding dot = *parser.names;
+    dot.outer = parser.names;
+    dot.name = STR(".");
+    parser.top = &dot;
     out->line_starts = text_line_starts(arena, text->utf8);
     if (parse_file(&parser) < 0)
         return -1;

@@ -8,7 +8,7 @@
 enum piece_type {
     PIECE_TEXT,
     PIECE_PRINT,
-    PIECE_STATEMENT, /* prints nothing: "$x := ...", "$x = ..." or "fail ..." */
+    PIECE_STATEMENT, /* prints nothing: "$x := ...", "$x = ...", "fail ..." or "break" */
     PIECE_IF,        /* an "else if" is an "if" inside otherwise */
     PIECE_WITH,
     PIECE_RANGE,
@@ -20,7 +20,8 @@ struct piece {
     enum piece_type type;
     struct str source; /* text after trimming, or an action with its braces */
     uint32_t line;
-    struct str words; /* of an action, without braces and trim marks */
+    struct str words;    /* of an action, without braces and trim marks */
+    struct str pipeline; /* their end, after any keyword and variables */
     struct expr *expr;
     struct str variable; /* that it declares and nothing assigns to; a range's is its item */
     struct str key;      /* of a print or a range: names what Helm says of it */

@@ -20,6 +20,10 @@ static const struct {
      BLOCK "{{- if not .Values.t }}\n    /a\n{{- else if (not .Values.f) }}\n    /b\n{{- else }}\n "
            "   /c\n{{- end }}\n",
      "9 sync /a if !t off\n11 sync /b if t,!f\n13 sync /c if t,f off\n"},
+    {"a value by its index",
+     BLOCK "{{- if index .Values \"t\" }}\n    /a/{{ index .Values \"ns\" }}\n{{- end }}\n"
+           "{{- if index .Values \"cert-manager\" }}\n    /b\n{{- end }}\n",
+     "9 sync /a/team if t values\n12 sync /b if cert-manager off\n"},
     {"missing is false", BLOCK "    {{ if (.Values.no).such }}\n    /a\n    {{ end }}\n",
      "9 sync /a if no.such off\n"},
     {"trimming to the right",
@@ -296,6 +300,9 @@ static void says_when_it_knows_only_one_setting(void **state)
                   ": '5'\n{{- end }}\n" DATA,
          true},
         {METADATA "  labels:\n    chart: {{ .Chart.Name }}-{{ .Chart.Version }}\n" DATA, false},
+        {METADATA DATA "    /b/{{ .Values.t }}\n", true},
+        {METADATA DATA "{{- if .Values.t }}\n    /b/{{ .Values.t }}\n{{- end }}\n", false},
+        {METADATA DATA "    /b/{{ .Values.ns }}\n", false},
         {METADATA DATA
          "{{- range .Values.maps }}{{ if and .k $.Values.t }}\n    /b\n{{- end }}{{ end }}\n",
          true},

@@ -3,6 +3,9 @@
 #include "helm/locate.h"
 #include "helm/values.h"
 #include "render/context.h"
+#include "render/given.h"
+#include "render/loading.h"
+#include "render/narrow.h"
 #include "support/charts.h"
 #include "support/shell.h"
 
@@ -169,25 +172,82 @@ static struct chart_context *load(const char *folder, const struct chart_options
     return context;
 }
 
-static void a_lookup_uses_one_member_of_a_map(void **state)
+static void a_use_is_followed_to_its_value(void **state)
 {
     (void)state;
+    static const char helpers[] =
+        "{{ define \"host\" }}{{ if .tls }}{{ .host }}{{ end }}{{ end }}"
+        "{{ define \"outer\" }}{{ include \"host\" .v }}{{ .top.Values.port }}{{ end }}"
+        "{{ define \"all\" }}{{ toYaml . }}{{ end }}"
+        "{{ define \"tree\" }}{{ .name }}{{ include \"tree\" .next }}{{ end }}";
     static const struct {
-        const char *test, *values, *tested;
+        const char *text, *values, *whole;
     } rows[] = {
-        {"hasKey .Values.db \"password\"", "", "db.password"},
-        {"not (empty .Values.db.password)", "", "db.password"},
-        {"dig \"db\" \"tls\" .Values.other .Values.AsMap", "other", "db.tls"},
-        {"(.Values.db | default dict).tls", "db.tls", ""},
-        {"eq (index (default dict .Values.db) \"mode\") \"a\"", "db.mode", ""},
-        {"index .Values.db .Values.key", "db key", ""},
+        {"{{ hasKey .Values.db \"password\" }}", "db.password", ""},
+        {"{{ if not (empty .Values.db.password) }}{{ end }}", "db.password", ""},
+        {"{{ dig \"db\" \"tls\" .Values.other .Values.AsMap }}", "db.tls other", "db.tls other"},
+        {"{{ (.Values.db | default dict).tls }}", "db.tls", "db.tls"},
+        {"{{ with .Values.db | default dict }}{{ if .on }}{{ end }}{{ end }}", "db db.on", ""},
+        {"{{ eq (index (default dict .Values.db) \"mode\") \"a\" }}", "db.mode", "db.mode"},
+        {"{{ (index .Values.db .Values.key).host }}", "key db.*.host", "key db.*.host"},
+        {"{{ range $i, $t := .Values.all }}{{ $i }}{{ $t.a }}{{ end }}", "all.* all.*.a",
+         "all.*.a"},
+        {"{{ include \"host\" .Values.db }}", "db.tls db.host db", "db.host"},
+        {"{{ .Values.db | include \"host\" }}", "db.tls db.host db", "db.host"},
+        {"{{ template \"outer\" dict \"v\" .Values.db \"top\" $ }}", "db.tls db.host db port",
+         "db.host port"},
+        {"{{ include \"all\" (dict \"v\" .Values.db) }}", "db", "db"},
+        {"{{ include \"unknown\" .Values.db }}", "db", "db"},
+        {"{{ include \"tree\" .Values.t }}", "t.name t.next t", "t.name t.next"},
+        {"{{ $x := .Values.a }}{{ if .Values.b }}{{ $x = .Values.c }}{{ end }}{{ $x.k }}",
+         "a b c a.k c.k", "a.k c.k"},
+        {"{{ (first (list $)).Values.a }}", "a", "a"},
+        {"{{ tpl \"{{ .Values.a }}\" . }}", "a", "a"},
     };
+    struct library_file file = {STR("templates/_helpers.tpl")};
+    assert_ok(template_parse(&file.tree, test_arena, &(struct text){.utf8 = str_of(helpers)}, false,
+                             test_diags));
+    const library files = {&file, 1};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        struct usage usage = usage_create(test_arena, NULL);
-        usage_add_text(&usage, str_printf(test_arena, "{{ if %s }}{{ end }}", rows[i].test));
+        struct usage usage = usage_create(test_arena, &files);
+        usage_add_text(&usage, str_of(rows[i].text));
         assert_str(str_join(test_arena, &usage.values.keys, " "), rows[i].values);
-        assert_str(str_join(test_arena, &usage.tested.keys, " "), rows[i].tested);
+        assert_str(str_join(test_arena, &usage.whole.keys, " "), rows[i].whole);
     }
+}
+
+static void a_variable_that_feeds_itself_is_used_whole(void **state)
+{
+    (void)state;
+    struct usage usage = usage_create(test_arena, NULL);
+    usage_add_text(&usage, STR("{{ $x := .Values.a }}{{ $x = $x.b }}{{ $x = $x.c }}{{ $x.d }}"));
+    bool is_whole = false;
+    VEC_EACH (const struct str, path, &usage.whole.keys)
+        is_whole |= value_path_holds(*path, STR("a.c.b.d"));
+    assert_true(is_whole);
+}
+
+static void narrowing_leaves_no_unused_text(void **state)
+{
+    (void)state;
+    struct usage usage = usage_create(test_arena, NULL);
+    usage_add_text(&usage,
+                   STR("{{ if and .Values.pw .Values.repos .Values.git .Values.no }}{{ end }}"
+                       "{{ range .Values.tenants }}{{ .name }}{{ end }}"));
+    json_t *values;
+    assert_ok(
+        values_parse(&values, test_arena,
+                     STR("{pw: hunter2, repos: [hunter2], 'no': '', other: hunter2,\n"
+                         " git: {url: hunter2, gone: null}, tenants: [{name: a, pw: hunter2}]}"),
+                     "", test_diags));
+#define REST                                                                                       \
+    "\"no\": \"\", \"pw\": \"(not empty)\", \"repos\": \"(not empty)\", \"tenants\": [{\"name\": " \
+    "\"a\""
+    assert_str(values_text(test_arena, narrow_values(test_arena, values, &usage, MEMBERS_MARKED)),
+               "{\"git\": {\"gone\": null, \"syncrulesNotEmpty\": true}, " REST "}]}");
+    assert_str(values_text(test_arena, narrow_values(test_arena, values, &usage, MEMBERS_NAMED)),
+               "{\"git\": {\"gone\": null, \"url\": \"(not empty)\"}, " REST
+               ", \"pw\": \"(not empty)\"}]}");
 }
 
 static void a_merge_counts_only_where_it_reaches_the_file(void **state)
@@ -202,6 +262,10 @@ static void a_merge_counts_only_where_it_reaches_the_file(void **state)
         {"merge .Values.db .Values.labels", true},
         {"set .Values \"a\" 1", true},
         {"set . \"Values\" 1", true},
+        {"$d := dict }}{{ $d = .Values.db }}{{ set $d \"a\" 1", true},
+        {"define \"m\" }}{{ merge .a .b }}{{ end }}{{ include \"m\" (dict \"a\" .Values.db)", true},
+        {"define \"m\" }}{{ merge .a .b }}{{ end }}{{ include \"m\" (dict \"a\" .Values.labels)",
+         false},
     };
     test_write("a/Chart.yaml", STR("name: etcd-sync"));
     test_write("a/templates/" CHART_FILE_NAME, STR("{{ if .Values.db.tls }}{{ end }}"));
@@ -209,6 +273,12 @@ static void a_merge_counts_only_where_it_reaches_the_file(void **state)
         test_write("a/templates/other.yaml", str_printf(test_arena, "{{ %s }}", rows[i].action));
         assert_int_equal(load("a", &(struct chart_options){0})->values_may_change, rows[i].counts);
     }
+    test_write("a/templates/other.yaml", STR("{{ merge .Values.labels .Values.db }}"));
+    test_write("a/templates/" CHART_FILE_NAME, STR("{{ tpl .Values.note . }}"));
+    assert_false(load("a", &(struct chart_options){0})->values_may_change);
+    test_write("a/values.yaml", STR("note: '{{ .Values.labels.a }}'"));
+    assert_true(load("a", &(struct chart_options){0})->values_may_change);
+
     test_write("a/templates/other.yaml", STR("{{ .Values.password }}"));
     test_write("a/templates/" CHART_FILE_NAME, STR("{{ merge .Values.labels .Values.db }}"));
     const struct chart_context *context = load("a", &(struct chart_options){0});
@@ -230,6 +300,87 @@ static void an_umbrella_s_globals_lie_over_a_section_s(void **state)
     assert_str(context->given.values,
                "{\"global\": {\"b\": \"top\", \"c\": \"own\", \"d\": \"own\"}}");
     assert_int_equal(context->given.sets.count, 0);
+}
+
+#define IN_UMBRELLA                                                                     \
+    "chart top top 'dependencies: [{name: etcd-sync, alias: dr}]'; sync top/charts/a\n" \
+    "echo '{{ .Values.a }}{{ .Values.b }}' > top/charts/a/templates/" CHART_FILE_NAME
+
+/* What Helm gets, which must be the same from a plan. */
+static void assert_top_values(struct chart_options options, const char *first, const char *later)
+{
+    const char *expected[] = {first, later};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        struct chart_context *context = load("top", &options);
+        context->assumed = context->given;
+        assert_str(given_for_top(context).values, expected[i]);
+        assert_int_equal(context->given.sets.count, 0);
+        options = chart_used_options(test_arena, &(struct chart){.context = context});
+    }
+}
+
+static void a_site_s_file_keeps_the_umbrella_s_values_apart(void **state)
+{
+    (void)state;
+    shell_expect(0, "%s", FUNCTIONS IN_UMBRELLA);
+    struct chart_options options = {0};
+    VEC_PUSH(test_arena, &options.value_files,
+             str_of(test_write("site.yaml", STR("{a: 1, pw: x, dr: {b: 2}}"))));
+    assert_top_values(options, "{\"a\": 1, \"dr\": {\"b\": 2}, \"pw\": \"x\"}",
+                      "{\"a\": 1, \"dr\": {\"b\": 2}}");
+    test_write("site.yaml", STR("a: 1"));
+    assert_top_values(options, "{\"a\": 1, \"dr\": {\"a\": 1}}", "{\"a\": 1, \"dr\": {\"a\": 1}}");
+}
+
+static void a_null_deletes_the_whole_section(void **state)
+{
+    (void)state;
+    shell_expect(0, "%s", FUNCTIONS IN_UMBRELLA);
+    struct chart_options options = {0};
+    VEC_PUSH(test_arena, &options.value_files, str_of(test_write("1.yaml", STR("dr: {a: 1}"))));
+    VEC_PUSH(test_arena, &options.sets, STR("dr.b=2,dr=null"));
+    assert_top_values(options, "{\"dr\": null}", "{\"dr\": null}");
+    options.sets.count = 0;
+    VEC_PUSH(test_arena, &options.value_files, str_of(test_write("2.yaml", STR("dr: null"))));
+    assert_top_values(options, "{\"dr\": null}", "{\"dr\": null}");
+}
+
+/* A product's chart may use values that the baseline no longer does. */
+static void without_helm_an_umbrella_s_values_are_unknown(void **state)
+{
+    (void)state;
+    struct chart chart;
+    struct str values;
+    test_write("Chart.yaml", STR("name: top"));
+    test_write("values.yaml", STR("sub: {a: up}"));
+    test_write("charts/sub/Chart.yaml", STR("name: sub"));
+    test_write("charts/sub/templates/" CHART_FILE_NAME, STR(CHART_HEAD SYNC_KEY "/a\n"));
+    assert_ok(test_chart_open(&chart, test_path("charts/sub"), NULL));
+    assert_int_equal(
+        chart_values_used(&values, test_arena, &chart, STR("{{ .Values.a }}"), true, test_diags),
+        -1);
+    assert_contains(test_diags_text(), "this umbrella has values for the chart");
+}
+
+static void without_helm_the_metadata_must_suit_any_helm(void **state)
+{
+    (void)state;
+    static const char *const rows[][2] = {
+        {"kubeVersion: '>= 1.19.0-0'", NULL},
+        {"kubeVersion: '>=1.99.0'", "may refuse the chart"},
+        {"kubeVersion: '>=1.16.0 <1.18.0'", "may refuse the chart"},
+        {"type: library", "[baseline-not-shipped]"},
+    };
+    test_write("charts/sub/Chart.yaml", STR("name: sub"));
+    test_write("charts/sub/templates/" CHART_FILE_NAME, STR(CHART_HEAD SYNC_KEY "/a\n"));
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct chart chart;
+        test_write("Chart.yaml", str_printf(test_arena, "name: top\n%s\n", rows[i][0]));
+        assert_int_equal(test_chart_open(&chart, test_path("charts/sub"), NULL),
+                         rows[i][1] ? -1 : 0);
+        if (rows[i][1])
+            assert_contains(test_diags_text(), rows[i][1]);
+    }
 }
 
 static void reads_old_versions_in_all_their_branches(void **state)
@@ -261,7 +412,13 @@ int main(void)
         TEST(refuses_an_archive_that_is_cut_short),
         TEST(reads_keys_and_numbers_as_helm_does),
         TEST(keeps_only_the_truth_of_what_is_only_tested),
-        TEST(a_lookup_uses_one_member_of_a_map),
+        TEST(a_use_is_followed_to_its_value),
+        TEST(a_variable_that_feeds_itself_is_used_whole),
+        TEST(narrowing_leaves_no_unused_text),
+        TEST(a_site_s_file_keeps_the_umbrella_s_values_apart),
+        TEST(a_null_deletes_the_whole_section),
+        TEST(without_helm_an_umbrella_s_values_are_unknown),
+        TEST(without_helm_the_metadata_must_suit_any_helm),
         TEST(a_merge_counts_only_where_it_reaches_the_file),
         TEST(an_umbrella_s_globals_lie_over_a_section_s),
         TEST(reads_old_versions_in_all_their_branches),

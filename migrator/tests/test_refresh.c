@@ -276,6 +276,27 @@ static void a_new_default_or_list_is_not_passed_over(void **state)
     assert_contains(shell_expect(0, "%s", command).err, "list-unproved");
 }
 
+static void a_stand_in_gives_way_once_its_value_is_printed(void **state)
+{
+    (void)state;
+    test_write("old/Chart.yaml", STR("apiVersion: v2\nname: etcd-sync\nversion: 1.0.0\n"));
+    test_write("old/values.yaml", STR("gitops: {label: skip, password: hunter2}\n"));
+    test_write(
+        "old/templates/sync-key-cm.yaml",
+        STR(HEAD "  sync-prefix-file.txt: |\n    /registry/roles/\n"
+                 "    {{- if .Values.gitops }}\n    /registry/secrets/argocd/\n    {{- end }}\n"));
+    test_write("products.yaml",
+               STR("products: {argocd: {namespace: argocd, namespaces: [argocd], ship: helm}}"));
+    shell_expect(0, "syncrules migrate old --products products.yaml -o out\n"
+                    "cp out/baseline/sync-key-cm.yaml old/templates; cp -r old new");
+    append("new/templates/sync-key-cm.yaml",
+           "  ignore-kvs-file.txt: |\n    /registry/secrets/ {{ .Values.gitops.label }}\n");
+    shell_expect(0, "syncrules refresh out/products --from old --to new --write");
+    assert_contains(test_read(test_path("out/products/argocd/chart/values.yaml")),
+                    "gitops:\n  label: \"skip\"\n  password: \"(not empty)\"\n");
+    assert_contains(test_read(test_path(ARGOCD)), "    /registry/secrets/argocd/ skip\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -290,6 +311,7 @@ int main(void)
         TEST(without_a_proof_nothing_is_written),
         TEST(a_product_s_chart_takes_conditions_and_values),
         TEST(a_new_default_or_list_is_not_passed_over),
+        TEST(a_stand_in_gives_way_once_its_value_is_printed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -185,3 +185,76 @@ ours migrate helpers/chart --products helpers/products.yaml -o helpers/out >/dev
 grep -q list-bypassed errors || fail "an empty list in a named template is passed over"
 grep -q one-setting errors || fail "a lookup in a named template is passed over"
 echo "A named template that prints nothing today is not taken to print nothing everywhere."
+
+# small LINE...: a chart in small/a/top/charts/sub, whose ignore-prefix-file.txt has these lines.
+sub=small/a/top/charts/sub
+small() {
+    rm -rf small
+    mkdir -p $sub/templates $sub/files
+    printf 'apiVersion: v2\nname: top\nversion: 1.0.0\n' >small/a/top/Chart.yaml
+    echo 'sub: {ns: up}' >small/a/top/values.yaml
+    printf 'apiVersion: v2\nname: sub\nversion: 1.0.0\n' >$sub/Chart.yaml
+    echo '{ha: false, ns: own, all: [A, B], db: {host: h}, text: "/{{ .Values.ha }}/"}' >$sub/values.yaml
+    echo '/{{ .Values.ha }}/' >$sub/files/rules.txt
+    echo '{{ define "ha" }}/{{ .ha }}/{{ end }}{{ define "host" }}/{{ .v.host }}/{{ end }}' \
+        >$sub/templates/_helpers.tpl
+    printf '%s\n' 'apiVersion: v1' 'kind: ConfigMap' 'metadata: {name: etcd-sync-ignore-text}' data: \
+        '  sync-prefix-file.txt: |' '    /p/' '{{- if .Values.ha }}' '    /q/' '{{- end }}' \
+        '  ignore-prefix-file.txt: |' '    /events/' >$sub/templates/sync-key-cm.yaml
+    printf '    %s\n' "$@" >>$sub/templates/sync-key-cm.yaml
+}
+
+# shellcheck disable=SC2016 # Helm's own dollars
+for line in '{{ $x := "a" }}{{ if .Values.ha }}{{ $x = "b" }}{{ end }}/{{ $x }}/' \
+    '{{ $d := dict }}{{ if .Values.ha }}{{ $_ := set $d "k" 1 }}{{ end }}/{{ len $d }}/' \
+    '{{ $l := list }}{{ if .Values.ha }}{{ $l = append $l 1 }}{{ end }}{{ range $l }}/a/{{ end }}' \
+    '{{ include "ha" .Values }}' '{{ if .Values.ha }}{{ include "ha" .Values }}{{ end }}' \
+    '{{ tpl (.Files.Get "files/rules.txt") . | trim }}' '{{ tpl .Values.text . }}'; do
+    small "$line"
+    ours inventory $sub >/dev/null
+    grep -q 'follows the switch ha.*one-setting' errors || fail "every setting is claimed for $line"
+done
+echo "Text that follows a switch out of sight limits the proof to one setting."
+
+# shellcheck disable=SC2016 # Helm's own dollars
+for line in '/{{ required "ns" .Values.ns }}/' '{{ template "host" dict "v" .Values.db }}' \
+    '/{{ range $i, $a := .Values.all }}{{ if $i }}{{ lower $a }}{{ end }}{{ end }}/' \
+    '/{{ range .Values.all }}{{ . }}{{ break }}{{ end }}/'; do
+    small '{{- if .Values.ha }}' "$line" '{{- end }}'
+    active_entries $sub --set ha=true >expected
+    ours inventory $sub --format json >inventory.json
+    ! grep -q one-setting errors || fail "only one setting is known for $line"
+    sed 's/{"dataKey":/\n/g' inventory.json | sed -n 's/,"line":.*//p' >actual
+    diff -u expected actual || fail "a branch that is off has other text than Helm's for $line"
+done
+echo "A branch that is off has the text that Helm gives it when it is on."
+
+small '/{{ .Values.ns }}/' '{{ include "host" (dict "v" .Values.db) }}'
+echo '{ha: true, sub: {db: {host: site, password: hunter2}}}' >small/site.yaml
+for options in --values=small/site.yaml --set=sub=null; do
+    "$helm" template small/a/top -n cpaas-system "$options" >helm.yaml
+    active_entries helm.yaml >expected
+    active_entries $sub "$options" >actual
+    diff -u expected actual || fail "$options is not read as by Helm"
+done
+ours migrate $sub --products helpers/products.yaml -f small/site.yaml -o small/out >/dev/null
+! grep -rq hunter2 small/out || fail "the plan holds a member of a map that no helper uses"
+echo "A site's values reach the chart as they do in Helm."
+
+# Our questions make Helm fail here, since they run the file's actions a second time.
+# shellcheck disable=SC2016 # Helm's own dollar
+small '{{- if hasKey .Release "seen" }}{{ fail "twice" }}{{ end }}' \
+    '{{- $_ := set .Release "seen" 1 }}'
+mv small/a small/unanswered
+mkdir -p small/a/top/charts
+cp -r small/unanswered/top small/a
+sed -i '/twice\|seen/d; s,^    /q/,    /p/{{ .Values.ns }}/,; s/if .Values.ha/if .Values.ns/' \
+    $sub/templates/sync-key-cm.yaml
+echo 'products: {p: {namespace: zzz, ship: helm, prefixes: [/p/]}}' >small/products.yaml
+ours migrate $sub --products small/products.yaml -o small/out >/dev/null
+mkdir small/edited
+cp -r small/unanswered small/edited/a
+echo 'sub: {ns: other}' >small/edited/a/top/values.yaml
+refuses cannot-refresh refresh small/out/products --from small/unanswered/top --to small/edited/a/top
+grep -q "changes the value 'ns'" errors || fail "an umbrella's value goes unseen: $(cat errors)"
+echo "A chart that Helm renders, but answers no question about, still has its umbrella's values."

@@ -8,7 +8,9 @@
 #include "helm/values.h"
 #include "input/caps.h"
 #include "input/thin_dump.h"
+#include "render/loading.h"
 #include "render/obstacles.h"
+#include "render/rendering.h"
 
 struct job {
     struct reader reader;
@@ -29,12 +31,11 @@ static int parse(struct reader *reader, bool values_may_change)
 static bool is_mentioned(struct suggestion *suggestion, const struct job *job, struct str name)
 {
     struct usage usage = context_usage(job->context, job->reader.arena, &job->reader.tree);
-    const str_vec *lists[] = {&usage.values.keys, &usage.tested.keys,
-                              &job->reader.outline.switches.names.keys};
+    const str_vec *lists[] = {&usage.values.keys, &job->reader.outline.switches.names.keys};
     bool is_found = false;
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         VEC_EACH (const struct str, path, lists[i]) {
-            is_found |= value_path_holds(*path, name) || value_path_holds(name, *path);
+            is_found |= value_path_may_hold(*path, name) || value_path_may_hold(name, *path);
             suggestion_offer(suggestion, *path);
         }
     return is_found;

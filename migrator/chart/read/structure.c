@@ -69,17 +69,6 @@ static int report_open_questions(struct chart *chart, struct reader *reader, boo
     return status;
 }
 
-static bool tests_any(const struct found_switch *found, const struct usage *used)
-{
-    struct usage own = usage_create(used->values.arena, NULL);
-    usage_add_expr(&own, found->expr);
-    VEC_EACH (const struct str, path, &own.values.keys)
-        if (intern_find(&used->values, *path) != INTERN_ABSENT ||
-            intern_find(&used->tested, *path) != INTERN_ABSENT)
-            return true;
-    return false;
-}
-
 /* Does the line say which layer the baseline is, or where it stands among the others? */
 static bool is_identity(const struct reader *reader, size_t n, size_t first_line)
 {
@@ -89,32 +78,26 @@ static bool is_identity(const struct reader *reader, size_t n, size_t first_line
            n < data_document_end(reader, first_line);
 }
 
-/* A free switch of the chart that tests a value which the piece's pipeline uses, and that path does
- * not settle; or NULL. */
+/* A free switch of the chart that the choice may follow, and that its path does not hold as
+ * it is. */
 static const struct chart_switch *switch_behind(const struct chart *chart,
-                                                const struct reader *reader, const library *files,
-                                                const struct piece *piece,
-                                                const struct branch_path *path)
+                                                const struct switch_table *table,
+                                                const struct hidden_choice *choice,
+                                                const struct usage *used)
 {
-    const struct switch_table *table = &reader->outline.switches;
-    struct usage used = usage_create(reader->arena, files);
-    usage_add_expr(&used, piece->expr);
-    if (piece->is_whole_block)
-        usage_add_pieces(&used, &piece->body);
     VEC_EACH (const struct chart_switch, each, &chart->switches) {
         size_t index = intern_find(&table->names, each->name);
         if (index != INTERN_ABSENT && !each->assumed && !each->any_of.count &&
-            !path_has_test(path, (struct switch_test){index, true}) &&
-            !path_has_test(path, (struct switch_test){index, false}) &&
-            tests_any(&table->list.items[index], &used))
+            !path_has_test(choice->path, (struct switch_test){index, each->value}) &&
+            switches_share_value(table, index, used, choice->is_in_range))
             return each;
     }
     return NULL;
 }
 
 /* A named template, say, may test a switch too, and we see only what it prints for one setting. */
-static void report_hidden_choices(struct chart *chart, struct reader *reader, const library *files,
-                                  size_t first_line)
+static void report_hidden_choices(struct chart *chart, struct reader *reader,
+                                  const struct chart_context *context, size_t first_line)
 {
     VEC(struct hidden_choice) choices = {0};
     VEC_EACH (const struct hidden_choice, choice, &reader->outline.hidden_choices)
@@ -134,10 +117,16 @@ static void report_hidden_choices(struct chart *chart, struct reader *reader, co
     }
     for (size_t i = 0; i < choices.count && !chart->rendered; i++) {
         const struct piece *piece = choices.items[i].piece;
+        struct usage used = usage_create(reader->arena, &context->files);
+        if (piece->type == PIECE_PRINT || piece->type == PIECE_RANGE)
+            usage_add_expr(&used, piece->expr);
+        else
+            usage_add_test(&used, piece->expr);
+        if (piece->is_whole_block)
+            usage_add_pieces(&used, &piece->body);
+        context_add_run_texts(&used, context);
         const struct chart_switch *found =
-            switch_behind(chart, reader, files, piece, choices.items[i].path);
-        struct usage used = usage_create(reader->arena, files);
-        usage_add_expr(&used, piece->expr);
+            switch_behind(chart, &reader->outline.switches, &choices.items[i], &used);
         if (used.asks_cluster && piece->type < PIECE_IF)
             limit_proof(chart, reader, piece->line,
                         STR("what this action gives depends on the cluster"));
@@ -201,6 +190,6 @@ int structure_read(struct chart *chart, struct configmap *baseline, uint64_t *fr
     if (status < 0 || report_open_questions(chart, reader, context->answers != NULL) < 0)
         return status < 0 ? status : -1;
     chart->rendered |= reader->outline.skipped_branch;
-    report_hidden_choices(chart, reader, &context->files, baseline->loc.line);
+    report_hidden_choices(chart, reader, context, baseline->loc.line);
     return 0;
 }

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "render/context.h"
+
+/* Loads the package, and the values and assumptions given. */
+int context_load(struct chart_context *context, const struct template_tree *tree,
+                 struct diags *diags);
