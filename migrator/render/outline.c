@@ -16,6 +16,7 @@ struct walk {
     const struct local *locals;
     bool is_run;          /* Helm came here: the values lead here, or it ran a skipped range */
     size_t *taken_counts; /* of the answers, by key */
+    struct intern hidden; /* the pieces among the hidden choices, which a range would repeat */
     size_t step_count, memory_limit;
 };
 
@@ -58,7 +59,10 @@ static void leave_open(struct walk *walk, const struct piece *piece, bool is_mis
 
 static void hide_choice(struct walk *walk, const struct piece *piece)
 {
+    bool is_new = false;
     if (!is_ruled_out(walk))
+        intern_add(&walk->hidden, INTERN_KEY(&piece->source.ptr, 1), &is_new);
+    if (is_new)
         VEC_PUSH(walk->arena, &walk->outline->hidden_choices,
                  (struct hidden_choice){.piece = piece,
                                         .path = walk->writer.path,
@@ -336,6 +340,7 @@ bool outline_expand(struct outline *out, struct arena *arena, const struct outli
         .outline = out,
         .rendering = {arena},
         .is_run = true,
+        .hidden = {arena},
         .taken_counts =
             ARENA_ARRAY(arena, size_t, input->answers ? input->answers->texts.count : 0),
         .memory_limit = arena->used_len + MAX_MEMORY_LEN,

@@ -27,7 +27,8 @@ struct feed {
 };
 
 struct variable {
-    uint32_t line; /* of its declaration */
+    uint32_t line;             /* of its declaration */
+    const struct expr *origin; /* what it was declared with */
     VEC(struct feed) feeds;
 };
 

@@ -139,7 +139,7 @@ static void bind(struct parser *parser, struct str name, const struct piece *pie
                               .value = is_fixed && !is_item ? piece->expr : NULL,
                               .variable = ARENA_NEW(parser->arena, struct variable),
                               .is_new = piece->expr->is_new};
-    binding.variable->line = piece->line;
+    *binding.variable = (struct variable){piece->line, piece->expr};
     VEC_PUSH(parser->arena, &binding.variable->feeds,
              (struct feed){is_item ? FEED_ITEM : FEED_VALUE, piece->expr});
     parser->names = arena_copy(parser->arena, &binding, 1, sizeof binding);
@@ -167,6 +167,22 @@ static void assign(struct parser *parser, struct str name, const struct piece *p
                  (struct feed){piece->type == PIECE_RANGE ? FEED_ITEM : FEED_VALUE, piece->expr});
 }
 
+/* A map is shared, so the change is also one of each variable that the target was taken from. */
+static void add_change(struct parser *parser, const struct expr *whole, const struct expr *target)
+{
+    while (target) {
+        struct variable *variable = target->variable;
+        if (variable)
+            add_feed(parser, variable,
+                     (struct feed){.type = FEED_CHANGE, .expr = whole, .fields = target->fields});
+        bool looks_up = expr_calls(target, "index") || expr_calls(target, "get");
+        if (looks_up || target->type == EXPR_CHAIN)
+            target = target->parts.items[looks_up];
+        else
+            target = variable ? variable->origin : NULL;
+    }
+}
+
 /* A named template may write to a map that it is handed, too. */
 static void add_changes(struct parser *parser, const struct expr *whole, const struct expr *expr)
 {
@@ -174,9 +190,8 @@ static void add_changes(struct parser *parser, const struct expr *whole, const s
         const struct expr *part = expr->parts.items[i];
         bool is_handed =
             part->is_new && (expr_calls(expr, "include") || expr_calls(expr, "template"));
-        if (part->variable && (is_handed || (i == 1 && expr_is_change(expr))))
-            add_feed(parser, part->variable,
-                     (struct feed){.type = FEED_CHANGE, .expr = whole, .fields = part->fields});
+        if (is_handed || (i == 1 && expr_is_change(expr)))
+            add_change(parser, whole, part);
         add_changes(parser, whole, part);
     }
 }

@@ -6,7 +6,7 @@
  * left is a use of db.host. A function that we know nothing of uses its arguments whole. */
 #include "template/usage.h"
 
-enum { MAX_DEPTH = 400, MAX_STEP_COUNT = 200000, MAX_FIELDS_LEN = 300 };
+enum { MAX_DEPTH = 400, MAX_STEP_COUNT = 200000, MAX_FIELD_COUNT = 8 };
 
 enum need { NEED_TRUTH, NEED_WHOLE, NEED_CHANGE };
 
@@ -84,8 +84,13 @@ static bool is_first_time(struct usage *usage, const void *subject, struct use u
 
 static void add_local(struct usage *usage, const struct variable *variable, struct use use)
 {
-    if (use.fields.len > MAX_FIELDS_LEN) /* as after "$x = $x.next" */
+    size_t field_count = 0;
+    for (size_t i = 0; i < use.fields.len; i++)
+        field_count += use.fields.ptr[i] == '.';
+    if (field_count > MAX_FIELD_COUNT) { /* as after "$x = $x.next" */
+        add_fields(usage, use);
         use = (struct use){use.call, use.need == NEED_TRUTH ? NEED_WHOLE : use.need};
+    }
     if (!is_first_time(usage, variable, use))
         return;
     VEC_EACH (const struct feed, feed, &variable->feeds) {

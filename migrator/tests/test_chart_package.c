@@ -225,6 +225,7 @@ static void a_variable_that_feeds_itself_is_used_whole(void **state)
     VEC_EACH (const struct str, path, &usage.whole.keys)
         is_whole |= value_path_holds(*path, STR("a.c.b.d"));
     assert_true(is_whole);
+    assert_int_equal(usage.changed.keys.count, 0);
 }
 
 static void narrowing_leaves_no_unused_text(void **state)

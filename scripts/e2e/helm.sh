@@ -207,6 +207,7 @@ small() {
 # shellcheck disable=SC2016 # Helm's own dollars
 for line in '{{ $x := "a" }}{{ if .Values.ha }}{{ $x = "b" }}{{ end }}/{{ $x }}/' \
     '{{ $d := dict }}{{ if .Values.ha }}{{ $_ := set $d "k" 1 }}{{ end }}/{{ len $d }}/' \
+    '{{ $d := dict }}{{ $e := $d }}{{ if .Values.ha }}{{ $_ := set $e "k" 1 }}{{ end }}/{{ len $d }}/' \
     '{{ $l := list }}{{ if .Values.ha }}{{ $l = append $l 1 }}{{ end }}{{ range $l }}/a/{{ end }}' \
     '{{ include "ha" .Values }}' '{{ if .Values.ha }}{{ include "ha" .Values }}{{ end }}' \
     '{{ tpl (.Files.Get "files/rules.txt") . | trim }}' '{{ tpl .Values.text . }}'; do
