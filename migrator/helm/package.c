@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "input/archive.h"
-#include "input/caps.h"
 
 enum { MAX_CHART_DEPTH = 12 };
 
@@ -60,12 +59,10 @@ static int read_bundle(struct bundle *out, struct loader *loader, const struct p
     struct arena *arena = loader->arena;
     struct tree_entry entry = place_find(place, path);
     struct str bytes;
-    if (entry.type == TREE_FILE) {
-        int status = place->revision
-                         ? revision_read(&bytes, arena, place->revision, path, loader->diags)
-                         : file_read(&bytes, arena, path, LIMIT_FILE_LEN, loader->diags);
-        return status < 0 ? -1 : unpack(out, loader, bytes, place_label(place, path));
-    }
+    if (entry.type == TREE_FILE)
+        return place_read(&bytes, place, path, loader->diags) < 0
+                   ? -1
+                   : unpack(out, loader, bytes, place_label(place, path));
     *out = (struct bundle){.origin = entry.path};
     if (!place->revision)
         folder_read(&out->files, arena, entry.path);
@@ -261,6 +258,15 @@ struct str package_bytes(const struct package *package, const struct packed_char
 {
     return bytes_of(&package->files,
                     str_printf(package->place.arena, "%s%s", chart->folder.ptr, name));
+}
+
+int package_defaults(json_t **out, const struct package *package, const struct packed_chart *chart,
+                     struct diags *diags)
+{
+    struct arena *arena = package->place.arena;
+    struct str path = str_printf(arena, "%svalues.yaml", chart->folder.ptr);
+    return values_parse(out, arena, bytes_of(&package->files, path), package_label(package, path),
+                        diags);
 }
 
 const char *package_label(const struct package *package, struct str path)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "helm/place.h"
+#include "helm/values.h"
 
 struct packed_chart {
     struct str folder;  /* among the files: "" or "charts/etcd-sync/" */
@@ -32,6 +33,10 @@ const struct packed_chart *package_chart_of(const struct package *package, struc
 /* Empty if the chart has no such file. */
 struct str package_bytes(const struct package *package, const struct packed_chart *chart,
                          const char *name);
+
+/* Its values.yaml, by itself. */
+int package_defaults(json_t **out, const struct package *package, const struct packed_chart *chart,
+                     struct diags *diags);
 
 /* How diagnostics name one of its files. */
 const char *package_label(const struct package *package, struct str path);

@@ -34,15 +34,17 @@ const char *place_parent(const struct place *place, const char *path)
     return strchr(path, '/') ? path_parent(place->arena, path) : "";
 }
 
+int place_read(struct str *out, const struct place *place, const char *path, struct diags *diags)
+{
+    return place->revision ? revision_read(out, place->arena, place->revision, path, diags)
+                           : file_read(out, place->arena, path, LIMIT_FILE_LEN, diags);
+}
+
 static struct str read_if_there(const struct place *place, const char *folder, const char *name)
 {
-    const char *path = path_join(place->arena, folder, name);
-    struct diags unheard = {place->arena};
     struct str bytes;
-    int status = place->revision
-                     ? revision_read(&bytes, place->arena, place->revision, path, &unheard)
-                     : file_read(&bytes, place->arena, path, LIMIT_FILE_LEN, &unheard);
-    return status < 0 ? STR("") : bytes;
+    const char *path = path_join(place->arena, folder, name);
+    return place_read(&bytes, place, path, &(struct diags){place->arena}) < 0 ? STR("") : bytes;
 }
 
 static struct str text_at(const struct node *map, const char *name)

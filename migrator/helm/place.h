@@ -12,6 +12,8 @@ struct place {
 /* The path in the result has no links, and on disk it is absolute. */
 struct tree_entry place_find(const struct place *place, const char *path);
 
+int place_read(struct str *out, const struct place *place, const char *path, struct diags *diags);
+
 /* How diagnostics name a file. */
 const char *place_label(const struct place *place, const char *path);
 

@@ -151,6 +151,12 @@ bool value_print(struct str *out, struct arena *arena, const json_t *value)
     return true;
 }
 
+struct str value_path_last(struct str path)
+{
+    const char *dot = memrchr(path.ptr, '.', path.len);
+    return str_from(path, dot ? (size_t)(dot - path.ptr) + 1 : 0);
+}
+
 bool value_path_holds(struct str outer, struct str inner)
 {
     return !outer.len ||

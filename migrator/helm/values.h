@@ -22,6 +22,9 @@ int values_parse(json_t **out, struct arena *arena, struct str bytes, const char
 /* The value at "a.b" (for "", the root). NULL when it is missing or null. */
 const json_t *values_find(const json_t *root, struct str path);
 
+/* The "c" of "a.b.c". */
+struct str value_path_last(struct str path);
+
 /* Is inner the path outer, or one below it? */
 bool value_path_holds(struct str outer, struct str inner);
 

@@ -63,11 +63,10 @@ void context_add_run_texts(struct usage *usage, const struct chart_context *cont
     }
 }
 
-struct usage context_usage(const struct chart_context *context, struct arena *arena,
-                           const struct template_tree *tree)
+struct usage context_usage(const struct chart_context *context, struct arena *arena)
 {
     struct usage usage = usage_create(arena, &context->files);
-    usage_add_pieces(&usage, &tree->pieces);
+    usage_add_pieces(&usage, &context->tree.pieces);
     context_add_run_texts(&usage, context);
     return usage;
 }

@@ -16,7 +16,7 @@ struct chart_context {
     struct helm_call assumed; /* the same, with what the assumptions change */
     struct str outer;         /* as JSON, the values that an umbrella itself gets (given.h) */
     const struct packed_chart *chart; /* NULL if the file lies in none, or --rendered is given */
-    struct template_tree tree;        /* of the version that was read first */
+    struct template_tree tree;        /* of the version that it was made for */
     library files;
     bool uses_helm, values_may_change;
     bool others_change_values; /* so the file cannot be rendered without the other templates */
@@ -34,8 +34,7 @@ int context_create(struct chart_context **out, struct arena *arena, const struct
 void context_add_run_texts(struct usage *usage, const struct chart_context *context);
 
 /* What the file uses of its chart. */
-struct usage context_usage(const struct chart_context *context, struct arena *arena,
-                           const struct template_tree *tree);
+struct usage context_usage(const struct chart_context *context, struct arena *arena);
 
 /* Is it one of the chart's templates, other than the chart file? */
 bool context_is_other_template(const struct chart_context *context, struct str path);

@@ -20,11 +20,10 @@ static str_vec section_names(const struct chart_context *context)
     if (!context->chart)
         return names;
     VEC_EACH (const struct str, section, &context->chart->sections) {
-        const char *dot = strrchr(section->ptr, '.');
         if (section->len)
             VEC_PUSH(context->arena, &names, *section);
-        if (dot)
-            VEC_PUSH(context->arena, &names, str_of(dot + 1));
+        if (str_contains(*section, STR(".")))
+            VEC_PUSH(context->arena, &names, value_path_last(*section));
     }
     struct str name = context->chart->metadata.name;
     struct str defaults = package_bytes(&context->source.package, context->chart, "values.yaml");
@@ -85,9 +84,9 @@ static void take_file(struct gathering *all, json_t *values)
     json_t *lifted = json_kept(all->arena, json_object());
     bool is_umbrella_s = false;
     VEC_EACH (const struct str, section, &all->sections) {
-        const char *dot = strrchr(section->ptr, '.'), *key = dot ? dot + 1 : section->ptr;
-        json_t *map = (json_t *)values_find(
-            values, str_slice(*section, 0, dot ? (size_t)(dot - section->ptr) : 0));
+        const char *key = value_path_last(*section).ptr;
+        json_t *map =
+            (json_t *)values_find(values, str_slice(*section, 0, (size_t)(key - section->ptr)));
         json_t *own = json_object_get(map, key);
         if (json_is_null(own) && has_umbrella(all->context))
             delete_section(all);
@@ -111,14 +110,13 @@ static void take_file(struct gathering *all, json_t *values)
     json_object_update_recursive(all->own, lifted);
 }
 
-static void drop_covered(json_t *under, const json_t *over)
+static void drop_covered(json_t *under, json_t *over)
 {
-    for (void *at = json_object_iter((json_t *)over); at;
-         at = json_object_iter_next((json_t *)over, at)) {
-        const char *key = json_object_iter_key(at);
-        if (json_is_object(json_object_get(under, key)) &&
-            json_is_object(json_object_iter_value(at)))
-            drop_covered(json_object_get(under, key), json_object_iter_value(at));
+    const char *key;
+    json_t *value;
+    json_object_foreach (over, key, value) {
+        if (json_is_object(json_object_get(under, key)) && json_is_object(value))
+            drop_covered(json_object_get(under, key), value);
         else
             json_object_del(under, key);
     }
@@ -133,9 +131,7 @@ static int add_weak_globals(json_t *values, json_t *weak, const struct chart_con
         return 0;
     for (const struct packed_chart *above = context->chart->parent; above; above = above->parent) {
         json_t *defaults;
-        struct str path = str_printf(context->arena, "%svalues.yaml", above->folder.ptr);
-        if (values_parse(&defaults, context->arena, package_bytes(package, above, "values.yaml"),
-                         package_label(package, path), diags) < 0)
+        if (package_defaults(&defaults, package, above, diags) < 0)
             return -1;
         drop_covered(weak, json_object_get(defaults, "global"));
     }
@@ -202,8 +198,7 @@ static int add_assumption(const struct gathering *all, struct str text)
         return diag_fix(diags, "write KEY=VALUE, as in devops.enabled=true or mesh.provider=istio");
     }
     assumption.name = without_section(assumption.name, &all->sections);
-    const char *dot = memrchr(assumption.name.ptr, '.', assumption.name.len);
-    struct str key = str_from(assumption.name, dot ? (size_t)(dot - assumption.name.ptr) + 1 : 0);
+    struct str key = value_path_last(assumption.name);
     VEC_EACH (const struct set_file, file, &context->source.package.files)
         assumption.was_given |=
             str_ends(file->path, STR("values.yaml")) &&

@@ -5,7 +5,7 @@
 #include "render/narrow.h"
 
 /* A template that does not parse has no line_starts; Helm reports it. */
-static void parse_library(struct chart_context *context, const struct template_tree *own)
+static void parse_library(struct chart_context *context)
 {
     struct arena *arena = context->arena;
     VEC_EACH (const struct set_file, file, &context->source.package.files) {
@@ -17,7 +17,7 @@ static void parse_library(struct chart_context *context, const struct template_t
             parsed.tree = (struct template_tree){0};
         VEC_PUSH(arena, &context->files, parsed);
     }
-    VEC_PUSH(arena, &context->files, (struct library_file){context->source.inside, *own});
+    VEC_PUSH(arena, &context->files, (struct library_file){context->source.inside, context->tree});
 }
 
 /* A file that could not be read, such as a picture in Git LFS, may be one that nothing needs. */
@@ -46,8 +46,8 @@ static void add_all_texts(struct usage *usage, const struct chart_context *conte
     usage_add_strings(usage, values);
     VEC_EACH (const struct packed_chart *const, chart, &context->source.package.charts) {
         struct str bytes = package_bytes(&context->source.package, *chart, "values.yaml");
-        if (str_contains(bytes, STR("{{")) &&
-            values_parse(&values, arena, bytes, "", &(struct diags){arena}) == 0)
+        if (str_contains(bytes, STR("{{")) && package_defaults(&values, &context->source.package,
+                                                               *chart, &(struct diags){arena}) == 0)
             usage_add_strings(usage, values);
     }
 }
@@ -70,7 +70,7 @@ static bool reaches(const struct chart_context *context, struct str changed,
 
 static void find_changes(struct chart_context *context, struct diags *diags)
 {
-    struct usage own = context_usage(context, context->arena, &context->tree);
+    struct usage own = context_usage(context, context->arena);
     if (own.runs_values.len)
         add_all_texts(&own, context);
     struct location loc = {context->source.file};
@@ -107,8 +107,8 @@ int context_load(struct chart_context *context, const struct template_tree *tree
             return -1;
         context->chart = package_chart_of(&context->source.package, context->source.inside);
         context->uses_helm = helm_is_installed(arena);
-        parse_library(context, tree);
-        if (check_unread_files(context, context_usage(context, arena, tree).reads_files, diags) < 0)
+        parse_library(context);
+        if (check_unread_files(context, context_usage(context, arena).reads_files, diags) < 0)
             return -1;
     }
     if (given_load(context, diags) < 0)

@@ -33,8 +33,7 @@ static void check_parents(const struct search *search)
     const struct packed_chart *chart = search->context->chart;
     for (; chart->parent && uses_values_under(search, STR("")); chart = chart->parent) {
         struct str values = package_bytes(search->package, chart->parent, "values.yaml");
-        const char *dot = strrchr(chart->sections.items[0].ptr, '.');
-        if (str_contains(values, dot ? str_of(dot + 1) : chart->sections.items[0]) ||
+        if (str_contains(values, value_path_last(chart->sections.items[0])) ||
             (str_contains(values, STR("global")) && uses_values_under(search, STR("global"))))
             context_refuse(search->context, search->diags,
                            in_chart(search, chart->parent, "values.yaml"),
@@ -46,9 +45,7 @@ static void check_dependencies(const struct search *search)
 {
     const struct packed_chart *own = search->context->chart;
     VEC_EACH (const struct packed_chart *const, chart, &search->package->charts) {
-        const char *dot = strrchr((*chart)->sections.items[0].ptr, '.');
-        bool is_used =
-            uses_values_under(search, dot ? str_of(dot + 1) : (*chart)->sections.items[0]);
+        bool is_used = uses_values_under(search, value_path_last((*chart)->sections.items[0]));
         if ((*chart)->parent == own && is_used)
             context_refuse(search->context, search->diags, in_chart(search, *chart, "values.yaml"),
                            "the chart uses the values of this dependency");
@@ -188,14 +185,13 @@ int obstacles_in_values(const struct chart_context *context, const struct usage 
     return diags->list.count > count ? -1 : 0;
 }
 
-int obstacles_in_package(const struct chart_context *context, const struct template_tree *tree,
-                         struct diags *diags)
+int obstacles_in_package(const struct chart_context *context, struct diags *diags)
 {
     struct usage usage = usage_create(context->arena, NULL);
     size_t count = diags->list.count;
     if (!context->chart)
         return 0;
-    usage_add_pieces(&usage, &tree->pieces);
+    usage_add_pieces(&usage, &context->tree.pieces);
     struct search search = start_search(context, &usage, diags);
     check_installed(&search);
     obstacles_in_values(context, &usage, diags);

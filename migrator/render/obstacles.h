@@ -4,8 +4,7 @@
 
 #include "render/context.h"
 
-int obstacles_in_package(const struct chart_context *context, const struct template_tree *tree,
-                         struct diags *diags);
+int obstacles_in_package(const struct chart_context *context, struct diags *diags);
 
 /* Only those that may give the chart other values than its own, among the used ones. */
 int obstacles_in_values(const struct chart_context *context, const struct usage *usage,

@@ -71,13 +71,8 @@ static int own_values(const json_t **out, const struct chart_context *context,
     struct arena *arena = context->arena;
     const struct package *package = &context->source.package;
     json_t *values = json_kept(arena, json_object()), *given = values_of_text(arena, call->values);
-    if (context->chart &&
-        values_parse(
-            &values, arena, package_bytes(package, context->chart, "values.yaml"),
-            package_label(package, str_printf(arena, "%svalues.yaml", context->chart->folder.ptr)),
-            diags) < 0)
-        return -1;
-    if (settings_apply(given, arena, call, diags) < 0)
+    if ((context->chart && package_defaults(&values, package, context->chart, diags) < 0) ||
+        settings_apply(given, arena, call, diags) < 0)
         return -1;
     json_object_update_recursive(values, given);
     *out = values;
@@ -98,7 +93,7 @@ static int ask_helm(struct chart_context *context, struct str text,
     struct helm_call call = given_for_top(context);
     struct str output;
     bool is_alone = context->options.from_plan && !context->others_change_values &&
-                    !context_usage(context, arena, tree).reaches_all;
+                    !context_usage(context, arena).reaches_all;
     for (int asks_skipped = 1; asks_skipped >= 0; asks_skipped--) {
         struct str asking = answers_ask(answers, arena, text, tree, asks_skipped);
         if (run_helm(&output, context, asking, &call, is_alone, &(struct diags){arena}) < 0)

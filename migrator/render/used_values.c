@@ -35,7 +35,7 @@ static json_t *used_of(struct arena *arena, struct str values, const struct helm
 
 static struct usage usage_of_chart(struct arena *arena, const struct chart_context *context)
 {
-    struct usage usage = context_usage(context, arena, &context->tree);
+    struct usage usage = context_usage(context, arena);
     if (!context->chart)
         return usage;
     /* Only then does a later command render the other templates too. */

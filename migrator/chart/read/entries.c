@@ -11,7 +11,6 @@ struct collector {
     const struct layer *layer;
     size_t rule_counts[KIND_COUNT]; /* of the layer's rules, taken so far */
     struct intern switch_names;
-    uint64_t freeing;
     const struct piece *list_of_keys; /* the last one */
 };
 
@@ -122,7 +121,7 @@ static void add_entry(struct collector *collector, struct layout_block *block,
         entry.pin = PIN_UNCUTTABLE;
     if (traits && entry.portable)
         entry.source = str_trim(line.source);
-    collector->freeing |= entry.pin == PIN_NONE ? bits : 0;
+    collector->reader->freeing |= entry.pin == PIN_NONE ? bits : 0;
     VEC_PUSH(collector->arena, &collector->chart->entries, entry);
 }
 
@@ -213,20 +212,20 @@ static const struct layer *judge(struct reader *reader, const struct configmap *
 {
     struct configmap located = reader_locate_configmap(reader, baseline);
     struct source_options options = {layer_id(reader->arena, baseline->ns, baseline->name),
-                                     reader->options->kvs_separator};
+                                     reader->context->options.kvs_separator};
     struct source source;
     source_judge(&source, reader->arena, &located, &options, reader->diags);
     return source.layer;
 }
 
-int entries_collect(struct chart *chart, uint64_t *freeing, struct reader *reader,
-                    const struct configmap *baseline)
+int entries_collect(struct chart *chart, struct reader *reader, const struct configmap *baseline)
 {
     struct arena *arena = reader->arena;
     struct collector collector = {
         .reader = reader, .arena = arena, .chart = chart, .switch_names = {arena}};
     struct chart_layout *layout = ARENA_NEW(arena, struct chart_layout);
     *layout = (struct chart_layout){reader->text, reader->is_template};
+    reader->freeing = 0;
     const member_vec *data = &baseline->data;
     for (size_t i = 0; i < data->count; i++) {
         struct layout_block block;
@@ -252,7 +251,5 @@ int entries_collect(struct chart *chart, uint64_t *freeing, struct reader *reade
                       i + 1 < data->count ? data->items[i + 1].loc.line : reader->data_end,
                       first_entry);
     }
-    if (freeing)
-        *freeing = collector.freeing;
     return 0;
 }

@@ -4,11 +4,11 @@
 #include "input/manifest.h"
 #include "input/unrendered.h"
 
-int reader_start(struct reader *reader, struct arena *arena, const struct chart_options *options,
+int reader_start(struct reader *reader, struct arena *arena, struct chart_context *context,
                  struct str bytes, const char *file, struct diags *diags)
 {
     *reader =
-        (struct reader){.arena = arena, .diags = diags, .options = options, .data_end = SIZE_MAX};
+        (struct reader){.arena = arena, .diags = diags, .context = context, .data_end = SIZE_MAX};
     if (text_decode(&reader->text, arena, bytes, file, diags) < 0)
         return -1;
     reader->line_starts = text_line_starts(arena, reader->text.utf8);
@@ -142,7 +142,7 @@ static int check_identity(struct reader *reader, const struct configmap *baselin
 
 static int pick(size_t *index, struct reader *reader, configmap_vec *all)
 {
-    const struct chart_options *options = reader->options;
+    const struct chart_options *options = &reader->context->options;
     struct str wanted = options->baseline_id;
     if (!wanted.len)
         wanted = str_printf(reader->arena, "%.*s/" BASELINE_NAME, STR_ARG(options->release_ns));

@@ -11,7 +11,7 @@
 struct reader {
     struct arena *arena;
     struct diags *diags;
-    const struct chart_options *options;
+    struct chart_context *context;
     struct text text;
     index_vec line_starts;
     bool is_template;
@@ -21,6 +21,7 @@ struct reader {
     size_t data_line, data_end;         /* "data:", and the first line after what it holds */
     const struct branch_path *wrapping; /* the branches around the whole ConfigMap */
     bool is_blind;                      /* no value is known, so what is irregular is passed over */
+    uint64_t freeing;                   /* a bit for each assumption that lets some line move */
 
     /* Something that not every setting would read alike. The block to blame may be NULL. */
     struct {
@@ -30,7 +31,7 @@ struct reader {
     } irregular;
 };
 
-int reader_start(struct reader *reader, struct arena *arena, const struct chart_options *options,
+int reader_start(struct reader *reader, struct arena *arena, struct chart_context *context,
                  struct str bytes, const char *file, struct diags *diags);
 
 /* Line n, from 1 to reader_line_count(). */

@@ -19,7 +19,7 @@ static struct chart without_lines(const struct reader *reader)
 
 /* The template as far as it can be read without any value. Its PIN_NONE entries are the plain
  * lines. */
-static struct chart read_plain_lines(struct reader *reader, const struct chart_context *context)
+static struct chart read_plain_lines(struct reader *reader)
 {
     struct configmap baseline = {.ns = STR(BASELINE_NAMESPACE), .name = STR(BASELINE_NAME)};
     struct diags *diags = reader->diags, unheard = {reader->arena};
@@ -28,7 +28,7 @@ static struct chart read_plain_lines(struct reader *reader, const struct chart_c
     reader->diags = &unheard;
     reader->is_blind = reader->is_template = true;
     reader->data_end = 1;
-    bool is_sound = structure_expand(reader, context, &(struct outline_input){0}) == 0;
+    bool is_sound = structure_expand(reader, (struct outline_input){0}) == 0;
     while (is_sound && data_find(reader, reader->data_end)) {
         index_vec keys = data_key_lines(reader);
         for (size_t i = 0; i + 1 < keys.count; i++) {
@@ -44,7 +44,7 @@ static struct chart read_plain_lines(struct reader *reader, const struct chart_c
     }
     is_sound = is_sound && data_line && data_find(reader, data_line);
     reader->wrapping = reader_line(reader, data_line).path;
-    is_sound = is_sound && entries_collect(&plain, NULL, reader, &baseline) == 0;
+    is_sound = is_sound && entries_collect(&plain, reader, &baseline) == 0;
     reader->diags = diags;
     return is_sound ? plain : without_lines(reader);
 }
@@ -155,17 +155,17 @@ static void join(struct chart *chart, struct arena *arena, const struct chart *p
     chart->rendered = true;
 }
 
-int rendered_read(struct chart *chart, struct reader *reader, struct chart_context *context,
-                  const struct configmap *rendering, bool must_belong)
+int rendered_read(struct chart *chart, struct reader *reader, const struct configmap *rendering,
+                  bool must_belong)
 {
     struct arena *arena = reader->arena;
     struct source_options options = {configmap_id(arena, rendering),
-                                     reader->options->kvs_separator};
+                                     reader->context->options.kvs_separator};
     struct source source;
     source_judge(&source, arena, rendering, &options, reader->diags);
     if (!source.layer)
         return CHART_REJECTED;
-    struct chart plain = read_plain_lines(reader, context);
+    struct chart plain = read_plain_lines(reader);
     entry_vec printed = {0};
     for (enum rule_kind kind = 0; kind < KIND_COUNT;) {
         const struct rule *lacked =
@@ -176,7 +176,7 @@ int rendered_read(struct chart *chart, struct reader *reader, struct chart_conte
                        "the rendering lacks '%.*s', which this line always prints",
                        STR_ARG(lacked->text));
             return diag_fix(reader->diags, "render this revision of the chart, with --namespace %s",
-                            reader->options->release_ns.ptr);
+                            reader->context->options.release_ns.ptr);
         }
         if (lacked) {
             plain = without_lines(reader);
@@ -187,7 +187,7 @@ int rendered_read(struct chart *chart, struct reader *reader, struct chart_conte
     chart->name = source.layer->name;
     chart->weight = source.layer->weight;
     join(chart, arena, &plain, &printed);
-    context->has_one_rendering = true;
+    reader->context->has_one_rendering = true;
     return 0;
 }
 
@@ -213,7 +213,7 @@ int rendered_reread(struct chart *chart, struct reader *reader, const struct cha
             VEC_PUSH(arena, &printed, entry);
     }
     struct chart plain =
-        old->layout->blocks.count ? read_plain_lines(reader, old->context) : without_lines(reader);
+        old->layout->blocks.count ? read_plain_lines(reader) : without_lines(reader);
     chart->ns = old->ns;
     chart->name = old->name;
     chart->weight = old->weight;

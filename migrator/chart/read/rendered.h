@@ -6,8 +6,8 @@
 
 /* rendering is the baseline as it was printed. If must_belong, it is an error that it lacks a plain
  * line; otherwise no line can move then. May give CHART_REJECTED. */
-int rendered_read(struct chart *chart, struct reader *reader, struct chart_context *context,
-                  const struct configmap *rendering, bool must_belong);
+int rendered_read(struct chart *chart, struct reader *reader, const struct configmap *rendering,
+                  bool must_belong);
 
 /* Another version of the file, whose actions are taken to print the same. */
 int rendered_reread(struct chart *chart, struct reader *reader, const struct chart *old);

@@ -5,24 +5,24 @@
 
 enum { MAX_FROZEN_COUNT = 20 };
 
-int structure_expand(struct reader *reader, const struct chart_context *context,
-                     struct outline_input *input)
+int structure_expand(struct reader *reader, struct outline_input input)
 {
-    input->tree = &reader->tree;
-    input->files = &context->files;
-    input->answers = reader->is_blind ? NULL : context->answers;
-    input->values = reader->is_blind ? NULL : context->values;
-    input->release_ns = context->options.release_ns;
-    input->assumptions = &context->assumptions;
-    if (input->answers)
-        template_mark_line_ends(&reader->tree, &input->answers->breaking);
-    while (!outline_expand(&reader->outline, reader->arena, input)) {
-        if (input->all_frozen) {
+    const struct chart_context *context = reader->context;
+    input.tree = &reader->tree;
+    input.files = &context->files;
+    input.answers = reader->is_blind ? NULL : context->answers;
+    input.values = reader->is_blind ? NULL : context->values;
+    input.release_ns = context->options.release_ns;
+    input.assumptions = &context->assumptions;
+    if (input.answers)
+        template_mark_line_ends(&reader->tree, &input.answers->breaking);
+    while (!outline_expand(&reader->outline, reader->arena, &input)) {
+        if (input.all_frozen) {
             diag_error(reader->diags, (struct location){reader->text.file}, "too-large",
                        "this template prints too much");
             return diag_fix(reader->diags, "check its ranges, and the lists that they are given");
         }
-        input->all_frozen = true;
+        input.all_frozen = true;
     }
     return 0;
 }
@@ -42,8 +42,9 @@ static void limit_proof(struct chart *chart, struct reader *reader, uint32_t lin
               "%.*s, so a proof covers the values given, and not every setting", STR_ARG(why));
 }
 
-static int report_open_questions(struct chart *chart, struct reader *reader, bool has_helm)
+static int report_open_questions(struct chart *chart, struct reader *reader)
 {
+    bool has_helm = reader->context->answers != NULL;
     const struct piece *last = NULL;
     int status = 0;
     VEC_EACH (const struct open_question, question, &reader->outline.open_questions) {
@@ -96,9 +97,9 @@ static const struct chart_switch *switch_behind(const struct chart *chart,
 }
 
 /* A named template, say, may test a switch too, and we see only what it prints for one setting. */
-static void report_hidden_choices(struct chart *chart, struct reader *reader,
-                                  const struct chart_context *context, size_t first_line)
+static void report_hidden_choices(struct chart *chart, struct reader *reader, size_t first_line)
 {
+    const struct chart_context *context = reader->context;
     VEC(struct hidden_choice) choices = {0};
     VEC_EACH (const struct hidden_choice, choice, &reader->outline.hidden_choices)
         if (is_in_data(reader, choice->piece))
@@ -137,8 +138,7 @@ static void report_hidden_choices(struct chart *chart, struct reader *reader,
     }
 }
 
-static int attempt(struct chart *chart, struct configmap *baseline, uint64_t *freeing,
-                   struct reader *reader)
+static int attempt(struct chart *chart, struct configmap *baseline, struct reader *reader)
 {
     reader->irregular.what = STR("");
     if (reader_find_baseline(baseline, reader) < 0)
@@ -154,14 +154,13 @@ static int attempt(struct chart *chart, struct configmap *baseline, uint64_t *fr
                              : STR("the baseline's weight depends on a condition"));
     if (has_twin)
         reader->wrapping = NULL;
-    int status = entries_collect(chart, freeing, reader, &whole);
+    int status = entries_collect(chart, reader, &whole);
     VEC_EACH (struct chart_entry, entry, &chart->entries)
         entry->portable &= !variant || entry->pin == PIN_NONE;
     return status;
 }
 
-int structure_read(struct chart *chart, struct configmap *baseline, uint64_t *freeing,
-                   struct reader *reader, const struct chart_context *context)
+int structure_read(struct chart *chart, struct configmap *baseline, struct reader *reader)
 {
     struct diags *diags = reader->diags, found;
     struct outline_input input = {0};
@@ -171,10 +170,9 @@ int structure_read(struct chart *chart, struct configmap *baseline, uint64_t *fr
         found = (struct diags){reader->arena};
         reader->diags = &found;
         *chart = start;
-        status =
-            input.frozen.count || input.all_frozen ? structure_expand(reader, context, &input) : 0;
+        status = input.frozen.count || input.all_frozen ? structure_expand(reader, input) : 0;
         if (status == 0)
-            status = attempt(chart, baseline, freeing, reader);
+            status = attempt(chart, baseline, reader);
         reader->diags = diags;
         if (!reader->irregular.what.len || input.all_frozen)
             break;
@@ -184,12 +182,12 @@ int structure_read(struct chart *chart, struct configmap *baseline, uint64_t *fr
     } while (true);
     diags_append(diags, &found);
     if (reader->irregular.what.len)
-        return context_refuse(context, diags,
+        return context_refuse(reader->context, diags,
                               (struct location){reader->text.file, reader->irregular.line}, "%s",
                               reader->irregular.what.ptr);
-    if (status < 0 || report_open_questions(chart, reader, context->answers != NULL) < 0)
+    if (status < 0 || report_open_questions(chart, reader) < 0)
         return status < 0 ? status : -1;
     chart->rendered |= reader->outline.skipped_branch;
-    report_hidden_choices(chart, reader, context, baseline->loc.line);
+    report_hidden_choices(chart, reader, baseline->loc.line);
     return 0;
 }

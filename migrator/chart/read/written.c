@@ -40,7 +40,11 @@ written_rule_vec chart_written_rules(struct arena *arena, const struct chart *ch
                                      struct str bytes)
 {
     struct diags unheard = {arena};
-    struct reader reader = {.arena = arena, .diags = &unheard, .is_template = true, .data_end = 1};
+    struct reader reader = {.arena = arena,
+                            .diags = &unheard,
+                            .context = chart->context,
+                            .is_template = true,
+                            .data_end = 1};
     enum text_encoding encoding = text_take_bom(&bytes);
     struct buf decoded = {arena};
     if (encoding == TEXT_UTF16LE || encoding == TEXT_UTF16BE) {
@@ -54,7 +58,7 @@ written_rule_vec chart_written_rules(struct arena *arena, const struct chart *ch
     }
     written_rule_vec rules = {0};
     configmap_vec configmaps = {0};
-    if (structure_expand(&reader, chart->context, &(struct outline_input){0}) < 0)
+    if (structure_expand(&reader, (struct outline_input){0}) < 0)
         return rules;
     while (data_find(&reader, reader.data_end))
         add_data(&rules, &reader);
