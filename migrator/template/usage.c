@@ -220,9 +220,15 @@ static void add_call(struct usage *usage, const struct expr *call, struct use us
         add_use(usage, call->parts.items[count - 2], use);
     } else if (str_is(function, "dict")) {
         add_dict(usage, call, use);
+    } else if (str_is(function, "list") && str_starts(use.fields, STR(".*"))) {
+        use.fields = str_from(use.fields, strlen(".*"));
+        add_choice(usage, call, use);
+    } else if (word_is_among(function, " first last ")) {
+        add_use(usage, call->parts.items[1], below(usage, STR(".*"), use));
     } else if (word_is_among(function, " and or default coalesce required ")) {
         add_choice(usage, call, use);
-    } else if (word_is_among(function, " not empty ")) {
+    } else if (word_is_among(function, " not empty ") ||
+               (str_is(function, "list") && use.need == NEED_TRUTH && !use.fields.len)) {
         add_choice(usage, call, truth);
     } else {
         if (use.need != NEED_CHANGE || !call->is_new)

@@ -201,6 +201,8 @@ static void a_use_is_followed_to_its_value(void **state)
         {"{{ include \"tree\" .Values.t }}", "t.name t.next t", "t.name t.next"},
         {"{{ $x := .Values.a }}{{ if .Values.b }}{{ $x = .Values.c }}{{ end }}{{ $x.k }}",
          "a b c a.k c.k", "a.k c.k"},
+        {"{{ $all := list .Values.db }}{{ (index $all 0).host }}", "db db.host", "db.host"},
+        {"{{ (deepCopy $).Values.a }}", "a", "a"},
         {"{{ (first (list $)).Values.a }}", "a", "a"},
         {"{{ tpl \"{{ .Values.a }}\" . }}", "a", "a"},
     };
