@@ -242,6 +242,14 @@ ours migrate $sub --products helpers/products.yaml -f small/site.yaml -o small/o
 ! grep -rq hunter2 small/out || fail "the plan holds a member of a map that no helper uses"
 echo "A site's values reach the chart as they do in Helm."
 
+small '/a/'
+# shellcheck disable=SC2016 # Helm's own dollar
+echo '{{ $_ := set .Values "other" 1 }}' >$sub/templates/z.yaml
+ours inventory $sub --assume .Values.ha=true --format json >inventory.json
+grep -q 'z.yaml.*values-may-change' errors || fail "the template that changes values is not named"
+! grep -q assume-frees-nothing errors || fail "a value that may be changed cannot be assumed"
+echo "A template that may change the values is named, and a switch can still be assumed."
+
 # Our questions make Helm fail here, since they run the file's actions a second time.
 # shellcheck disable=SC2016 # Helm's own dollar
 small '{{- if hasKey .Release "seen" }}{{ fail "twice" }}{{ end }}' \
