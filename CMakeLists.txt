@@ -34,6 +34,8 @@ endif()
 include(GNUInstallDirs)
 include(scripts/cmake/modules.cmake)
 
+find_package(Threads REQUIRED)
+link_libraries(Threads::Threads)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)

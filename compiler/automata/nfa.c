@@ -91,22 +91,6 @@ static int compare_states(const void *a, const void *b)
     return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-/* Nearly all sets have a handful of states, where qsort's overhead would be most of a step. */
-static void sort_states(uint32_t *states, size_t count)
-{
-    if (count > 24) {
-        qsort(states, count, sizeof *states, compare_states);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
-        uint32_t state = states[i];
-        size_t at = i;
-        for (; at > 0 && states[at - 1] > state; at--)
-            states[at] = states[at - 1];
-        states[at] = state;
-    }
-}
-
 struct nfa_set nfa_close(struct nfa *nfa, const uint32_t *states, size_t count)
 {
     uint32_t *closed = nfa->scratch->closed;
@@ -114,7 +98,7 @@ struct nfa_set nfa_close(struct nfa *nfa, const uint32_t *states, size_t count)
     begin_walk(nfa->scratch, states, count);
     for (uint32_t number; walk_next(&number, nfa);)
         closed[closed_count++] = number;
-    sort_states(closed, closed_count);
+    sort_items(closed, closed_count, sizeof *closed, compare_states);
 
     uint32_t last_match = nfa->pattern_count - 1;
     if (closed_count > last_match && closed[last_match] == last_match)

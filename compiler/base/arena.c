@@ -32,33 +32,39 @@ void out_of_memory(void)
     _Exit(2);
 }
 
-static char *add_block(struct arena *arena, size_t len)
+static char *add_block(struct arena *arena, struct arena_block *block)
 {
-    struct arena_block *block = calloc(1, sizeof *block + len);
     if (!block)
         out_of_memory();
     block->next = arena->blocks;
+    block->previous = NULL;
     if (block->next)
         block->next->previous = block;
     arena->blocks = block;
     return block->bytes;
 }
 
-void *arena_alloc(struct arena *arena, size_t count, size_t size)
+static size_t checked_len(size_t count, size_t size)
 {
     size_t len;
     if (__builtin_mul_overflow(count, size, &len) || len > SIZE_MAX / 2)
         out_of_memory();
+    return len;
+}
+
+/* The bytes are not zeroed. */
+static void *take(struct arena *arena, size_t len)
+{
     arena->used_len += len;
     if (len >= OWN_BLOCK_LEN)
-        return add_block(arena, len);
+        return add_block(arena, malloc(sizeof(struct arena_block) + len));
 
     len = (len + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (!arena->free_start || len > arena->free_len) {
-        /* Most arenas are scratch that holds little, and every block has to be zeroed. */
+        /* Most arenas are scratch that holds little. */
         size_t block_len =
             arena->used_len < SHARED_BLOCK_LEN / 2 ? FIRST_BLOCK_LEN : SHARED_BLOCK_LEN;
-        arena->free_start = add_block(arena, block_len);
+        arena->free_start = add_block(arena, malloc(sizeof(struct arena_block) + block_len));
         arena->free_len = block_len;
     }
     char *object = arena->free_start;
@@ -67,16 +73,25 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
     return object;
 }
 
+void *arena_alloc(struct arena *arena, size_t count, size_t size)
+{
+    size_t len = checked_len(count, size);
+    if (len < OWN_BLOCK_LEN)
+        return memset(take(arena, len), 0, len);
+    arena->used_len += len;
+    return add_block(arena, calloc(1, sizeof(struct arena_block) + len));
+}
+
 void *arena_copy(struct arena *arena, const void *objects, size_t count, size_t size)
 {
-    void *copy = arena_alloc(arena, count, size);
+    void *copy = take(arena, checked_len(count, size));
     return count ? memcpy(copy, objects, count * size) : copy;
 }
 
 void *arena_grow(struct arena *arena, void *old, size_t old_len, size_t new_len)
 {
     if (old_len < OWN_BLOCK_LEN) {
-        void *moved = arena_alloc(arena, 1, new_len);
+        void *moved = take(arena, checked_len(1, new_len));
         return old_len ? memcpy(moved, old, old_len) : moved;
     }
     void *start = (char *)old - offsetof(struct arena_block, bytes);

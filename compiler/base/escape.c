@@ -6,10 +6,12 @@
 
 bool is_unprintable(uint32_t symbol)
 {
-    return symbol < 0x20 || (symbol >= 0x7F && symbol <= 0xA0) || symbol == 0xAD ||
-           symbol == 0x61C || (symbol >= 0x200B && symbol <= 0x200F) ||
-           (symbol >= 0x2028 && symbol <= 0x202F) || (symbol >= 0x2060 && symbol <= 0x206F) ||
-           symbol == 0xFEFF || symbol == 0xFFFE || symbol == 0xFFFF || symbol == UTF8_BAD_BYTE;
+    if (symbol < 0x7F)
+        return symbol < 0x20;
+    return symbol <= 0xA0 || symbol == 0xAD || symbol == 0x61C ||
+           (symbol >= 0x200B && symbol <= 0x200F) || (symbol >= 0x2028 && symbol <= 0x202F) ||
+           (symbol >= 0x2060 && symbol <= 0x206F) || symbol == 0xFEFF || symbol == 0xFFFE ||
+           symbol == 0xFFFF || symbol == UTF8_BAD_BYTE;
 }
 
 /* Moves one character from *rest to out, spelling it out if it cannot be shown. */
@@ -113,7 +115,7 @@ static void add_code_span(struct buf *out, struct str text, bool in_cell)
     bool pad = !text.len || is_one_of(text.ptr[0], "` ") || is_one_of(text.ptr[text.len - 1], "` ");
     memset(buf_extend(out, fence_len), '`', fence_len);
     buf_puts(out, pad ? " " : "");
-    while (text.len) {
+    while (add_word_run(out, &text)) {
         if (in_cell && text.ptr[0] == '|')
             buf_putc(out, '\\');
         add_visible(out, &text);

@@ -6,6 +6,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 static int temporary_file(void)
 {
     FILE *file = tmpfile();
@@ -84,3 +88,10 @@ int system_forbid_sockets(void)
 }
 
 #endif
+
+void system_share_heap(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, 1);
+#endif
+}

@@ -9,6 +9,7 @@
 #include "base/arena.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names */
 #define VEC(type)               \
@@ -33,11 +34,8 @@
 
 #define VEC_LAST(vec) (&(vec)->items[(vec)->count - 1])
 
-#define VEC_SORT(vec, compare)                                                  \
-    do {                                                                        \
-        if ((vec)->count > 1)                                                   \
-            qsort((vec)->items, (vec)->count, sizeof *(vec)->items, (compare)); \
-    } while (0)
+#define VEC_SORT(vec, compare) \
+    sort_items((vec)->items, (vec)->count, sizeof *(vec)->items, (compare))
 
 /* The sign of a - b, for sort callbacks. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
@@ -47,6 +45,26 @@ typedef VEC(size_t) index_vec;
 /* Orders two size_t, for qsort and bsearch. */
 int compare_indexes(const void *a, const void *b);
 void index_vec_sort_unique(index_vec *indexes);
+
+/* Like qsort. Most of our lists have a handful of items, where qsort's overhead would be most of
+ * the work; those are sorted by insertion, with the comparison inlined. */
+static inline void sort_items(void *items, size_t count, size_t size,
+                              int (*compare)(const void *, const void *))
+{
+    enum { SHORT_COUNT = 24, SMALL_SIZE = 32 };
+    _Alignas(max_align_t) char held[SMALL_SIZE];
+    if (count > SHORT_COUNT || (count > 1 && size > sizeof held)) {
+        qsort(items, count, size, compare);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        char *hole = (char *)items + i * size;
+        memcpy(held, hole, size);
+        for (; hole != items && compare(hole - size, held) > 0; hole -= size)
+            memcpy(hole, hole - size, size);
+        memcpy(hole, held, size);
+    }
+}
 
 static inline __attribute__((returns_nonnull)) void *vec_grow(struct arena *arena, void *items,
                                                               size_t *capacity, size_t size)

@@ -1,2 +1,1 @@
-find_package(Threads REQUIRED)
-syncrules_module(etcd USES base WRAPS Threads::Threads)
+syncrules_module(etcd USES base)

@@ -1,12 +1,12 @@
 #include "etcd/backup.h"
 
 #include "base/sha256.h"
+#include "base/task.h"
 #include "etcd/bolt.h"
 #include "etcd/protobuf.h"
 #include "etcd/replay.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 
 enum {
     SECTOR_LEN = 512,  /* pages are multiples of it, which is how etcd itself spots a hash */
@@ -73,12 +73,17 @@ static const char *replay_record(void *context, struct str revision, struct str 
     return NULL;
 }
 
-static void *read_log(void *context)
+static void read_log(struct log_reader *reader)
 {
-    struct log_reader *reader = context;
     reader->status = bolt_visit(&reader->bolt, "key", replay_record, reader);
     *reader->out = replay_finish(&reader->replay);
-    return NULL;
+}
+
+/* The store goes to the replay's arena, which the hash leaves alone. */
+static void read_log_beside(struct arena *unused, void *reader)
+{
+    (void)unused;
+    read_log(reader);
 }
 
 static bool has_digest(struct str content, struct str digest, struct backup_progress progress)
@@ -103,13 +108,11 @@ static bool read_log_and_verify(struct log_reader *reader, struct str digest)
     struct backup_progress progress = reader->progress;
     struct str content = reader->bolt.file;
     reader->progress = (struct backup_progress){0};
-    pthread_t thread;
-    bool beside = pthread_create(&thread, NULL, read_log, reader) == 0;
+    struct arena scratch = {0};
+    struct task *reading = task_start(&scratch, read_log_beside, reader);
     bool verified = has_digest(content, digest, progress);
-    if (beside)
-        pthread_join(thread, NULL);
-    else
-        read_log(reader);
+    task_wait(reading);
+    arena_release(&scratch);
     return verified;
 }
 

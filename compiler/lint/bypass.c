@@ -145,6 +145,7 @@ int lint_bypasses(struct lint *lint)
         return 0;
     size_t errors = diag_count(lint->diags, SEVERITY_ERROR);
     search.problem = problem_create(lint->scratch, input->reading, LINT_BUDGET, lint->diags);
+    problem_share_patterns(search.problem, input->patterns);
     const struct placed_layer *baseline =
         problem_add_layer(search.problem, ruleset_baseline(input->set), BEFORE);
     VEC_EACH (const struct layer *const, layer, &input->set->layers)

@@ -10,4 +10,5 @@ struct lint_input {
     struct str kvs_separator;
     unsigned reading;
     bool disabled[LINT_COUNT];
+    struct pattern_store *patterns; /* shared with other runs; may be NULL */
 };

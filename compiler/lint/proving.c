@@ -19,6 +19,7 @@ struct problem *lint_problem(struct lint *lint, unsigned reading, unsigned chang
     const struct ruleset *set = lint->input->set;
     if (!lint->problem) {
         lint->problem = problem_create(lint->lasting, reading, LINT_BUDGET, lint->diags);
+        problem_share_patterns(lint->problem, lint->input->patterns);
         for (size_t i = 0; i < set->layers.count; i++)
             problem_place_layer(lint->problem, set->layers.items[i], AFTER, (condition){0}, false);
     }

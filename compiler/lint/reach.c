@@ -14,6 +14,7 @@ static bool adds_nothing(struct lint *lint, const struct rule *base, const struc
     struct arena arena = {0};
     struct problem *problem =
         problem_create(&arena, lint->input->reading, LINT_BUDGET, lint->diags);
+    problem_share_patterns(problem, lint->input->patterns);
     const struct layer *layer = layer_create(&arena, STR(""), STR(""), 0);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct placed_layer *home = problem_add_layer(problem, layer, side);

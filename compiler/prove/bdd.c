@@ -18,7 +18,7 @@ struct node_slot {
 
 struct result_slot {
     uint32_t generation;
-    formula condition, then, otherwise, result;
+    formula test, then, otherwise, result;
 };
 
 struct bdd {
@@ -69,7 +69,7 @@ static size_t hash(uint64_t a, uint64_t b, uint64_t c)
                     32);
 }
 
-static struct node_slot *find_slot(const struct bdd *bdd, const struct node *wanted)
+static inline struct node_slot *find_slot(const struct bdd *bdd, const struct node *wanted)
 {
     for (size_t i = hash(wanted->level, wanted->low, wanted->high);; i++) {
         struct node_slot *slot = &bdd->unique[i & (bdd->table_len - 1)];
@@ -119,40 +119,32 @@ static struct result_slot *result_slot(const struct bdd *bdd, formula a, formula
     return &bdd->results[hash(a, b, c) & (bdd->table_len / 2 - 1)];
 }
 
-formula bdd_if(struct bdd *bdd, formula condition, formula then, formula otherwise)
+formula bdd_combine(struct bdd *bdd, formula test, formula then, formula otherwise)
 {
-    if (condition == ALWAYS || then == otherwise)
-        return then;
-    if (condition == NEVER)
-        return otherwise;
-    if (then == ALWAYS && otherwise == NEVER)
-        return condition;
-
-    const struct result_slot *known = result_slot(bdd, condition, then, otherwise);
-    if (known->generation == bdd->generation && known->condition == condition &&
-        known->then == then && known->otherwise == otherwise)
+    const struct result_slot *known = result_slot(bdd, test, then, otherwise);
+    if (known->generation == bdd->generation && known->test == test && known->then == then &&
+        known->otherwise == otherwise)
         return known->result;
     bdd->budget->spent += 2;
     if (budget_exhausted(bdd->budget))
         return NEVER;
 
-    uint32_t level = bdd->nodes.items[condition].level;
+    uint32_t level = bdd->nodes.items[test].level;
     if (bdd->nodes.items[then].level < level)
         level = bdd->nodes.items[then].level;
     if (bdd->nodes.items[otherwise].level < level)
         level = bdd->nodes.items[otherwise].level;
     formula halves[2];
     for (int value = 0; value < 2; value++)
-        halves[value] = bdd_if(bdd, bdd_fix_first(bdd, condition, level, value),
+        halves[value] = bdd_if(bdd, bdd_fix_first(bdd, test, level, value),
                                bdd_fix_first(bdd, then, level, value),
                                bdd_fix_first(bdd, otherwise, level, value));
     formula result = make_node(bdd, level, halves[0], halves[1]);
-    *result_slot(bdd, condition, then, otherwise) =
-        (struct result_slot){.generation = bdd->generation,
-                             .condition = condition,
-                             .then = then,
-                             .otherwise = otherwise,
-                             .result = result};
+    *result_slot(bdd, test, then, otherwise) = (struct result_slot){.generation = bdd->generation,
+                                                                    .test = test,
+                                                                    .then = then,
+                                                                    .otherwise = otherwise,
+                                                                    .result = result};
     return result;
 }
 

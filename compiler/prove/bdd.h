@@ -22,7 +22,20 @@ struct bdd *bdd_create(struct arena *arena, struct budget *budget);
 void bdd_reset(struct bdd *bdd);
 
 formula bdd_variable(struct bdd *bdd, uint32_t level);
-formula bdd_if(struct bdd *bdd, formula condition, formula then, formula otherwise);
+
+/* For bdd_if(), which settles the trivial cases itself: they are most of the calls. */
+formula bdd_combine(struct bdd *bdd, formula test, formula then, formula otherwise);
+
+static inline formula bdd_if(struct bdd *bdd, formula test, formula then, formula otherwise)
+{
+    if (test == ALWAYS || then == otherwise)
+        return then;
+    if (test == NEVER)
+        return otherwise;
+    if ((then == ALWAYS || then == test) && (otherwise == NEVER || otherwise == test))
+        return test;
+    return bdd_combine(bdd, test, then, otherwise);
+}
 
 static inline formula bdd_not(struct bdd *bdd, formula f)
 {

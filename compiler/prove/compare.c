@@ -125,6 +125,9 @@ static bool compare_region(struct region *region, void *context)
     size_t count = comparison->differences.count;
     if (region->matches.count < CROWD || !compare_sample(comparison, region, &sample, one_will_do))
         compare_whole(comparison, region, one_will_do);
+    if (!region->covers_below)
+        VEC_PUSH(comparison->arena, &comparison->doubtful,
+                 str_copy(comparison->arena, region->key));
     comparison->tangle_count += tangle && comparison->differences.count > count;
     return !is_finished(comparison);
 }

@@ -82,8 +82,7 @@ static bool find_meetings(struct exploration *exploration, const struct key_node
     struct matcher **matchers = ARENA_ARRAY(&exploration->arena, struct matcher *, pattern_count);
     for (size_t i = 0; i < pattern_count; i++) {
         matchers[i] = widest(problem, node->patterns.items[i]);
-        add_runner(exploration, node->patterns.items[i],
-                   matcher_run(matchers[i], matcher_start(matchers[i]), node->key));
+        add_runner(exploration, node->patterns.items[i], matcher_start(matchers[i], node->key));
     }
     finish_state(exploration);
     symbol_choices classes =

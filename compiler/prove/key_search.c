@@ -229,7 +229,8 @@ static enum search_result run_search(struct str *ending, struct search search)
     enum search_result result = NOT_THERE;
     begin(&search);
     while (search.queue.count && result == NOT_THERE) {
-        if (search.arena.used_len > MAX_SEARCH_LEN || problem->automata.used_len > MAX_AUTOMATA_LEN)
+        if (search.arena.used_len > MAX_SEARCH_LEN ||
+            problem->store->automata.used_len > MAX_AUTOMATA_LEN)
             budget_forfeit(&problem->budget);
         uint32_t place = dequeue(&search);
         const uint32_t *words = place_at(&search, place);
@@ -266,9 +267,9 @@ static struct lone_answer search_alone(struct search search)
                                   followed ? followed->pattern->state : 0,
                                   flags << 1 | (followed && followed->wanted), search.max_places};
     struct str key = INTERN_KEY(identity, COUNT_OF(identity));
-    size_t number = intern_find(&problem->lone_searches, key);
+    size_t number = intern_find(&problem->store->lone_searches, key);
     if (number != INTERN_ABSENT)
-        return problem->lone_answers.items[number];
+        return problem->store->lone_answers.items[number];
 
     static const struct key_node childless;
     struct lone_answer answer = {0};
@@ -276,9 +277,9 @@ static struct lone_answer search_alone(struct search search)
     answer.result = run_search(&answer.ending, search);
     if (budget_exhausted(&problem->budget))
         return (struct lone_answer){GAVE_UP};
-    answer.ending = str_copy(problem->arena, answer.ending);
-    intern_add(&problem->lone_searches, key, NULL);
-    VEC_PUSH(problem->arena, &problem->lone_answers, answer);
+    answer.ending = str_copy(problem->store->arena, answer.ending);
+    intern_add(&problem->store->lone_searches, key, NULL);
+    VEC_PUSH(problem->store->arena, &problem->store->lone_answers, answer);
     return answer;
 }
 

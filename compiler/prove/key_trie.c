@@ -71,7 +71,8 @@ static struct key_node *step_towards(struct key_node *node, struct arena *arena,
     struct key_node *child = key_trie_child(node, symbol_at(key, node->key.len));
     if (!child)
         return add_leaf(node, arena, key);
-    size_t len = utf8_common_len(child->key, key);
+    size_t len = node->key.len +
+                 utf8_common_len(str_from(child->key, node->key.len), str_from(key, node->key.len));
     return len == child->key.len ? child : split_edge(node, arena, child, len);
 }
 

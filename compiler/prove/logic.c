@@ -9,11 +9,6 @@ struct logic *logic_create(struct problem *problem)
     return logic;
 }
 
-size_t logic_level(const struct logic *logic, enum unknown_type type, size_t index)
-{
-    return index < logic->levels[type].count ? logic->levels[type].items[index] : NO_LEVEL;
-}
-
 static size_t claim_level(struct logic *logic, enum unknown_type type, size_t index)
 {
     index_vec *levels = &logic->levels[type];
@@ -21,7 +16,8 @@ static size_t claim_level(struct logic *logic, enum unknown_type type, size_t in
         VEC_PUSH(logic->problem->arena, levels, NO_LEVEL);
     if (levels->items[index] == NO_LEVEL) {
         levels->items[index] = logic->unknowns.count;
-        VEC_PUSH(logic->problem->arena, &logic->unknowns, (struct unknown){type, index});
+        VEC_PUSH(logic->problem->arena, &logic->unknowns,
+                 (struct unknown){.type = type, .index = index});
     }
     return levels->items[index];
 }
@@ -31,6 +27,7 @@ void logic_reset(struct logic *logic)
     VEC_EACH (const struct unknown, unknown, &logic->unknowns)
         logic->levels[unknown->type].items[unknown->index] = NO_LEVEL;
     logic->unknowns.count = 0;
+    memset(logic->any_reading, NEVER, sizeof logic->any_reading);
     bdd_reset(logic->bdd);
     /* On top, so that a witness gives up the default reading last. */
     for (size_t bit = 0; logic->problem->reading == EVERY_READING && bit < READING_BIT_COUNT; bit++)
@@ -46,11 +43,13 @@ formula logic_reading(struct logic *logic, unsigned bits)
 {
     if (logic->problem->reading != EVERY_READING)
         return logic->problem->reading & bits ? ALWAYS : NEVER;
-    formula any = NEVER;
+    formula *any = &logic->any_reading[bits];
+    if (*any != NEVER)
+        return *any;
     for (size_t bit = 0; bit < READING_BIT_COUNT; bit++)
         if (bits & 1U << bit)
-            any = bdd_or(logic->bdd, any, logic_unknown(logic, UNKNOWN_READING, bit));
-    return any;
+            *any = bdd_or(logic->bdd, *any, logic_unknown(logic, UNKNOWN_READING, bit));
+    return *any;
 }
 
 formula logic_under_reading(const struct logic *logic, formula f, unsigned reading)
@@ -72,12 +71,17 @@ formula logic_reading_is(struct logic *logic, unsigned reading)
 /* A follower is "its own unknown or its leader's", so every assignment is a possible state. */
 static formula variable_formula(struct logic *logic, size_t variable)
 {
+    size_t level = logic_level(logic, UNKNOWN_VARIABLE, variable);
+    if (level != NO_LEVEL && logic->unknowns.items[level].implied != NEVER)
+        return logic->unknowns.items[level].implied;
     const struct variable *variables = logic->problem->variables.items;
     size_t leader = variables[variable].leader;
     for (size_t i = 0; i <= variables[leader].followers; i++)
         claim_level(logic, UNKNOWN_VARIABLE, leader + i);
-    return bdd_or(logic->bdd, logic_unknown(logic, UNKNOWN_VARIABLE, leader),
-                  logic_unknown(logic, UNKNOWN_VARIABLE, variable));
+    formula either = bdd_or(logic->bdd, logic_unknown(logic, UNKNOWN_VARIABLE, leader),
+                            logic_unknown(logic, UNKNOWN_VARIABLE, variable));
+    logic->unknowns.items[logic_level(logic, UNKNOWN_VARIABLE, variable)].implied = either;
+    return either;
 }
 
 formula logic_condition(struct logic *logic, condition when)

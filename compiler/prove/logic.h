@@ -14,6 +14,8 @@ enum { UNKNOWN_TYPE_COUNT = UNKNOWN_PATTERN + 1 };
 struct unknown {
     enum unknown_type type;
     size_t index; /* of the reading bit, or of the problem's variable, substring or pattern */
+    /* When that variable or substring holds, with all that implies it. NEVER until it is needed. */
+    formula implied;
 };
 
 #define NO_LEVEL SIZE_MAX
@@ -23,13 +25,18 @@ struct logic {
     struct bdd *bdd;
     VEC(struct unknown) unknowns;         /* by level */
     index_vec levels[UNKNOWN_TYPE_COUNT]; /* by index */
+    formula any_reading[READING_COUNT]; /* logic_reading()'s answers; NEVER until they are needed */
 };
 
 struct logic *logic_create(struct problem *problem);
 void logic_reset(struct logic *logic);
 
 /* NO_LEVEL for an unknown that this question has not asked for. */
-size_t logic_level(const struct logic *logic, enum unknown_type type, size_t index);
+static inline size_t logic_level(const struct logic *logic, enum unknown_type type, size_t index)
+{
+    return index < logic->levels[type].count ? logic->levels[type].items[index] : NO_LEVEL;
+}
+
 formula logic_unknown(struct logic *logic, enum unknown_type type, size_t index);
 
 /* Is any of these reading bits on? */

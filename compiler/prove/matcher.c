@@ -25,7 +25,6 @@ struct matcher {
     VEC(bool) accepts;
     VEC(match_state) transitions; /* class_count for each state */
     uint32_t *words;
-    match_state start;
 };
 
 static void add_boundaries(struct matcher *matcher, const struct symbol_range *ranges, size_t count)
@@ -89,8 +88,10 @@ static void build_classes(struct matcher *matcher)
     uint32_t *renumbered = ARENA_ARRAY(&scratch, uint32_t, 2 * matcher->boundaries.count);
     VEC_EACH (const struct str, set, &sets.keys)
         refine_classes(matcher, renumbered, *set);
-    for (uint32_t symbol = 0; symbol < ASCII_END; symbol++)
-        matcher->ascii_classes[symbol] = class_by_search(matcher, symbol);
+    for (size_t symbol = 0, run = 0; symbol < ASCII_END; symbol++) {
+        run += run + 1 < matcher->boundaries.count && matcher->boundaries.items[run + 1] == symbol;
+        matcher->ascii_classes[symbol] = matcher->run_classes[run];
+    }
     arena_release(&scratch);
 }
 
@@ -141,13 +142,20 @@ struct matcher *matcher_create(struct arena *arena, const struct pattern *patter
     add_row(matcher, false);
     intern_add(&matcher->states, STR("M"), NULL);
     add_row(matcher, true);
-    matcher->start = state_of(matcher, nfa_start(matcher->nfa), CONTEXT_EDGE);
     return matcher;
 }
 
-match_state matcher_start(const struct matcher *matcher)
+void matcher_charge(struct matcher *matcher, struct budget *budget)
 {
-    return matcher->start;
+    matcher->budget = budget;
+}
+
+match_state matcher_start(struct matcher *matcher, struct str text)
+{
+    enum nfa_context context;
+    struct nfa_set set = nfa_start_after(&context, matcher->nfa, text);
+    matcher->budget->spent += text.len;
+    return state_of(matcher, set, context);
 }
 
 uint32_t matcher_class(const struct matcher *matcher, uint32_t symbol)

@@ -17,11 +17,15 @@ static inline bool state_is_settled(match_state state)
 
 struct matcher;
 
-/* The matcher keeps allocating in the arena, and charges new states to the budget. */
+/* The matcher keeps allocating in the arena, and charges new states to the budget. If that is NULL,
+ * matcher_charge() must name one before it is used. */
 struct matcher *matcher_create(struct arena *arena, const struct pattern *pattern,
                                struct budget *budget);
+void matcher_charge(struct matcher *matcher, struct budget *budget);
 
-match_state matcher_start(const struct matcher *matcher);
+/* The state after the first bytes of a key. It builds none for the way there. */
+match_state matcher_start(struct matcher *matcher, struct str text);
+
 match_state matcher_step(struct matcher *matcher, match_state state, uint32_t symbol);
 match_state matcher_run(struct matcher *matcher, match_state state, struct str text);
 

@@ -118,8 +118,8 @@ group_state group_start(struct pattern_groups *groups, const struct key_node *no
             struct live_pattern member = {(uint32_t)*pattern};
             for (enum glob_sense sense = 0; sense < GLOB_SENSE_COUNT; sense++)
                 member.states[sense] =
-                    matcher_start(problem_matcher(groups->problem, *pattern, sense));
-            add_after(groups, member, node->key);
+                    matcher_start(problem_matcher(groups->problem, *pattern, sense), node->key);
+            add_after(groups, member, STR(""));
         }
         finish_move(groups);
     }

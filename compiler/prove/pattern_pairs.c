@@ -44,14 +44,16 @@ formula pattern_pair_fact(struct region *region, const struct open_pattern *a,
     struct problem *problem = region->problem;
     const uintptr_t identity[] = {(uintptr_t)a->matcher, a->state, (uintptr_t)b->matcher, b->state};
     size_t number =
-        intern_add(&problem->pattern_pairs, INTERN_KEY(identity, COUNT_OF(identity)), NULL);
-    if (number >= problem->pair_results.count)
-        VEC_PUSH(problem->arena, &problem->pair_results, reachable_results(&problem->budget, a, b));
+        intern_add(&problem->store->pattern_pairs, INTERN_KEY(identity, COUNT_OF(identity)), NULL);
+    if (number >= problem->store->pair_results.count)
+        VEC_PUSH(problem->store->arena, &problem->store->pair_results,
+                 reachable_results(&problem->budget, a, b));
 
     struct bdd *bdd = region->bdd;
     formula possible[RESULT_COUNT];
     for (unsigned result = 0; result < RESULT_COUNT; result++)
-        possible[result] = problem->pair_results.items[number] & 1U << result ? ALWAYS : NEVER;
+        possible[result] =
+            problem->store->pair_results.items[number] & 1U << result ? ALWAYS : NEVER;
     formula b_matches = bdd_variable(bdd, (uint32_t)b->level);
     formula with_a = bdd_if(bdd, b_matches, possible[3], possible[2]);
     formula without_a = bdd_if(bdd, b_matches, possible[1], possible[0]);

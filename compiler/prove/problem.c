@@ -1,7 +1,5 @@
 #include "prove/problem.h"
 
-#include "prove/matcher.h"
-
 /* Each question, and each rule in it, adds a little to the allowance that all questions share. That
  * lets a large but easy input through. */
 enum { EASY_QUESTION_STEPS = 20000, EASY_RULE_STEPS = 200 };
@@ -24,28 +22,13 @@ void problem_rank(struct problem *problem)
     problem->ranked = true;
 }
 
-int placed_compare(const struct placed_rule *a, const struct placed_rule *b)
-{
-    if (a->home != b->home)
-        return COMPARE(a->home->rank, b->home->rank);
-    if (a->rule->kind != b->rule->kind)
-        return COMPARE(a->rule->kind, b->rule->kind);
-    return COMPARE(a->serial, b->serial);
-}
-
 struct matcher *problem_matcher(struct problem *problem, size_t pattern, enum glob_sense sense)
 {
     struct placed_pattern *known = &problem->patterns.items[pattern];
-    if (!known->matchers[sense]) {
-        const struct rule *rule = known->rules.items[0]->rule;
-        struct matcher *plain = matcher_create(&problem->automata, rule->pattern, &problem->budget);
-        known->matchers[SENSE_PLAIN] = plain;
-        known->matchers[SENSE_CROSSING] =
-            rule->kind == KIND_SYNC_GLOB
-                ? matcher_create(&problem->automata, rule->crossing_pattern, &problem->budget)
-                : plain;
-    }
-    return known->matchers[sense];
+    if (!known->matchers.by_sense[sense])
+        known->matchers =
+            pattern_store_matchers(problem->store, known->rules.items[0]->rule, &problem->budget);
+    return known->matchers.by_sense[sense];
 }
 
 void problem_begin_question(struct problem *problem, size_t rules_in_play)

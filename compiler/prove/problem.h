@@ -12,7 +12,7 @@
 #pragma once
 
 #include "base/intern.h"
-#include "prove/budget.h"
+#include "prove/pattern_store.h"
 #include "prove/sketch.h"
 #include "rules/verdict.h"
 
@@ -58,22 +58,12 @@ struct variable {
     size_t followers; /* of a leader: how many of the next variables it implies */
 };
 
-/* What a pattern means without the reading glob-crosses-slash, and with it. */
-enum glob_sense { SENSE_PLAIN, SENSE_CROSSING, GLOB_SENSE_COUNT };
-
 /* The same text is the same pattern wherever it stands. */
 struct placed_pattern {
     placed_vec rules;
-    str_vec literal_parts;                      /* that every matching key holds, in either sense */
-    struct sketch sketch;                       /* of those */
-    struct matcher *matchers[GLOB_SENSE_COUNT]; /* NULL until needed; a regexp's are the same */
-};
-
-enum search_result { NOT_THERE, FOUND, GAVE_UP };
-
-struct lone_answer {
-    enum search_result result;
-    struct str ending;
+    str_vec literal_parts;            /* that every matching key holds, in either sense */
+    struct sketch sketch;             /* of those */
+    struct pattern_matchers matchers; /* NULL until needed */
 };
 
 struct problem {
@@ -98,14 +88,10 @@ struct problem {
     struct pattern_groups *groups;
     struct families *families;
     uint64_t walk_count;
-    struct intern pattern_pairs; /* that pattern_pair_fact() has looked into */
-    VEC(uint8_t) pair_results;   /* for each of those */
-    struct intern lone_searches; /* that key_search.c has run, each with one pattern or none */
-    VEC(struct lone_answer) lone_answers;
+    struct pattern_store *store;
 
     struct budget budget;
     uint64_t allowance; /* what budget.spent may reach, over all questions */
-    struct arena automata;
     struct logic *logic;
     struct reference *reference;
 };
@@ -122,7 +108,15 @@ static inline bool placed_is_changed(const struct placed_rule *placed, const boo
 }
 
 /* Orders placed rules by side, layer, kind and line; problem_rank() must have run. */
-int placed_compare(const struct placed_rule *a, const struct placed_rule *b);
+static inline int placed_compare(const struct placed_rule *a, const struct placed_rule *b)
+{
+    if (a->home != b->home)
+        return COMPARE(a->home->rank, b->home->rank);
+    if (a->rule->kind != b->rule->kind)
+        return COMPARE(a->rule->kind, b->rule->kind);
+    return COMPARE(a->serial, b->serial);
+}
+
 void problem_rank(struct problem *problem);
 
 struct matcher *problem_matcher(struct problem *problem, size_t pattern, enum glob_sense sense);

@@ -11,10 +11,8 @@
 /* Many hard questions must end too, so all share an allowance of this many whole budgets. */
 enum { HARD_QUESTIONS = 20 };
 
-static void release_arena(void *arena)
-{
-    arena_release(arena);
-}
+/* A search gives up when its store is full, which must not be the fault of an earlier problem. */
+enum { MAX_SHARED_LEN = 4 << 20 };
 
 void problem_renew_budget(struct problem *problem)
 {
@@ -39,15 +37,20 @@ struct problem *problem_create(struct arena *arena, unsigned reading, uint64_t q
         .likely_starts = {arena},
         .substrings = {arena},
         .pattern_numbers = rule_table_create(arena),
-        .pattern_pairs = {arena},
-        .lone_searches = {arena},
+        .store = pattern_store_create(arena, false),
         .reference = reference_create(arena, diags),
     };
     problem_renew_budget(problem);
     problem->logic = logic_create(problem);
     problem->groups = pattern_groups_create(problem);
-    arena_defer(arena, release_arena, &problem->automata);
     return problem;
+}
+
+void problem_share_patterns(struct problem *problem, struct pattern_store *shared)
+{
+    assert(!problem->rule_count && (!shared || shared->is_shared));
+    if (shared && shared->automata.used_len < MAX_SHARED_LEN)
+        problem->store = shared;
 }
 
 size_t problem_add_variable(struct problem *problem, size_t followers)

@@ -7,6 +7,10 @@
 struct problem *problem_create(struct arena *arena, unsigned reading, uint64_t question_budget,
                                struct diags *diags);
 
+/* Has a new problem use that store, which may be NULL, in place of its own. No other problem that
+ * uses it may be asked again. */
+void problem_share_patterns(struct problem *problem, struct pattern_store *shared);
+
 /* Adds a variable, and after it `followers` more that are true whenever it is. Witnesses leave
  * variables false where they can. */
 size_t problem_add_variable(struct problem *problem, size_t followers);

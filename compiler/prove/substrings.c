@@ -63,11 +63,15 @@ void substrings_relate(struct substrings *set)
 
 formula substrings_formula(struct substrings *set, struct logic *logic, size_t substring)
 {
+    size_t level = logic_level(logic, UNKNOWN_SUBSTRING, substring);
+    if (level != NO_LEVEL && logic->unknowns.items[level].implied != NEVER)
+        return logic->unknowns.items[level].implied;
     const size_t *found = bsearch(&substring, set->related.items, set->related.count,
                                   sizeof substring, compare_indexes);
     const struct relatives *relatives = &set->relatives.items[found - set->related.items];
     /* A substring and those inside it belong on adjacent levels, whichever is asked for first. */
-    if (logic_level(logic, UNKNOWN_SUBSTRING, substring) == NO_LEVEL) {
+    if (level == NO_LEVEL) {
+        level = logic->unknowns.count;
         logic_unknown(logic, UNKNOWN_SUBSTRING, substring);
         VEC_EACH (const size_t, inner, &relatives->inner)
             logic_unknown(logic, UNKNOWN_SUBSTRING, *inner);
@@ -75,6 +79,7 @@ formula substrings_formula(struct substrings *set, struct logic *logic, size_t s
     formula held = NEVER;
     VEC_EACH (const size_t, outer, &relatives->outer)
         held = bdd_or(logic->bdd, logic_unknown(logic, UNKNOWN_SUBSTRING, *outer), held);
+    logic->unknowns.items[level].implied = held;
     return held;
 }
 

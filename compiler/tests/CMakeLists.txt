@@ -4,8 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(compiler_test_support STATIC ${sources})
 target_include_directories(compiler_test_support PUBLIC .)
 target_compile_definitions(compiler_test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-find_package(Threads REQUIRED)
 target_link_libraries(compiler_test_support
-    PUBLIC ${modules} PkgConfig::cmocka PkgConfig::jansson Threads::Threads)
+    PUBLIC ${modules} PkgConfig::cmocka PkgConfig::jansson)
 
 syncrules_tests(compiler_test_support)

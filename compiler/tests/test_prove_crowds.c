@@ -235,7 +235,7 @@ static void a_group_that_outgrows_its_memory_still_matches(void **state)
         VEC_EACH (const struct live_pattern, member, &members) {
             struct matcher *alone = problem_matcher(problem, member->pattern, SENSE_PLAIN);
             assert_int_equal(member->states[SENSE_PLAIN],
-                             matcher_run(alone, matcher_start(alone), texts[i]));
+                             matcher_run(alone, matcher_start(alone, STR("")), texts[i]));
         }
     }
 }

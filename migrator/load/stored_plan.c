@@ -10,9 +10,8 @@ int stored_plan_read(struct migration *out, struct arena *arena, const char *fol
                      struct input_options *input, struct diags *diags)
 {
     const char *path = path_join(arena, folder, STAGE_FILE_NAME);
-    struct stage *stage;
     bool exists = access(path, F_OK) == 0;
-    if (exists && stage_load(out, &stage, arena, path, diags) < 0)
+    if (exists && stage_load(out, arena, path, diags) < 0)
         return -1;
     if (!exists || !out->planned) {
         diag_error(diags, (struct location){path}, "no-plan", "%s",

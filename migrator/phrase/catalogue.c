@@ -4,11 +4,12 @@
 #include "embedded.h"
 
 #include <assert.h>
+#include <pthread.h>
 #include <stdio.h>
 
 enum { MAX_CODE_LEN = 80 };
 
-/* Each is indexed on first use, and the index lasts as long as the process. */
+/* They are indexed on first use, and the index lasts as long as the process. */
 static struct catalogue {
     const char *name, *text;
     struct intern codes;
@@ -18,12 +19,9 @@ static struct catalogue {
     [LANGUAGE_ZH] = {"zh", embedded_zh_txt},
 };
 
-static const struct catalogue *indexed(enum language language)
+static void index_catalogue(struct catalogue *catalogue)
 {
     static struct arena lasting;
-    struct catalogue *catalogue = &catalogues[language];
-    if (catalogue->words.count)
-        return catalogue;
     catalogue->codes.arena = &lasting;
     for (struct str line, rest = str_of(catalogue->text); str_next(&line, &rest, '\n');) {
         if (!line.len || line.ptr[0] == '#')
@@ -35,7 +33,19 @@ static const struct catalogue *indexed(enum language language)
         assert(is_new);
         VEC_PUSH(&lasting, &catalogue->words, str_from(line, end + strlen(" = ")));
     }
-    return catalogue;
+}
+
+static void index_all(void)
+{
+    for (enum language language = 0; language < LANGUAGE_COUNT; language++)
+        index_catalogue(&catalogues[language]);
+}
+
+static const struct catalogue *indexed(enum language language)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, index_all);
+    return &catalogues[language];
 }
 
 enum language language_named(const char *name)

@@ -10,8 +10,10 @@ static bool is_name_byte(char byte)
 bool next_hole(struct str *text, struct str *name, struct str *rest)
 {
     for (size_t at = 0; at < rest->len; at++) {
-        if (rest->ptr[at] != '@')
-            continue;
+        const char *sign = memchr(rest->ptr + at, '@', rest->len - at);
+        if (!sign)
+            break;
+        at = (size_t)(sign - rest->ptr);
         size_t end = at + 1;
         while (end < rest->len && is_name_byte(rest->ptr[end]))
             end++;

@@ -1,7 +1,9 @@
 #include "plan/advice.h"
 
+#include "base/task.h"
 #include "plan/change.h"
 #include "plan/plan.h"
+#include "prove/pattern_store.h"
 
 /* In the prover's steps. A trial also costs STEPS_PER_ENTRY for each entry that it has to place. */
 enum { MIN_ALLOWANCE = 20000000, STEPS_PER_ENTRY = 1000 };
@@ -22,9 +24,10 @@ static const struct {
 };
 
 struct advisor {
+    struct task *task;
     struct arena *arena; /* scratch */
-    const struct migration *migration;
-    const struct plan_options *options;
+    struct migration *migration;
+    struct plan_options options;
     uint64_t allowance, spent;
     uint64_t least_cost;           /* of a trial, which is a whole plan */
     struct intern cited;           /* each entry's line and rule, in one text */
@@ -76,7 +79,7 @@ static size_t blocker_of(struct advisor *advisor, struct phrase reason, size_t e
 
 static size_t guard_limit(const struct advisor *advisor, const struct change *change)
 {
-    return change->max_guards ? change->max_guards : advisor->options->max_guards;
+    return change->max_guards ? change->max_guards : advisor->options.max_guards;
 }
 
 /* The product's plan after the change; NULL if there is no work left to find out. It is valid until
@@ -93,7 +96,7 @@ static const struct plan_trial *try_change(struct advisor *advisor, const struct
             return NULL;
         struct migration changed = change_apply(advisor->arena, migration, change);
         struct plan_trial trial =
-            plan_try(advisor->arena, &changed, advisor->options, guard_limit(advisor, change));
+            plan_try(advisor->arena, &changed, &advisor->options, guard_limit(advisor, change));
         advisor->spent += trial.steps + migration->entries.count * STEPS_PER_ENTRY;
         number = intern_add(&advisor->changes, key, NULL);
         VEC_PUSH(advisor->arena, &advisor->trials, trial);
@@ -221,7 +224,7 @@ static str_vec used_claims(struct arena *arena, const str_vec *claims, const str
 
 static void limit_guards(struct change *change, const struct advisor *advisor, size_t limit)
 {
-    change->max_guards = limit > advisor->options->max_guards ? limit : 0;
+    change->max_guards = limit > advisor->options.max_guards ? limit : 0;
 }
 
 /* Keeps of a change that works only what its trial used, which gives that same plan. If another
@@ -314,22 +317,41 @@ static struct phrase advice_for(struct advisor *advisor, size_t entry)
                : advice;
 }
 
-void advise(struct migration *migration, struct arena *arena, const struct plan_options *options,
-            uint64_t plan_steps)
+static void advise(struct arena *arena, void *context)
 {
+    struct advisor *advisor = context;
     struct arena scratch = {0};
-    struct advisor advisor = {.arena = &scratch,
-                              .migration = migration,
-                              .options = options,
-                              .allowance = MIN_ALLOWANCE + plan_steps / 4,
-                              .least_cost = plan_steps + migration->entries.count * STEPS_PER_ENTRY,
-                              .cited = {&scratch},
-                              .changes = {&scratch}};
-    for (size_t i = 0; i < migration->entries.count; i++) {
-        struct entry *entry = &migration->entries.items[i];
+    advisor->arena = advisor->cited.arena = advisor->changes.arena = &scratch;
+    advisor->options.patterns = pattern_store_create(&scratch, true);
+    for (size_t i = 0; i < advisor->migration->entries.count; i++) {
+        struct entry *entry = &advisor->migration->entries.items[i];
         enum obstacle obstacle;
         if (!entry->moved && find_obstacle(&obstacle, entry->reason))
-            entry->reason = with_advice(arena, entry->reason, advice_for(&advisor, i));
+            entry->reason = with_advice(arena, entry->reason, advice_for(advisor, i));
     }
     arena_release(&scratch);
+}
+
+struct advisor *advice_start(struct arena *arena, const struct migration *migration,
+                             const struct plan_options *options, uint64_t plan_steps)
+{
+    struct migration *copy = arena_copy(arena, migration, 1, sizeof *migration);
+    copy->entries.items =
+        arena_copy(arena, copy->entries.items, copy->entries.count, sizeof *copy->entries.items);
+    copy->products.items =
+        arena_copy(arena, copy->products.items, copy->products.count, sizeof *copy->products.items);
+    struct advisor *advisor = ARENA_NEW(arena, struct advisor);
+    *advisor = (struct advisor){.migration = copy,
+                                .options = *options,
+                                .allowance = MIN_ALLOWANCE + plan_steps / 4,
+                                .least_cost = plan_steps + copy->entries.count * STEPS_PER_ENTRY};
+    advisor->task = task_start(arena, advise, advisor);
+    return advisor;
+}
+
+void advice_finish(struct migration *migration, struct advisor *advisor)
+{
+    task_wait(advisor->task);
+    for (size_t i = 0; i < migration->entries.count; i++)
+        migration->entries.items[i].reason = advisor->migration->entries.items[i].reason;
 }

@@ -8,7 +8,12 @@
 #include "plan/options.h"
 #include "stage/migration.h"
 
-/* Gives the argument "advice" to each reason that has a hole for it. plan_steps is what
- * the plan itself took; the trials get a share of that, and what is left untried says so. */
-void advise(struct migration *migration, struct arena *arena, const struct plan_options *options,
-            uint64_t plan_steps);
+struct advisor;
+
+/* Starts the trials on another thread, with a copy of the planned migration. plan_steps is what the
+ * plan itself took; the trials get a share of that, and what is left untried says so. */
+struct advisor *advice_start(struct arena *arena, const struct migration *migration,
+                             const struct plan_options *options, uint64_t plan_steps);
+
+/* Waits for them, and gives the argument "advice" to each reason that has a hole for it. */
+void advice_finish(struct migration *migration, struct advisor *advisor);

@@ -156,6 +156,17 @@ static void reorder(struct migration *copy, const struct change *change)
     entries[place] = moving;
 }
 
+/* The pre-sync list has no bearing on other lines. And a line that stays for want of claims is dear
+ * to plan, only to stay again. */
+static bool is_concerned(const struct change *change, const struct entry *entry)
+{
+    if (entry->product != change->product)
+        return false;
+    if (change->reorder)
+        return entry->line.rule.kind == KIND_PRE_SYNC;
+    return change->claims.count || !str_is(str_of(entry->reason.code), "guard-too-wide");
+}
+
 struct migration change_apply(struct arena *arena, const struct migration *migration,
                               const struct change *change)
 {
@@ -183,8 +194,7 @@ struct migration change_apply(struct arena *arena, const struct migration *migra
         VEC_PUSH(arena, &product->key_claims, (struct key_claim){CLAIM_PREFIX, *key});
 
     VEC_EACH (const struct entry, entry, &migration->entries) {
-        bool is_own = entry->product == change->product &&
-                      (!change->reorder || entry->line.rule.kind == KIND_PRE_SYNC);
+        bool is_own = is_concerned(change, entry);
         VEC_PUSH(arena, &copy.entries,
                  (struct entry){.line = entry->line,
                                 .owner = is_own ? OWNER_PRODUCT : OWNER_PLATFORM,

@@ -27,8 +27,7 @@ struct phrase change_phrase(struct arena *arena, const struct migration *migrati
 struct phrase change_caveats(struct arena *arena, const struct change *change);
 
 /* The migration as it would be read after the change, not yet planned. So that planning it is
- * quick, all entries but the product's belong to the platform; after a reordering, all but its
- * pre-sync lines. */
+ * quick, the entries that the change does not concern belong to the platform. */
 struct migration change_apply(struct arena *arena, const struct migration *migration,
                               const struct change *change);
 

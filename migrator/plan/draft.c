@@ -163,6 +163,7 @@ void draft_create(struct draft *draft, struct arena *arena, const struct migrati
                   const struct plan_options *options, struct diags *diags)
 {
     struct problem *problem = problem_create(arena, EVERY_READING, options->budget, diags);
+    problem_share_patterns(problem, options->patterns);
     *draft = (struct draft){
         .arena = arena,
         .migration = migration,
@@ -325,13 +326,16 @@ void draft_undo(struct draft *draft, size_t mark)
     }
 }
 
-void draft_compare_since(struct comparison *comparison, struct draft *draft, size_t mark)
+void draft_compare_since(struct comparison *comparison, struct draft *draft, size_t mark,
+                         const str_vec *also)
 {
     /* Wide rules can disagree in a number of pairs that is quadratic, and few repairs mend them. */
     comparison->max_effort = MIN_EFFORT + draft->units.count / 4;
     str_vec prefixes = {0};
     for (size_t i = mark; i < draft->journal.count; i++)
         VEC_PUSH(comparison->arena, &prefixes, draft->journal.items[i].prefix);
+    for (size_t i = 0; also && i < also->count; i++)
+        VEC_PUSH(comparison->arena, &prefixes, also->items[i]);
     VEC_SORT(&prefixes, str_compare_items);
     const struct str *covering = NULL;
     VEC_EACH (const struct str, prefix, &prefixes) {

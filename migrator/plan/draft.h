@@ -2,9 +2,10 @@
  * are journalled: the journal says which keys need proving again, and lets a trial be undone. */
 #pragma once
 
-#include "plan/plan.h"
+#include "plan/options.h"
 #include "plan/printed.h"
 #include "plan/states.h"
+#include "plan/trial.h"
 #include "prove/compare.h"
 #include "rules/rule_table.h"
 
@@ -160,8 +161,10 @@ void draft_drop_guard(struct draft *draft, struct draft_guard *guard);
 /* Undoes the changes since the journal had this length. */
 void draft_undo(struct draft *draft, size_t mark);
 
-/* Compares the sides on every key that the changes since the mark can affect. */
-void draft_compare_since(struct comparison *comparison, struct draft *draft, size_t mark);
+/* Compares the sides on every key that the changes since the mark can affect, and on those under
+ * the further prefixes, which may be NULL. */
+void draft_compare_since(struct comparison *comparison, struct draft *draft, size_t mark,
+                         const str_vec *also);
 
 /* For draft_sites.c, which builds the sites into a new draft. */
 

@@ -53,7 +53,7 @@ bool rule_covers(struct arena *scratch, const struct rule *own, const struct rul
     struct budget *budget = ARENA_NEW(scratch, struct budget);
     budget->limit = DEFAULT_BUDGET;
     struct matcher *matcher = matcher_create(scratch, own->pattern, budget);
-    match_state end = matcher_run(matcher, matcher_start(matcher), rule->key);
+    match_state end = matcher_start(matcher, rule->key);
     return !budget_exhausted(budget) && matcher_accepts(matcher, end);
 }
 

@@ -7,26 +7,13 @@
 #pragma once
 
 #include "plan/options.h"
+#include "plan/trial.h"
 #include "stage/migration.h"
 
 /* Fills in the fates, ConfigMaps and hazards of an inventoried migration. Gives the number of steps
  * that the prover took. */
 uint64_t plan_migration(struct migration *migration, struct arena *arena,
                         const struct plan_options *options, struct diags *diags);
-
-/* What plan_migration() would do with an entry. */
-struct tried_entry {
-    bool moved;
-    struct phrase reason; /* if it stays */
-    size_t guard_need;    /* under a lower --max-guards it would have stayed */
-};
-
-struct plan_trial {
-    struct tried_entry *entries;
-    size_t guard_need;    /* the highest of those; the plan is the same down to this limit */
-    str_vec guard_starts; /* of each guard that replicates, also if it was dropped again */
-    uint64_t steps;
-};
 
 /* Finds out only which entries would move with --max-guards raised so, which takes far less work
  * than a plan: no hazards, no examples, and no trimming unless a limit calls for it. */

@@ -301,11 +301,8 @@ static void settle_open_questions(struct draft *draft, const struct comparison *
             keep_undecided(draft, question, false);
 }
 
-/* True if it changed the draft. */
-static bool repair_pass(struct comparison *comparison, struct draft *draft, size_t mark)
+static void repair_found(const struct comparison *comparison, struct draft *draft)
 {
-    size_t journal_len = draft->journal.count;
-    draft_compare_since(comparison, draft, mark);
     struct intern keys = {comparison->arena};
     VEC_EACH (const struct witness, witness, &comparison->differences) {
         bool added;
@@ -317,17 +314,28 @@ static bool repair_pass(struct comparison *comparison, struct draft *draft, size
             repair_near_key(draft, witness->event.key, comparison->max_effort);
     }
     settle_open_questions(draft, comparison);
-    return draft->journal.count > journal_len;
 }
 
+/* A pair of rules is reported once, however many keys it spoils, and a repair may mend only some of
+ * them. So each pass looks again at the keys that were in doubt and at those that the last repairs
+ * can affect, until one changes nothing. */
 void draft_repair(struct comparison *found, struct draft *draft, size_t mark)
 {
-    /* A pair of rules is reported once, however many keys it spoils, and a repair may mend only
-     * some of them. So each pass covers everything since the mark, until one changes nothing. */
-    for (bool changed = repair_pass(found, draft, mark); changed;) {
-        struct arena scratch = {0};
-        changed =
-            repair_pass(&(struct comparison){.skip_replay = true, .arena = &scratch}, draft, mark);
-        arena_release(&scratch);
+    struct arena arenas[2] = {0}; /* each pass needs the answers of the one before */
+    draft_compare_since(found, draft, mark, NULL);
+    struct comparison last = *found;
+    for (size_t pass = 0;; pass++) {
+        size_t repairs = draft->journal.count;
+        repair_found(&last, draft);
+        if (repairs == draft->journal.count)
+            break;
+        struct comparison next = {.skip_replay = true, .arena = &arenas[pass % 2]};
+        arena_release(next.arena);
+        bool saw_all = !comparison_is_cut(&last) && !last.open_questions.count;
+        draft_compare_since(&next, draft, saw_all ? repairs : mark,
+                            saw_all ? &last.doubtful : NULL);
+        last = next;
     }
+    arena_release(&arenas[0]);
+    arena_release(&arenas[1]);
 }

@@ -16,7 +16,7 @@ static bool accept_if_safe(struct draft *draft, size_t mark, struct draft_guard 
     bool wants_example = needed && !draft->is_trial;
     struct comparison comparison = {
         .first_only = true, .skip_replay = !wants_example, .arena = &scratch};
-    draft_compare_since(&comparison, draft, mark);
+    draft_compare_since(&comparison, draft, mark, NULL);
     bool safe = comparison_result(&comparison) == PROOF_SAME;
     if (!safe)
         draft_undo(draft, mark);

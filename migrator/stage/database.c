@@ -1,9 +1,10 @@
 #include "stage/database.h"
 
 #include "base/utf8.h"
-#include "phrase/phrase_json.h"
+#include "phrase/phrase.h"
 
 #include <assert.h>
+#include <pthread.h>
 
 static void close_database(void *db)
 {
@@ -18,10 +19,18 @@ static void kind_order(sqlite3_context *context, int count, sqlite3_value **valu
                        (int)kind_of_data_key(str_of((const char *)sqlite3_value_text(values[0]))));
 }
 
+/* Counting its memory would take SQLite a lock for each allocation. */
+static void configure_sqlite(void)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 struct stage *database_open(struct arena *arena)
 {
+    static pthread_once_t configured = PTHREAD_ONCE_INIT;
+    pthread_once(&configured, configure_sqlite);
     struct stage *stage = ARENA_NEW(arena, struct stage);
-    *stage = (struct stage){.arena = arena, .phrase_texts = {arena}};
+    *stage = (struct stage){.arena = arena, .phrase_identities = {arena}};
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     if (database_check(stage, sqlite3_open_v2(":memory:", &stage->db, flags, NULL)))
         database_check(stage, sqlite3_create_function(stage->db, "kind_order", 1, SQLITE_UTF8, NULL,
@@ -57,6 +66,22 @@ sqlite3_stmt *database_prepare(struct stage *stage, const char *sql)
     return statement;
 }
 
+void database_finalize(void *statement)
+{
+    sqlite3_finalize(statement);
+}
+
+sqlite3_stmt *database_query(struct stage *stage, const char *sql)
+{
+    VEC_EACH (const struct prepared_query, query, &stage->queries)
+        if (query->sql == sql)
+            return query->statement;
+    sqlite3_stmt *statement = database_prepare(stage, sql);
+    arena_defer(stage->arena, database_finalize, statement);
+    VEC_PUSH(stage->arena, &stage->queries, (struct prepared_query){sql, statement});
+    return statement;
+}
+
 bool database_step(struct stage *stage, sqlite3_stmt *statement)
 {
     int result = stage->failure ? SQLITE_DONE : sqlite3_step(statement);
@@ -79,14 +104,30 @@ static int bind_text(sqlite3_stmt *statement, int index, struct str text, bool a
     return sqlite3_bind_text64(statement, index, bytes, text.len, SQLITE_STATIC, SQLITE_UTF8);
 }
 
+/* Bytes that only an equal phrase has. */
+static void add_identity(struct buf *out, struct phrase phrase)
+{
+    buf_puts(out, phrase.code ? phrase.code : "");
+    VEC_EACH (const struct phrase_argument, argument, &phrase.arguments) {
+        const int64_t numbers[] = {argument->type, argument->number, (int64_t)argument->text.len};
+        buf_putc(out, '(');
+        buf_add(out, INTERN_KEY(numbers, COUNT_OF(numbers)));
+        buf_add(out, argument->text);
+        add_identity(out, argument->phrase);
+        buf_puts(out, argument->name);
+        buf_putc(out, ')');
+    }
+    buf_putc(out, '.');
+}
+
 /* Equal phrases share a row, so that SQL can group by it. */
 static size_t phrase_id(struct stage *stage, struct phrase phrase)
 {
     struct arena scratch = {0};
-    struct str arguments = json_finish(&scratch, phrase_arguments_json(phrase), JSON_ONE_LINE);
+    struct buf identity = {&scratch};
+    add_identity(&identity, phrase);
     bool added;
-    size_t id = intern_add(&stage->phrase_texts,
-                           str_printf(&scratch, "%s %s", phrase.code, arguments.ptr), &added);
+    size_t id = intern_add(&stage->phrase_identities, buf_str(&identity), &added);
     if (added)
         VEC_PUSH(stage->arena, &stage->phrases, phrase);
     arena_release(&scratch);

@@ -7,12 +7,18 @@
 
 #include <sqlite3.h>
 
+struct prepared_query {
+    const char *sql;
+    sqlite3_stmt *statement;
+};
+
 struct stage {
     struct arena *arena;
     sqlite3 *db;
-    const char *failure;        /* NULL while all is well */
-    struct intern phrase_texts; /* of those that were written, by id */
-    phrase_vec phrases;         /* by id */
+    const char *failure;             /* NULL while all is well */
+    struct intern phrase_identities; /* of those that were written, by id */
+    phrase_vec phrases;              /* by id */
+    VEC(struct prepared_query) queries;
 };
 
 /* An empty database in memory, closed with the arena. */
@@ -27,6 +33,12 @@ void database_run(struct stage *stage, const char *sql);
 
 /* NULL after a failure. */
 sqlite3_stmt *database_prepare(struct stage *stage, const char *sql);
+
+/* The same for a constant, which is prepared only once. Reset the statement after use. */
+sqlite3_stmt *database_query(struct stage *stage, const char *sql);
+
+/* For arena_defer(). */
+void database_finalize(void *statement);
 
 /* True if it gave a row. */
 bool database_step(struct stage *stage, sqlite3_stmt *statement);

@@ -12,7 +12,7 @@ struct parameter {
 static void select_rows(void *vec, size_t row_size, struct stage *stage, const char *sql,
                         const struct parameter *parameters, const struct column *columns)
 {
-    sqlite3_stmt *statement = database_prepare(stage, sql);
+    sqlite3_stmt *statement = database_query(stage, sql);
     for (; statement && parameters && parameters->name; parameters++)
         database_check(stage,
                        sqlite3_bind_int64(statement,
@@ -21,12 +21,7 @@ static void select_rows(void *vec, size_t row_size, struct stage *stage, const c
     while (database_step(stage, statement))
         database_read_row(row_vec_extend(vec, stage->arena, row_size), stage, statement, 0,
                           columns);
-    sqlite3_finalize(statement);
-}
-
-void stage_attach_earlier(struct stage *stage, struct stage *earlier)
-{
-    database_attach(stage, "earlier", database_image(earlier, stage->arena));
+    sqlite3_reset(statement);
 }
 
 /* clang-format off */
@@ -134,24 +129,6 @@ end_state_layer_vec query_end_state_layers(struct stage *stage, size_t only)
            {"rules", COLUMN_SIZE, AT(end_state_layer, rule_count)},
            {"product", COLUMN_SIZE, AT(end_state_layer, product)},
            {"configmap", COLUMN_SIZE, AT(end_state_layer, configmap)});
-    return rows;
-}
-
-lost_rule_vec query_lost_rules(struct stage *stage)
-{
-    lost_rule_vec rows = {0};
-    SELECT(&rows, stage, lost_rules, NULL,
-           {"rule", COLUMN_TEXT, AT(lost_rule, text)},
-           {"configmap", COLUMN_TEXT, AT(lost_rule, configmap)});
-    return rows;
-}
-
-product_vec query_forgotten_products(struct stage *stage)
-{
-    product_vec rows = {0};
-    SELECT(&rows, stage, forgotten_products, NULL,
-           {"name", COLUMN_TEXT, AT(product, name)},
-           {"namespace", COLUMN_TEXT, AT(product, ns)});
     return rows;
 }
 /* clang-format on */

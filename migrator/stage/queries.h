@@ -70,19 +70,3 @@ struct end_state_layer {
 typedef VEC(struct end_state_layer) end_state_layer_vec;
 
 end_state_layer_vec query_end_state_layers(struct stage *stage, size_t only);
-
-/* Lets the next two queries compare the stage with the plan of an earlier round. */
-void stage_attach_earlier(struct stage *stage, struct stage *earlier);
-
-struct lost_rule {
-    struct str text, configmap;
-};
-
-typedef VEC(struct lost_rule) lost_rule_vec;
-
-lost_rule_vec query_lost_rules(struct stage *stage);
-
-typedef VEC(struct product) product_vec;
-
-/* Each has only its name and its namespace. */
-product_vec query_forgotten_products(struct stage *stage);

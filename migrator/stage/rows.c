@@ -26,11 +26,6 @@ static const char *column_list(struct buf *parameters, const struct stage_table 
     return str_join(parameters->arena, &names, ", ").ptr;
 }
 
-static void finalize(void *statement)
-{
-    sqlite3_finalize(statement);
-}
-
 /* A cursor for each of the tables, and one more that has none. */
 static struct table_cursor *open_cursors(struct arena *scratch, struct stage *stage,
                                          const struct stage_table *tables, bool writing)
@@ -51,7 +46,7 @@ static struct table_cursor *open_cursors(struct arena *scratch, struct stage *st
                                  buf_str(&parameters).ptr)
                     : str_printf(scratch, "SELECT %s FROM %s ORDER BY id", columns, table->name);
         cursors[i].statement = database_prepare(stage, sql.ptr);
-        arena_defer(scratch, finalize, cursors[i].statement);
+        arena_defer(scratch, database_finalize, cursors[i].statement);
         cursors[i].has_row = !writing && database_step(stage, cursors[i].statement);
     }
     return cursors;

@@ -20,89 +20,141 @@ static uint64_t hash_number(uint64_t hash, uint64_t number)
     return hash;
 }
 
+static uint64_t hash_text(uint64_t hash, struct str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        hash = (hash ^ (uint8_t)text.ptr[i]) * FNV_PRIME;
+    return hash_number(hash, text.len);
+}
+
 static uint64_t hash_cell(uint64_t hash, sqlite3_stmt *row, int index)
 {
     int type = sqlite3_column_type(row, index);
     if (type == SQLITE_NULL || type == SQLITE_INTEGER)
         return hash_number(hash, type == SQLITE_NULL ? UINT64_MAX
                                                      : (uint64_t)sqlite3_column_int64(row, index));
-    const uint8_t *bytes = sqlite3_column_blob(row, index);
-    int len = sqlite3_column_bytes(row, index);
-    for (int i = 0; i < len; i++)
-        hash = (hash ^ bytes[i]) * FNV_PRIME;
-    return hash_number(hash, (uint64_t)len);
+    const char *bytes = sqlite3_column_blob(row, index);
+    return hash_text(hash, (struct str){bytes, (size_t)sqlite3_column_bytes(row, index)});
 }
 
-/* Of the rows that a list of SELECTs gives. */
-static int64_t checksum(struct stage *stage, const char *selects)
+/* Finalizes the statement. */
+static uint64_t sum_rows(struct stage *stage, sqlite3_stmt *rows)
 {
     uint64_t sum = 0;
-    sqlite3_stmt *rows = NULL;
-    while (!stage->failure &&
-           database_check(stage, sqlite3_prepare_v2(stage->db, selects, -1, &rows, &selects)) &&
-           rows) {
-        while (database_step(stage, rows)) {
-            uint64_t hash = FNV_START;
-            for (int i = 0; i < sqlite3_column_count(rows); i++)
-                hash = hash_cell(hash, rows, i);
-            sum += hash;
-        }
-        sqlite3_finalize(rows);
+    int column_count = sqlite3_column_count(rows);
+    while (database_step(stage, rows)) {
+        uint64_t hash = FNV_START;
+        for (int i = 0; i < column_count; i++)
+            hash = hash_cell(hash, rows, i);
+        sum += hash;
+    }
+    sqlite3_finalize(rows);
+    return sum;
+}
+
+static struct intern table_names(struct stage *stage, const char *schema)
+{
+    struct intern names = {stage->arena};
+    struct str sql =
+        str_replace(stage->arena, str_of(embedded_tables_sql), STR("SCHEMA"), str_of(schema));
+    sqlite3_stmt *rows = database_prepare(stage, sql.ptr);
+    while (database_step(stage, rows))
+        intern_add(&names, str_of((const char *)sqlite3_column_text(rows, 0)), NULL);
+    sqlite3_finalize(rows);
+    return names;
+}
+
+static sqlite3_stmt *select_all(struct stage *stage, const char *schema, struct str table)
+{
+    struct str quoted = str_replace(stage->arena, table, STR("\""), STR("\"\""));
+    return database_prepare(
+        stage, str_printf(stage->arena, "SELECT * FROM %s.\"%s\"", schema, quoted.ptr).ptr);
+}
+
+/* Of the rows of every table but its own, and of the names of their columns. */
+static int64_t checksum(struct stage *stage, const char *schema)
+{
+    uint64_t sum = 0;
+    struct intern tables = table_names(stage, schema);
+    VEC_EACH (const struct str, table, &tables.keys) {
+        if (str_is(*table, "seal"))
+            continue;
+        sqlite3_stmt *rows = select_all(stage, schema, *table);
+        for (int i = 0; i < sqlite3_column_count(rows); i++)
+            sum += hash_text(hash_text(FNV_START, *table), str_of(sqlite3_column_name(rows, i)));
+        sum += sum_rows(stage, rows);
     }
     return (int64_t)sum;
 }
 
-/* Runs a query whose rows are statements, and gives them as one script. */
-static const char *script_from(struct stage *stage, const char *query)
+static int64_t checksum_of_version_1(struct stage *stage)
 {
-    struct buf script = {stage->arena};
-    sqlite3_stmt *statement = database_prepare(stage, query);
-    while (database_step(stage, statement))
-        buf_puts(&script, (const char *)sqlite3_column_text(statement, 0));
-    sqlite3_finalize(statement);
-    return buf_str(&script).ptr;
-}
-
-static const char *sealed_rows(struct stage *stage, struct str schema)
-{
-    return script_from(
-        stage,
-        str_replace(stage->arena, str_of(embedded_sealed_rows_sql), STR("SCHEMA"), schema).ptr);
+    uint64_t sum = 0;
+    sqlite3_stmt *rows = NULL;
+    for (const char *selects = embedded_sealed_rows_1_sql;
+         !stage->failure &&
+         database_check(stage, sqlite3_prepare_v2(stage->db, selects, -1, &rows, &selects)) &&
+         rows;)
+        sum += sum_rows(stage, rows);
+    return (int64_t)sum;
 }
 
 int stage_serialize(struct str *bytes, struct arena *arena, struct stage *stage,
                     struct diags *diags)
 {
-    int64_t sum = checksum(stage, sealed_rows(stage, STR("main")));
+    int64_t sum = checksum(stage, "main");
     database_run(stage, str_printf(arena, "REPLACE INTO seal VALUES (0, %" PRId64 ")", sum).ptr);
     *bytes = database_image(stage, arena);
     return stage_status(stage, diags);
 }
 
+/* A column that the stored table lacks gets its default. */
+static void copy_table(struct stage *stage, struct str table)
+{
+    str_vec shared = {0};
+    sqlite3_stmt *ours = select_all(stage, "main", table),
+                 *stored = select_all(stage, "stored", table);
+    for (int i = 0; i < sqlite3_column_count(ours); i++)
+        for (int j = 0; j < sqlite3_column_count(stored); j++)
+            if (str_is(str_of(sqlite3_column_name(ours, i)), sqlite3_column_name(stored, j)))
+                VEC_PUSH(stage->arena, &shared, str_of(sqlite3_column_name(ours, i)));
+    const char *columns = str_join(stage->arena, &shared, ", ").ptr;
+    bool has_rows = database_step(stage, stored);
+    sqlite3_finalize(ours);
+    sqlite3_finalize(stored);
+    if (has_rows)
+        database_run(stage,
+                     str_printf(stage->arena, "INSERT INTO main.%s (%s) SELECT %s FROM stored.%s",
+                                table.ptr, columns, columns, table.ptr)
+                         .ptr);
+}
+
+/* Copies the file into the new database, whose constraints then judge it. */
 static void copy_stored(struct stage *stage, int64_t version)
 {
-    const char *sealed =
-        version == 1 ? embedded_sealed_rows_1_sql : sealed_rows(stage, STR("stored"));
-    if (checksum(stage, sealed) != database_number(stage, "SELECT checksum FROM stored.seal"))
+    int64_t sum = version == 1 ? checksum_of_version_1(stage) : checksum(stage, "stored");
+    if (sum != database_number(stage, "SELECT checksum FROM stored.seal"))
         database_fail(stage, "its content does not match its checksum");
     database_run(stage, "BEGIN");
     if (version == 1)
         database_run(stage, embedded_upgrade_from_1_sql);
-    database_run(stage, script_from(stage, embedded_copy_stored_sql));
+    struct intern ours = table_names(stage, "main"), stored = table_names(stage, "stored");
+    VEC_EACH (const struct str, table, &ours.keys)
+        if (intern_find(&stored, *table) != INTERN_ABSENT)
+            copy_table(stage, *table);
     database_run(stage, "COMMIT; DETACH stored");
 }
 
-int stage_load(struct migration *out, struct stage **stage, struct arena *arena, const char *path,
-               struct diags *diags)
+int stage_load(struct migration *out, struct arena *arena, const char *path, struct diags *diags)
 {
     struct str image;
     if (file_read(&image, arena, path, LIMIT_FILE_LEN, diags) < 0)
         return -1;
-    *stage = stage_create(arena);
-    database_attach(*stage, "stored", image);
-    int64_t version = database_number(*stage, "PRAGMA stored.user_version");
-    if (database_number(*stage, "PRAGMA stored.application_id") != APPLICATION_ID || version < 1) {
-        database_fail(*stage, "syncrules did not write it");
+    struct stage *stage = stage_create(arena);
+    database_attach(stage, "stored", image);
+    int64_t version = database_number(stage, "PRAGMA stored.user_version");
+    if (database_number(stage, "PRAGMA stored.application_id") != APPLICATION_ID || version < 1) {
+        database_fail(stage, "syncrules did not write it");
     } else if (version > STAGE_VERSION) {
         diag_error(diags, (struct location){path}, "newer-version",
                    "this staging database has version %" PRId64
@@ -110,10 +162,10 @@ int stage_load(struct migration *out, struct stage **stage, struct arena *arena,
                    version, STAGE_VERSION);
         return diag_fix(diags, "use the syncrules that wrote it, or a newer one");
     }
-    copy_stored(*stage, version);
-    if (stage_read(out, *stage, &(struct diags){arena}) == 0)
+    copy_stored(stage, version);
+    if (stage_read(out, stage, &(struct diags){arena}) == 0)
         return 0;
     diag_error(diags, (struct location){path}, "damaged-staging",
-               "this staging database is damaged: %s", (*stage)->failure);
+               "this staging database is damaged: %s", stage->failure);
     return diag_fix(diags, "restore it from a copy, or run 'syncrules migrate' with another OUT");
 }

@@ -10,7 +10,6 @@
 int stage_serialize(struct str *bytes, struct arena *arena, struct stage *stage,
                     struct diags *diags);
 
-/* Reads a file of this version or an earlier one, and never writes to it. *stage is a copy in this
- * version's schema. A newer or a damaged file is refused. */
-int stage_load(struct migration *out, struct stage **stage, struct arena *arena, const char *path,
-               struct diags *diags);
+/* Reads a file of this version or an earlier one, and never writes to it. A newer or a damaged file
+ * is refused. */
+int stage_load(struct migration *out, struct arena *arena, const char *path, struct diags *diags);

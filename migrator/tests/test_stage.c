@@ -115,8 +115,7 @@ static struct str sample_image(void)
 
 static int load(struct migration *migration, const char *path)
 {
-    struct stage *stage;
-    return stage_load(migration, &stage, test_arena, path, test_diags);
+    return stage_load(migration, test_arena, path, test_diags);
 }
 
 static void check_sample(const struct migration *migration)

@@ -83,12 +83,6 @@ enum exit_status inventory_add_layers(struct inventory *inventory, struct arena 
     return STATUS_OK;
 }
 
-int inventory_stage(struct inventory *inventory, struct arena *arena, struct diags *diags)
-{
-    inventory->stage = stage_create(arena);
-    return stage_put_inventory(inventory->stage, &inventory->migration, diags);
-}
-
 enum exit_status inventory_list(struct inventory_listing *out, struct arena *arena,
                                 const struct inventory_request *request, struct diags *diags)
 {
@@ -98,10 +92,10 @@ enum exit_status inventory_list(struct inventory_listing *out, struct arena *are
         status = inventory_add_layers(&inventory, arena, request, diags);
     if (status != STATUS_OK)
         return status;
-    if (inventory_stage(&inventory, arena, diags) < 0)
+    struct stage *stage = stage_create(arena);
+    if (stage_put_inventory(stage, &inventory.migration, diags) < 0)
         return STATUS_BAD_INPUT;
 
-    struct stage *stage = inventory.stage;
     *out = (struct inventory_listing){
         .migration = inventory.migration,
         .totals = query_totals(stage),

@@ -20,7 +20,6 @@ struct inventory {
     struct products products;
     struct other_layers others;
     chart_lines_vec earlier_charts; /* of the others that an earlier round shipped as a chart */
-    struct stage *stage;
 };
 
 /* Reads the baseline and finds the owners. Gives STATUS_FINDING if etcd-sync would reject it. */
@@ -33,9 +32,6 @@ enum exit_status inventory_add_layers(struct inventory *inventory, struct arena 
 
 /* Says that the plan writes the ConfigMaps of these ids, as it does those of its products. */
 void inventory_adopt(struct inventory *inventory, struct arena *arena, const str_vec *ids);
-
-/* Puts the migration in a new staging database. */
-int inventory_stage(struct inventory *inventory, struct arena *arena, struct diags *diags);
 
 struct inventory_listing {
     struct migration migration;

@@ -4,6 +4,7 @@
 #include "input/manifest.h"
 #include "lint/lint.h"
 #include "lint/subjects.h"
+#include "prove/pattern_store.h"
 #include "rules/marks.h"
 
 #include <ctype.h>
@@ -14,6 +15,7 @@ struct finder {
     source_vec sources;                      /* of all products, parsed from their manifests */
     VEC(struct planned_configmap *) planned; /* for each of those */
     struct intern recorded;
+    struct pattern_store *patterns;
     struct diags *diags;
 };
 
@@ -74,8 +76,10 @@ static int lint_sources(struct finder *finder, const source_vec *sources, const 
 {
     struct arena arena = {0};
     struct diags findings = {&arena};
-    struct lint_input input = {
-        .sources = sources, .set = set, .kvs_separator = finder->kvs_separator};
+    struct lint_input input = {.sources = sources,
+                               .set = set,
+                               .kvs_separator = finder->kvs_separator,
+                               .patterns = finder->patterns};
     for (enum lint_id id = 0; id < LINT_COUNT; id++)
         input.disabled[id] = lints[id].severity == SEVERITY_NOTE;
     input.disabled[LINT_BYPASSED_BASELINE] = true; /* the plan's proof rules it out */
@@ -119,6 +123,7 @@ int find_known_findings(struct migration *migration, struct arena *arena,
                             .scratch = &scratch,
                             .kvs_separator = migration->kvs_separator,
                             .recorded = {&scratch},
+                            .patterns = pattern_store_create(&scratch, true),
                             .diags = diags};
     index_vec ends = {0}; /* of each product's sources */
     int status = 0;

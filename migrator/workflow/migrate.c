@@ -1,6 +1,7 @@
 #include "workflow/migrate.h"
 
 #include "base/file.h"
+#include "base/task.h"
 #include "emit/files.h"
 #include "emit/manifests.h"
 #include "emit/product_branches.h"
@@ -23,12 +24,15 @@
 #include "workflow/site_lists.h"
 #include "workflow/site_views.h"
 
+#include <unistd.h>
+
 /* What the stages hand each other. */
 struct job {
     const struct migrate_request *request;
     struct arena *arena;
     struct diags *diags;
-    struct outdir *outdir;
+    struct earlier_round earlier;
+    struct stage *stage;
     struct inventory inventory;
     struct site_views sites;
     struct migration migration; /* as last read from the stage */
@@ -36,11 +40,44 @@ struct job {
     struct rollout rollout;     /* of the products that are written, from their emitted text */
     struct chart cleaned;
     struct ruleset end_state;
+    out_file_vec snapshots;
 };
 
-static enum exit_status take_in_sites(struct job *job)
+/* What needs no chart, and so is done while the chart is read. */
+struct groundwork {
+    const char *output;
+    struct stage *stage;
+    struct earlier_round earlier;
+    struct diags diags;
+};
+
+/* An OUT that is absent waits, since opening it creates the folders above it. */
+static void lay_groundwork(struct arena *arena, void *context)
 {
-    if (rounds_carry_over(&job->inventory, job->arena, job->outdir, job->diags) < 0)
+    struct groundwork *ground = context;
+    ground->diags.arena = arena;
+    ground->stage = stage_create(arena);
+    if (access(ground->output, F_OK) == 0)
+        rounds_open(&ground->earlier, arena, ground->output, &ground->diags);
+}
+
+static enum exit_status read_input(struct job *job)
+{
+    const struct inventory_request *request = &job->request->inventory;
+    struct groundwork ground = {job->request->output};
+    struct task *task = task_start(job->arena, lay_groundwork, &ground);
+    enum exit_status status = inventory_take(&job->inventory, job->arena, request, job->diags);
+    if (status == STATUS_OK)
+        status = inventory_add_layers(&job->inventory, job->arena, request, job->diags);
+    task_wait(task);
+    if (status != STATUS_OK)
+        return status;
+    job->stage = ground.stage;
+    job->earlier = ground.earlier;
+    if (diags_append(job->diags, &ground.diags) < 0 ||
+        (!job->earlier.outdir &&
+         rounds_open(&job->earlier, job->arena, ground.output, job->diags) < 0) ||
+        rounds_carry_over(&job->inventory, job->arena, &job->earlier, job->diags) < 0)
         return STATUS_BAD_INPUT;
     return site_views_create(&job->sites, job->arena, &job->inventory, job->diags);
 }
@@ -146,8 +183,8 @@ static struct str proved_text(struct arena *arena, const struct migration *migra
 static int stage_plan(struct job *job)
 {
     struct migration proved = job->migration;
-    if (stage_put_plan(job->inventory.stage, &proved, job->diags) < 0 ||
-        stage_read(&job->migration, job->inventory.stage, job->diags) < 0)
+    if (stage_put_plan(job->stage, &proved, job->diags) < 0 ||
+        stage_read(&job->migration, job->stage, job->diags) < 0)
         return -1;
     for (size_t i = 0; i < proved.products.count; i++) {
         const struct product *product = &proved.products.items[i];
@@ -161,7 +198,7 @@ static int stage_plan(struct job *job)
     return 0;
 }
 
-static int collect_snapshots(out_file_vec *files, struct job *job)
+static int collect_snapshots(struct job *job)
 {
     if (!snapshot_can_decide(&job->end_state, job->diags))
         return 0;
@@ -171,8 +208,8 @@ static int collect_snapshots(out_file_vec *files, struct job *job)
     if (snapshot_compile(&binary, arena, &job->end_state, reading, separator, job->diags) < 0)
         return -1;
     struct str json = snapshot_json_write(arena, &job->end_state, reading, separator);
-    VEC_PUSH(arena, files, (struct file_content){"snapshot.bin", binary});
-    VEC_PUSH(arena, files, (struct file_content){"snapshot.json", json});
+    VEC_PUSH(arena, &job->snapshots, (struct file_content){"snapshot.bin", binary});
+    VEC_PUSH(arena, &job->snapshots, (struct file_content){"snapshot.json", json});
     return 0;
 }
 
@@ -180,11 +217,12 @@ static int collect_files(out_file_vec *files, struct job *job)
 {
     struct arena *arena = job->arena;
     struct str database;
-    if (emit_files(files, arena, &job->migration, job->inventory.stage, only_product(job),
+    if (emit_files(files, arena, &job->migration, job->stage, only_product(job),
                    job->request->language, job->diags) < 0 ||
-        collect_snapshots(files, job) < 0 ||
-        stage_serialize(&database, arena, job->inventory.stage, job->diags) < 0)
+        stage_serialize(&database, arena, job->stage, job->diags) < 0)
         return -1;
+    VEC_EACH (const struct file_content, snapshot, &job->snapshots)
+        VEC_PUSH(arena, files, *snapshot);
     VEC_PUSH(arena, files, (struct file_content){"baseline/" CHART_FILE_NAME, job->cleaned.bytes});
     VEC_PUSH(arena, files, (struct file_content){STAGE_FILE_NAME, database});
     return 0;
@@ -196,13 +234,13 @@ static int write_everything(struct migrate_result *out, struct job *job)
     struct branch_defaults defaults = {input_repo(input), input_rev(input)};
     *out = (struct migrate_result){.migration = job->migration,
                                    .only = only_product(job),
-                                   .totals = query_totals(job->inventory.stage),
-                                   .products = query_product_counts(job->inventory.stage, false)};
+                                   .totals = query_totals(job->stage),
+                                   .products = query_product_counts(job->stage, false)};
     out_file_vec files = {0};
     if (collect_files(&files, job) < 0 ||
         (job->request->branches && product_branches(&out->branches, job->arena, &job->migration,
                                                     out->only, &defaults, job->diags) < 0) ||
-        outdir_commit(job->outdir, &files, job->diags) < 0)
+        outdir_commit(job->earlier.outdir, &files, job->diags) < 0)
         return -1;
     return branches_create(&out->branches, job->diags);
 }
@@ -223,22 +261,32 @@ static void add_starter(struct job *job)
                      .name = str_printf(job->arena, "%.*s-rules", STR_ARG(product_stem(product)))});
 }
 
+/* All that does not depend on the advice. */
+static enum exit_status complete_plan(struct job *job)
+{
+    add_starter(job);
+    carry_comments(&job->migration, job->arena, &job->inventory.others.set, job->earlier.outdir);
+    enum exit_status status = prove(job);
+    if (status != STATUS_OK)
+        return status;
+    find_product_tests(&job->migration, job->arena, &job->end_state, job->request->budget,
+                       job->diags);
+    find_known_findings(&job->migration, job->arena, &job->end_state, job->diags);
+    /* An error here is the prover disputing itself, which casts doubt on the proof too. */
+    if (diag_count(job->diags, SEVERITY_ERROR))
+        return STATUS_UNDECIDED;
+    return collect_snapshots(job) < 0 ? STATUS_BAD_INPUT : STATUS_OK;
+}
+
 enum exit_status migrate(struct migrate_result *out, struct arena *arena,
                          const struct migrate_request *request, struct diags *diags)
 {
     struct job job = {.request = request, .arena = arena, .diags = diags, .only = NO_INDEX};
-    enum exit_status status = inventory_take(&job.inventory, arena, &request->inventory, diags);
-    if (status == STATUS_OK)
-        status = inventory_add_layers(&job.inventory, arena, &request->inventory, diags);
+    enum exit_status status = read_input(&job);
     if (status != STATUS_OK)
         return status;
-    if (outdir_open(&job.outdir, arena, request->output, diags) < 0)
-        return STATUS_BAD_INPUT;
-    status = take_in_sites(&job);
-    if (status != STATUS_OK)
-        return status;
-    if (inventory_stage(&job.inventory, arena, diags) < 0 ||
-        stage_read(&job.migration, job.inventory.stage, diags) < 0 ||
+    if (stage_put_inventory(job.stage, &job.inventory.migration, diags) < 0 ||
+        stage_read(&job.migration, job.stage, diags) < 0 ||
         (request->only && product_find(&job.only, &job.migration, request->only, diags) < 0))
         return STATUS_BAD_INPUT;
 
@@ -248,16 +296,10 @@ enum exit_status migrate(struct migrate_result *out, struct arena *arena,
                                    .max_guards = request->max_guards,
                                    .budget = request->budget};
     uint64_t steps = plan_migration(&job.migration, arena, &options, diags);
-    advise(&job.migration, arena, &options, steps);
-    add_starter(&job);
-    carry_comments(&job.migration, arena, &options.others, job.outdir);
-    status = prove(&job);
+    struct advisor *advisor = advice_start(arena, &job.migration, &options, steps);
+    status = complete_plan(&job);
+    advice_finish(&job.migration, advisor);
     if (status != STATUS_OK)
         return status;
-    find_product_tests(&job.migration, arena, &job.end_state, request->budget, diags);
-    find_known_findings(&job.migration, arena, &job.end_state, diags);
-    /* An error here is the prover disputing itself, which casts doubt on the proof too. */
-    if (diag_count(diags, SEVERITY_ERROR))
-        return STATUS_UNDECIDED;
     return stage_plan(&job) < 0 || write_everything(out, &job) < 0 ? STATUS_BAD_INPUT : STATUS_OK;
 }

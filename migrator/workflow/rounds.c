@@ -1,5 +1,6 @@
 #include "workflow/rounds.h"
 
+#include "rules/rule_table.h"
 #include "stage/stage_file.h"
 #include "workflow/earlier_charts.h"
 
@@ -19,25 +20,89 @@ static void insert_product(struct migration *migration, struct arena *arena,
         entry->product += entry->product != NO_INDEX && entry->product >= index;
 }
 
-static const struct product *shipped_as_before(struct product *product, const struct migration *old)
+static bool is_live(struct arena *arena, const struct inventory *inventory,
+                    const struct planned_configmap *configmap)
 {
-    VEC_EACH (const struct product, before, &old->products) {
-        if (str_eq(before->name, product->name)) {
-            product->stem = before->stem;
-            product->ship = before->ship;
-        }
-    }
-    return product;
+    return ruleset_find(&inventory->others.set, layer_id(arena, configmap->ns, configmap->name));
 }
 
-static int refuse_loss(const lost_rule_vec *lost, const char *old_plan, struct diags *diags)
+/* Adds the products of the old plan that the migration lacks, although their ConfigMaps are live.
+ */
+static void recall_products(struct inventory *inventory, struct arena *arena,
+                            const struct migration *old)
+{
+    struct intern names = {arena};
+    VEC_EACH (const struct product, product, &inventory->migration.products)
+        intern_add(&names, product->name, NULL);
+    VEC_EACH (const struct product, before, &old->products) {
+        VEC_EACH (const struct planned_configmap, configmap, &before->configmaps) {
+            bool is_forgotten = false;
+            if (is_live(arena, inventory, configmap))
+                intern_add(&names, before->name, &is_forgotten);
+            if (is_forgotten)
+                insert_product(&inventory->migration, arena,
+                               &(struct product){.name = before->name,
+                                                 .ns = configmap->ns,
+                                                 .stem = before->stem,
+                                                 .ship = before->ship});
+        }
+    }
+}
+
+/* Rules that the old plan put in a ConfigMap, and that are now in no layer. */
+struct losses {
+    struct arena *arena;
+    const struct inventory *inventory;
+    struct rule_table *present;
+    size_t count;
+    struct str first_text, first_configmap;
+};
+
+/* A line that depends on values is not lost while its ConfigMap is live: a site may have it off. */
+static void expect_rule(struct losses *losses, const struct rule *rule, bool uses_values,
+                        const struct planned_configmap *configmap)
+{
+    if (rule_table_has(losses->present, rule) ||
+        (uses_values && is_live(losses->arena, losses->inventory, configmap)) || losses->count++)
+        return;
+    losses->first_text = rule->text;
+    losses->first_configmap = layer_id(losses->arena, configmap->ns, configmap->name);
+}
+
+/* Guards do not count, since a new plan works them out again. */
+static struct losses find_losses(struct arena *arena, const struct inventory *inventory,
+                                 const struct migration *old)
+{
+    struct losses losses = {
+        .arena = arena, .inventory = inventory, .present = rule_table_create(arena)};
+    VEC_EACH (const struct entry, entry, &inventory->migration.entries)
+        rule_table_add(losses.present, &entry->line.rule, 0);
+    VEC_EACH (const struct layer *const, layer, &inventory->others.set.layers)
+        for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
+            VEC_EACH (const struct rule, rule, &(*layer)->rules[kind])
+                rule_table_add(losses.present, rule, 0);
+
+    VEC_EACH (const struct entry, entry, &old->entries)
+        if (entry->moved)
+            expect_rule(&losses, &entry->line.rule,
+                        entry->line.pin != PIN_NONE || entry->line.source.len,
+                        &old->products.items[entry->product].configmaps.items[entry->configmap]);
+    VEC_EACH (const struct product, product, &old->products)
+        VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
+            VEC_EACH (const struct carried_rule, rule, &configmap->carried)
+                expect_rule(&losses, &(struct rule){.kind = rule->kind, .text = rule->text},
+                            rule->source.len || rule->tests.count, configmap);
+    return losses;
+}
+
+static int refuse_loss(const struct losses *lost, const char *old_plan, struct diags *diags)
 {
     diag_error(
         diags, (struct location){old_plan}, "earlier-round",
         "%zu %s that this plan moved %s left the input, such as '%.*s' in %.*s; applying new "
         "manifests without them would erase them",
         lost->count, plural(lost->count, "rule", "rules"), plural(lost->count, "has", "have"),
-        STR_ARG(lost->items[0].text), STR_ARG(lost->items[0].configmap));
+        STR_ARG(lost->first_text), STR_ARG(lost->first_configmap));
     return diag_fix(diags,
                     "pass the ConfigMaps as they are now with --cluster DUMP, or with --with "
                     "OUT/products; if those rules were dropped on purpose, choose another OUT");
@@ -62,27 +127,29 @@ static void adopt_configmaps(struct inventory *inventory, struct arena *arena,
     inventory_adopt(inventory, arena, &ids);
 }
 
-int rounds_carry_over(struct inventory *inventory, struct arena *arena, const struct outdir *outdir,
-                      struct diags *diags)
+int rounds_open(struct earlier_round *out, struct arena *arena, const char *output,
+                struct diags *diags)
 {
-    const char *old_plan = outdir_previous(outdir, STAGE_FILE_NAME);
-    const char *old_manifests = outdir_previous(outdir, "products");
-    if (!old_plan)
-        return old_manifests ? refuse_missing_plan(old_manifests, diags)
-                             : earlier_charts_recall(inventory, arena, NULL, diags);
-    struct migration old;
-    struct stage *earlier;
-    if (stage_load(&old, &earlier, arena, old_plan, diags) < 0)
+    *out = (struct earlier_round){0};
+    if (outdir_open(&out->outdir, arena, output, diags) < 0)
         return -1;
-    adopt_configmaps(inventory, arena, &old);
-    if (inventory_stage(inventory, arena, diags) < 0)
+    out->plan_path = outdir_previous(out->outdir, STAGE_FILE_NAME);
+    if (out->plan_path)
+        return stage_load(&out->plan, arena, out->plan_path, diags);
+    const char *manifests = outdir_previous(out->outdir, "products");
+    return manifests ? refuse_missing_plan(manifests, diags) : 0;
+}
+
+int rounds_carry_over(struct inventory *inventory, struct arena *arena,
+                      const struct earlier_round *earlier, struct diags *diags)
+{
+    const struct migration *old = &earlier->plan;
+    if (!earlier->plan_path)
+        return earlier_charts_recall(inventory, arena, NULL, diags);
+    adopt_configmaps(inventory, arena, old);
+    recall_products(inventory, arena, old);
+    if (earlier_charts_recall(inventory, arena, old, diags) < 0)
         return -1;
-    stage_attach_earlier(inventory->stage, earlier);
-    lost_rule_vec lost = query_lost_rules(inventory->stage);
-    product_vec forgotten = query_forgotten_products(inventory->stage);
-    VEC_EACH (struct product, product, &forgotten)
-        insert_product(&inventory->migration, arena, shipped_as_before(product, &old));
-    if (earlier_charts_recall(inventory, arena, &old, diags) < 0)
-        return -1;
-    return lost.count ? refuse_loss(&lost, old_plan, diags) : stage_status(inventory->stage, diags);
+    struct losses lost = find_losses(arena, inventory, old);
+    return lost.count ? refuse_loss(&lost, earlier->plan_path, diags) : 0;
 }

@@ -16,6 +16,7 @@ from pathlib import Path
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "testdata" / "example"
 UMBRELLA = EXAMPLE.parent / "charts" / "umbrella"
+FIRST_RELEASE_RATIO = 0.72  # what release 1.0.0 took for the example
 ROUNDS = 9
 GROWTH_ROUNDS = 3
 ENTRIES_PER_PRODUCT = 50
@@ -122,7 +123,7 @@ def migrate(binary: str, repo: Path, with_helm: bool = False) -> list[str]:
     return [*start, "migrate", *options, "-o", f"{repo}-out"]
 
 
-def report(what: str, ratio: float, limit: int, detail: str) -> None:
+def report(what: str, ratio: float, limit: float, detail: str) -> None:
     verdict = "met" if ratio <= limit else "MISSED"
     print(f"{what}: {ratio:.2f} (at most {limit}: {verdict}; {detail})")
 
@@ -140,7 +141,7 @@ def report_growth(binary: str, folder: Path, shape: str) -> None:
     report("  memory", many.kilobytes / few.kilobytes, 15, detail)
 
 
-def report_against_helm(what: str, limit: int, command: list[str], chart: Path) -> None:
+def report_against_helm(what: str, limit: float, command: list[str], chart: Path) -> None:
     ours, theirs = best_costs([command, ["helm", "template", "-n", "cpaas-system", str(chart)]])
     detail = f"{ours.seconds * 1e3:.0f} ms and {theirs.seconds * 1e3:.0f} ms"
     report(f"{what} over helm template", ours.seconds / theirs.seconds, limit, detail)
@@ -166,7 +167,7 @@ def main() -> None:
         example = Path(folder) / "example"
         shutil.copytree(EXAMPLE, example)
         command = migrate(binary, example)
-        report_against_helm("migrate without Helm", 3, command, example / "chart")
+        report_against_helm("migrate without Helm", FIRST_RELEASE_RATIO, command, example / "chart")
         umbrella = Path(folder) / "umbrella"
         shutil.copytree(UMBRELLA, umbrella)
         products = umbrella / "products.yaml"

@@ -23,8 +23,8 @@ static void compare_engines(struct arena *arena, const struct layer *layer, cons
         int matches =
             reference_rule_matches(reference, rule, &(struct event){EVENT_PUT, key}, reading);
         expect(matches == sr_should_sync_put(snapshot, key.ptr, key.len, "", 0));
-        expect(matches ==
-               matcher_accepts(matcher, matcher_run(matcher, matcher_start(matcher), key)));
+        expect(matches == matcher_accepts(
+                              matcher, matcher_run(matcher, matcher_start(matcher, STR("")), key)));
     }
 }
 

@@ -10,6 +10,8 @@ PRAGMA user_version = 2;
 PRAGMA foreign_keys = ON;
 PRAGMA secure_delete = ON; -- unused bytes are zero, so equal content gives equal files
 
+BEGIN;
+
 -- The inventory.
 
 CREATE TABLE baseline (
@@ -345,3 +347,5 @@ LEFT JOIN product AS p ON p.id = h.product_id
 LEFT JOIN phrase AS s ON s.id = h.state_id
 LEFT JOIN phrase AS r ON r.id = h.remedy_id
 ORDER BY h.id;
+
+COMMIT;
