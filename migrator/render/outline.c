@@ -301,6 +301,9 @@ static void walk_block(struct walk *walk, const struct piece *block)
     const struct branch_path *outer = writer->path;
     open_line_vec before = writer->open;
     enter_branch(walk, &choice, false, &before, outer);
+    /* Or the last line of the body, whose break "{{- else" trims, would come after that branch. */
+    if (block->otherwise.count && block->ends_line && block->precedes_break)
+        lines_settle(writer);
     open_line_vec after_body = writer->open;
     enter_branch(walk, &choice, true, &before, outer);
     lines_join(writer, &after_body, outer);

@@ -379,6 +379,7 @@ static bool mark_line_ends(const piece_vec *pieces, const struct intern *breakin
 {
     for (size_t i = pieces->count; i-- > 0;) {
         struct piece *piece = &pieces->items[i];
+        piece->precedes_break = follows;
         if (piece->type == PIECE_TEXT) {
             follows = text_ends_line(piece->source, follows);
         } else if (piece->type == PIECE_PRINT) {

@@ -28,7 +28,8 @@ struct piece {
     piece_vec body, otherwise;
     /* A range with "break" or "continue". It is a PIECE_PRINT, whose source is the whole block. */
     bool is_whole_block;
-    bool ends_line; /* whatever is printed from here on starts with a line break */
+    bool ends_line;      /* whatever is printed from here on starts with a line break */
+    bool precedes_break; /* the same for what comes after it */
 };
 
 struct definition {

@@ -56,6 +56,13 @@ static const struct {
      CHART_HEAD "{{- if .Values.f }}\n" SYNC_KEY "|\n    /a\n{{- else }}\n" SYNC_KEY
                 "/b\n{{- end }}\n" IGNORE_KEY "|\n    /c\n",
      "9 sync /a if f off\n11 sync /b if !f uncuttable\n14 ignore /c\n"},
+    {"a block in each branch",
+     CHART_HEAD "{{- if .Values.f }}\n" SYNC_KEY "|\n    /a\n{{- else }}\n" SYNC_KEY
+                "|\n    /b\n{{- end }}\n",
+     "9 sync /a if f off\n12 sync /b if !f\n"},
+    {"branches in the order of the file",
+     BLOCK "{{- if .Values.f }}\n    /a\n    /b\n{{- else }}\n    /c\n    /d\n{{- end }}\n",
+     "9 sync /a if f off\n10 sync /b if f off\n12 sync /c if !f\n13 sync /d if !f\n"},
     {"around the file", "{{- if and .Values.t (not .Values.f) }}\n" BLOCK "    /a\n{{- end }}\n",
      "9 sync /a\n"},
     {"inside a YAML comment", BLOCK "    # {{ if .Values.f }}\n    /a\n    # {{ end }}\n",
