@@ -31,13 +31,21 @@ bool change_assume(struct change *change, struct arena *arena, const struct migr
     return true;
 }
 
+/* Must the user turn the switch first, because --assume cannot? */
+static bool needs_turning(struct arena *arena, const struct chart_switch *tested, bool wanted)
+{
+    return tested->value != wanted && !switch_can_be_set(arena, tested, wanted);
+}
+
 static struct str options_text(struct arena *arena, const struct migration *migration,
                                const struct change *change)
 {
     str_vec options = {0};
     VEC_EACH (const struct switch_test, test, &change->assumed) {
-        struct str setting =
-            switch_assumption(arena, &migration->switches.items[test->switch_index], test->wanted);
+        const struct chart_switch *tested = &migration->switches.items[test->switch_index];
+        if (needs_turning(arena, tested, test->wanted) && !tested->test.len)
+            continue;
+        struct str setting = switch_assumption(arena, tested, test->wanted);
         VEC_PUSH(arena, &options,
                  str_printf(arena, "--assume %s", escaped(arena, escape_shell, setting)));
     }
@@ -76,6 +84,14 @@ struct phrase change_phrase(struct arena *arena, const struct migration *migrati
             PHRASE(arena, change->reorder == TO_HEAD ? "change-to-head" : "change-to-end",
                    NUMBER_ARGUMENT(
                        "line", migration->entries.items[change->reordered].line.rule.loc.line)));
+    VEC_EACH (const struct switch_test, test, &change->assumed) {
+        const struct chart_switch *tested = &migration->switches.items[test->switch_index];
+        if (needs_turning(arena, tested, test->wanted))
+            add_step(&steps, arena,
+                     PHRASE(arena, tested->test.len ? "change-values" : "change-test",
+                            TEXT_ARGUMENT("switch", tested->name),
+                            TEXT_ARGUMENT("value", str_of(test->wanted ? "true" : "false"))));
+    }
     if (options.len)
         add_step(&steps, arena, PHRASE(arena, "change-options", {"options", options}));
     return steps;

@@ -4,7 +4,8 @@
 
 #include <ctype.h>
 
-struct str switch_assumption(struct arena *arena, const struct chart_switch *tested, bool wanted)
+/* "mesh.provider=istio", for a comparison that this makes come out as wanted; or nothing. */
+static struct str equality(struct arena *arena, const struct chart_switch *tested, bool wanted)
 {
     static const struct expr top = {EXPR_TOP};
     const struct expr *test =
@@ -18,5 +19,20 @@ struct str switch_assumption(struct arena *arena, const struct chart_switch *tes
             !str_contains(value, STR("\\")) && !word_is_among(value, " true false null "))
             return str_printf(arena, "%.*s=%.*s", STR_ARG(path), STR_ARG(value));
     }
-    return str_printf(arena, "%.*s=%s", STR_ARG(tested->name), wanted ? "true" : "false");
+    return STR("");
+}
+
+struct str switch_assumption(struct arena *arena, const struct chart_switch *tested, bool wanted)
+{
+    struct str setting = equality(arena, tested, wanted);
+    return setting.len
+               ? setting
+               : str_printf(arena, "%.*s=%s", STR_ARG(tested->name), wanted ? "true" : "false");
+}
+
+bool switch_can_be_set(struct arena *arena, const struct chart_switch *tested, bool wanted)
+{
+    bool is_path = !str_contains(tested->name, STR(" ")) && !str_starts(tested->name, STR(".")) &&
+                   !str_starts(tested->name, STR("$"));
+    return is_path || equality(arena, tested, wanted).len;
 }

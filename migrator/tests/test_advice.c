@@ -1,5 +1,6 @@
 /* Advice must work: each test makes the change that a reason names, and plans again. */
 #include "base/buf.h"
+#include "plan/change.h"
 #include "support/shell.h"
 
 #include <jansson.h>
@@ -166,6 +167,28 @@ static void the_advice_names_every_step_and_the_lowest_limit(void **state)
     follow_all("--max-guards 1");
 }
 
+static void a_test_that_is_off_is_never_just_assumed(void **state)
+{
+    (void)state;
+    struct migration migration = {0};
+    struct change change = {0};
+    VEC_PUSH(test_arena, &migration.products, (struct product){STR("a")});
+    const struct chart_switch switches[] = {
+        {.name = STR("mesh.enabled"), .test = STR(".Values.mesh.enabled")},
+        {.name = STR("gt .Values.n 1"), .test = STR("gt .Values.n 1")},
+        {.name = STR("include \"ha\" .")},
+    };
+    for (size_t i = 0; i < COUNT_OF(switches); i++) {
+        VEC_PUSH(test_arena, &migration.switches, switches[i]);
+        change_assume(&change, test_arena, &migration, (struct switch_test){i, true});
+    }
+    struct str words = phrase_text(test_arena, change_phrase(test_arena, &migration, &change));
+    assert_contains(words, "give values under which gt .Values.n 1 is true");
+    assert_contains(words, "replace the test include \"ha\" . in the chart by a value");
+    assert_true(str_ends(words, STR("--assume mesh.enabled=true --assume 'gt .Values.n 1=true'")));
+    assert_lacks(words, "under which mesh.enabled");
+}
+
 static void advice_that_would_not_work_is_not_given(void **state)
 {
     (void)state;
@@ -190,6 +213,7 @@ int main(void)
         TEST(every_entry_of_the_example_moves_as_advised),
         TEST(an_override_names_the_baseline_line_that_it_must_precede),
         TEST(the_advice_names_every_step_and_the_lowest_limit),
+        TEST(a_test_that_is_off_is_never_just_assumed),
         TEST(advice_that_would_not_work_is_not_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
