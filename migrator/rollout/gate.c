@@ -3,6 +3,7 @@
 #include "base/duration.h"
 #include "base/timestamp.h"
 #include "rollout/charts_on_site.h"
+#include "rollout/defaults.h"
 #include "rollout/hot_fixes.h"
 
 #include <assert.h>
@@ -43,6 +44,10 @@ static void review_lines(const struct gate *gate, size_t product)
         diag_set_fix(diags, "the product's ConfigMap holds it as the plan had it; if that is "
                             "right, delete this line by hand");
     }
+    /* One that prints other values now is still there, and has had its warning. */
+    VEC_EACH (const struct entry, entry, &planned->migration->entries)
+        if (entry->product == product && defaults_reprinted(planned->migration, entry, gate->chart))
+            rule_table_add(present, &entry->line.rule, 0);
     rule_vec gone = planned_missing(gate->prover.arena, planned, product, present);
     if (gone.count)
         diag_note(diags, (struct location){gate->chart->file}, "already-gone",
@@ -50,36 +55,10 @@ static void review_lines(const struct gate *gate, size_t product)
                   gone.count, plural(gone.count, "has", "have"), STR_ARG(gone.items[0].text));
 }
 
-/* The product's chart has the defaults that etcd-sync's had when the plan was made. */
-static void review_defaults(const struct gate *gate, size_t product)
-{
-    const struct migration *migration = gate->prover.planned->migration;
-    bool *is_used = ARENA_ARRAY(gate->prover.arena, bool, migration->switches.count);
-    VEC_EACH (const struct planned_layer, layer, &gate->prover.planned->layers[product])
-        VEC_EACH (const struct chart_entry, line, &layer->lines)
-            VEC_EACH (const struct switch_test, test, &line->tests)
-                is_used[test->switch_index] = true;
-    for (size_t i = 0; i < migration->switches.count; i++) {
-        const struct chart_switch *then = &migration->switches.items[i];
-        VEC_EACH (const struct chart_switch, now, &gate->chart->switches) {
-            if (!is_used[i] || !str_eq(now->name, then->name) || now->value == then->value)
-                continue;
-            diag_warning(gate->prover.diags, (struct location){gate->chart->file},
-                         "default-changed",
-                         "%.*s has become %s since the plan, but not in the chart of %.*s",
-                         STR_ARG(now->name), now->value ? "true" : "false",
-                         STR_ARG(migration->products.items[product].name));
-            diag_set_fix(
-                gate->prover.diags,
-                "make the same change in that chart's values.yaml, and release both together");
-        }
-    }
-}
-
 void gate_review_chart(const struct gate *gate)
 {
     VEC_EACH (const size_t, product, &gate->products)
-        review_defaults(gate, *product);
+        defaults_review(&gate->prover, *product, gate->chart);
     VEC_EACH (const size_t, product, &gate->products)
         review_lines(gate, *product);
     if (gate->chart->rendered && !gate->prover.planned->migration->rendered)

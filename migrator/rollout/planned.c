@@ -119,11 +119,11 @@ rule_vec planned_missing(struct arena *arena, const struct planned *planned, siz
 }
 
 /* Switches are numbered anew in each reading, so they go by name. */
-static bool is_same_line(const struct migration *migration, const struct chart_entry *planned,
-                         const struct chart *chart, const struct chart_entry *line)
+bool planned_is_written_as(const struct migration *migration, const struct chart_entry *planned,
+                           const struct chart *chart, const struct chart_entry *line)
 {
     bool same = line->portable && planned->rule.kind == line->rule.kind &&
-                str_eq(planned->rule.text, line->rule.text) &&
+                (planned->source.len || str_eq(planned->rule.text, line->rule.text)) &&
                 str_eq(planned->source, line->source) && planned->tests.count == line->tests.count;
     for (size_t i = 0; same && i < line->tests.count; i++) {
         struct switch_test a = planned->tests.items[i], b = line->tests.items[i];
@@ -144,7 +144,8 @@ size_t planned_entry_of(const struct planned *planned, const struct chart *chart
         return line->pin == PIN_NONE ? rule_table_find(planned->leaving, &line->rule) : NO_INDEX;
     for (size_t i = 0; i < migration->entries.count; i++)
         if (migration->entries.items[i].moved &&
-            is_same_line(migration, &migration->entries.items[i].line, chart, line))
+            str_eq(migration->entries.items[i].line.rule.text, line->rule.text) &&
+            planned_is_written_as(migration, &migration->entries.items[i].line, chart, line))
             return i;
     return NO_INDEX;
 }
@@ -159,8 +160,8 @@ rule_vec planned_missing_from(struct arena *arena, const struct planned *planned
     VEC_EACH (const struct entry, entry, &planned->migration->entries) {
         bool is_missing = entry->moved && entry->product == product;
         for (size_t i = 0; is_missing && i < chart->entries.count; i++)
-            is_missing =
-                !is_same_line(planned->migration, &entry->line, chart, &chart->entries.items[i]);
+            is_missing = !planned_is_written_as(planned->migration, &entry->line, chart,
+                                                &chart->entries.items[i]);
         if (is_missing && rule_table_add(seen, &entry->line.rule, 0))
             VEC_PUSH(arena, &missing, entry->line.rule);
     }

@@ -54,8 +54,13 @@ bool planned_owns(const struct planned *planned, size_t product, struct str id);
 void planned_set_lines(struct planned *planned, struct arena *arena,
                        const struct chart_entry *lines);
 
+/* Has a line of the chart the conditions and the source of the plan's? It may print other values.
+ */
+bool planned_is_written_as(const struct migration *migration, const struct chart_entry *planned,
+                           const struct chart *chart, const struct chart_entry *line);
+
 /* The plan's entry as which a clean-up takes this line out of the chart, or NO_INDEX. For a product
- * that ships as a chart, the line must have the conditions and the source that it had. */
+ * that ships as a chart, the line must have the conditions, source and text that it had. */
 size_t planned_entry_of(const struct planned *planned, const struct chart *chart,
                         const struct chart_entry *line);
 

@@ -1,6 +1,7 @@
 #include "rollout/rollback.h"
 
 #include "chart/restore.h"
+#include "rollout/defaults.h"
 #include "rollout/hot_fixes.h"
 
 struct job {
@@ -16,6 +17,11 @@ const char *way_name(enum way way)
 {
     static const char *const names[] = {"delete", "unlabel", "restore"};
     return names[way];
+}
+
+static bool ships_chart(const struct job *job)
+{
+    return has_chart(&job->prover->planned->migration->products.items[job->product]);
 }
 
 static int restore_lines(struct job *job, const struct chart *chart)
@@ -111,7 +117,17 @@ static void find_edits(const struct job *job, const struct prover *there)
     VEC_EACH (const struct planned_layer, planned, &there->planned->layers[job->product]) {
         const struct site_source *live = site_source(there->site, planned->layer->id);
         const struct layer *dumped = live ? live->source->layer : NULL;
-        job->out->rules_out_replace |= planned->deployer.len || planned->unrenamed;
+        job->out->rules_out_replace |=
+            planned->deployer.len || planned->unrenamed || ships_chart(job);
+        if (planned->other_values.len) {
+            job->out->values_differ = true;
+            add_obstacle(job, str_printf(job->arena,
+                                         "on %s, %s was rendered with other values than the "
+                                         "baseline: it %s",
+                                         there->site->name, planned->layer->id.ptr,
+                                         planned->other_values.ptr));
+            continue;
+        }
         if (!live || layers_are_alike(job->arena, dumped, planned->layer) ||
             (dumped && layers_are_alike(job->arena, dumped, planned->earlier)))
             continue;
@@ -137,6 +153,36 @@ static struct ruleset taken_back(const struct job *job, const struct prover *the
     return after;
 }
 
+/* The place after the nearest earlier line of that kind that the baseline has; or else its head. */
+static size_t old_place(const struct chart *baseline, const struct chart_entry *lines, size_t index)
+{
+    enum rule_kind kind = lines[index].rule.kind;
+    while (index-- > 0)
+        for (size_t i = 0; lines[index].rule.kind == kind && i < baseline->entries.count; i++)
+            if (baseline->entries.items[i].rule.kind == kind &&
+                str_eq(baseline->entries.items[i].rule.text, lines[index].rule.text))
+                return i + 1;
+    return 0;
+}
+
+/* Adds the lines to a live baseline as the site's values will print them. Only the product's
+ * ConfigMaps show those values now. */
+static void bring_back(struct chart *baseline, const struct prover *there,
+                       const struct rule_table *lacking)
+{
+    const struct chart_entry *lines = there->planned->lines;
+    for (size_t i = 0; i < there->planned->migration->entries.count; i++) {
+        if (!lines[i].active || !rule_table_has(lacking, &lines[i].rule))
+            continue;
+        size_t place = lines[i].rule.kind == KIND_PRE_SYNC ? old_place(baseline, lines, i)
+                                                           : baseline->entries.count;
+        VEC_PUSH(there->arena, &baseline->entries, (struct chart_entry){0});
+        struct chart_entry *at = &baseline->entries.items[place];
+        memmove(at + 1, at, (baseline->entries.count - 1 - place) * sizeof *at);
+        *at = (struct chart_entry){lines[i].rule, .active = true};
+    }
+}
+
 /* lacking is what step 2 brings back to the live baseline, or NULL. */
 static void prove_site(const struct job *job, const struct prover *there,
                        const struct rule_table *lacking)
@@ -145,7 +191,9 @@ static void prove_site(const struct job *job, const struct prover *there,
     const struct site *site = there->site;
     site_baseline_vec baselines = site_baselines(there, &job->restored);
     bool upgrades = out->missing.count || lacking;
-    if (lacking) {
+    if (lacking && ships_chart(job)) {
+        bring_back(&VEC_LAST(&baselines)->chart, there, lacking);
+    } else if (lacking) {
         struct live_baseline live =
             live_baseline_compare(job->arena, site, &job->restored, there->planned->moved);
         VEC_LAST(&baselines)->chart = live_baseline_fitted_chart(job->arena, &live, lacking).chart;
@@ -204,7 +252,7 @@ static void write_steps(const struct job *job, const prover_vec *sites, size_t i
         VEC_PUSH(job->arena, &names, str_of(there->site->name));
         if (same->deployer.len)
             add_once(job->arena, &deployers, same->deployer);
-        else if (has_chart(&there->planned->migration->products.items[job->product]))
+        else if (ships_chart(job))
             add_once(job->arena, &deployers, STR("the product's Helm release"));
     }
     for (enum way way = 0; names.count && way < WAY_COUNT; way++) {
@@ -236,6 +284,8 @@ int rollback_plan(struct rollback *out, const struct prover *prover, size_t prod
         out->ways[way].proof.result = PROOF_SAME;
     if (chart && restore_lines(&job, chart) < 0)
         return -1;
+    if (chart)
+        defaults_review(prover, product, &job.restored);
     if (out->missing.count)
         add_obstacle(&job, STR("the chart lacks the rules"));
     if (!chart)
@@ -255,8 +305,7 @@ int rollback_plan(struct rollback *out, const struct prover *prover, size_t prod
     VEC_EACH (const struct prover, there, &provers)
         for (size_t i = 0; i < there->planned->layers[product].count; i++)
             write_steps(&job, &provers, i, &there->planned->layers[product].items[i]);
-    if (has_chart(&prover->planned->migration->products.items[product]) &&
-        out->ways[WAY_DELETE].changes.count)
+    if (ships_chart(&job) && out->ways[WAY_DELETE].changes.count)
         VEC_PUSH(
             arena, &out->ways[WAY_DELETE].changes,
             STR("If the release holds nothing but these ConfigMaps, helm uninstall does that."));

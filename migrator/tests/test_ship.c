@@ -178,6 +178,48 @@ static void rollback_puts_the_conditions_back(void **state)
     assert_lacks(last.out, "kubectl -n");
 }
 
+static void rollback_takes_each_site_with_its_own_values(void **state)
+{
+    (void)state;
+    start("--set mesh=false");
+    rollout(0, SITES "RED='s/{{ .Values.tenant }}/red/'; site red \"$RED\" \"$RED\"\n"
+                     "for p in mesh auth; do clean $p --cluster red; done\n"
+                     "site red \"$RED\" \"$RED\"\n"
+                     "for p in mesh auth; do rollback $p --cluster red; done");
+}
+
+static void a_printed_default_that_changed_keeps_its_line(void **state)
+{
+    (void)state;
+    start("");
+    rollout(0, SITES "site on; edit repo/chart/values.yaml s/blue/green/; commit");
+    struct outcome result = rollout(1, "cleanup auth --cluster on --strict");
+    assert_contains(result.err, "prints '/registry/secrets/green/auth-' now, but "
+                                "'/registry/secrets/blue/auth-' in the chart of auth");
+    assert_lacks(result.err, "already-gone");
+}
+
+static void rollback_names_a_default_that_was_tidied_away(void **state)
+{
+    (void)state;
+    start("");
+    rollout(0, SITES "site on; clean mesh --cluster on; clean auth --cluster on; site on\n"
+                     "edit repo/chart/values.yaml '/^mesh/d; s/blue/green/'; commit");
+    assert_contains(rollout(0, "rollback mesh").err, "mesh has become false since the plan");
+    assert_contains(rollout(2, "rollback auth").err, "put the defaults that the lines used back");
+}
+
+static void rollback_tells_other_values_from_an_edit(void **state)
+{
+    (void)state;
+    start("");
+    struct outcome result =
+        rollout(1, SITES "site odd '/keepReleases/,/end/d'; rollback auth --cluster odd");
+    assert_contains(result.out, "was rendered with other values than the baseline");
+    assert_lacks(result.out, "edited");
+    assert_contains(result.err, "so that both have the same values");
+}
+
 static void a_later_round_keeps_the_earlier_conditions(void **state)
 {
     (void)state;
@@ -224,6 +266,10 @@ int main(void)
         TEST(the_gate_proves_settings_that_no_site_has),
         TEST(a_line_under_another_condition_stays),
         TEST(rollback_puts_the_conditions_back),
+        TEST(rollback_takes_each_site_with_its_own_values),
+        TEST(a_printed_default_that_changed_keeps_its_line),
+        TEST(rollback_names_a_default_that_was_tidied_away),
+        TEST(rollback_tells_other_values_from_an_edit),
         TEST(a_later_round_brings_no_deleted_line_back),
         TEST(a_later_round_keeps_the_earlier_conditions),
     };

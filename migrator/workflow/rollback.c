@@ -78,11 +78,14 @@ static enum exit_status judge(struct diags *diags, const struct rollback *rollba
     }
     diag_error(diags, NO_LOCATION, differs ? "unsafe-rollback" : "undecided", "%s %s: %.*s", step,
                differs ? "would change replication" : "is not proved", STR_ARG(proof->failure));
-    diag_set_fix(diags, !differs ? "simplify the rules there, or raise --budget"
-                        : proof == &rollback->restore
-                            ? "have the ConfigMaps applied as planned first; or, if the rules were "
-                              "dropped on purpose, leave them out"
-                            : "undo the edit that this depends on, or choose another --way");
+    diag_set_fix(diags,
+                 !differs ? "simplify the rules there, or raise --budget"
+                 : rollback->values_differ
+                     ? "upgrade one of the two charts there, so that both have the same values"
+                 : proof == &rollback->restore
+                     ? "have the ConfigMaps applied as planned first; or, if the rules were "
+                       "dropped on purpose, leave them out"
+                     : "undo the edit that this depends on, or choose another --way");
     return differs ? STATUS_FINDING : STATUS_UNDECIDED;
 }
 

@@ -6,6 +6,8 @@
 #include "chart/edit/splice.h"
 #include "chart/line_merge.h"
 
+#define OLD_DEFAULTS_FIX "put the defaults that the lines used back in values.yaml, and commit that"
+
 struct restorer {
     struct arena *arena;
     const struct chart *chart;
@@ -278,13 +280,24 @@ static int check_kind(const struct restorer *restorer, const struct rule_table *
                       bool is_restored, struct diags *diags)
 {
     struct rule_table *present = chart_constant_rules(restorer->arena, &restorer->current);
+    struct rule_table *printable = rule_table_create(restorer->arena);
     int status = 0;
-    VEC_EACH (const struct chart_entry, entry, &restorer->old.entries)
+    VEC_EACH (const struct chart_entry, entry, &restorer->old.entries) {
+        rule_table_add(printable, &entry->rule, 0);
         if (is_restored && entry->portable)
             rule_table_add(present, &entry->rule, 0);
+    }
     VEC_EACH (const struct str, text, &wanted->texts[restorer->kind].keys) {
-        if (rule_table_has(present, &(struct rule){restorer->kind, *text}))
+        const struct rule rule = {restorer->kind, *text};
+        if (rule_table_has(present, &rule))
             continue;
+        if (!rule_table_has(printable, &rule)) {
+            diag_error(diags, (struct location){restorer->chart->file}, "cannot-restore",
+                       "with today's values, the line that was '%s' would print something else",
+                       text->ptr);
+            status = diag_fix(diags, OLD_DEFAULTS_FIX);
+            continue;
+        }
         diag_error(diags, (struct location){restorer->chart->file}, "cannot-restore",
                    "there is no safe place to put '%s' back", text->ptr);
         status = diag_fix(diags, "add it to %s by hand, under the conditions that it had, if any",
@@ -301,7 +314,7 @@ int chart_restore(struct chart *out, struct arena *arena, const struct chart *ch
     if (chart_reread(&restorer.old, arena, chart, old_bytes, &(struct diags){arena}) < 0) {
         diag_error(diags, (struct location){chart->file}, "cannot-restore",
                    "the plan's version of this file cannot be read with today's values");
-        return diag_fix(diags, "put the lines that PR.md lists back by hand");
+        return diag_fix(diags, OLD_DEFAULTS_FIX "; or add the lines that PR.md lists by hand");
     }
     restorer.absent = ARENA_ARRAY(arena, bool, restorer.old.entries.count);
     restorer.to_cut = ARENA_ARRAY(arena, bool, restorer.old.entries.count);
