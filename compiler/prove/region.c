@@ -5,6 +5,8 @@
 
 #include <assert.h>
 
+enum { CROWD = 64 };
+
 static int compare_matches(const void *a, const void *b)
 {
     return placed_compare(((const struct match *)a)->placed, ((const struct match *)b)->placed);
@@ -69,7 +71,7 @@ static bool is_conditional_line(const struct placed_rule *placed)
 /* A baseline in mid-rollout is an OR of "not cleaned up, and fits" over many products. That is
  * linear if each product's unknowns are adjacent and exponential if not, so those lines choose
  * their levels first, product by product. */
-static void build_formulas(struct region *region)
+static void build_conditional_lines(struct region *region)
 {
     VEC(struct match *) lines = {0};
     VEC_EACH (struct match, match, &region->matches)
@@ -78,9 +80,20 @@ static void build_formulas(struct region *region)
     VEC_SORT(&lines, compare_owners);
     for (size_t i = 0; i < lines.count; i++)
         lines.items[i]->when = match_formula(region, lines.items[i]);
-    VEC_EACH (struct match, match, &region->matches)
+}
+
+/* A rule decides where "it fits, and no earlier one does". That takes one more node if its unknown
+ * lies above the earlier ones, and a copy of them all if it lies below. So in a crowd, the last
+ * rule chooses its level first. */
+static void build_other_rules(struct region *region)
+{
+    size_t count = region->matches.count;
+    bool backwards = count > CROWD && !region->problem->variables.count;
+    for (size_t i = 0; i < count; i++) {
+        struct match *match = &region->matches.items[backwards ? count - 1 - i : i];
         if (!is_conditional_line(match->placed))
             match->when = match_formula(region, match);
+    }
 }
 
 static void relate_substrings(struct region *region)
@@ -112,7 +125,8 @@ void region_prepare(struct region *region)
     region->problem->budget.spent += region->matches.count;
     if (!region->loose)
         relate_substrings(region);
-    build_formulas(region);
+    build_conditional_lines(region);
+    build_other_rules(region);
     region->elsewhere = beyond_fence(region);
 }
 
