@@ -48,7 +48,8 @@ pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
 # In dependency order: a folder uses only those before it.
 set(folders
     compiler/runtime compiler/base compiler/json compiler/pattern compiler/automata compiler/rules
-    compiler/etcd compiler/kube compiler/input compiler/folders compiler/reference compiler/snapshot
+    compiler/etcd compiler/kube compiler/input compiler/git compiler/events compiler/folders
+    compiler/reference compiler/snapshot
     compiler/prove compiler/lint compiler/evaluate compiler/audit
     migrator/phrase migrator/template migrator/helm migrator/render migrator/chart
     migrator/history migrator/stage migrator/owners migrator/plan

@@ -1,1 +1,1 @@
-syncrules_module(evaluate USES base rules input reference snapshot prove)
+syncrules_module(evaluate USES base rules input events reference snapshot prove)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "evaluate/tally.h"
-#include "input/events.h"
+#include "events/events.h"
 
 struct evaluation {
     struct decider *decider; /* without its rules, there is only the tally */

@@ -1,7 +1,7 @@
 #include "evaluate/touched_keys.h"
 
 #include "evaluate/decider.h"
-#include "input/events.h"
+#include "events/events.h"
 
 struct counter {
     const struct diff *diff;

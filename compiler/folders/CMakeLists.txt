@@ -1,1 +1,1 @@
-syncrules_module(folders USES base rules input)
+syncrules_module(folders USES base rules input git)

@@ -1,7 +1,7 @@
 /* One way to the files on disk and to those of a commit. */
 #pragma once
 
-#include "input/git.h"
+#include "git/git.h"
 
 struct file_tree {
     struct arena *arena;

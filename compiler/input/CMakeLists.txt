@@ -1,2 +1,1 @@
-syncrules_module(input USES base etcd kube rules
-    WRAPS PkgConfig::yaml PkgConfig::git2 PkgConfig::zlib)
+syncrules_module(input USES base rules etcd WRAPS PkgConfig::yaml PkgConfig::zlib)

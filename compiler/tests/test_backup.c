@@ -1,6 +1,6 @@
 /* Backups that a real etcd wrote, held to what etcdctl printed, and then damaged. */
 #include "etcd/backup.h"
-#include "input/store_reader.h"
+#include "events/store_reader.h"
 #include "support/testing.h"
 
 enum { PAGE_LEN = 4096, HASH_LEN = 32 };

@@ -1,4 +1,4 @@
-#include "input/events.h"
+#include "events/events.h"
 #include "support/testing.h"
 
 #define RESPONSE "{\"header\":{\"cluster_id\":13702959630381039694},"

@@ -1,5 +1,5 @@
 /* Objects as real API servers stored them, in three encodings, and the layout of their keys. */
-#include "input/store_reader.h"
+#include "events/store_reader.h"
 #include "kube/layout.h"
 #include "kube/object.h"
 #include "support/testing.h"

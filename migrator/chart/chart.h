@@ -2,7 +2,7 @@
  * that it stands under. A plain manifest or a cluster dump is a chart without conditions. */
 #pragma once
 
-#include "input/git.h"
+#include "git/git.h"
 #include "render/options.h"
 #include "render/switch.h"
 #include "rules/configmap.h"

@@ -1,6 +1,6 @@
 #include "emit/branch.h"
 
-#include "input/git_settings.h"
+#include "git/settings.h"
 
 #include <git2.h>
 #include <strings.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "emit/outdir.h"
-#include "input/git.h"
+#include "git/git.h"
 
 enum branch_outcome {
     BRANCH_NEW,

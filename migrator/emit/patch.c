@@ -1,6 +1,6 @@
 #include "emit/patch.h"
 
-#include "input/git.h"
+#include "git/git.h"
 
 #include <git2.h>
 

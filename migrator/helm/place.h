@@ -1,7 +1,7 @@
 /* Where charts lie: in a revision of a repository, or on disk. What cannot be read is not there. */
 #pragma once
 
-#include "input/git.h"
+#include "git/git.h"
 #include "input/node.h"
 
 struct place {

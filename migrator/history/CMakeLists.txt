@@ -1,1 +1,1 @@
-syncrules_module(history USES base rules input chart WRAPS PkgConfig::git2)
+syncrules_module(history USES base rules input git chart WRAPS PkgConfig::git2)

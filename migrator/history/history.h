@@ -5,7 +5,7 @@
 #pragma once
 
 #include "chart/chart.h"
-#include "input/git.h"
+#include "git/git.h"
 
 struct history_commit {
     struct str id, author;

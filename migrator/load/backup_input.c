@@ -1,7 +1,7 @@
 #include "load/backup_input.h"
 
-#include "input/store_reader.h"
-#include "input/stored_configmaps.h"
+#include "events/store_reader.h"
+#include "events/stored_configmaps.h"
 
 struct watched_stream {
     struct watcher watcher;

@@ -1,9 +1,9 @@
 #include "load/gather.h"
 
+#include "events/store_reader.h"
+#include "events/stored_configmaps.h"
 #include "input/caps.h"
 #include "input/manifest.h"
-#include "input/store_reader.h"
-#include "input/stored_configmaps.h"
 #include "input/unrendered.h"
 #include "load/baseline.h"
 #include "snapshot/json.h"

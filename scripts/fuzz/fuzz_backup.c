@@ -3,7 +3,7 @@
 #include "fuzz.h"
 
 #include "etcd/backup.h"
-#include "input/stored_configmaps.h"
+#include "events/stored_configmaps.h"
 
 static bool lies_in(struct str part, struct str whole)
 {

@@ -1,7 +1,7 @@
 /* Any bytes as an etcd dump, as manifests and as a snapshot.json. A refusal must say why. */
 #include "fuzz.h"
 
-#include "input/events.h"
+#include "events/events.h"
 #include "input/manifest.h"
 #include "snapshot/json.h"
 

@@ -1,7 +1,7 @@
 /* Any bytes as the value of a key: protobuf, JSON, CBOR or ciphertext. */
 #include "fuzz.h"
 
-#include "input/stored_configmaps.h"
+#include "events/stored_configmaps.h"
 #include "kube/object.h"
 
 static void read_as_configmap(struct arena *arena, struct str value)

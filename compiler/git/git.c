@@ -1,10 +1,10 @@
-/* Opening a repository and naming a commit. Its files are read in git_tree.c. */
-#include "input/git.h"
+/* Opening a repository and naming a commit. Its files are read in tree.c. */
+#include "git/git.h"
 
 #include "base/buf.h"
 #include "base/escape.h"
 #include "base/file.h"
-#include "input/git_settings.h"
+#include "git/settings.h"
 
 #include <ctype.h>
 #include <errno.h>

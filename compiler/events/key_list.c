@@ -1,4 +1,4 @@
-#include "input/key_list.h"
+#include "events/key_list.h"
 
 #include <ctype.h>
 

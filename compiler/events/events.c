@@ -1,8 +1,8 @@
-#include "input/events.h"
+#include "events/events.h"
 
-#include "input/backup_stream.h"
-#include "input/event_json.h"
-#include "input/key_list.h"
+#include "events/backup_stream.h"
+#include "events/event_json.h"
+#include "events/key_list.h"
 
 enum event_form { FORM_UNSEEN, FORM_KEY_LIST, FORM_JSON, FORM_BACKUP };
 

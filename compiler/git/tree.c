@@ -1,6 +1,6 @@
 /* The files of a commit. Paths are walked one name at a time, since libgit2 says only "not found"
  * of a path through a symbolic link or a submodule. */
-#include "input/git.h"
+#include "git/git.h"
 
 #include "base/file.h"
 #include "input/caps.h"

@@ -1,4 +1,4 @@
-#include "input/event_json.h"
+#include "events/event_json.h"
 
 #include "base/base64.h"
 

@@ -1,8 +1,8 @@
-#include "input/stored_configmaps.h"
+#include "events/stored_configmaps.h"
 
 #include "base/utf8.h"
+#include "events/store_reader.h"
 #include "input/caps.h"
-#include "input/store_reader.h"
 #include "kube/layout.h"
 #include "kube/object.h"
 

@@ -1,4 +1,4 @@
-#include "input/git_settings.h"
+#include "git/settings.h"
 
 #include "base/file.h"
 

@@ -1,7 +1,7 @@
-#include "input/store_reader.h"
+#include "events/store_reader.h"
 
 #include "etcd/replay.h"
-#include "input/events.h"
+#include "events/events.h"
 
 static int replay_events(struct store *out, struct arena *arena, struct stream *stream,
                          struct diags *diags)

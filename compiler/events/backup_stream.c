@@ -1,4 +1,4 @@
-#include "input/backup_stream.h"
+#include "events/backup_stream.h"
 
 #include "etcd/backup.h"
 

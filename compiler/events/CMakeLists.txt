@@ -1,0 +1,1 @@
+syncrules_module(events USES base etcd kube input)

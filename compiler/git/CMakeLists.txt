@@ -1,0 +1,1 @@
+syncrules_module(git USES base input WRAPS PkgConfig::git2)
