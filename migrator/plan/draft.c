@@ -76,9 +76,22 @@ bool draft_has_existing(const struct draft *draft, struct str id)
     return false;
 }
 
-bool line_can_be_copied(const struct chart_entry *line, enum shipping ship)
+/* Its pin does not tell which conditions such a line has. */
+static bool is_uncuttable_but_literal(const struct migration *migration,
+                                      const struct chart_entry *line, enum shipping ship)
 {
-    bool is_literal = line->pin == PIN_NONE || line->pin == PIN_UNCUTTABLE;
+    VEC_EACH (const struct switch_test, test, &line->tests) {
+        const struct chart_switch *tested = &migration->switches.items[test->switch_index];
+        if (!tested->assumed && !(ship == SHIP_HELM && tested->test.len))
+            return false;
+    }
+    return line->pin == PIN_UNCUTTABLE;
+}
+
+bool line_can_be_copied(const struct migration *migration, const struct chart_entry *line,
+                        enum shipping ship)
+{
+    bool is_literal = line->pin == PIN_NONE || is_uncuttable_but_literal(migration, line, ship);
     if (ship != SHIP_HELM)
         return is_literal;
     /* Only a literal block can have conditions between its lines. */
@@ -89,7 +102,8 @@ bool line_can_be_copied(const struct chart_entry *line, enum shipping ship)
 bool entry_is_free(const struct migration *migration, const struct entry *entry)
 {
     return entry->owner == OWNER_PRODUCT && entry->line.pin != PIN_UNCUTTABLE &&
-           line_can_be_copied(&entry->line, migration->products.items[entry->product].ship);
+           line_can_be_copied(migration, &entry->line,
+                              migration->products.items[entry->product].ship);
 }
 
 static struct chart_entry shipped_by(const struct draft *draft, const struct draft_product *product,

@@ -34,7 +34,8 @@ struct draft_product {
 };
 
 /* Could a product that ships so hold a copy of the line? */
-bool line_can_be_copied(const struct chart_entry *line, enum shipping ship);
+bool line_can_be_copied(const struct migration *migration, const struct chart_entry *line,
+                        enum shipping ship);
 
 /* Does a product own the entry, and could the line leave the chart for that product? */
 bool entry_is_free(const struct migration *migration, const struct entry *entry);

@@ -27,9 +27,9 @@ static const char *copy_obstacle(const struct draft *draft, const struct slot *s
     if (entry == NO_INDEX)
         return needed->home->layer->is_baseline ? "bypasses-site-line" : "copies-other-layer";
     const struct chart_entry *line = &draft->migration->entries.items[entry].line;
-    if (line_can_be_copied(line, draft_shipping(draft, slot->product)))
+    if (line_can_be_copied(draft->migration, line, draft_shipping(draft, slot->product)))
         return NULL;
-    if (line_can_be_copied(line, SHIP_HELM))
+    if (line_can_be_copied(draft->migration, line, SHIP_HELM))
         return "copies-needs-chart";
     switch (line->pin) {
     case PIN_CONDITION:
@@ -39,7 +39,8 @@ static const char *copy_obstacle(const struct draft *draft, const struct slot *s
     case PIN_RENDERED:
         return "copies-rendered";
     default:
-        return "no-guard-fits";
+        return line->pin == PIN_UNCUTTABLE && line->tests.count ? "copies-conditional"
+                                                                : "no-guard-fits";
     }
 }
 

@@ -167,6 +167,17 @@ static void the_advice_names_every_step_and_the_lowest_limit(void **state)
     follow_all("--max-guards 1");
 }
 
+static void a_condition_inside_a_line_is_not_lost_in_a_copy(void **state)
+{
+    (void)state;
+    write_chart("  sync-prefix-file.txt: |\n    /r/a/\n  ignore-kvs-file.txt: |\n"
+                "    /r/ {{ if .Values.strict }}one{{ else }}two{{ end }}\n");
+    assert_contains(fate_of(plan(""), 6).reason, "pass --assume strict=true");
+    follow_all("");
+    shell_expect(0, "sed -i 's/^  a:$/&\\n    ship: helm/' products.yaml");
+    assert_true(fate_of(plan(""), 6).moved);
+}
+
 static void a_test_that_is_off_is_never_just_assumed(void **state)
 {
     (void)state;
@@ -213,6 +224,7 @@ int main(void)
         TEST(every_entry_of_the_example_moves_as_advised),
         TEST(an_override_names_the_baseline_line_that_it_must_precede),
         TEST(the_advice_names_every_step_and_the_lowest_limit),
+        TEST(a_condition_inside_a_line_is_not_lost_in_a_copy),
         TEST(a_test_that_is_off_is_never_just_assumed),
         TEST(advice_that_would_not_work_is_not_given),
     };

@@ -18,8 +18,11 @@ struct restorer {
     enum rule_kind kind;
 };
 
-static bool entry_is_constant(const struct chart_entry *entry)
+static bool entry_is_constant(const struct chart *chart, const struct chart_entry *entry)
 {
+    VEC_EACH (const struct switch_test, test, &entry->tests)
+        if (!chart->switches.items[test->switch_index].assumed)
+            return false;
     return entry->pin == PIN_NONE || entry->pin == PIN_UNCUTTABLE;
 }
 
@@ -27,7 +30,7 @@ struct rule_table *chart_constant_rules(struct arena *arena, const struct chart 
 {
     struct rule_table *rules = rule_table_create(arena);
     VEC_EACH (const struct chart_entry, entry, &chart->entries)
-        if (entry_is_constant(entry))
+        if (entry_is_constant(chart, entry))
             rule_table_add(rules, &entry->rule, 0);
     return rules;
 }
@@ -236,7 +239,7 @@ static struct intern identities_of(struct arena *arena, const struct chart *char
 {
     struct intern identities = {arena};
     VEC_EACH (const struct chart_entry, entry, &chart->entries)
-        if (entry->portable || entry_is_constant(entry))
+        if (entry->portable || entry_is_constant(chart, entry))
             intern_add(&identities, line_identity(arena, chart, entry), NULL);
     return identities;
 }
