@@ -31,7 +31,7 @@ static void open_if_skipped(struct questions *questions, struct str key, const s
     size_t number = intern_add(&questions->answers->keys, key, NULL);
     bool needs_maps = !str_contains(text, STR("default dict")) && !str_contains(text, STR("dig "));
     bool takes_nothing =
-        str_contains(text, STR("default")) || expr_calls(expr, "eq") || expr_calls(expr, "ne");
+        expr_has_fallback(expr) || expr_calls(expr, "eq") || expr_calls(expr, "ne");
     buf_printf(questions->out, "{{if set $syncrules \"%zu\" 1}}{{end}}", number);
     buf_printf(out, "{{if not (or (hasKey $syncrules \"%zu\")", number);
     for (size_t i = 0; needs_maps && i < usage->values.keys.count; i++) {

@@ -97,16 +97,28 @@ static struct str placeholder(struct arena *arena, const struct piece *piece)
         str_replace(arena, expr_text(arena, piece->expr, ""), STR("\n"), STR(" ")).ptr);
 }
 
-/* In "with .Values.a", with no a, the text for today's a is none that Helm would ever print. */
-static bool prints_what_must_change(const struct walk *walk, const struct expr *expr)
+/* In "with .Values.a", with no a, the text for today's a is none that Helm would ever print. Gives
+ * the switch that rules it out, or NULL. */
+static const struct found_switch *needs_other_text(const struct walk *walk, const struct expr *expr)
 {
+    const struct switch_table *switches = &walk->outline->switches;
     struct usage usage = usage_create(walk->arena, NULL);
     usage_add_expr(&usage, expr);
     for (const struct branch_path *path = walk->writer.path; path; path = path->outer)
         VEC_EACH (const struct switch_test, test, &path->tests)
-            if (switches_need_other(&walk->outline->switches, *test, &usage))
-                return true;
-    return false;
+            if (switches_need_other(switches, *test, &usage))
+                return &switches->list.items[test->switch_index];
+    return NULL;
+}
+
+/* Is the text then the site's own, like a line of a list? Otherwise the chart has one that we do
+ * not know: a default, or what a comparison asks for. */
+static bool is_left_to_site(const struct walk *walk, const struct found_switch *cause,
+                            const struct expr *expr)
+{
+    struct str path;
+    return (!cause->expr || expr_is_value(&path, walk->arena, cause->expr)) &&
+           !expr_has_fallback(expr);
 }
 
 static void walk_print(struct walk *walk, const struct piece *piece)
@@ -116,7 +128,9 @@ static void walk_print(struct walk *walk, const struct piece *piece)
     const struct str *answer = take_answer(walk, piece->key, expr->is_local || is_whole,
                                            walk->is_run || (is_whole && !walk->writer.range));
     const json_t *value = is_whole ? NULL : plain_value(expr, walk->locals, !reached);
-    if (!reached && (answer || value || !expr->is_local) && prints_what_must_change(walk, expr)) {
+    const struct found_switch *cause =
+        !reached && (answer || value || !expr->is_local) ? needs_other_text(walk, expr) : NULL;
+    if (cause) {
         answer = NULL;
         value = json_null();
     }
@@ -130,7 +144,7 @@ static void walk_print(struct walk *walk, const struct piece *piece)
     else if (!json_is_null(value) && !is_whole)
         is_known = plain_text(&printed.text, walk->arena, expr, walk->locals, !reached);
     if (!is_known || (json_is_null(value) && reached))
-        leave_open(walk, piece, json_is_null(value));
+        leave_open(walk, piece, cause ? is_left_to_site(walk, cause, expr) : json_is_null(value));
     if (reached && is_known)
         buf_add(&walk->rendering, printed.text);
     if (!is_known) {
@@ -335,8 +349,10 @@ bool outline_expand(struct outline *out, struct arena *arena, const struct outli
         json_kept(arena, json_pack("{sO* s{ss% ss ss}}", "Values", input->values, "Release",
                                    "Namespace", input->release_ns.ptr, input->release_ns.len,
                                    "Name", HELM_RELEASE_NAME, "Service", "Helm"));
-    *out = (struct outline){
-        .switches = {.names = {arena}, .assumptions = input->assumptions, .values = input->values}};
+    *out = (struct outline){.switches = {.names = {arena},
+                                         .assumptions = input->assumptions,
+                                         .values = input->values,
+                                         .files = input->files}};
     struct walk walk = {
         .arena = arena,
         .input = input,

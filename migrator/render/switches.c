@@ -22,7 +22,7 @@ bool switches_need_other(const struct switch_table *table, struct switch_test te
                          const struct usage *used)
 {
     const struct found_switch *found = &table->list.items[test.switch_index];
-    struct usage own = usage_create(used->values.arena, NULL);
+    struct usage own = usage_create(used->values.arena, table->files);
     if (found->of_chart.value == test.wanted)
         return false;
     VEC_EACH (const struct switch_test, part, &found->of_chart.any_of)
@@ -38,20 +38,26 @@ bool switches_need_other(const struct switch_table *table, struct switch_test te
     return false;
 }
 
+/* "a" and "a.*" are the list of "a.*.b" as a whole, but "a.x.b" reaches into one of its items. */
+static bool is_list_of(struct str tested, struct str path)
+{
+    size_t star = str_find_byte(path, '*');
+    return star != STR_NOT_FOUND && str_starts(str_slice(path, 0, star + 1), tested);
+}
+
 bool switches_share_value(const struct switch_table *table, size_t index, const struct usage *used,
                           bool without_items)
 {
-    struct usage own = usage_create(used->values.arena, NULL);
+    struct usage own = usage_create(used->values.arena, table->files);
     usage_add_test(&own, table->list.items[index].expr);
     VEC_EACH (const struct str, path, &used->values.keys) {
         /* An empty map that gains a member changes its truth, too. */
         bool sees_members = intern_find(&used->whole, *path) != INTERN_ABSENT ||
                             !value_is_true(values_find(table->values, *path));
-        if (without_items && str_contains(*path, STR("*")))
-            continue;
         VEC_EACH (const struct str, tested, &own.values.keys)
-            if (value_path_may_hold(*tested, *path) ||
-                (sees_members && value_path_may_hold(*path, *tested)))
+            if (!(without_items && is_list_of(*tested, *path)) &&
+                (value_path_may_hold(*tested, *path) ||
+                 (sees_members && value_path_may_hold(*path, *tested))))
                 return true;
     }
     return false;

@@ -26,6 +26,7 @@ struct switch_table {
     VEC(struct found_switch) list;
     const assumption_vec *assumptions;
     const struct json_t *values;
+    const library *files;
 };
 
 /* Notes a test that is no connective. is_known is false if nobody could tell its value. */
@@ -43,7 +44,8 @@ bool switches_need_other(const struct switch_table *table, struct switch_test te
                          const struct usage *used);
 
 /* Could the values that flip this switch, which is no "or", change some that are used? Those in the
- * items of a list may be left out, since a plan says by itself what it assumes of a list. */
+ * items of a list that it tests may be left out, since a plan says by itself what it assumes of a
+ * list. */
 bool switches_share_value(const struct switch_table *table, size_t index, const struct usage *used,
                           bool without_items);
 

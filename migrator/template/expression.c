@@ -133,7 +133,7 @@ static struct expr *take_word(struct parser *parser)
     struct expr function = {
         EXPR_FUNCTION, word, .is_impure = !word_is_among(word, PURE_FUNCTIONS),
         .is_local = str_starts(word, STR("rand")) || word_is_among(word, " now uuidv4 shuffle "),
-        .is_new = word_is_among(word, " dict deepCopy mustDeepCopy fromYaml fromJson ")};
+        .is_new = word_is_among(word, " dict pick omit deepCopy mustDeepCopy fromYaml fromJson ")};
     return word.len ? take_fields(parser, &function, false) : NULL;
 }
 
@@ -270,6 +270,14 @@ bool expr_is_change(const struct expr *expr)
     return expr->type == EXPR_CALL &&
            word_is_among(expr->parts.items[0]->word,
                          " set unset merge mergeOverwrite mustMerge mustMergeOverwrite ");
+}
+
+bool expr_has_fallback(const struct expr *expr)
+{
+    VEC_EACH (struct expr *const, part, &expr->parts)
+        if (expr_has_fallback(*part))
+            return true;
+    return expr->type == EXPR_FUNCTION && word_is_among(expr->word, " default coalesce or ");
 }
 
 bool expr_is_connective(const struct expr *expr)

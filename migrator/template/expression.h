@@ -65,6 +65,9 @@ bool expr_calls(const struct expr *expr, const char *function);
 /* Does it call "set", "merge" or another function that writes to its first argument? */
 bool expr_is_change(const struct expr *expr);
 
+/* Does some part of it, such as "default", give one value where another is missing? */
+bool expr_has_fallback(const struct expr *expr);
+
 /* Is it "and", "or" or "not"? */
 bool expr_is_connective(const struct expr *expr);
 

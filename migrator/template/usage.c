@@ -6,6 +6,8 @@
  * left is a use of db.host. A function that we know nothing of uses its arguments whole. */
 #include "template/usage.h"
 
+#include <ctype.h>
+
 enum { MAX_DEPTH = 400, MAX_STEP_COUNT = 200000, MAX_FIELD_COUNT = 8 };
 
 enum need { NEED_TRUTH, NEED_WHOLE, NEED_CHANGE };
@@ -21,6 +23,7 @@ struct use {
     const struct call *call;
     enum need need;
     struct str fields; /* ".a.b" */
+    struct str key;    /* of a change: the one member that it sets, if that is known */
 };
 
 static void add_use(struct usage *usage, const struct expr *expr, struct use use);
@@ -68,7 +71,8 @@ static void add_fields(struct usage *usage, struct use use)
     } else if (word_is_among(first, " YAML Table PathValue ")) {
         add_path(usage, STR(""), use.need == NEED_TRUTH ? NEED_WHOLE : use.need);
     } else {
-        add_path(usage, str_is(first, "AsMap") ? after : rest, use.need);
+        struct str path = str_is(first, "AsMap") ? after : rest;
+        add_path(usage, path.len ? path : use.key, use.need);
     }
 }
 
@@ -76,8 +80,8 @@ static bool is_first_time(struct usage *usage, const void *subject, struct use u
 {
     bool is_first;
     intern_add(&usage->followed,
-               str_printf(usage->values.arena, "%p %p %d %.*s", subject, (const void *)use.call,
-                          use.need, STR_ARG(use.fields)),
+               str_printf(usage->values.arena, "%p %p %d %.*s %.*s", subject,
+                          (const void *)use.call, use.need, STR_ARG(use.fields), STR_ARG(use.key)),
                &is_first);
     return is_first;
 }
@@ -194,6 +198,20 @@ static void add_choice(struct usage *usage, const struct expr *call, struct use 
     }
 }
 
+static struct str key_set_by(const struct expr *change)
+{
+    bool names_key =
+        word_is_among(change->parts.items[0]->word, " set unset ") && change->parts.count > 2;
+    return names_key ? expr_string(change->parts.items[2]) : STR("");
+}
+
+/* What stands in for a value that is only tested is a map, or missing, just where the value is. */
+static bool asks_only_kind(const struct expr *call)
+{
+    return expr_calls(call, "kindIs") &&
+           word_is_among(expr_string(call->parts.items[1]), " map invalid ");
+}
+
 static void add_call(struct usage *usage, const struct expr *call, struct use use)
 {
     struct str function = call->parts.items[0]->word;
@@ -206,7 +224,8 @@ static void add_call(struct usage *usage, const struct expr *call, struct use us
     usage->asks_cluster |= str_is(function, "lookup");
     size_t changed_count = usage->changed.keys.count;
     if (expr_is_change(call))
-        add_use(usage, call->parts.items[1], (struct use){use.call, NEED_CHANGE});
+        add_use(usage, call->parts.items[1],
+                (struct use){.call = use.call, .need = NEED_CHANGE, .key = key_set_by(call)});
     if (usage->changed.keys.count > changed_count)
         usage->changes_values = function;
     if (word_is_among(function, " include template ")) {
@@ -227,7 +246,9 @@ static void add_call(struct usage *usage, const struct expr *call, struct use us
         add_use(usage, call->parts.items[1], below(usage, STR(".*"), use));
     } else if (word_is_among(function, " and or default coalesce required ")) {
         add_choice(usage, call, use);
-    } else if (word_is_among(function, " not empty ") ||
+    } else if (str_is(function, "len")) {
+        add_use(usage, call->parts.items[1], below(usage, STR(".*"), truth));
+    } else if (word_is_among(function, " not empty ") || asks_only_kind(call) ||
                (str_is(function, "list") && use.need == NEED_TRUTH && !use.fields.len)) {
         add_choice(usage, call, truth);
     } else {
@@ -254,6 +275,18 @@ static const struct expr *without_pipes(struct arena *arena, const struct expr *
     return result;
 }
 
+static void add_argument(struct usage *usage, struct use use)
+{
+    const struct call *call = use.call;
+    /* Helm's own members of a file's argument start with a capital: set . "component" "x" */
+    bool sets_own_member = !use.fields.len && use.key.len && islower((unsigned char)use.key.ptr[0]);
+    use.call = call ? call->caller : NULL;
+    if (call)
+        add_use(usage, call->argument, use);
+    else if (!sets_own_member)
+        add_fields(usage, use);
+}
+
 static void follow(struct usage *usage, const struct expr *expr, struct use use)
 {
     struct arena *arena = usage->values.arena;
@@ -261,11 +294,8 @@ static void follow(struct usage *usage, const struct expr *expr, struct use use)
     usage->reads_files |= str_contains(use.fields, STR(".Files"));
     usage->asks_cluster |= str_contains(use.fields, STR(".Capabilities.")) ||
                            str_contains(use.fields, STR(".Release.Is"));
-    if (expr->type == EXPR_TOP && use.call)
-        add_use(usage, use.call->argument,
-                (struct use){.call = use.call->caller, .need = use.need, .fields = use.fields});
-    else if (expr->type == EXPR_TOP)
-        add_fields(usage, use);
+    if (expr->type == EXPR_TOP)
+        add_argument(usage, use);
     else if (expr->type == EXPR_LOCAL)
         add_local(usage, expr->variable, use);
     else if (expr->type == EXPR_CHAIN)

@@ -185,6 +185,8 @@ static void a_use_is_followed_to_its_value(void **state)
     } rows[] = {
         {"{{ hasKey .Values.db \"password\" }}", "db.password", ""},
         {"{{ if not (empty .Values.db.password) }}{{ end }}", "db.password", ""},
+        {"{{ gt (len .Values.repos) 0 }}", "repos.*", ""},
+        {"{{ kindIs \"map\" .Values.db }}{{ kindIs \"string\" .Values.a }}", "db a", "a"},
         {"{{ dig \"db\" \"tls\" .Values.other .Values.AsMap }}", "db.tls other", "db.tls other"},
         {"{{ (.Values.db | default dict).tls }}", "db.tls", "db.tls"},
         {"{{ with .Values.db | default dict }}{{ if .on }}{{ end }}{{ end }}", "db db.on", ""},
@@ -263,12 +265,17 @@ static void a_merge_counts_only_where_it_reaches_the_file(void **state)
         {"merge .Values.labels .Values.db", false},
         {"set (.Values.labels | default dict) \"a\" 1", false},
         {"merge .Values.db .Values.labels", true},
-        {"set .Values \"a\" 1", true},
         {"set . \"Values\" 1", true},
         {"$d := dict }}{{ $d = .Values.db }}{{ set $d \"a\" 1", true},
         {"define \"m\" }}{{ merge .a .b }}{{ end }}{{ include \"m\" (dict \"a\" .Values.db)", true},
         {"define \"m\" }}{{ merge .a .b }}{{ end }}{{ include \"m\" (dict \"a\" .Values.labels)",
          false},
+        {"merge (pick (include \"labels\" . | fromYaml) \"a\") (dict \"b\" 1)", false},
+        {"set . \"component\" 1", false},
+        {"set . \"Values\" dict", true},
+        {"set .Values \"computed\" 1", false},
+        {"set .Values \"db\" 1", true},
+        {"set .Values .Values.key 1", true},
     };
     test_write("a/Chart.yaml", STR("name: etcd-sync"));
     test_write("a/templates/" CHART_FILE_NAME, STR("{{ if .Values.db.tls }}{{ end }}"));

@@ -215,12 +215,40 @@ for line in '{{ $x := "a" }}{{ if .Values.ha }}{{ $x = "b" }}{{ end }}/{{ $x }}/
     ours inventory $sub >/dev/null
     grep -q 'follows the switch ha.*one-setting' errors || fail "every setting is claimed for $line"
 done
+
+# limited WHAT: the chart that small() made is known for one setting only.
+limited() {
+    ours inventory $sub >/dev/null
+    grep -q one-setting errors || fail "every setting is claimed for $1"
+}
+
+# shellcheck disable=SC2016 # Helm's own dollar
+small '{{ range list "db" }}{{ if (index $.Values .).on }}/a/{{ end }}{{ end }}'
+sed -i 's/if .Values.ha/if .Values.db.on/' $sub/templates/sync-key-cm.yaml
+limited "a switch that reaches into the items of a range"
+small '{{ include "ha" .Values }}'
+sed -i 's/if .Values.ha/if contains "true" (include "ha" .Values)/' $sub/templates/sync-key-cm.yaml
+limited "a switch that is a named template"
+small '{{- with .Values.none }}' '/{{ .ns | default "a" }}/' '{{- end }}'
+limited "a default in a branch that is off"
+small '{{- if eq .Values.ns "a" }}' '/{{ .Values.ns }}/' '{{- end }}'
+limited "the value that a comparison asks for"
+small '/a/'
+echo '{{ define "notes" }}{{ if .Values.ha }}etcd-sync.cpaas.io/weight: "5"{{ end }}{{ end }}' \
+    >$sub/templates/_notes.tpl
+sed -i 's/^metadata: .*/metadata:\n  name: etcd-sync-ignore-text\n  annotations:\n    a: b/' \
+    $sub/templates/sync-key-cm.yaml
+sed -i 's/^    a: b/&\n    {{- include "notes" . | nindent 4 }}/' $sub/templates/sync-key-cm.yaml
+limited "a weight that a named template may print"
+sed -i 's/^  annotations:/  labels:/' $sub/templates/sync-key-cm.yaml
+ours inventory $sub >/dev/null
+! grep -q one-setting errors || fail "a label that follows a switch limits the proof"
 echo "Text that follows a switch out of sight limits the proof to one setting."
 
 # shellcheck disable=SC2016 # Helm's own dollars
 for line in '/{{ required "ns" .Values.ns }}/' '{{ template "host" dict "v" .Values.db }}' \
     '/{{ range $i, $a := .Values.all }}{{ if $i }}{{ lower $a }}{{ end }}{{ end }}/' \
-    '/{{ range .Values.all }}{{ . }}{{ break }}{{ end }}/'; do
+    '/{{ range .Values.all }}{{ . }}{{ break }}{{ end }}/' '/{{ coalesce .Values.none "a" }}/'; do
     small '{{- if .Values.ha }}' "$line" '{{- end }}'
     active_entries $sub --set ha=true >expected
     ours inventory $sub --format json >inventory.json
@@ -244,7 +272,7 @@ echo "A site's values reach the chart as they do in Helm."
 
 small '/a/'
 # shellcheck disable=SC2016 # Helm's own dollar
-echo '{{ $_ := set .Values "other" 1 }}' >$sub/templates/z.yaml
+echo '{{ $_ := merge .Values (dict "other" 1) }}' >$sub/templates/z.yaml
 ours inventory $sub --assume .Values.ha=true --format json >inventory.json
 grep -q 'z.yaml.*values-may-change' errors || fail "the template that changes values is not named"
 ! grep -q assume-frees-nothing errors || fail "a value that may be changed cannot be assumed"

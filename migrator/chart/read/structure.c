@@ -70,13 +70,37 @@ static int report_open_questions(struct chart *chart, struct reader *reader)
     return status;
 }
 
-/* Does the line say which layer the baseline is, or where it stands among the others? */
-static bool is_identity(const struct reader *reader, size_t n, size_t first_line)
+/* Does the line say which layer the baseline is, or where it stands among the others? An action
+ * that prints whole keys, other than labels, may say that under another setting. */
+static bool is_identity(const struct outline_line *line, bool is_label)
 {
-    struct str text = reader_line(reader, n).text;
-    return (str_starts(text, STR("name:")) || str_starts(text, STR("namespace:")) ||
-            str_contains(text, STR(ANNOTATION_WEIGHT))) &&
-           n < data_document_end(reader, first_line);
+    bool prints_keys =
+        line->action && (!line->head_len || str_starts(line->text, STR("annotations:")));
+    return str_starts(line->text, STR("name:")) || str_starts(line->text, STR("namespace:")) ||
+           str_contains(line->text, STR(ANNOTATION_WEIGHT)) || (prints_keys && !is_label);
+}
+
+typedef VEC(struct hidden_choice) choice_vec;
+
+static void add_identity_choices(choice_vec *choices, const struct reader *reader,
+                                 size_t first_line)
+{
+    uint32_t labels_indent = UINT32_MAX; /* while we are among the labels */
+    for (size_t n = first_line, end = data_document_end(reader, first_line); n < end; n++) {
+        n = n == reader->data_line && n > first_line ? reader->data_end : n;
+        if (n >= end)
+            break;
+        struct outline_line line = reader_line(reader, n);
+        if (line.text.len && line.indent <= labels_indent)
+            labels_indent = str_starts(line.text, STR("labels:")) ? line.indent : UINT32_MAX;
+        if (!is_identity(&line, labels_indent != UINT32_MAX))
+            continue;
+        if (line.action)
+            VEC_PUSH(reader->arena, choices, (struct hidden_choice){line.action, reader->wrapping});
+        for (; line.path && line.path != reader->wrapping; line.path = line.path->outer)
+            VEC_PUSH(reader->arena, choices,
+                     (struct hidden_choice){line.path->block, reader->wrapping});
+    }
 }
 
 /* A free switch of the chart that the choice may follow, and that its path does not hold as
@@ -100,22 +124,11 @@ static const struct chart_switch *switch_behind(const struct chart *chart,
 static void report_hidden_choices(struct chart *chart, struct reader *reader, size_t first_line)
 {
     const struct chart_context *context = reader->context;
-    VEC(struct hidden_choice) choices = {0};
+    choice_vec choices = {0};
     VEC_EACH (const struct hidden_choice, choice, &reader->outline.hidden_choices)
         if (is_in_data(reader, choice->piece))
             VEC_PUSH(reader->arena, &choices, *choice);
-    for (size_t n = first_line; n <= reader_line_count(reader); n++) {
-        n = n == reader->data_line && n > first_line ? reader->data_end : n;
-        struct outline_line line = reader_line(reader, n);
-        if ((!line.action && line.path == reader->wrapping) || !is_identity(reader, n, first_line))
-            continue;
-        if (line.action)
-            VEC_PUSH(reader->arena, &choices,
-                     (struct hidden_choice){line.action, reader->wrapping});
-        for (; line.path && line.path != reader->wrapping; line.path = line.path->outer)
-            VEC_PUSH(reader->arena, &choices,
-                     (struct hidden_choice){line.path->block, reader->wrapping});
-    }
+    add_identity_choices(&choices, reader, first_line);
     for (size_t i = 0; i < choices.count && !chart->rendered; i++) {
         const struct piece *piece = choices.items[i].piece;
         struct usage used = usage_create(reader->arena, &context->files);
