@@ -74,6 +74,19 @@ static bool may_hide(struct arena *arena, struct str pattern, struct str path)
     return str_starts(pattern, STR("!"));
 }
 
+static struct str name_in_chart(const struct search *search, struct str path)
+{
+    return str_from(path, package_chart_of(search->package, path)->folder.len);
+}
+
+static bool may_shape_baseline(const struct search *search, struct str path)
+{
+    struct str name = name_in_chart(search, path);
+    return str_eq(path, search->context->source.inside) ||
+           word_is_among(name, " values.yaml Chart.yaml ") ||
+           (str_starts(name, STR("templates/")) && str_ends(name, STR(".tpl")));
+}
+
 static void check_ignored_files(const struct search *search)
 {
     const struct packed_chart *top = search->package->charts.items[0];
@@ -85,11 +98,8 @@ static void check_ignored_files(const struct search *search)
         if (!rule_line_trim(&pattern))
             continue;
         VEC_EACH (const struct set_file, file, &search->package->files)
-            hides |=
-                (str_eq(file->path, search->context->source.inside) ||
-                 str_ends(file->path, STR("values.yaml")) ||
-                 str_ends(file->path, STR("Chart.yaml")) || str_ends(file->path, STR(".tpl"))) &&
-                may_hide(search->arena, pattern, file->path);
+            hides |= may_shape_baseline(search, file->path) &&
+                     may_hide(search->arena, pattern, file->path);
         if (hides)
             context_refuse(search->context, search->diags, loc,
                            "'%.*s' may hide the template or its values", STR_ARG(pattern));
@@ -118,7 +128,8 @@ static void check_other_files(const struct search *search)
                            STR_ARG(usage.may_fail));
     }
     VEC_EACH (const struct set_file, file, &search->package->files)
-        if (str_ends(file->path, STR("values.schema.json")) && !context->options.from_plan)
+        if (str_is(name_in_chart(search, file->path), "values.schema.json") &&
+            !context->options.from_plan)
             context_refuse(context, search->diags,
                            (struct location){package_label(search->package, file->path)},
                            "this schema may refuse the values");

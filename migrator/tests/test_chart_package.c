@@ -393,6 +393,24 @@ static void without_helm_the_metadata_must_suit_any_helm(void **state)
     }
 }
 
+static void without_helm_only_the_chart_s_own_files_count(void **state)
+{
+    (void)state;
+    static const char *const others[] = {"ci/test-values.yaml", "ci/values.yaml", "ci/Chart.yaml",
+                                         "ci/readme.tpl", "ci/values.schema.json"};
+    struct chart chart;
+    test_write("Chart.yaml", STR("name: top"));
+    test_write("values.yaml", STR("a: b"));
+    test_write("templates/" CHART_FILE_NAME, STR(CHART_HEAD SYNC_KEY "/a\n"));
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        test_write(others[i], STR("{}"));
+    test_write(".helmignore", STR("ci/\n"));
+    assert_ok(test_chart_open(&chart, test_path("."), NULL));
+    test_write(".helmignore", STR("*values.yaml\n"));
+    assert_int_equal(test_chart_open(&chart, test_path("."), NULL), -1);
+    assert_contains(test_diags_text(), "may hide the template or its values");
+}
+
 static void reads_old_versions_in_all_their_branches(void **state)
 {
     (void)state;
@@ -429,6 +447,7 @@ int main(void)
         TEST(a_null_deletes_the_whole_section),
         TEST(without_helm_an_umbrella_s_values_are_unknown),
         TEST(without_helm_the_metadata_must_suit_any_helm),
+        TEST(without_helm_only_the_chart_s_own_files_count),
         TEST(a_merge_counts_only_where_it_reaches_the_file),
         TEST(an_umbrella_s_globals_lie_over_a_section_s),
         TEST(reads_old_versions_in_all_their_branches),
