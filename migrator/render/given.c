@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "helm/values.h"
 #include "input/caps.h"
+#include "input/document.h"
 
 struct gathering {
     struct chart_context *context;
@@ -79,7 +80,44 @@ static void delete_section(struct gathering *all)
     set_sections(all->outer, all->context, json_null());
 }
 
-static void take_file(struct gathering *all, json_t *values)
+static struct location key_location(struct arena *arena, const struct set_file *file,
+                                    struct str key)
+{
+    node_vec documents = {0};
+    documents_parse(&documents, arena, file->bytes, file->path.ptr, &(struct diags){arena});
+    for (size_t i = 0; i < documents.count; i++)
+        VEC_EACH (const struct node_pair, pair, &documents.items[i]->pairs)
+            if (str_eq(pair->key->text, key))
+                return pair->key->loc;
+    return (struct location){file->path.ptr};
+}
+
+/* A value beside the chart's section, and not in it too, may have been meant for the chart. */
+static void warn_of_unseen(const struct gathering *all, const struct set_file *file,
+                           const json_t *beside, const json_t *own)
+{
+    struct usage usage = context_usage(all->context, all->arena);
+    struct intern named = {all->arena};
+    VEC_EACH (const struct str, used, &usage.values.keys) {
+        size_t items = str_find(*used, STR(".*"));
+        struct str path = items == STR_NOT_FOUND ? *used : str_slice(*used, 0, items);
+        struct str rest = path, key;
+        bool is_new = false;
+        if (str_next(&key, &rest, '.') && values_find(beside, path) && !values_find(own, path))
+            intern_add(&named, key, &is_new);
+        if (!is_new)
+            continue;
+        diag_warning(all->diags, key_location(all->arena, file, key), "value-unseen",
+                     "the baseline uses %.*s, but does not get this one: beside the chart's "
+                     "section, it is the umbrella's",
+                     STR_ARG(path));
+        diag_set_fix(all->diags, "if it is meant for the chart, move it under '%s'",
+                     all->context->chart->sections.items[0].ptr);
+    }
+}
+
+/* file is NULL for the values that a plan has kept. */
+static void take_file(struct gathering *all, json_t *values, const struct set_file *file)
 {
     json_t *lifted = json_kept(all->arena, json_object());
     bool is_umbrella_s = false;
@@ -104,6 +142,8 @@ static void take_file(struct gathering *all, json_t *values)
         json_object_set(lifted, "global", json_object_get(values, "global"));
         json_object_del(values, "global");
     }
+    if (is_umbrella_s && file)
+        warn_of_unseen(all, file, values, lifted);
     json_object_update_recursive(all->outer, json_kept(all->arena, json_deep_copy(values)));
     if (!is_umbrella_s)
         json_object_update_recursive(all->own, values);
@@ -219,14 +259,14 @@ int given_load(struct chart_context *context, struct diags *diags)
                             .outer = json_kept(arena, json_object()),
                             .weak = json_kept(arena, json_object()),
                             .diags = diags};
-    take_file(&all, values_of_text(arena, options->values));
+    take_file(&all, values_of_text(arena, options->values), NULL);
     VEC_EACH (const struct str, file, &options->value_files) {
         struct str bytes;
         json_t *values;
         if (file_read(&bytes, arena, file->ptr, LIMIT_FILE_LEN, diags) < 0 ||
             values_parse(&values, arena, bytes, file->ptr, diags) < 0)
             return -1;
-        take_file(&all, values);
+        take_file(&all, values, &(struct set_file){*file, bytes});
     }
     *given = (struct helm_call){options->release_ns};
     if (take_settings(&given->sets, &all, &options->sets, false) < 0 ||
