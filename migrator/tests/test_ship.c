@@ -220,6 +220,21 @@ static void rollback_tells_other_values_from_an_edit(void **state)
     assert_contains(result.err, "so that both have the same values");
 }
 
+static void a_later_round_does_not_rewrite_a_default(void **state)
+{
+    (void)state;
+    start("");
+    rollout(0, SITES "site on; clean mesh --cluster on; site off \"$OFF\" \"$OFF\"\n"
+                     "edit repo/chart/values.yaml 's/^mesh: true/mesh: false/'; commit\n"
+                     "edit products.yaml 's/mesh.io/mesh.io, later.io/'");
+    assert_contains(rollout(2, MIGRATE " --cluster off").err, "default of .Values.mesh in");
+    assert_contains(rollout(2, MIGRATE " --cluster off --set mesh=true").err, "[default-changed]");
+    assert_contains(output("products/mesh/chart/values.yaml"), "\nmesh: true\n");
+    rollout(0, "edit out/products/mesh/chart/values.yaml 's/^mesh: true/mesh: false/'\n" MIGRATE
+               " --cluster off");
+    assert_contains(output("products/mesh/chart/values.yaml"), "\nmesh: false\n");
+}
+
 static void a_later_round_keeps_the_earlier_conditions(void **state)
 {
     (void)state;
@@ -271,6 +286,7 @@ int main(void)
         TEST(rollback_names_a_default_that_was_tidied_away),
         TEST(rollback_tells_other_values_from_an_edit),
         TEST(a_later_round_brings_no_deleted_line_back),
+        TEST(a_later_round_does_not_rewrite_a_default),
         TEST(a_later_round_keeps_the_earlier_conditions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

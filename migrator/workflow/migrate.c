@@ -18,6 +18,7 @@
 #include "stage/stage_file.h"
 #include "workflow/carried_comments.h"
 #include "workflow/compile.h"
+#include "workflow/earlier_defaults.h"
 #include "workflow/known_findings.h"
 #include "workflow/product_charts.h"
 #include "workflow/rounds.h"
@@ -136,7 +137,9 @@ static enum exit_status prove_view(struct job *job, const struct site_view *view
 
 static enum exit_status prove(struct job *job)
 {
-    if (product_charts_add_values(&job->migration, job->arena, &job->inventory, job->diags) < 0)
+    if (product_charts_add_values(&job->migration, job->arena, &job->inventory, job->diags) < 0 ||
+        earlier_defaults_check(job->arena, &job->migration, &job->inventory.chart,
+                               job->earlier.outdir, job->diags) < 0)
         return STATUS_BAD_INPUT;
     if (read_back_manifests(job) < 0 ||
         product_charts_ask_helm(&job->rollout, job->arena, &job->migration, job->diags) < 0)
