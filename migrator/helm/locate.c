@@ -249,7 +249,8 @@ int locate_in_revision(struct located *out, struct arena *arena, const struct re
                        const char *path, const char *name, struct diags *diags)
 {
     struct tree_entry entry;
-    *out = (struct located){{arena, revision}};
+    /* The package may be asked for a file's label long after the caller has returned. */
+    *out = (struct located){{arena, arena_copy(arena, revision, 1, sizeof *revision)}};
     if (path ? revision_find_typed(&entry, arena, revision, path, diags) < 0
              : revision_find(&entry, arena, revision, repo_prefix(revision->repo), diags) < 0)
         return -1;

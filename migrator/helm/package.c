@@ -144,6 +144,34 @@ static int read_from_work_tree(struct bundle *out, struct loader *loader,
                              : "run 'helm dependency build'");
 }
 
+/* A template or the values of one, which the other lacks or has otherwise; or NULL. */
+static const char *file_not_in(const struct bundle *one, const struct bundle *other)
+{
+    VEC_EACH (const struct set_file, file, &one->files)
+        if ((str_starts(file->path, STR("templates/")) || str_is(file->path, "values.yaml")) &&
+            !str_eq(file->bytes, bytes_of(&other->files, file->path)))
+            return file->path.ptr;
+    return NULL;
+}
+
+static void warn_if_stale(struct loader *loader, const struct bundle *parent,
+                          const struct bundle *copy, const struct bundle *source)
+{
+    struct arena *arena = loader->arena;
+    const char *file = file_not_in(source, copy);
+    file = file ? file : file_not_in(copy, source);
+    if (!file)
+        return;
+    struct str name = str_replace(arena, copy->name, STR(UNPACKED), STR(""));
+    const char *path = path_join(arena, path_join(arena, parent->origin, "charts"), name.ptr);
+    diag_warning(loader->diags, (struct location){place_label(&loader->package->place, path)},
+                 "stale-dependency",
+                 "Helm renders this copy, but the folder %s is read, and their %s differs",
+                 source->origin, file);
+    diag_set_fix(loader->diags, "run 'helm dependency update' before the release; or, to read the "
+                                "copy, give the umbrella's folder as FILE");
+}
+
 static int supply(bundle_vec *subcharts, struct loader *loader, const struct bundle *parent,
                   const struct dependency *dependency)
 {
@@ -164,18 +192,22 @@ static int supply(bundle_vec *subcharts, struct loader *loader, const struct bun
                    : read_from_work_tree(&bundle, loader, parent, dependency) < 0)
         return -1;
     bundle.name = present ? present->name : dependency->name;
-    if (present)
+    if (present) {
+        warn_if_stale(loader, parent, present, &bundle);
         *present = bundle;
-    else
+    } else {
         VEC_PUSH(loader->arena, subcharts, bundle);
+    }
     return 0;
 }
 
-static void add_sections(struct packed_chart *chart, struct arena *arena, struct str key)
+/* Adds the paths from the top chart's values to one of this chart's. */
+static void add_paths(str_vec *out, struct arena *arena, const struct packed_chart *chart,
+                      struct str path)
 {
-    VEC_EACH (const struct str, outer, &chart->parent->sections)
-        VEC_PUSH(arena, &chart->sections,
-                 str_printf(arena, "%s%s%s", outer->ptr, outer->len ? "." : "", key.ptr));
+    VEC_EACH (const struct str, outer, &chart->sections)
+        VEC_PUSH(arena, out,
+                 str_printf(arena, "%s%s%.*s", outer->ptr, outer->len ? "." : "", STR_ARG(path)));
 }
 
 static void relate(struct packed_chart *chart, struct arena *arena)
@@ -186,12 +218,17 @@ static void relate(struct packed_chart *chart, struct arena *arena)
     VEC_EACH (const struct dependency, dependency, &parent->metadata.dependencies) {
         if (!str_eq(dependency->name, chart->metadata.name))
             continue;
-        add_sections(chart, arena, dependency->alias.len ? dependency->alias : dependency->name);
-        VEC_EACH (const struct str, path, &dependency->conditions)
-            VEC_PUSH(arena, &chart->conditions, *path);
+        add_paths(&chart->sections, arena, parent,
+                  dependency->alias.len ? dependency->alias : dependency->name);
+        VEC_EACH (const struct str, path, &dependency->conditions) {
+            add_paths(&chart->conditions, arena, parent, *path);
+            if (parent->parent &&
+                (str_starts(*path, STR("global.")) || str_starts(*path, STR("tags."))))
+                VEC_PUSH(arena, &chart->conditions, *path);
+        }
     }
     if (!chart->sections.count)
-        add_sections(chart, arena, chart->metadata.name);
+        add_paths(&chart->sections, arena, parent, chart->metadata.name);
 }
 
 static int add_chart(struct loader *loader, struct bundle bundle, const struct packed_chart *parent,
@@ -251,6 +288,14 @@ const struct packed_chart *package_chart_of(const struct package *package, struc
     while (!str_starts(path, package->charts.items[i]->folder))
         i--;
     return package->charts.items[i];
+}
+
+struct str package_own_path(const struct packed_chart *chart, struct str path)
+{
+    VEC_EACH (const struct str, section, &chart->sections)
+        if (section->len && value_path_holds(*section, path))
+            return str_from(path, section->len + (path.len > section->len));
+    return path;
 }
 
 struct str package_bytes(const struct package *package, const struct packed_chart *chart,

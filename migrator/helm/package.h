@@ -12,7 +12,7 @@ struct packed_chart {
     /* The keys under which the top chart's values reach it, such as "dr.etcd-sync". It has several
      * if it has several aliases. */
     str_vec sections;
-    str_vec conditions; /* the paths of values that can switch it off, from its parents' tops */
+    str_vec conditions; /* the paths of values that can switch it off, from the top chart's */
 };
 
 struct package {
@@ -29,6 +29,9 @@ int package_load(struct package *out, const struct place *place, const char *top
 
 /* The chart that a file belongs to. */
 const struct packed_chart *package_chart_of(const struct package *package, struct str path);
+
+/* A path among the top chart's values, as this chart sees it. One outside its sections is kept. */
+struct str package_own_path(const struct packed_chart *chart, struct str path);
 
 /* Empty if the chart has no such file. */
 struct str package_bytes(const struct package *package, const struct packed_chart *chart,

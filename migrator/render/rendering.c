@@ -178,6 +178,28 @@ int context_render(struct chart_context *context, struct str text, const struct 
     return assume_truths(context) ? render(context, text, tree, diags) : 0;
 }
 
+/* The same package, with the conditions and tags of the chart's umbrellas under keys that Helm
+ * passes over. Values that switch it on would come back among its defaults. */
+static struct chart_context switched_on(const struct chart_context *context)
+{
+    static const char *const keys[] = {"condition:", "condition\":", "tags:", "tags\":"};
+    struct arena *arena = context->arena;
+    struct chart_context copy = *context;
+    file_set *files = &copy.source.package.files;
+    files->items = arena_copy(arena, files->items, files->count, sizeof *files->items);
+    for (const struct packed_chart *above = context->chart->parent; above; above = above->parent)
+        VEC_EACH (struct set_file, file, files) {
+            if (!str_starts(file->path, above->folder) ||
+                !word_is_among(str_from(file->path, above->folder.len),
+                               " Chart.yaml requirements.yaml "))
+                continue;
+            for (size_t i = 0; i < COUNT_OF(keys); i++)
+                file->bytes = str_replace(arena, file->bytes, str_of(keys[i]),
+                                          str_printf(arena, "no-%s", keys[i]));
+        }
+    return copy;
+}
+
 /* With the file emptied, and the others left out, only the values themselves can make Helm fail. */
 static int ask_for_values(const json_t **out, const struct chart_context *context,
                           struct helm_call call, struct diags *diags)
@@ -186,16 +208,22 @@ static int ask_for_values(const json_t **out, const struct chart_context *contex
     struct answers answers;
     struct str output;
     struct str asking = answers_ask(&answers, arena, STR(""), &(struct template_tree){0}, false);
+    /* Among several aliases, the one that the values given switch on is named in the rendering. */
+    size_t end =
+        str_find(context->rendering, str_from(context->source.inside, context->chart->folder.len));
+    struct str source = context->chart->sections.count > 1 && end != STR_NOT_FOUND
+                            ? str_slice(context->rendering, 0, end)
+                            : STR("");
     for (int attempt = 0; attempt < 2; attempt++) {
-        if (run_helm(&output, context, asking, &call, true, diags) < 0)
+        struct chart_context asked = attempt ? switched_on(context) : *context;
+        if (run_helm(&output, &asked, asking, &call, true, diags) < 0)
             return -1;
-        if (answers_read(&answers, arena, output) && answers.values.len) {
+        size_t start = source.len ? str_find(output, source) : 0;
+        if (start != STR_NOT_FOUND && answers_read(&answers, arena, str_from(output, start)) &&
+            answers.values.len) {
             *out = values_of_text(arena, answers.values);
             return 0;
         }
-        /* The defaults may switch the chart off, so it gets the values that switch it on. */
-        VEC_EACH (const struct str, path, &context->chart->conditions)
-            VEC_PUSH(arena, &call.sets, str_printf(arena, "%.*s=true", STR_ARG(*path)));
     }
     diag_error(diags, (struct location){context->source.file}, "helm-failed",
                "Helm does not tell which values this file gets");

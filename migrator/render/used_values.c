@@ -3,6 +3,7 @@
 #include "helm/values.h"
 #include "render/given.h"
 #include "render/narrow.h"
+#include "render/null_defaults.h"
 #include "render/obstacles.h"
 #include "render/rendering.h"
 
@@ -44,10 +45,9 @@ static struct usage usage_of_chart(struct arena *arena, const struct chart_conte
             usage_add_pieces(&usage, &file->tree.pieces);
     VEC_EACH (const struct packed_chart *const, each, &context->source.package.charts)
         VEC_EACH (const struct str, path, &(*each)->conditions) {
-            const char *dot = memchr(path->ptr, '.', path->len);
             intern_add(&usage.values, *path, NULL);
-            if (dot && *each == context->chart) /* its section was taken off the values given */
-                intern_add(&usage.values, str_from(*path, (size_t)(dot - path->ptr) + 1), NULL);
+            /* The chart's section was taken off the values given. */
+            intern_add(&usage.values, package_own_path(context->chart, *path), NULL);
         }
     return usage;
 }
@@ -78,7 +78,10 @@ int used_values(struct str *out, struct arena *arena, struct chart_context *cont
         ((!context->uses_helm && obstacles_in_values(context, &usage, diags) < 0) ||
          context_find_values(&values, context, given, diags) < 0))
         return -1;
-    const json_t *used = narrow_values(arena, values, &usage, MEMBERS_NAMED);
+    json_t *all = values ? json_kept(arena, json_deep_copy(values)) : NULL;
+    if (all && !given && null_defaults_restore(all, context, diags) < 0)
+        return -1;
+    const json_t *used = narrow_values(arena, all, &usage, MEMBERS_NAMED);
     *out = json_object_size(used) ? values_text(arena, used) : STR("{}");
     return 0;
 }

@@ -2,6 +2,7 @@
 
 #include "chart/read/data.h"
 #include "chart/read/entries.h"
+#include "chart/read/unsure_defaults.h"
 
 enum { MAX_FROZEN_COUNT = 20 };
 
@@ -201,6 +202,7 @@ int structure_read(struct chart *chart, struct configmap *baseline, struct reade
     if (status < 0 || report_open_questions(chart, reader) < 0)
         return status < 0 ? status : -1;
     chart->rendered |= reader->outline.skipped_branch;
+    unsure_defaults_check(chart, reader);
     report_hidden_choices(chart, reader, baseline->loc.line);
     return 0;
 }
