@@ -1,7 +1,6 @@
 #include "emit/files.h"
 
 #include "base/file.h"
-#include "base/task.h"
 #include "emit/manifests.h"
 #include "emit/plan_json.h"
 #include "emit/product_chart.h"
@@ -34,34 +33,18 @@ static int add_product(out_file_vec *files, struct arena *arena, const struct mi
     return 0;
 }
 
-struct plan_file {
-    const struct migration *migration;
-    struct str text;
-};
-
-static void write_plan(struct arena *arena, void *context)
-{
-    struct plan_file *plan = context;
-    plan->text = emit_plan_json(arena, plan->migration);
-}
-
 int emit_files(out_file_vec *files, struct arena *arena, const struct migration *migration,
                struct stage *stage, const struct product *only, enum language language,
                struct diags *diags)
 {
-    struct plan_file plan = {migration};
-    struct task *writing = task_start(arena, write_plan, &plan);
-    struct str report = {0};
-    out_file_vec product_files = {0};
-    int status = emit_report(&report, arena, migration, stage, only, language, diags);
-    VEC_EACH (const struct product, product, &migration->products)
-        if (status == 0 && is_emitted(product, only))
-            status = add_product(&product_files, arena, migration, stage, product, language, diags);
-    task_wait(writing);
-
+    struct str report;
+    if (emit_report(&report, arena, migration, stage, only, language, diags) < 0)
+        return -1;
     VEC_PUSH(arena, files, (struct file_content){"report.html", report});
-    VEC_PUSH(arena, files, (struct file_content){"plan.json", plan.text});
-    VEC_EACH (const struct file_content, file, &product_files)
-        VEC_PUSH(arena, files, *file);
-    return status;
+    VEC_PUSH(arena, files, (struct file_content){"plan.json", emit_plan_json(arena, migration)});
+    VEC_EACH (const struct product, product, &migration->products)
+        if (is_emitted(product, only) &&
+            add_product(files, arena, migration, stage, product, language, diags) < 0)
+            return -1;
+    return 0;
 }
