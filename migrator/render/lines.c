@@ -68,9 +68,10 @@ void lines_settle(struct line_writer *writer)
     writer->open.items[0].is_written = true;
 }
 
+/* Not by printf, which would stop at a NUL and leave the line shorter than its head. */
 static struct str joined(struct arena *arena, struct str first, struct str second)
 {
-    return first.len ? str_printf(arena, "%.*s%.*s", STR_ARG(first), STR_ARG(second)) : second;
+    return first.len ? str_join(arena, &(str_vec){(struct str[]){first, second}, 2}, "") : second;
 }
 
 /* Adds text without a line break. printed is NULL for the template's own. */

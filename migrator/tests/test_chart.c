@@ -394,6 +394,17 @@ static void moves_only_plain_lines_of_a_rendering(void **state)
     assert_contains(test_diags_text(), "stale-rendering");
 }
 
+static void refuses_a_nul_before_an_action(void **state)
+{
+    (void)state;
+    struct chart chart;
+    struct buf template = {test_arena};
+    buf_puts(&template, "a");
+    memset(buf_extend(&template, 200), 0, 200);
+    buf_puts(&template, "{{ lower .Values.ns }}\n" BLOCK "    /a\n");
+    assert_int_equal(test_chart_read(&chart, buf_str(&template), VALUES, NULL), -1);
+}
+
 static void bounds_nested_ranges(void **state)
 {
     (void)state;
@@ -424,6 +435,7 @@ int main(void)
         TEST(names_every_obstacle_in_one_run),
         TEST(picks_the_baseline_from_a_dump),
         TEST(moves_only_plain_lines_of_a_rendering),
+        TEST(refuses_a_nul_before_an_action),
         TEST(bounds_nested_ranges),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
