@@ -29,8 +29,8 @@ struct comparison {
     /* The answers, which add up over several calls. */
     VEC(struct witness) differences; /* one for each pair of rules that disagree */
     VEC(struct open_question) open_questions;
-    str_vec
-        doubtful; /* unless it was cut, every key on which they differ starts with one of these */
+    /* Unless the comparison was cut, every key on which the sides differ starts with one. */
+    str_vec doubtful;
 
     struct arena *arena; /* for the answers */
     struct intern pairs;

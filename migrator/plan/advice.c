@@ -227,9 +227,8 @@ static void limit_guards(struct change *change, const struct advisor *advisor, s
     change->max_guards = limit > advisor->options.max_guards ? limit : 0;
 }
 
-/* Keeps of a change that works only what its trial used, which gives that same plan. If another
- * entry needed a higher limit than this one, a further trial says whether this one can do without.
- */
+/* Drops the claims and the part of the limit that the trial did not use, which leaves its plan as
+ * it is. If another entry needed a higher limit, one more trial has just this entry's. */
 static void make_smallest(struct change *change, struct advisor *advisor, size_t entry)
 {
     const struct plan_trial *trial = try_change(advisor, change);

@@ -54,8 +54,7 @@ bool planned_owns(const struct planned *planned, size_t product, struct str id);
 void planned_set_lines(struct planned *planned, struct arena *arena,
                        const struct chart_entry *lines);
 
-/* Has a line of the chart the conditions and the source of the plan's? It may print other values.
- */
+/* Do the two lines have the same conditions and template text? They may print other values. */
 bool planned_is_written_as(const struct migration *migration, const struct chart_entry *planned,
                            const struct chart *chart, const struct chart_entry *line);
 

@@ -24,7 +24,7 @@ struct rollback {
     bool values_differ;      /* some site gives the product's chart other values than etcd-sync's */
     bool hot_fixed;          /* some site has a fix that step 2 would meet */
     str_vec edits_to_revert; /* a sentence for each ConfigMap that was edited since the plan */
-    bool rules_out_replace;  /* some site has one under a deployer, or under another name */
+    bool rules_out_replace;  /* one is in a chart, or has a deployer or another name somewhere */
     struct rollback_way ways[WAY_COUNT];
 };
 

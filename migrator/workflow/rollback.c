@@ -63,6 +63,18 @@ static int hand_over_lines(struct rollback_report *report, struct arena *arena,
                           : 0;
 }
 
+static const char *fix_for(const struct rollback *rollback, const struct rollout_proof *failed)
+{
+    if (failed->result != PROOF_DIFFERENT)
+        return "simplify the rules there, or raise --budget";
+    if (rollback->values_differ)
+        return "upgrade one of the two charts there, so that both have the same values";
+    if (failed == &rollback->restore)
+        return "have the ConfigMaps applied as planned first; or, if the rules were dropped on "
+               "purpose, leave them out";
+    return "undo the edit that this depends on, or choose another --way";
+}
+
 static enum exit_status judge(struct diags *diags, const struct rollback *rollback,
                               const struct rollout_proof *proof, const char *step)
 {
@@ -78,14 +90,7 @@ static enum exit_status judge(struct diags *diags, const struct rollback *rollba
     }
     diag_error(diags, NO_LOCATION, differs ? "unsafe-rollback" : "undecided", "%s %s: %.*s", step,
                differs ? "would change replication" : "is not proved", STR_ARG(proof->failure));
-    diag_set_fix(diags,
-                 !differs ? "simplify the rules there, or raise --budget"
-                 : rollback->values_differ
-                     ? "upgrade one of the two charts there, so that both have the same values"
-                 : proof == &rollback->restore
-                     ? "have the ConfigMaps applied as planned first; or, if the rules were "
-                       "dropped on purpose, leave them out"
-                     : "undo the edit that this depends on, or choose another --way");
+    diag_set_fix(diags, "%s", fix_for(rollback, proof));
     return differs ? STATUS_FINDING : STATUS_UNDECIDED;
 }
 

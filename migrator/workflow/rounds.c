@@ -26,8 +26,7 @@ static bool is_live(struct arena *arena, const struct inventory *inventory,
     return ruleset_find(&inventory->others.set, layer_id(arena, configmap->ns, configmap->name));
 }
 
-/* Adds the products of the old plan that the migration lacks, although their ConfigMaps are live.
- */
+/* Adds each product of the old plan that the migration lacks, but that has a live ConfigMap. */
 static void recall_products(struct inventory *inventory, struct arena *arena,
                             const struct migration *old)
 {
@@ -63,10 +62,13 @@ static void expect_rule(struct losses *losses, const struct rule *rule, bool use
                         const struct planned_configmap *configmap)
 {
     if (rule_table_has(losses->present, rule) ||
-        (uses_values && is_live(losses->arena, losses->inventory, configmap)) || losses->count++)
+        (uses_values && is_live(losses->arena, losses->inventory, configmap)))
         return;
-    losses->first_text = rule->text;
-    losses->first_configmap = layer_id(losses->arena, configmap->ns, configmap->name);
+    if (!losses->count) {
+        losses->first_text = rule->text;
+        losses->first_configmap = layer_id(losses->arena, configmap->ns, configmap->name);
+    }
+    losses->count++;
 }
 
 /* Guards do not count, since a new plan works them out again. */
