@@ -52,14 +52,17 @@ struct bdd *bdd_create(struct arena *arena, struct budget *budget)
              (struct node){.level = CONSTANT_LEVEL, .low = NEVER, .high = NEVER});
     VEC_PUSH(arena, &bdd->nodes,
              (struct node){.level = CONSTANT_LEVEL, .low = ALWAYS, .high = ALWAYS});
-    bdd_reset(bdd);
+    empty_tables(bdd, FIRST_TABLE_LEN);
     return bdd;
 }
 
+/* A result holds whatever its levels stand for, and most questions look much like the last few. So
+ * the tables are kept until they have had to grow. */
 void bdd_reset(struct bdd *bdd)
 {
+    if (bdd->table_len == FIRST_TABLE_LEN)
+        return;
     bdd->nodes.count = 2;
-    bdd->search = 0;
     empty_tables(bdd, FIRST_TABLE_LEN);
 }
 
@@ -140,6 +143,8 @@ formula bdd_combine(struct bdd *bdd, formula test, formula then, formula otherwi
                                bdd_fix_first(bdd, then, level, value),
                                bdd_fix_first(bdd, otherwise, level, value));
     formula result = make_node(bdd, level, halves[0], halves[1]);
+    if (budget_exhausted(bdd->budget))
+        return NEVER; /* a later question must not find this in the cache */
     *result_slot(bdd, test, then, otherwise) = (struct result_slot){.generation = bdd->generation,
                                                                     .test = test,
                                                                     .then = then,
@@ -174,8 +179,11 @@ static bool find_path(struct bdd *bdd, formula f, const uint8_t *values, const u
 
 static void start_search(struct bdd *bdd)
 {
-    if (++bdd->search == 0)
-        budget_forfeit(bdd->budget); /* old marks would pass for new ones */
+    if (++bdd->search != 0)
+        return;
+    VEC_EACH (struct node, node, &bdd->nodes)
+        node->failed_in = 0; /* or old marks would pass for new ones */
+    bdd->search = 1;
 }
 
 bool bdd_possible(struct bdd *bdd, formula f, const uint8_t *values)

@@ -18,7 +18,7 @@ struct bdd;
 
 struct bdd *bdd_create(struct arena *arena, struct budget *budget);
 
-/* Forgets every formula, in constant time. */
+/* Begins a new question, in constant time. No earlier formula may be used again. */
 void bdd_reset(struct bdd *bdd);
 
 formula bdd_variable(struct bdd *bdd, uint32_t level);

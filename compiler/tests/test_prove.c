@@ -174,6 +174,35 @@ static void no_budget_gives_a_wrong_answer(void **state)
     assert_int_equal(diff_within(rules, same, 0, 3000).result, PROOF_SAME);
 }
 
+/* An odd number of eight variables are true. */
+static formula parity(struct bdd *bdd)
+{
+    formula odd = NEVER;
+    for (uint32_t level = 0; level < 8; level++)
+        odd = bdd_differ(bdd, odd, bdd_variable(bdd, level));
+    return odd;
+}
+
+static void a_question_that_ran_out_does_not_mislead_the_next(void **state)
+{
+    (void)state;
+    for (uint64_t limit = 0; limit < 100; limit++) {
+        struct budget budget = {.limit = limit};
+        struct bdd *bdd = bdd_create(test_arena, &budget);
+        parity(bdd);
+        assert_true(budget_exhausted(&budget));
+        budget.limit = UINT64_MAX;
+        bdd_reset(bdd);
+        formula odd = parity(bdd);
+        for (unsigned bits = 0; bits < 256; bits++) {
+            uint8_t values[8];
+            for (size_t level = 0; level < COUNT_OF(values); level++)
+                values[level] = bits >> level & 1;
+            assert_int_equal(bdd_possible(bdd, odd, values), __builtin_parity(bits));
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -186,6 +215,7 @@ int main(void)
         TEST(any_of_many_patterns_is_found_at_once),
         TEST(exploding_patterns_end_within_the_budget),
         TEST(no_budget_gives_a_wrong_answer),
+        TEST(a_question_that_ran_out_does_not_mislead_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
