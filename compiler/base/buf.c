@@ -2,32 +2,11 @@
 
 #include <stdio.h>
 
-char *buf_extend(struct buf *buf, size_t len)
+void buf_grow(struct buf *buf, size_t len)
 {
-    /* One byte is always spare, for the closing NUL. */
-    if (!buf->ptr || len >= buf->capacity - buf->len) {
-        size_t capacity = 2 * buf->capacity + len + 16;
-        buf->ptr = arena_grow(buf->arena, buf->ptr, buf->capacity, capacity);
-        buf->capacity = capacity;
-    }
-    buf->len += len;
-    return buf->ptr + buf->len - len;
-}
-
-void buf_add(struct buf *buf, struct str s)
-{
-    if (s.len)
-        memcpy(buf_extend(buf, s.len), s.ptr, s.len);
-}
-
-void buf_puts(struct buf *buf, const char *text)
-{
-    buf_add(buf, str_of(text));
-}
-
-void buf_putc(struct buf *buf, char byte)
-{
-    *buf_extend(buf, 1) = byte;
+    size_t capacity = 2 * buf->capacity + len + 16;
+    buf->ptr = arena_grow(buf->arena, buf->ptr, buf->capacity, capacity);
+    buf->capacity = capacity;
 }
 
 void buf_vprintf(struct buf *buf, const char *format, va_list args)

@@ -11,12 +11,35 @@ struct buf {
     size_t len, capacity; /* len may be lowered to drop the end */
 };
 
-/* Adds len bytes for the caller to fill, and returns the first. */
-char *buf_extend(struct buf *buf, size_t len) __attribute__((returns_nonnull));
+/* For buf_extend(): makes room for len more bytes. */
+void buf_grow(struct buf *buf, size_t len);
 
-void buf_add(struct buf *buf, struct str s);
-void buf_puts(struct buf *buf, const char *text);
-void buf_putc(struct buf *buf, char byte);
+/* Adds len bytes for the caller to fill, and returns the first. */
+static inline __attribute__((returns_nonnull)) char *buf_extend(struct buf *buf, size_t len)
+{
+    /* One byte is always spare, for the closing NUL. */
+    if (!buf->ptr || len >= buf->capacity - buf->len)
+        buf_grow(buf, len);
+    buf->len += len;
+    return buf->ptr + buf->len - len;
+}
+
+static inline void buf_add(struct buf *buf, struct str s)
+{
+    if (s.len)
+        memcpy(buf_extend(buf, s.len), s.ptr, s.len);
+}
+
+static inline void buf_puts(struct buf *buf, const char *text)
+{
+    buf_add(buf, str_of(text));
+}
+
+static inline void buf_putc(struct buf *buf, char byte)
+{
+    *buf_extend(buf, 1) = byte;
+}
+
 void buf_printf(struct buf *buf, const char *format, ...) PRINTF_LIKE(2);
 void buf_vprintf(struct buf *buf, const char *format, va_list args)
     __attribute__((format(printf, 2, 0)));

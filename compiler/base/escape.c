@@ -134,7 +134,7 @@ void escape_markdown_cell_code(struct buf *out, struct str text)
     add_code_span(out, text, true);
 }
 
-void escape_quoted_symbol(struct buf *out, uint32_t symbol)
+static void add_quoted_symbol(struct buf *out, uint32_t symbol)
 {
     if (symbol == '"' || symbol == '\\' || symbol == '\n')
         buf_printf(out, "\\%c", symbol == '\n' ? 'n' : (char)symbol);
@@ -148,7 +148,7 @@ void escape_quoted(struct buf *out, struct str text)
 {
     buf_putc(out, '"');
     while (add_plain_run(out, &text))
-        escape_quoted_symbol(out, utf8_next(&text));
+        add_quoted_symbol(out, utf8_next(&text));
     buf_putc(out, '"');
 }
 

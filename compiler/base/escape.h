@@ -23,9 +23,6 @@ void escape_markdown_cell_code(struct buf *out, struct str text);
 /* A whole double-quoted string that JSON and YAML read alike. A bad byte becomes U+FFFD. */
 void escape_quoted(struct buf *out, struct str text);
 
-/* One character inside such a string. */
-void escape_quoted_symbol(struct buf *out, uint32_t symbol);
-
 /* Runs one of the above: escaped(arena, escape_shell, path) gives a NUL-terminated string. */
 const char *escaped(struct arena *arena, void (*escape)(struct buf *, struct str), struct str text);
 

@@ -4,6 +4,8 @@
 #include "base/escape.h"
 #include "base/utf8.h"
 
+#include <assert.h>
+
 /* Our formats are right and our strings valid, so jansson fails only for lack of memory. */
 json_t *json_checked(json_t *json)
 {
@@ -68,43 +70,71 @@ json_t *json_text_or_null(struct str text)
     return text.len ? json_text(text) : json_null();
 }
 
-/* Removes one of jansson's escapes from *rest, and returns the character that it stands for. */
-static uint32_t take_escape(struct str *rest)
+struct writer {
+    struct buf out;
+    enum json_layout layout;
+    size_t depth;
+};
+
+static void start_line(struct writer *writer)
 {
-    static const char meanings[128] = {['b'] = '\b', ['f'] = '\f', ['n'] = '\n', ['r'] = '\r',
-                                       ['t'] = '\t', ['"'] = '"',  ['\\'] = '\\'};
-    const char *text = rest->ptr;
-    *rest = str_from(*rest, text[1] == 'u' ? strlen("\\u0000") : 2);
-    if (text[1] != 'u')
-        return (uint32_t)meanings[(unsigned char)text[1]];
-    const char digits[] = {text[4], text[5], '\0'}; /* it escapes only control characters */
-    return (uint32_t)strtoul(digits, NULL, 16);
+    if (writer->layout != JSON_INDENTED)
+        return;
+    size_t indent = 2 * writer->depth;
+    char *line = buf_extend(&writer->out, 1 + indent);
+    *line = '\n';
+    memset(line + 1, ' ', indent);
 }
 
-/* jansson leaves invisible and direction-changing characters as they are, so escape them again. */
-static void add_visibly(struct buf *out, struct str rest)
+static void add_value(struct writer *writer, json_t *json);
+
+static void add_container(struct writer *writer, json_t *json)
 {
-    while (rest.len) {
-        size_t plain_len = 0;
-        while (plain_len < rest.len && rest.ptr[plain_len] != '\\' &&
-               (unsigned char)rest.ptr[plain_len] <= '~')
-            plain_len++;
-        buf_add(out, str_slice(rest, 0, plain_len));
-        rest = str_from(rest, plain_len);
-        if (rest.len)
-            escape_quoted_symbol(out, rest.ptr[0] == '\\' ? take_escape(&rest) : utf8_next(&rest));
+    bool is_object = json_is_object(json);
+    size_t count = is_object ? json_object_size(json) : json_array_size(json);
+    void *member = json_object_iter(json);
+    buf_putc(&writer->out, is_object ? '{' : '[');
+    writer->depth++;
+    for (size_t i = 0; i < count; i++, member = json_object_iter_next(json, member)) {
+        if (i)
+            buf_putc(&writer->out, ',');
+        start_line(writer);
+        if (is_object) {
+            escape_quoted(&writer->out, str_of(json_object_iter_key(member)));
+            buf_add(&writer->out, writer->layout == JSON_INDENTED ? STR(": ") : STR(":"));
+        }
+        add_value(writer, is_object ? json_object_iter_value(member) : json_array_get(json, i));
+    }
+    writer->depth--;
+    if (count)
+        start_line(writer);
+    buf_putc(&writer->out, is_object ? '}' : ']');
+}
+
+/* jansson would leave invisible and direction-changing characters as they are, so it is given only
+ * the values that hold no text. */
+static void add_value(struct writer *writer, json_t *json)
+{
+    if (json_is_string(json)) {
+        escape_quoted(&writer->out,
+                      (struct str){json_string_value(json), json_string_length(json)});
+    } else if (json_is_object(json) || json_is_array(json)) {
+        add_container(writer, json);
+    } else {
+        char text[32]; /* a real has 17 digits at most */
+        size_t len = json_dumpb(json, text, sizeof text, JSON_ENCODE_ANY);
+        if (!len)
+            out_of_memory();
+        assert(len <= sizeof text);
+        buf_add(&writer->out, (struct str){text, len});
     }
 }
 
 struct str json_finish(struct arena *arena, json_t *json, enum json_layout layout)
 {
-    char *text = json_dumps(json, layout);
-    if (!text)
-        out_of_memory();
+    struct writer writer = {.out = {arena}, .layout = layout};
+    add_value(&writer, json);
     json_decref(json);
-    struct buf out = {arena};
-    add_visibly(&out, str_of(text));
-    free(text);
-    buf_putc(&out, '\n');
-    return buf_str(&out);
+    buf_putc(&writer.out, '\n');
+    return buf_str(&writer.out);
 }

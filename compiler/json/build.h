@@ -35,7 +35,7 @@ static inline json_t *json_count(uint64_t count)
     return json_integer((json_int_t)count);
 }
 
-enum json_layout { JSON_ONE_LINE = JSON_COMPACT, JSON_INDENTED = JSON_INDENT(2) };
+enum json_layout { JSON_ONE_LINE, JSON_INDENTED };
 
 /* The text, with a final line break. Strings are escaped as by escape_quoted(), so it is safe to
  * show on a terminal. */

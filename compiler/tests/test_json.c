@@ -3,8 +3,7 @@
 #include "support/testing.h"
 #include "json/build.h"
 
-/* eval's lines are written with escape_quoted(), and must read like every other report. */
-static void every_character_is_spelt_as_the_streaming_writer_does(void **state)
+static void jansson_reads_back_every_character(void **state)
 {
     (void)state;
     struct buf text = {test_arena};
@@ -12,9 +11,28 @@ static void every_character_is_spelt_as_the_streaming_writer_does(void **state)
         if (symbol < 0xD800 || symbol > 0xDFFF)
             utf8_add(&text, symbol);
     buf_puts(&text, "\\u0041\\\\t\\");
-    assert_str(
-        json_finish(test_arena, JSON_PACK("[o]", json_text(buf_str(&text))), JSON_ONE_LINE),
-        str_printf(test_arena, "[%s]\n", escaped(test_arena, escape_quoted, buf_str(&text))).ptr);
+    struct str line = json_finish(test_arena, json_text(buf_str(&text)), JSON_ONE_LINE);
+    json_t *read = json_loadb(line.ptr, line.len, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+    assert_true(
+        str_eq((struct str){json_string_value(read), json_string_length(read)}, buf_str(&text)));
+    json_decref(read);
+    for (struct str rest = str_slice(line, 0, line.len - 1); rest.len;)
+        assert_false(is_unprintable(utf8_next(&rest)));
+}
+
+static void the_layout_is_janssons(void **state)
+{
+    (void)state;
+    const size_t flags[] = {[JSON_ONE_LINE] = JSON_COMPACT, [JSON_INDENTED] = JSON_INDENT(2)};
+    for (enum json_layout layout = 0; layout < COUNT_OF(flags); layout++) {
+        json_t *json =
+            JSON_PACK("{s[] s{} s[I f f b n {s[[s]]}] si}", "z", "a\"", "", (json_int_t)INT64_MIN,
+                      -1.7976931348623157e308, 2.0, true, "deep", "", "last", 0);
+        char *expected = json_dumps(json, flags[layout]);
+        assert_str(json_finish(test_arena, json, layout),
+                   str_printf(test_arena, "%s\n", expected).ptr);
+        free(expected);
+    }
 }
 
 static void bytes_that_are_not_text_are_not_lost(void **state)
@@ -30,7 +48,8 @@ static void bytes_that_are_not_text_are_not_lost(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(every_character_is_spelt_as_the_streaming_writer_does),
+        TEST(jansson_reads_back_every_character),
+        TEST(the_layout_is_janssons),
         TEST(bytes_that_are_not_text_are_not_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -100,8 +100,7 @@ static void add_values(struct buf *out, json_t *map, int indent)
             yaml_scalar(out, (struct str){json_string_value(value), json_string_length(value)});
             buf_putc(out, '\n');
         } else {
-            buf_add(out,
-                    json_finish(out->arena, json_incref(value), JSON_ONE_LINE | JSON_ENCODE_ANY));
+            buf_add(out, json_finish(out->arena, json_incref(value), JSON_ONE_LINE));
         }
     }
 }
