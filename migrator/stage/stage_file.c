@@ -129,7 +129,8 @@ static void copy_table(struct stage *stage, struct str table)
                          .ptr);
 }
 
-/* Copies the file into the new database, whose constraints then judge it. */
+/* Copies the file into the empty database, whose constraints then judge it. The transaction stays
+ * open. */
 static void copy_stored(struct stage *stage, int64_t version)
 {
     int64_t sum = version == 1 ? checksum_of_version_1(stage) : checksum(stage, "stored");
@@ -142,15 +143,15 @@ static void copy_stored(struct stage *stage, int64_t version)
     VEC_EACH (const struct str, table, &ours.keys)
         if (intern_find(&stored, *table) != INTERN_ABSENT)
             copy_table(stage, *table);
-    database_run(stage, "COMMIT; DETACH stored");
 }
 
-int stage_load(struct migration *out, struct arena *arena, const char *path, struct diags *diags)
+int stage_load_through(struct migration *out, struct stage *stage, const char *path,
+                       struct diags *diags)
 {
+    struct arena *arena = stage->arena;
     struct str image;
     if (file_read(&image, arena, path, LIMIT_FILE_LEN, diags) < 0)
         return -1;
-    struct stage *stage = stage_create(arena);
     database_attach(stage, "stored", image);
     int64_t version = database_number(stage, "PRAGMA stored.user_version");
     if (database_number(stage, "PRAGMA stored.application_id") != APPLICATION_ID || version < 1) {
@@ -163,9 +164,17 @@ int stage_load(struct migration *out, struct arena *arena, const char *path, str
         return diag_fix(diags, "use the syncrules that wrote it, or a newer one");
     }
     copy_stored(stage, version);
-    if (stage_read(out, stage, &(struct diags){arena}) == 0)
+    stage_read(out, stage, &(struct diags){arena});
+    database_run(stage, "ROLLBACK; DETACH stored");
+    stage->phrases.count = 0;
+    if (!stage->failure)
         return 0;
     diag_error(diags, (struct location){path}, "damaged-staging",
                "this staging database is damaged: %s", stage->failure);
     return diag_fix(diags, "restore it from a copy, or run 'syncrules migrate' with another OUT");
+}
+
+int stage_load(struct migration *out, struct arena *arena, const char *path, struct diags *diags)
+{
+    return stage_load_through(out, stage_create(arena), path, diags);
 }

@@ -59,7 +59,7 @@ static void lay_groundwork(struct arena *arena, void *context)
     ground->diags.arena = arena;
     ground->stage = stage_create(arena);
     if (access(ground->output, F_OK) == 0)
-        rounds_open(&ground->earlier, arena, ground->output, &ground->diags);
+        rounds_open(&ground->earlier, arena, ground->output, ground->stage, &ground->diags);
 }
 
 static enum exit_status read_input(struct job *job)
@@ -77,7 +77,7 @@ static enum exit_status read_input(struct job *job)
     job->earlier = ground.earlier;
     if (diags_append(job->diags, &ground.diags) < 0 ||
         (!job->earlier.outdir &&
-         rounds_open(&job->earlier, job->arena, ground.output, job->diags) < 0) ||
+         rounds_open(&job->earlier, job->arena, ground.output, job->stage, job->diags) < 0) ||
         rounds_carry_over(&job->inventory, job->arena, &job->earlier, job->diags) < 0)
         return STATUS_BAD_INPUT;
     return site_views_create(&job->sites, job->arena, &job->inventory, job->diags);

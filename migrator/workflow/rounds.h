@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emit/outdir.h"
+#include "stage/stage.h"
 #include "workflow/inventory.h"
 
 /* The folder OUT, with the plan that an earlier round left there. */
@@ -11,8 +12,9 @@ struct earlier_round {
     struct migration plan;
 };
 
+/* The plan is read through the stage, which stays empty. */
 int rounds_open(struct earlier_round *out, struct arena *arena, const char *output,
-                struct diags *diags);
+                struct stage *empty, struct diags *diags);
 
 /* Holds an inventory to the plan in OUT, which it is about to replace. Each rule that the old plan
  * put in a ConfigMap must be in the input still, or in one of the other layers. Products that only
