@@ -8,10 +8,11 @@ static bool is_anchored(const struct pattern *node)
         return node->assertion == ASSERT_BEGIN_TEXT;
     if (node->op == PATTERN_REPEAT && node->min == 0)
         return false;
-    size_t anchored_count = 0;
+    bool needs_all = node->op == PATTERN_ALTERNATE;
     for (size_t i = 0; i < node->child_count; i++)
-        anchored_count += is_anchored(node->children[i]);
-    return node->op == PATTERN_ALTERNATE ? anchored_count == node->child_count : anchored_count > 0;
+        if (is_anchored(node->children[i]) != needs_all)
+            return !needs_all;
+    return needs_all;
 }
 
 static bool is_one_character(const struct pattern *node)

@@ -91,11 +91,8 @@ struct key_node *key_trie_create(struct arena *arena)
     return root;
 }
 
-struct key_node *key_trie_add(struct key_node *root, struct arena *arena, struct str start)
+void key_trie_count_rule(struct key_node *node)
 {
-    for (struct key_node *node = root;; node = step_towards(node, arena, start)) {
+    for (; node; node = node->parent)
         node->rules_below++;
-        if (node->key.len == start.len)
-            return node;
-    }
 }

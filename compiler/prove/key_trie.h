@@ -21,8 +21,8 @@ struct key_node {
 
 struct key_node *key_trie_create(struct arena *arena);
 
-/* Counts a rule on the way to the node of its start, and returns that node. */
-struct key_node *key_trie_add(struct key_node *root, struct arena *arena, struct str start);
+/* Counts a rule that starts at this node, there and above. */
+void key_trie_count_rule(struct key_node *node);
 
 /* The node of a key, which must be valid UTF-8; it is made if need be. */
 struct key_node *key_trie_node(struct key_node *root, struct arena *arena, struct str key);

@@ -9,17 +9,21 @@ struct logic *logic_create(struct problem *problem)
     return logic;
 }
 
-static size_t claim_level(struct logic *logic, enum unknown_type type, size_t index)
+static size_t add_level(struct logic *logic, enum unknown_type type, size_t index)
 {
     index_vec *levels = &logic->levels[type];
     while (levels->count <= index)
         VEC_PUSH(logic->problem->arena, levels, NO_LEVEL);
-    if (levels->items[index] == NO_LEVEL) {
-        levels->items[index] = logic->unknowns.count;
-        VEC_PUSH(logic->problem->arena, &logic->unknowns,
-                 (struct unknown){.type = type, .index = index});
-    }
+    levels->items[index] = logic->unknowns.count;
+    VEC_PUSH(logic->problem->arena, &logic->unknowns,
+             (struct unknown){.type = type, .index = index});
     return levels->items[index];
+}
+
+static inline size_t claim_level(struct logic *logic, enum unknown_type type, size_t index)
+{
+    size_t level = logic_level(logic, type, index);
+    return level == NO_LEVEL ? add_level(logic, type, index) : level;
 }
 
 void logic_reset(struct logic *logic)

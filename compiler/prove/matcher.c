@@ -25,6 +25,10 @@ struct matcher {
     VEC(bool) accepts;
     VEC(match_state) transitions; /* class_count for each state */
     uint32_t *words;
+
+    /* matcher_start()'s last answer, which each problem that shares the matcher asks for again. */
+    struct str start_text;
+    match_state start_state;
 };
 
 static void add_boundaries(struct matcher *matcher, const struct symbol_range *ranges, size_t count)
@@ -152,10 +156,14 @@ void matcher_charge(struct matcher *matcher, struct budget *budget)
 
 match_state matcher_start(struct matcher *matcher, struct str text)
 {
+    if (matcher->start_text.ptr && str_eq(matcher->start_text, text))
+        return matcher->start_state;
     enum nfa_context context;
     struct nfa_set set = nfa_start_after(&context, matcher->nfa, text);
     matcher->budget->spent += text.len;
-    return state_of(matcher, set, context);
+    matcher->start_text = str_copy(matcher->arena, text);
+    matcher->start_state = state_of(matcher, set, context);
+    return matcher->start_state;
 }
 
 uint32_t matcher_class(const struct matcher *matcher, uint32_t symbol)

@@ -85,6 +85,8 @@ static void note_likely_start(struct problem *problem, const struct pattern *pat
 static struct str pattern_start(struct problem *problem, const struct rule *rule)
 {
     struct str plain = pattern_literal_start(problem->arena, rule->pattern);
+    if (rule->crossing_pattern == rule->pattern)
+        return plain;
     struct str crossing = pattern_literal_start(problem->arena, rule->crossing_pattern);
     return crossing.len < plain.len ? crossing : plain;
 }
@@ -94,9 +96,10 @@ static void place_pattern(struct problem *problem, struct placed_rule *placed)
     const struct rule *rule = placed->rule;
     placed->operand = rule_table_number(problem->pattern_numbers, rule, problem->patterns.count);
     bool added = placed->operand >= problem->patterns.count;
-    placed->start = added ? pattern_start(problem, rule)
-                          : problem->patterns.items[placed->operand].rules.items[0]->start;
-    placed->node = key_trie_add(problem->root, problem->arena, placed->start);
+    placed->node = added
+                       ? key_trie_node(problem->root, problem->arena, pattern_start(problem, rule))
+                       : problem->patterns.items[placed->operand].rules.items[0]->node;
+    placed->start = placed->node->key;
     if (added) {
         struct placed_pattern pattern = {
             .literal_parts = pattern_literal_parts(problem->arena, rule->crossing_pattern)};
@@ -119,6 +122,22 @@ static size_t number_substring(struct problem *problem, struct str substring)
     return number;
 }
 
+static void place_literal(struct problem *problem, struct placed_rule *placed)
+{
+    const struct rule *rule = placed->rule;
+    /* A line is mostly placed twice in a row, once for each side. */
+    const struct placed_rule *last =
+        placed->serial ? problem->rules.items[placed->serial - 1] : NULL;
+    if (last && last->rule == rule) {
+        placed->operand = last->operand;
+        placed->node = last->node;
+    } else {
+        placed->operand = rule->substring.len ? number_substring(problem, rule->substring) : 0;
+        placed->node = key_trie_node(problem->root, problem->arena, placed->start);
+    }
+    VEC_PUSH(problem->arena, &placed->node->literals, placed);
+}
+
 static void set_changed(const struct problem *problem, struct placed_rule *placed, bool changed)
 {
     placed->changed = changed;
@@ -139,16 +158,13 @@ struct placed_rule *problem_place(struct problem *problem, const struct placed_l
                                    .serial = problem->rule_count++,
                                    .when = when};
     VEC_PUSH(problem->arena, &problem->rules, placed);
-    if (rule->kind == KIND_PRE_SYNC) {
+    if (rule->kind == KIND_PRE_SYNC)
         VEC_PUSH(problem->arena, &problem->pre_sync, placed);
-    } else if (rule->pattern) {
+    else if (rule->pattern)
         place_pattern(problem, placed);
-    } else {
-        if (rule->substring.len)
-            placed->operand = number_substring(problem, rule->substring);
-        placed->node = key_trie_add(problem->root, problem->arena, placed->start);
-        VEC_PUSH(problem->arena, &placed->node->literals, placed);
-    }
+    else
+        place_literal(problem, placed);
+    key_trie_count_rule(placed->node);
     set_changed(problem, placed, changed);
     return placed;
 }

@@ -12,5 +12,5 @@ struct plan_options {
     chart_lines_vec earlier; /* of those, the ones that an earlier round's charts render */
     size_t max_guards;       /* for one entry */
     uint64_t budget;
-    struct pattern_store *patterns; /* shared with other plans; may be NULL */
+    struct pattern_store *patterns; /* shared with other problems; may be NULL */
 };

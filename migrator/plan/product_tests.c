@@ -150,13 +150,15 @@ static void add_last_resort(struct product *product, struct arena *arena,
 }
 
 void find_product_tests(struct migration *migration, struct arena *arena,
-                        const struct ruleset *end_state, uint64_t budget, struct diags *diags)
+                        const struct ruleset *end_state, const struct plan_options *options,
+                        struct diags *diags)
 {
     struct arena scratch = {0};
     size_t product_count = migration->products.count;
     struct finder finder = {
         arena, .found = ARENA_ARRAY(&scratch, struct product_test, product_count * CASE_COUNT)};
-    struct problem *problem = problem_create(&scratch, 0, budget, diags);
+    struct problem *problem = problem_create(&scratch, 0, options->budget, diags);
+    problem_share_patterns(problem, options->patterns);
     finder.has_opaque = ruleset_opaque_rule(end_state) != NULL;
     place_end_state(&finder, problem, migration, end_state);
     /* A PUT is the easier one to try on a cluster, so a DELETE only fills a gap. */

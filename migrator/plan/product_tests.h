@@ -2,8 +2,10 @@
  * it overrides what is left of the baseline. They hold once the migration is complete. */
 #pragma once
 
+#include "plan/options.h"
 #include "stage/migration.h"
 
 /* Fills in each product's tests, as far as it has such cases. end_state includes the baseline. */
 void find_product_tests(struct migration *migration, struct arena *arena,
-                        const struct ruleset *end_state, uint64_t budget, struct diags *diags);
+                        const struct ruleset *end_state, const struct plan_options *options,
+                        struct diags *diags);

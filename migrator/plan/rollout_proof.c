@@ -118,6 +118,7 @@ struct rollout_states rollout_place(struct arena *arena, const struct rollout *r
                                     uint64_t budget, struct diags *diags)
 {
     struct problem *problem = problem_create(arena, EVERY_READING, budget, diags);
+    problem_share_patterns(problem, rollout->patterns);
     struct rollout_states placed = {
         states_create(problem, rollout->chart->switches.items, rollout->chart->switches.count)};
     place_rollout(&placed, rollout);

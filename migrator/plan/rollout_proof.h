@@ -38,8 +38,9 @@ struct rollout {
     unsettled_vec unsettled;
     enum rollout_kind kind;
     /* Where a chart renders a layer, the proof takes all of that chart's lines in its place. */
-    chart_lines_vec charts;       /* for the products' ConfigMaps */
-    chart_lines_vec other_charts; /* for the others */
+    chart_lines_vec charts;         /* for the products' ConfigMaps */
+    chart_lines_vec other_charts;   /* for the others */
+    struct pattern_store *patterns; /* shared with other proofs; may be NULL */
 };
 
 struct rollout_proof {

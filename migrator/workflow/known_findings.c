@@ -4,7 +4,6 @@
 #include "input/manifest.h"
 #include "lint/lint.h"
 #include "lint/subjects.h"
-#include "prove/pattern_store.h"
 #include "rules/marks.h"
 
 #include <ctype.h>
@@ -116,14 +115,15 @@ static int read_product(struct finder *finder, const struct migration *migration
 }
 
 int find_known_findings(struct migration *migration, struct arena *arena,
-                        const struct ruleset *end_state, struct diags *diags)
+                        const struct ruleset *end_state, struct pattern_store *patterns,
+                        struct diags *diags)
 {
     struct arena scratch = {0};
     struct finder finder = {.arena = arena,
                             .scratch = &scratch,
                             .kvs_separator = migration->kvs_separator,
                             .recorded = {&scratch},
-                            .patterns = pattern_store_create(&scratch, true),
+                            .patterns = patterns,
                             .diags = diags};
     index_vec ends = {0}; /* of each product's sources */
     int status = 0;

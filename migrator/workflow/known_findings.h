@@ -2,9 +2,11 @@
  * doing of the team that receives it, so its `check --strict` must not start out failing. */
 #pragma once
 
+#include "prove/pattern_store.h"
 #include "stage/migration.h"
 
 /* Fills in each planned ConfigMap's known findings: the warnings that `check` has for its new
  * lines, with the product's manifest alone or among all the layers of end_state. */
 int find_known_findings(struct migration *migration, struct arena *arena,
-                        const struct ruleset *end_state, struct diags *diags);
+                        const struct ruleset *end_state, struct pattern_store *patterns,
+                        struct diags *diags);

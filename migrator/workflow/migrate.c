@@ -37,8 +37,9 @@ struct job {
     struct inventory inventory;
     struct site_views sites;
     struct migration migration; /* as last read from the stage */
-    size_t only;                /* a product, or NO_INDEX */
-    struct rollout rollout;     /* of the products that are written, from their emitted text */
+    struct plan_options options;
+    size_t only;            /* a product, or NO_INDEX */
+    struct rollout rollout; /* of the products that are written, from their emitted text */
     struct chart cleaned;
     struct ruleset end_state;
     out_file_vec snapshots;
@@ -92,7 +93,8 @@ static int read_back_manifests(struct job *job)
         (struct rollout){.chart = &job->inventory.chart,
                          .products = {.items = emitted, .count = count, .capacity = count},
                          .others = job->inventory.others.set,
-                         .other_charts = job->inventory.earlier_charts};
+                         .other_charts = job->inventory.earlier_charts,
+                         .patterns = job->options.patterns};
     for (size_t i = 0; i < count; i++) {
         const struct product *product = &migration->products.items[i];
         const char *file =
@@ -272,9 +274,9 @@ static enum exit_status complete_plan(struct job *job)
     enum exit_status status = prove(job);
     if (status != STATUS_OK)
         return status;
-    find_product_tests(&job->migration, job->arena, &job->end_state, job->request->budget,
-                       job->diags);
-    find_known_findings(&job->migration, job->arena, &job->end_state, job->diags);
+    find_product_tests(&job->migration, job->arena, &job->end_state, &job->options, job->diags);
+    find_known_findings(&job->migration, job->arena, &job->end_state, job->options.patterns,
+                        job->diags);
     /* An error here is the prover disputing itself, which casts doubt on the proof too. */
     if (diag_count(job->diags, SEVERITY_ERROR))
         return STATUS_UNDECIDED;
@@ -293,13 +295,14 @@ enum exit_status migrate(struct migrate_result *out, struct arena *arena,
         (request->only && product_find(&job.only, &job.migration, request->only, diags) < 0))
         return STATUS_BAD_INPUT;
 
-    struct plan_options options = {.others = job.inventory.others.set,
-                                   .earlier = job.inventory.earlier_charts,
-                                   .views = job.sites.views,
-                                   .max_guards = request->max_guards,
-                                   .budget = request->budget};
-    uint64_t steps = plan_migration(&job.migration, arena, &options, diags);
-    struct advisor *advisor = advice_start(arena, &job.migration, &options, steps);
+    job.options = (struct plan_options){.others = job.inventory.others.set,
+                                        .earlier = job.inventory.earlier_charts,
+                                        .views = job.sites.views,
+                                        .max_guards = request->max_guards,
+                                        .budget = request->budget,
+                                        .patterns = pattern_store_create(arena, true)};
+    uint64_t steps = plan_migration(&job.migration, arena, &job.options, diags);
+    struct advisor *advisor = advice_start(arena, &job.migration, &job.options, steps);
     status = complete_plan(&job);
     advice_finish(&job.migration, advisor);
     if (status != STATUS_OK)
