@@ -211,6 +211,7 @@ int lint_dead_rules(struct lint *lint)
                             .excused = arena_copy(lint->scratch, is_guard, count, sizeof *is_guard),
                             .is_guard = is_guard};
     const bool *disabled = lint->input->disabled;
+    lint_flag_spared(search.excused, lint);
     report_repeats(&search);
     if (disabled[LINT_SHADOWED] && disabled[LINT_COVERED] && disabled[LINT_REDUNDANT])
         return 0;

@@ -5,7 +5,7 @@
 
 struct search {
     struct lint *lint;
-    bool *settled; /* by serial: reported already, or a guard */
+    bool *settled; /* by serial: reported already, a guard, or spared */
 };
 
 static void report(struct search *search, const struct decision *winner,
@@ -103,7 +103,7 @@ int lint_overrides(struct lint *lint)
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
         ignoring_kinds |= (unsigned)(kinds[kind].role != ROLE_CANDIDATE) << kind;
     struct problem *problem = lint_problem(lint, input->reading, ignoring_kinds);
-    struct search search = {lint, lint_guard_flags(lint)};
+    struct search search = {lint, lint_flag_spared(lint_guard_flags(lint), lint)};
     return lint_walk(lint, problem,
                      &(struct lint_question){.subject = "overrides",
                                              .is_open = may_override,

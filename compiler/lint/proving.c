@@ -30,6 +30,16 @@ struct problem *lint_problem(struct lint *lint, unsigned reading, unsigned chang
     return lint->problem;
 }
 
+bool *lint_flag_spared(bool *flags, const struct lint *lint)
+{
+    bool *flag = flags;
+    VEC_EACH (const struct layer *const, layer, &lint->input->set->layers)
+        for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
+            for (size_t i = 0; i < (*layer)->rules[kind].count; i++)
+                *flag++ |= lint->input->spare_baseline && (*layer)->is_baseline;
+    return flags;
+}
+
 struct bounded_walk {
     const struct lint_question *question;
     struct part_question parts;

@@ -31,6 +31,9 @@ int lint_walk(struct lint *lint, struct problem *problem, const struct lint_ques
 /* By serial: is the rule one that its ConfigMap lists as a guard? Guards overlap on purpose. */
 bool *lint_guard_flags(struct lint *lint);
 
+/* Sets the flag, by serial, of each rule whose findings are not wanted, and returns the flags. */
+bool *lint_flag_spared(bool *flags, const struct lint *lint);
+
 /* "sync-prefix-file.txt '/a/' (ns/name, file:line)". */
 const char *lint_name_rule(struct lint *lint, const struct placed_rule *placed);
 

@@ -8,7 +8,7 @@
 
 struct search {
     struct lint *lint;
-    bool *reported; /* by serial */
+    bool *reported; /* by serial; or spared */
     size_t unreported_count;
 };
 
@@ -81,9 +81,10 @@ int lint_undeleted_keys(struct lint *lint)
 {
     const struct ruleset *set = lint->input->set;
     struct search search = {lint};
-    for (size_t i = 0; i < set->layers.count; i++)
+    VEC_EACH (const struct layer *const, layer, &set->layers)
         for (enum rule_kind kind = KIND_SYNC_GLOB; kind <= KIND_SYNC_KVS; kind++)
-            search.unreported_count += set->layers.items[i]->rules[kind].count;
+            if (!lint->input->spare_baseline || !(*layer)->is_baseline)
+                search.unreported_count += (*layer)->rules[kind].count;
     if (!search.unreported_count || lint->input->disabled[LINT_NEVER_DELETED])
         return 0;
 
@@ -93,7 +94,7 @@ int lint_undeleted_keys(struct lint *lint)
                      1U << KIND_SYNC_GLOB | 1U << KIND_SYNC_REGEXP | 1U << KIND_SYNC_KVS);
     for (size_t i = 0; i < set->layers.count; i++)
         place_delete_rules(problem, set->layers.items[i]);
-    search.reported = ARENA_ARRAY(lint->scratch, bool, problem->rule_count);
+    search.reported = lint_flag_spared(ARENA_ARRAY(lint->scratch, bool, problem->rule_count), lint);
     return lint_walk(lint, problem,
                      &(struct lint_question){.subject = "keys that are never deleted",
                                              .is_open = suspect_may_decide,

@@ -78,6 +78,7 @@ static int lint_sources(struct finder *finder, const source_vec *sources, const 
     struct lint_input input = {.sources = sources,
                                .set = set,
                                .kvs_separator = finder->kvs_separator,
+                               .spare_baseline = true,
                                .patterns = finder->patterns};
     for (enum lint_id id = 0; id < LINT_COUNT; id++)
         input.disabled[id] = lints[id].severity == SEVERITY_NOTE;
