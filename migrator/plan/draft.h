@@ -69,10 +69,11 @@ struct draft_guard {
     struct chart_entry line; /* with the tests of the entry that it copies */
     struct slot *slot;
     struct placed_rule *placed;
-    size_t copies;     /* an entry */
-    struct unit *unit; /* NULL while it is not in the plan */
-    bool explained;    /* by flips: what goes wrong without it */
-    struct example flips;
+    size_t copies;        /* an entry */
+    struct unit *unit;    /* NULL while it is not in the plan */
+    bool explained;       /* by flips: what goes wrong without it */
+    struct example flips; /* of a trial, only the key */
+    size_t explained_at;  /* the journal's length at that time */
 };
 
 /* What one of the problem's rules is. All but view are empty for a rule that the chart lacks. */

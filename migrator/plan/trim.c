@@ -8,22 +8,45 @@
  * chart, and make every later proof there dearer. */
 enum { MAX_RULES_UNDER_MERGED = 400 };
 
+/* After more changes than this, to prove again that a guard is needed is quicker than to read them.
+ */
+enum { MAX_CHANGES_READ = 256 };
+
+/* The witness may be NULL. */
+static void explain(struct draft_guard *guard, struct draft *draft, const struct witness *witness)
+{
+    guard->explained = witness != NULL;
+    guard->explained_at = draft->journal.count;
+    if (witness && draft->is_trial)
+        guard->flips.key = str_copy(draft->arena, witness->event.key);
+    else if (witness)
+        guard->flips = states_example(draft->arena, &draft->states, witness);
+}
+
+/* A guard's example holds until a change reaches its key. */
+static bool is_still_explained(const struct draft *draft, const struct draft_guard *guard)
+{
+    if (!guard->explained || draft->journal.count - guard->explained_at > MAX_CHANGES_READ)
+        return false;
+    for (size_t i = guard->explained_at; i < draft->journal.count; i++)
+        if (str_starts(guard->flips.key, draft->journal.items[i].prefix))
+            return false;
+    return true;
+}
+
 /* On failure, the counterexample, if one was found, explains the guard `needed`, which may be NULL.
  */
 static bool accept_if_safe(struct draft *draft, size_t mark, struct draft_guard *needed)
 {
     struct arena scratch = {0};
-    bool wants_example = needed && !draft->is_trial;
     struct comparison comparison = {
-        .first_only = true, .skip_replay = !wants_example, .arena = &scratch};
+        .first_only = true, .skip_replay = !needed || draft->is_trial, .arena = &scratch};
     draft_compare_since(&comparison, draft, mark, NULL);
     bool safe = comparison_result(&comparison) == PROOF_SAME;
     if (!safe)
         draft_undo(draft, mark);
     if (needed)
-        needed->explained = comparison.differences.count > 0;
-    if (wants_example && needed->explained)
-        needed->flips = states_example(draft->arena, &draft->states, comparison.differences.items);
+        explain(needed, draft, comparison.differences.items);
     arena_release(&scratch);
     return safe;
 }
@@ -33,7 +56,7 @@ static bool drop_needless_guards(struct draft *draft, const struct slot *slot)
     bool dropped = false;
     for (size_t i = slot->guards.count; i-- > 0;) {
         struct draft_guard *guard = slot->guards.items[i];
-        if (!guard->unit)
+        if (!guard->unit || is_still_explained(draft, guard))
             continue;
         size_t mark = draft->journal.count;
         draft_drop_guard(draft, guard);
@@ -133,7 +156,7 @@ static bool merge_guards(struct draft *draft, const struct slot *slot)
 }
 
 /* Each change leaves fewer guards, or as many and fewer lifted units. The last pass changes
- * nothing, so the examples that it finds are true of the final draft. */
+ * nothing, so the examples that it finds or keeps are true of the final draft. */
 void draft_trim(struct draft *draft)
 {
     for (bool changed = true; changed;) {
