@@ -155,6 +155,15 @@ static bool claim_keys(struct change *change, struct advisor *advisor, const str
     return true;
 }
 
+static bool raise_guard_limit(struct change *change, const struct advisor *advisor)
+{
+    size_t limit = guard_limit(advisor, change);
+    if (limit >= MAX_ADVISED_GUARDS)
+        return false;
+    change->max_guards = (limit + 1) * GUARD_LIMIT_FACTOR;
+    return true;
+}
+
 /* Adds the step that the reason calls for. False if there is none. */
 static bool add_step(struct change *change, struct advisor *advisor, size_t entry,
                      struct phrase reason, bool may_ship_helm)
@@ -166,7 +175,6 @@ static bool add_step(struct change *change, struct advisor *advisor, size_t entr
     const struct product *product = &migration->products.items[change->product];
     size_t blocker = blocker_of(advisor, reason, entry);
     const struct chart_entry *line = &migration->entries.items[blocker].line;
-    size_t limit = guard_limit(advisor, change);
     switch (obstacle) {
     case BY_SWITCH:
     case BY_VALUES:
@@ -179,10 +187,7 @@ static bool add_step(struct change *change, struct advisor *advisor, size_t entr
                ((obstacle == BY_VALUES || line->source.len) &&
                 write_out(change, advisor->arena, blocker));
     case BY_GUARD_LIMIT:
-        if (limit >= MAX_ADVISED_GUARDS)
-            return false;
-        change->max_guards = (limit + 1) * GUARD_LIMIT_FACTOR;
-        return true;
+        return raise_guard_limit(change, advisor);
     case BY_OTHERS_KEYS:
         return line->rule.kind == KIND_SYNC_EQUAL &&
                claim_keys(change, advisor, &migration->entries.items[entry].line.rule, &line->rule);
@@ -227,15 +232,22 @@ static void limit_guards(struct change *change, const struct advisor *advisor, s
     change->max_guards = limit > advisor->options.max_guards ? limit : 0;
 }
 
+/* The change must have been tried. */
+static void drop_unused_limit(struct change *change, struct advisor *advisor)
+{
+    const struct plan_trial *trial = try_change(advisor, change);
+    if (trial->guard_need < change->max_guards)
+        limit_guards(change, advisor, trial->guard_need);
+}
+
 /* Drops the claims and the part of the limit that the trial did not use, which leaves its plan as
  * it is. If another entry needed a higher limit, one more trial has just this entry's. */
 static void make_smallest(struct change *change, struct advisor *advisor, size_t entry)
 {
     const struct plan_trial *trial = try_change(advisor, change);
     size_t own_need = entry_after(advisor, change, entry)->guard_need;
+    drop_unused_limit(change, advisor);
     change->claims = used_claims(advisor->arena, &change->claims, &trial->guard_starts);
-    if (trial->guard_need < change->max_guards)
-        limit_guards(change, advisor, trial->guard_need);
     if (own_need >= change->max_guards)
         return;
     struct change lower = *change;
@@ -256,6 +268,10 @@ static struct attempt attempt_to_free(struct advisor *advisor, size_t index, boo
     const struct entry *entry = &advisor->migration->entries.items[index];
     struct attempt attempt = {.change = {entry->product}, .reason = entry->reason};
     while (add_step(&attempt.change, advisor, index, attempt.reason, may_ship_helm)) {
+        /* Each claimed key takes guards, so a trial under the usual limit would mostly be wasted.
+         */
+        if (attempt.change.claims.count && !attempt.change.max_guards && can_afford_trial(advisor))
+            raise_guard_limit(&attempt.change, advisor);
         const struct tried_entry *tried = entry_after(advisor, &attempt.change, index);
         attempt.outcome = !tried ? UNTRIED : tried->moved ? FREED : STUCK;
         if (attempt.outcome == FREED)
@@ -263,6 +279,8 @@ static struct attempt attempt_to_free(struct advisor *advisor, size_t index, boo
         if (attempt.outcome != STUCK)
             break;
         attempt.reason = tried->reason;
+        if (attempt.change.claims.count)
+            drop_unused_limit(&attempt.change, advisor);
     }
     return attempt;
 }
