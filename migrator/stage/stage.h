@@ -1,9 +1,9 @@
 /* The staging database: a struct migration in SQLite (docs/staging-format.md).
  *
- * It is built in memory, in two steps, and each later stage works from what it reads back, or asks
- * of it through stage/queries.h:
+ * It is built in memory, in two steps. The output is made from what is read back, or asked of it
+ * through stage/queries.h:
  *
- *     stage_create, stage_put_inventory, stage_read, (plan), stage_put_plan, stage_read,
+ *     stage_create, stage_put_inventory, (plan), stage_put_plan, stage_read,
  *     stage_serialize (stage/stage_file.h) */
 #pragma once
 

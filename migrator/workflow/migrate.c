@@ -36,7 +36,7 @@ struct job {
     struct stage *stage;
     struct inventory inventory;
     struct site_views sites;
-    struct migration migration; /* as last read from the stage */
+    struct migration migration; /* the inventory's; once planned, as read from the stage */
     struct plan_options options;
     size_t only;            /* a product, or NO_INDEX */
     struct rollout rollout; /* of the products that are written, from their emitted text */
@@ -139,7 +139,8 @@ static enum exit_status prove_view(struct job *job, const struct site_view *view
 
 static enum exit_status prove(struct job *job)
 {
-    if (product_charts_add_values(&job->migration, job->arena, &job->inventory, job->diags) < 0 ||
+    if (product_charts_add_values(&job->migration, job->arena, &job->inventory.chart, job->diags) <
+            0 ||
         earlier_defaults_check(job->arena, &job->migration, &job->inventory.chart,
                                job->earlier.outdir, job->diags) < 0)
         return STATUS_BAD_INPUT;
@@ -290,8 +291,9 @@ enum exit_status migrate(struct migrate_result *out, struct arena *arena,
     enum exit_status status = read_input(&job);
     if (status != STATUS_OK)
         return status;
-    if (stage_put_inventory(job.stage, &job.inventory.migration, diags) < 0 ||
-        stage_read(&job.migration, job.stage, diags) < 0 ||
+    job.migration = job.inventory.migration;
+    migration_list_entries(&job.migration, arena);
+    if (stage_put_inventory(job.stage, &job.migration, diags) < 0 ||
         (request->only && product_find(&job.only, &job.migration, request->only, diags) < 0))
         return STATUS_BAD_INPUT;
 

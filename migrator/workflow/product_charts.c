@@ -23,16 +23,14 @@ static int add_used_values(str_vec *layers, struct arena *arena, const struct mi
 }
 
 int product_charts_add_values(struct migration *migration, struct arena *arena,
-                              const struct inventory *inventory, struct diags *diags)
+                              const struct chart *baseline, struct diags *diags)
 {
-    for (size_t i = 0; i < migration->products.count; i++) {
-        struct product *product = &migration->products.items[i];
+    VEC_EACH (struct product, product, &migration->products) {
         if (!has_chart(product))
             continue;
-        product->chart_values = inventory->migration.products.items[i].chart_values;
         /* Not the values given: they are one site's, and the next site would inherit them. */
-        if (add_used_values(&product->chart_values, arena, migration, product, &inventory->chart,
-                            false, diags) < 0)
+        if (add_used_values(&product->chart_values, arena, migration, product, baseline, false,
+                            diags) < 0)
             return -1;
     }
     return 0;

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "plan/rollout_proof.h"
-#include "workflow/inventory.h"
+#include "stage/migration.h"
 
 /* Gives each planned product that ships as a chart the defaults that its lines use, over those
- * that the inventory has from an earlier round. */
+ * that it has from an earlier round. */
 int product_charts_add_values(struct migration *migration, struct arena *arena,
-                              const struct inventory *inventory, struct diags *diags);
+                              const struct chart *baseline, struct diags *diags);
 
 /* Reads the emitted templates into rollout->charts. The rollout has every product of the migration,
  * with the ConfigMaps of its configmap.yaml. */
