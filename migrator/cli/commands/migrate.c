@@ -1,3 +1,4 @@
+#include "base/system.h"
 #include "cli/output/migrate_summary.h"
 #include "cli/shared_options.h"
 #include "load/sources.h"
@@ -25,6 +26,7 @@ static enum exit_status run_migrate(struct invocation *run)
         return STATUS_BAD_INPUT;
     request.max_guards = (size_t)max_guards;
 
+    system_prepare_heap();
     struct migrate_result result;
     enum exit_status status = migrate(&result, run->arena, &request, run->diags);
     if (status == STATUS_OK)
