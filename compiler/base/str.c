@@ -114,6 +114,7 @@ uint64_t str_hash(struct str s)
 
 struct str str_copy(struct arena *arena, struct str s)
 {
-    char *copy = arena_alloc(arena, s.len + 1, 1);
+    char *copy = arena_grow(arena, NULL, 0, s.len + 1);
+    copy[s.len] = '\0';
     return (struct str){s.len ? memcpy(copy, s.ptr, s.len) : copy, s.len};
 }

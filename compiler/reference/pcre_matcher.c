@@ -31,8 +31,17 @@ static void write_range(struct buf *out, uint32_t first, uint32_t last)
         buf_printf(out, "\\x{%x}-\\x{%x}", first, last);
 }
 
+static bool is_plain_letter(struct symbol_range range)
+{
+    return range.first == range.last && range.first >= 'a' && range.first <= 'z';
+}
+
 static void write_class(struct buf *out, const struct pattern *node)
 {
+    if (node->range_count == 1 && is_plain_letter(node->ranges[0])) {
+        buf_putc(out, (char)node->ranges[0].first);
+        return;
+    }
     size_t start = out->len;
     buf_putc(out, '[');
     for (size_t i = 0; i < node->range_count; i++) {

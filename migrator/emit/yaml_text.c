@@ -69,7 +69,8 @@ void yaml_lines(struct buf *out, const str_vec *lines, int indent)
     bool literal = yaml_fits_block(lines);
     buf_puts(out, literal ? "|" : "\"\\");
     VEC_EACH (const struct str, line, lines) {
-        buf_printf(out, "\n%*s", indent, "");
+        buf_putc(out, '\n');
+        memset(buf_extend(out, (size_t)indent), ' ', (size_t)indent);
         if (literal) {
             buf_add(out, *line);
             continue;

@@ -4,6 +4,7 @@
 #include "owners/shape.h"
 
 #include <ctype.h>
+#include <limits.h>
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
@@ -11,8 +12,9 @@
 /* The claims of one type by their text; a match by some text that all its matches hold. */
 struct claim_table {
     struct intern texts;
-    VEC(claim_vec) claims; /* by the text's number */
-    index_vec lens;        /* of the texts, longest first, without repeats */
+    VEC(claim_vec) claims;      /* by the text's number */
+    index_vec lens;             /* of the texts, longest first, without repeats */
+    bool starts[UCHAR_MAX + 1]; /* the first bytes of the texts */
 };
 
 struct claim_index {
@@ -87,6 +89,8 @@ static void add_claim(struct claim_table *table, struct str text, const struct c
     if (added)
         VEC_PUSH(arena, &table->claims, (claim_vec){0});
     VEC_PUSH(arena, &table->claims.items[number], claim);
+    if (text.len)
+        table->starts[(unsigned char)text.ptr[0]] = true;
 
     VEC_EACH (const size_t, len, &table->lens)
         if (*len == text.len)
@@ -128,6 +132,8 @@ int claims_index(struct claim_index **out, struct arena *arena, const struct pro
 
 static claim_vec look_up(const struct claim_table *table, struct str text)
 {
+    if (text.len && !table->starts[(unsigned char)text.ptr[0]])
+        return (claim_vec){0};
     size_t number = intern_find(&table->texts, text);
     return number == INTERN_ABSENT ? (claim_vec){0} : table->claims.items[number];
 }
