@@ -21,15 +21,15 @@ static int check_size(const struct configmap *configmap, struct diags *diags)
     return diag_fix(diags, "split the product in products.yaml");
 }
 
-int verify_read_manifest(struct ruleset *out, struct arena *arena, struct str text,
-                         const char *file, struct str kvs_separator, struct diags *diags)
+int verify_read_sources(source_vec *out, struct arena *arena, struct str text, const char *file,
+                        struct str kvs_separator, struct diags *diags)
 {
     /* No ConfigMap has this id, so only the label can select one. */
     const struct source_options options = {STR("/"), kvs_separator};
     configmap_vec configmaps = {0};
     if (manifest_parse(&configmaps, arena, text, file, diags) < 0)
         return -1;
-    *out = (struct ruleset){0};
+    *out = (source_vec){0};
     VEC_EACH (const struct configmap, configmap, &configmaps) {
         struct source source;
         source_judge(&source, arena, configmap, &options, diags);
@@ -37,8 +37,18 @@ int verify_read_manifest(struct ruleset *out, struct arena *arena, struct str te
             return verify_fault(diags, configmap->loc, "etcd-sync would not accept this ConfigMap");
         if (check_size(configmap, diags) < 0)
             return -1;
-        ruleset_put(out, arena, source.layer);
+        VEC_PUSH(arena, out, source);
     }
+    return 0;
+}
+
+int verify_read_manifest(struct ruleset *out, struct arena *arena, struct str text,
+                         const char *file, struct str kvs_separator, struct diags *diags)
+{
+    source_vec sources;
+    if (verify_read_sources(&sources, arena, text, file, kvs_separator, diags) < 0)
+        return -1;
+    *out = sources_in_force(arena, &sources);
     return 0;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plan/rollout_proof.h"
+#include "rules/source.h"
 
 /* Records a fault of ours in that text, and gives -1. */
 int verify_fault(struct diags *diags, struct location loc, const char *what);
@@ -10,7 +11,11 @@ int verify_fault(struct diags *diags, struct location loc, const char *what);
 /* Do they have the same name and weight, and the same rules in the same order, repeats aside? */
 bool verify_same_layer(struct arena *scratch, const struct layer *a, const struct layer *b);
 
-/* Parses a product's configmap.yaml into layers. Every ConfigMap in it must be accepted. */
+/* Parses a product's configmap.yaml. Every ConfigMap in it must be accepted. */
+int verify_read_sources(source_vec *out, struct arena *arena, struct str text, const char *file,
+                        struct str kvs_separator, struct diags *diags);
+
+/* The same, for their layers. */
 int verify_read_manifest(struct ruleset *out, struct arena *arena, struct str text,
                          const char *file, struct str kvs_separator, struct diags *diags);
 

@@ -1,7 +1,5 @@
 #include "workflow/known_findings.h"
 
-#include "emit/manifests.h"
-#include "input/manifest.h"
 #include "lint/lint.h"
 #include "lint/subjects.h"
 #include "rules/marks.h"
@@ -11,7 +9,7 @@
 struct finder {
     struct arena *arena, *scratch;
     struct str kvs_separator;
-    source_vec sources;                      /* of all products, parsed from their manifests */
+    source_vec sources;                      /* of all products */
     VEC(struct planned_configmap *) planned; /* for each of those */
     struct intern recorded;
     struct pattern_store *patterns;
@@ -96,28 +94,9 @@ static int lint_sources(struct finder *finder, const source_vec *sources, const 
     return status;
 }
 
-static int read_product(struct finder *finder, const struct migration *migration,
-                        struct product *product)
-{
-    struct arena *scratch = finder->scratch;
-    const char *file = str_printf(scratch, "products/%s/configmap.yaml", product->name.ptr).ptr;
-    configmap_vec configmaps = {0};
-    if (manifest_parse(&configmaps, scratch, emit_configmaps(scratch, migration, product), file,
-                       finder->diags) < 0)
-        return -1;
-    for (size_t i = 0; i < configmaps.count; i++) {
-        struct source source;
-        source_judge(&source, scratch, &configmaps.items[i],
-                     &(struct source_options){STR("/"), finder->kvs_separator}, finder->diags);
-        VEC_PUSH(scratch, &finder->sources, source);
-        VEC_PUSH(scratch, &finder->planned, &product->configmaps.items[i]);
-    }
-    return 0;
-}
-
 int find_known_findings(struct migration *migration, struct arena *arena,
-                        const struct ruleset *end_state, struct pattern_store *patterns,
-                        struct diags *diags)
+                        const source_vec *manifests, const struct ruleset *end_state,
+                        struct pattern_store *patterns, struct diags *diags)
 {
     struct arena scratch = {0};
     struct finder finder = {.arena = arena,
@@ -127,17 +106,17 @@ int find_known_findings(struct migration *migration, struct arena *arena,
                             .patterns = patterns,
                             .diags = diags};
     index_vec ends = {0}; /* of each product's sources */
-    int status = 0;
-    VEC_EACH (struct product, product, &migration->products) {
-        if (product->configmaps.count && status == 0)
-            status = read_product(&finder, migration, product);
+    for (size_t i = 0; i < migration->products.count; i++) {
+        for (size_t j = 0; j < manifests[i].count; j++) {
+            VEC_PUSH(&scratch, &finder.sources, manifests[i].items[j]);
+            VEC_PUSH(&scratch, &finder.planned, &migration->products.items[i].configmaps.items[j]);
+        }
         VEC_PUSH(&scratch, &ends, finder.sources.count);
     }
     /* The whole first: its words describe what will really happen. */
     struct ruleset emitted = sources_in_force(&scratch, &finder.sources);
     struct ruleset whole = ruleset_merge(&scratch, end_state, &emitted);
-    if (status == 0 && finder.sources.count)
-        status = lint_sources(&finder, &finder.sources, &whole);
+    int status = finder.sources.count ? lint_sources(&finder, &finder.sources, &whole) : 0;
     /* An opaque line may match any key, so without the baseline it meets other products' lines. */
     if (status == 0 && finder.sources.count && kvs_is_opaque(finder.kvs_separator))
         status = lint_sources(&finder, &finder.sources, &emitted);

@@ -3,10 +3,12 @@
 #pragma once
 
 #include "prove/pattern_store.h"
+#include "rules/source.h"
 #include "stage/migration.h"
 
 /* Fills in each planned ConfigMap's known findings: the warnings that `check` has for its new
- * lines, with the product's manifest alone or among all the layers of end_state. */
+ * lines, with the product's manifest alone or among all the layers of end_state. The manifests
+ * are by product. */
 int find_known_findings(struct migration *migration, struct arena *arena,
-                        const struct ruleset *end_state, struct pattern_store *patterns,
-                        struct diags *diags);
+                        const source_vec *manifests, const struct ruleset *end_state,
+                        struct pattern_store *patterns, struct diags *diags);

@@ -39,7 +39,8 @@ struct job {
     struct migration migration; /* the inventory's; once planned, as read from the stage */
     struct plan_options options;
     size_t only;            /* a product, or NO_INDEX */
-    struct rollout rollout; /* of the products that are written, from their emitted text */
+    source_vec *manifests;  /* by product, parsed from their emitted text */
+    struct rollout rollout; /* of the products that are written */
     struct chart cleaned;
     struct ruleset end_state;
     out_file_vec snapshots;
@@ -89,6 +90,7 @@ static int read_back_manifests(struct job *job)
     const struct migration *migration = &job->migration;
     size_t count = migration->products.count;
     struct rollout_product *emitted = ARENA_ARRAY(job->arena, struct rollout_product, count);
+    job->manifests = ARENA_ARRAY(job->arena, source_vec, count);
     job->rollout =
         (struct rollout){.chart = &job->inventory.chart,
                          .products = {.items = emitted, .count = count, .capacity = count},
@@ -101,10 +103,11 @@ static int read_back_manifests(struct job *job)
             path_join(job->arena, product_folder(job->arena, product), "configmap.yaml");
         emitted[i].name = product->name;
         if (product->configmaps.count &&
-            verify_read_manifest(&emitted[i].configmaps, job->arena,
-                                 emit_configmaps(job->arena, migration, product), file,
-                                 migration->kvs_separator, job->diags) < 0)
+            verify_read_sources(&job->manifests[i], job->arena,
+                                emit_configmaps(job->arena, migration, product), file,
+                                migration->kvs_separator, job->diags) < 0)
             return -1;
+        emitted[i].configmaps = sources_in_force(job->arena, &job->manifests[i]);
     }
     for (size_t i = 0; i < migration->entries.count; i++)
         if (migration->entries.items[i].moved)
@@ -276,8 +279,8 @@ static enum exit_status complete_plan(struct job *job)
     if (status != STATUS_OK)
         return status;
     find_product_tests(&job->migration, job->arena, &job->end_state, &job->options, job->diags);
-    find_known_findings(&job->migration, job->arena, &job->end_state, job->options.patterns,
-                        job->diags);
+    find_known_findings(&job->migration, job->arena, job->manifests, &job->end_state,
+                        job->options.patterns, job->diags);
     /* An error here is the prover disputing itself, which casts doubt on the proof too. */
     if (diag_count(job->diags, SEVERITY_ERROR))
         return STATUS_UNDECIDED;
