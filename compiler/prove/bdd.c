@@ -25,6 +25,7 @@ struct bdd {
     struct arena *arena;
     struct budget *budget;
     VEC(struct node) nodes;
+    VEC(formula) variables;      /* by level; NEVER until one is asked for */
     struct node_slot *unique;    /* open addressing */
     struct result_slot *results; /* a cache: a collision overwrites */
     size_t table_len, table_capacity;
@@ -63,6 +64,7 @@ void bdd_reset(struct bdd *bdd)
     if (bdd->table_len == FIRST_TABLE_LEN)
         return;
     bdd->nodes.count = 2;
+    bdd->variables.count = 0;
     empty_tables(bdd, FIRST_TABLE_LEN);
 }
 
@@ -108,7 +110,11 @@ static formula make_node(struct bdd *bdd, uint32_t level, formula low, formula h
 
 formula bdd_variable(struct bdd *bdd, uint32_t level)
 {
-    return make_node(bdd, level, NEVER, ALWAYS);
+    while (bdd->variables.count <= level)
+        VEC_PUSH(bdd->arena, &bdd->variables, NEVER);
+    if (bdd->variables.items[level] == NEVER)
+        bdd->variables.items[level] = make_node(bdd, level, NEVER, ALWAYS);
+    return bdd->variables.items[level];
 }
 
 formula bdd_fix_first(const struct bdd *bdd, formula f, uint32_t level, bool value)
