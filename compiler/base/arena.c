@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@
 
 struct arena_block {
     struct arena_block *next, *previous;
+    bool is_first_len;
     alignas(max_align_t) char bytes[];
 };
 
@@ -25,6 +27,14 @@ struct arena_cleanup {
     void (*release)(void *);
     void *handle;
 };
+
+/* Scratch arenas come and go by the thousand. Each thread keeps some of their blocks, since threads
+ * that share a heap wait for each other in malloc. */
+enum { MAX_SPARE_COUNT = 32 };
+static _Thread_local struct {
+    struct arena_block *blocks[MAX_SPARE_COUNT];
+    size_t count;
+} spares;
 
 void out_of_memory(void)
 {
@@ -38,6 +48,7 @@ static char *add_block(struct arena *arena, struct arena_block *block)
         out_of_memory();
     block->next = arena->blocks;
     block->previous = NULL;
+    block->is_first_len = false;
     if (block->next)
         block->next->previous = block;
     arena->blocks = block;
@@ -52,21 +63,28 @@ static size_t checked_len(size_t count, size_t size)
     return len;
 }
 
+static void add_shared_block(struct arena *arena)
+{
+    /* Most arenas are scratch that holds little. */
+    bool is_first_len = arena->used_len < SHARED_BLOCK_LEN / 2;
+    arena->free_len = is_first_len ? FIRST_BLOCK_LEN : SHARED_BLOCK_LEN;
+    struct arena_block *block = is_first_len && spares.count
+                                    ? spares.blocks[--spares.count]
+                                    : malloc(sizeof *block + arena->free_len);
+    arena->free_start = add_block(arena, block);
+    block->is_first_len = is_first_len;
+}
+
 /* The bytes are not zeroed. */
-static void *take(struct arena *arena, size_t len)
+static inline void *take(struct arena *arena, size_t len)
 {
     arena->used_len += len;
     if (len >= OWN_BLOCK_LEN)
         return add_block(arena, malloc(sizeof(struct arena_block) + len));
 
     len = (len + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (!arena->free_start || len > arena->free_len) {
-        /* Most arenas are scratch that holds little. */
-        size_t block_len =
-            arena->used_len < SHARED_BLOCK_LEN / 2 ? FIRST_BLOCK_LEN : SHARED_BLOCK_LEN;
-        arena->free_start = add_block(arena, malloc(sizeof(struct arena_block) + block_len));
-        arena->free_len = block_len;
-    }
+    if (!arena->free_start || len > arena->free_len)
+        add_shared_block(arena);
     char *object = arena->free_start;
     arena->free_start += len;
     arena->free_len -= len;
@@ -119,7 +137,16 @@ void arena_release(struct arena *arena)
         cleanup->release(cleanup->handle);
     for (struct arena_block *block = arena->blocks, *next; block; block = next) {
         next = block->next;
-        free(block);
+        if (block->is_first_len && spares.count < MAX_SPARE_COUNT)
+            spares.blocks[spares.count++] = block;
+        else
+            free(block);
     }
     *arena = (struct arena){0};
+}
+
+void arena_end_thread(void)
+{
+    while (spares.count)
+        free(spares.blocks[--spares.count]);
 }

@@ -21,6 +21,7 @@ static void *run(void *handle)
 {
     struct task *task = handle;
     task->work(&task->arena, task->context);
+    arena_end_thread();
     return NULL;
 }
 
