@@ -111,15 +111,15 @@ int stage_serialize(struct str *bytes, struct arena *arena, struct stage *stage,
 /* A column that the stored table lacks gets its default. */
 static void copy_table(struct stage *stage, struct str table)
 {
+    sqlite3_stmt *stored = select_all(stage, "stored", table);
+    sqlite3_stmt *ours = database_step(stage, stored) ? select_all(stage, "main", table) : NULL;
     str_vec shared = {0};
-    sqlite3_stmt *ours = select_all(stage, "main", table),
-                 *stored = select_all(stage, "stored", table);
     for (int i = 0; i < sqlite3_column_count(ours); i++)
         for (int j = 0; j < sqlite3_column_count(stored); j++)
             if (str_is(str_of(sqlite3_column_name(ours, i)), sqlite3_column_name(stored, j)))
                 VEC_PUSH(stage->arena, &shared, str_of(sqlite3_column_name(ours, i)));
     const char *columns = str_join(stage->arena, &shared, ", ").ptr;
-    bool has_rows = database_step(stage, stored);
+    bool has_rows = ours != NULL;
     sqlite3_finalize(ours);
     sqlite3_finalize(stored);
     if (has_rows)
@@ -145,8 +145,7 @@ static void copy_stored(struct stage *stage, int64_t version)
             copy_table(stage, *table);
 }
 
-int stage_load_through(struct migration *out, struct stage *stage, const char *path,
-                       struct diags *diags)
+static int load(struct migration *out, struct stage *stage, const char *path, struct diags *diags)
 {
     struct arena *arena = stage->arena;
     struct str image;
@@ -176,5 +175,14 @@ int stage_load_through(struct migration *out, struct stage *stage, const char *p
 
 int stage_load(struct migration *out, struct arena *arena, const char *path, struct diags *diags)
 {
-    return stage_load_through(out, stage_create(arena), path, diags);
+    return load(out, stage_create(arena), path, diags);
+}
+
+int stage_load_through(struct migration *out, struct stage *stage, const char *path,
+                       struct diags *diags)
+{
+    stage->keeps_words = true;
+    int status = load(out, stage, path, diags);
+    stage->keeps_words = false;
+    return status;
 }

@@ -14,7 +14,8 @@ int stage_serialize(struct str *bytes, struct arena *arena, struct stage *stage,
  * is refused. */
 int stage_load(struct migration *out, struct arena *arena, const char *path, struct diags *diags);
 
-/* The same for a caller that has an empty stage, which is dear to create. Unless this fails, the
- * stage is empty again afterwards. */
+/* The same for a caller that has an empty stage, which is dear to create, and that will not
+ * word the plan: each phrase is its English text alone. Unless this fails, the stage is empty again
+ * afterwards. */
 int stage_load_through(struct migration *out, struct stage *stage, const char *path,
                        struct diags *diags);
