@@ -17,16 +17,6 @@ struct repo {
     const char *where, *prefix;
 };
 
-/* Where libgit2 is built with Mbed TLS, as in Debian, its start-up parses all of the system's root
- * certificates, which takes longer than reading a chart. We never connect to anything, so this
- * stands in for the library's function and loads none. Other builds never call it. */
-int mbedtls_x509_crt_parse_file(void *chain, const char *path);
-__attribute__((weak)) int mbedtls_x509_crt_parse_file(void *chain, const char *path)
-{
-    (void)chain, (void)path;
-    return 0;
-}
-
 static void close_repo(void *context)
 {
     git_repository_free(((struct repo *)context)->handle);
