@@ -140,6 +140,9 @@ static void other_values_are_found(void **state)
     assert_contains(rollout(1, "syncrules status odd --plan out --repo repo").err,
                     "[values-differ]");
     assert_contains(rollout(1, "cleanup mesh --cluster odd").err, "[values-differ]");
+    /* As for cleanup, a chart that etcd-sync would reject is a finding. */
+    rollout(0, "edit $CHART '$a\\  sync-regexp-file.txt: \"(\"'; commit");
+    rollout(1, "syncrules status odd --plan out --repo repo");
 }
 
 static void the_gate_proves_settings_that_no_site_has(void **state)

@@ -1,6 +1,7 @@
 #include "workflow/status.h"
 
 #include "base/escape.h"
+#include "load/baseline.h"
 #include "load/current_chart.h"
 #include "load/rollout_input.h"
 #include "load/stored_plan.h"
@@ -189,8 +190,9 @@ enum exit_status status_survey(struct status_report *out, struct arena *arena,
     struct rollout_request naming = {.input = request->input};
     struct current_chart *current = ARENA_NEW(arena, struct current_chart);
     if (out->plan && current_chart_is_named(&naming)) {
-        if (current_chart_read(current, arena, &naming, out->plan, diags) < 0)
-            return STATUS_BAD_INPUT;
+        int read = current_chart_read(current, arena, &naming, out->plan, diags);
+        if (read < 0)
+            return status_of_chart(read);
         prover.chart = &current->chart;
     }
     enum exit_status status = STATUS_OK;
