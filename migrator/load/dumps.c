@@ -188,7 +188,7 @@ int dumps_warn_if_old(const dump_vec *dumps, struct diags *diags)
         return -1;
     VEC_EACH (const struct dump, dump, dumps)
         if (dump->is_cluster || dump->site.from_cluster)
-            site_warn_if_old(&dump->site, now, diags);
+            site_check_times(&dump->site, now, diags);
     return 0;
 }
 

@@ -62,6 +62,9 @@ static const struct row plans[] = {
      "edit east/baseline.yaml s/namespace:.cpaas/namespace:\\ kube/\n" MIGRATE "--with east", 2,
      "[baseline-mismatch]"},
     {"an old dump", "touch -d 2026-01-02 east/*\n" MIGRATE "--cluster east", 0, "[old-dump]"},
+    {"a time that is none",
+     MIGRATE "; apply east alpha; edit east/alpha.yaml s/2026-01-01T/noon/; syncrules status east",
+     0, "[unreadable-time]"},
 };
 
 static const struct row rounds[] = {
