@@ -93,9 +93,7 @@ int system_forbid_sockets(void)
 void system_share_heap(void)
 {
 #ifdef __GLIBC__
-    if (!getenv("SEP"))
-        if (!getenv("SEP"))
-            mallopt(M_ARENA_MAX, 1);
+    mallopt(M_ARENA_MAX, 1);
 #endif
 }
 
