@@ -8,6 +8,9 @@
 /* In the prover's steps. A trial also costs STEPS_PER_ENTRY for each entry that it has to place. */
 enum { MIN_ALLOWANCE = 20000000, STEPS_PER_ENTRY = 1000 };
 
+/* A trial that may turn out useless is made only while this many are left. */
+enum { TRIALS_TO_SPARE = 32 };
+
 enum { GUARD_LIMIT_FACTOR = 4, MAX_ADVISED_GUARDS = 256 };
 
 enum obstacle { BY_SWITCH, BY_VALUES, BY_GUARD_LIMIT, BY_OTHERS_KEYS, BY_PRE_SYNC_ORDER };
@@ -36,9 +39,9 @@ struct advisor {
     VEC(struct plan_trial) trials; /* by the number of that */
 };
 
-static bool can_afford_trial(const struct advisor *advisor)
+static bool can_afford_trials(const struct advisor *advisor, uint64_t count)
 {
-    return advisor->spent + advisor->least_cost <= advisor->allowance;
+    return advisor->spent + count * advisor->least_cost <= advisor->allowance;
 }
 
 static bool find_obstacle(enum obstacle *out, struct phrase reason)
@@ -92,7 +95,7 @@ static const struct plan_trial *try_change(struct advisor *advisor, const struct
     struct str key = str_printf(advisor->arena, "%zu %.*s", change->product, STR_ARG(words));
     size_t number = intern_find(&advisor->changes, key);
     if (number == INTERN_ABSENT) {
-        if (!can_afford_trial(advisor))
+        if (!can_afford_trials(advisor, 1))
             return NULL;
         struct migration changed = change_apply(advisor->arena, migration, change);
         struct plan_trial trial =
@@ -257,6 +260,20 @@ static void make_smallest(struct change *change, struct advisor *advisor, size_t
         *change = lower;
 }
 
+/* Each claimed key takes guards, so a trial under the usual limit would mostly be wasted. One under
+ * a higher limit takes its place, unless that limit serves only another entry. */
+static void raise_limit_early(struct change *change, struct advisor *advisor, size_t entry)
+{
+    struct change raised = *change;
+    if (!change->claims.count || change->max_guards ||
+        !can_afford_trials(advisor, TRIALS_TO_SPARE) || !raise_guard_limit(&raised, advisor))
+        return;
+    size_t usual = advisor->options.max_guards;
+    if (try_change(advisor, &raised)->guard_need <= usual ||
+        entry_after(advisor, &raised, entry)->guard_need > usual)
+        *change = raised;
+}
+
 struct attempt {
     enum { NO_STEP, UNTRIED, STUCK, FREED } outcome;
     struct change change;
@@ -268,10 +285,7 @@ static struct attempt attempt_to_free(struct advisor *advisor, size_t index, boo
     const struct entry *entry = &advisor->migration->entries.items[index];
     struct attempt attempt = {.change = {entry->product}, .reason = entry->reason};
     while (add_step(&attempt.change, advisor, index, attempt.reason, may_ship_helm)) {
-        /* Each claimed key takes guards, so a trial under the usual limit would mostly be wasted.
-         */
-        if (attempt.change.claims.count && !attempt.change.max_guards && can_afford_trial(advisor))
-            raise_guard_limit(&attempt.change, advisor);
+        raise_limit_early(&attempt.change, advisor, index);
         const struct tried_entry *tried = entry_after(advisor, &attempt.change, index);
         attempt.outcome = !tried ? UNTRIED : tried->moved ? FREED : STUCK;
         if (attempt.outcome == FREED)
@@ -315,7 +329,7 @@ static struct phrase attempt_phrase(struct advisor *advisor, const struct attemp
 /* A chart of the product's own comes first, since it asks nothing of the sites. */
 static struct phrase advice_for(struct advisor *advisor, size_t entry)
 {
-    if (!can_afford_trial(advisor) &&
+    if (!can_afford_trials(advisor, 1) &&
         str_is(str_of(advisor->migration->entries.items[entry].reason.code), "guard-too-wide"))
         return PLAIN_PHRASE(
             "advice-claim-or-narrow"); /* even listing the keys takes a pass over all */

@@ -167,6 +167,24 @@ static void the_advice_names_every_step_and_the_lowest_limit(void **state)
     follow_all("--max-guards 1");
 }
 
+/* The chart is so long that only a few trials can be made. */
+static void a_claim_does_not_ask_for_another_entrys_limit(void **state)
+{
+    (void)state;
+    struct buf data = {test_arena};
+    buf_puts(&data, "  ignore-kvs-file.txt: |\n    /s/t/ foo\n");
+    for (int i = 0; i < 12; i++)
+        buf_printf(&data, "    /r/ w%dx\n", i);
+    buf_puts(&data, "  sync-equal-file.txt: /s/t/k\n  sync-prefix-file.txt: /r/a/\n"
+                    "  ignore-equal.txt: |\n");
+    for (int i = 0; i < 12000; i++)
+        buf_printf(&data, "    /p/%d\n", i);
+    write_chart(buf_str(&data).ptr);
+    shell_expect(0, "echo '    match: [foo]' >>products.yaml");
+    assert_contains(fate_of(plan(""), 6).reason,
+                    "if you add /s/t/k to the prefixes of a in products.yaml. Claim");
+}
+
 static void a_condition_inside_a_line_is_not_lost_in_a_copy(void **state)
 {
     (void)state;
@@ -224,6 +242,7 @@ int main(void)
         TEST(every_entry_of_the_example_moves_as_advised),
         TEST(an_override_names_the_baseline_line_that_it_must_precede),
         TEST(the_advice_names_every_step_and_the_lowest_limit),
+        TEST(a_claim_does_not_ask_for_another_entrys_limit),
         TEST(a_condition_inside_a_line_is_not_lost_in_a_copy),
         TEST(a_test_that_is_off_is_never_just_assumed),
         TEST(advice_that_would_not_work_is_not_given),
