@@ -84,6 +84,7 @@ static enum exit_status make_dump(struct dump *out, struct part *part, const cha
     out->site = site_create(arena, name_of(arena, &out->arguments), &out->loaded.sources,
                             baseline_id_or_default(gathering->options.baseline_id),
                             previous ? &last.set : NULL);
+    site_warn_of_bad_times(&out->site, gathering->diags);
     return find_time(out, gathering) < 0 ? STATUS_BAD_INPUT : status;
 }
 
@@ -188,7 +189,7 @@ int dumps_warn_if_old(const dump_vec *dumps, struct diags *diags)
         return -1;
     VEC_EACH (const struct dump, dump, dumps)
         if (dump->is_cluster || dump->site.from_cluster)
-            site_check_times(&dump->site, now, diags);
+            site_warn_if_old(&dump->site, now, diags);
     return 0;
 }
 

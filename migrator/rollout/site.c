@@ -153,24 +153,23 @@ struct location site_location(const struct site *site, const struct source *sour
     return source ? source->configmap->loc : (struct location){site->name};
 }
 
-static void warn_if_unreadable(const struct site *site, const struct source *source,
-                               struct diags *diags)
+void site_warn_of_bad_times(const struct site *site, struct diags *diags)
 {
-    struct str text = member_value(&source->configmap->annotations, ANNOTATION_PROCESSED_AT);
-    int64_t time;
-    if (source->status == SOURCE_UNSELECTED || !text.len || timestamp_parse(&time, text))
-        return;
-    diag_warning(diags, site_location(site, source), "unreadable-time",
-                 "%s was processed at '%.*s', which is not a time, so a stale status may not show",
-                 source->id.ptr, STR_ARG(text));
-    diag_set_fix(diags, "dump the site again without editing it; a time looks like "
-                        "2026-01-02T03:04:05Z");
+    VEC_EACH (const struct source, source, &site->sources) {
+        struct str text = member_value(&source->configmap->annotations, ANNOTATION_PROCESSED_AT);
+        int64_t time;
+        if (source->status == SOURCE_UNSELECTED || !text.len || timestamp_parse(&time, text))
+            continue;
+        diag_warning(
+            diags, site_location(site, source), "unreadable-time",
+            "%s was processed at '%.*s', which is not a time, so a stale status may not show",
+            source->id.ptr, STR_ARG(text));
+        diag_set_fix(diags, "dump the site again, and do not edit the dump");
+    }
 }
 
-void site_check_times(const struct site *site, int64_t now, struct diags *diags)
+void site_warn_if_old(const struct site *site, int64_t now, struct diags *diags)
 {
-    VEC_EACH (const struct source, source, &site->sources)
-        warn_if_unreadable(site, source, diags);
     if (now - site->taken_at <= OLD_DUMP_SECONDS)
         return;
     diag_warning(diags, site_location(site, NULL), "old-dump",

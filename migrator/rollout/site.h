@@ -55,8 +55,8 @@ struct str site_doubt(struct arena *arena, const struct site *site);
 /* Where a diagnostic about one of its ConfigMaps points; source may be NULL. */
 struct location site_location(const struct site *site, const struct source *source);
 
-/* Warns of an old dump, and of times that cannot be read. */
-void site_check_times(const struct site *site, int64_t now, struct diags *diags);
+void site_warn_of_bad_times(const struct site *site, struct diags *diags);
+void site_warn_if_old(const struct site *site, int64_t now, struct diags *diags);
 
 /* Do they have the same weight and rules, and the same pre-sync order? NULL is like only itself. */
 bool layers_are_alike(struct arena *arena, const struct layer *a, const struct layer *b);
