@@ -1,4 +1,4 @@
-/* A migration as plain data: what staging.db holds, and all that the later stages know.
+/* A migration as plain data: what staging.db holds, and all that the output is made from.
  *
  * The inventory fills in entries, owners and history; the planner adds fates, ConfigMaps, hazards
  * and the proof. Things refer to each other by index. */

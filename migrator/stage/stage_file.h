@@ -16,6 +16,6 @@ int stage_load(struct migration *out, struct arena *arena, const char *path, str
 
 /* The same for a caller that has an empty stage, which is dear to create, and that will not
  * word the plan: each phrase is its English text alone. Unless this fails, the stage is empty again
- * afterwards. */
+ * afterwards, but its queries can no longer use views. */
 int stage_load_through(struct migration *out, struct stage *stage, const char *path,
                        struct diags *diags);
