@@ -112,13 +112,13 @@ static const struct found_switch *needs_other_text(const struct walk *walk, cons
 }
 
 /* Is the text then the site's own, like a line of a list? Otherwise the chart has one that we do
- * not know: a default, or what a comparison asks for. */
+ * not know: a default, a named template's, or what a comparison asks for. */
 static bool is_left_to_site(const struct walk *walk, const struct found_switch *cause,
                             const struct expr *expr)
 {
     struct str path;
     return (!cause->expr || expr_is_value(&path, walk->arena, cause->expr)) &&
-           !expr_has_fallback(expr);
+           expr_only_formats(expr);
 }
 
 static void walk_print(struct walk *walk, const struct piece *piece)
@@ -144,7 +144,8 @@ static void walk_print(struct walk *walk, const struct piece *piece)
     else if (!json_is_null(value) && !is_whole)
         is_known = plain_text(&printed.text, walk->arena, expr, walk->locals, !reached);
     if (!is_known || (json_is_null(value) && reached))
-        leave_open(walk, piece, cause ? is_left_to_site(walk, cause, expr) : json_is_null(value));
+        leave_open(walk, piece,
+                   cause ? is_left_to_site(walk, cause, expr) : json_is_null(value) && reached);
     if (reached && is_known)
         buf_add(&walk->rendering, printed.text);
     if (!is_known) {

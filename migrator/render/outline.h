@@ -26,7 +26,7 @@ struct outline_input {
 struct open_question {
     const struct piece *piece;
     bool is_reached;       /* under the values given */
-    bool is_missing_value; /* it prints a value that is not there; that is known if it is reached */
+    bool is_missing_value; /* it prints nothing; or, if not reached, the value that turns it on */
 };
 
 /* An expression whose result may follow a switch, although no branch shows it. */

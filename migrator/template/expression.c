@@ -280,6 +280,17 @@ bool expr_has_fallback(const struct expr *expr)
     return expr->type == EXPR_FUNCTION && word_is_among(expr->word, " default coalesce or ");
 }
 
+bool expr_only_formats(const struct expr *expr)
+{
+    VEC_EACH (struct expr *const, part, &expr->parts)
+        if (!expr_only_formats(*part))
+            return false;
+    return expr->type != EXPR_FUNCTION ||
+           word_is_among(expr->word, " indent index int join lower nindent print printf quote "
+                                     "replace required sortAlpha squote toJson toString toYaml tpl "
+                                     "trim trimAll trimPrefix trimSuffix uniq upper ");
+}
+
 bool expr_is_connective(const struct expr *expr)
 {
     return expr_calls(expr, "and") || expr_calls(expr, "or") ||

@@ -68,6 +68,10 @@ bool expr_is_change(const struct expr *expr);
 /* Does some part of it, such as "default", give one value where another is missing? */
 bool expr_has_fallback(const struct expr *expr);
 
+/* Is each of its functions known to only lay out the values that it is given? Others, such as
+ * "default", "ternary" and "include", may have a text of their own. */
+bool expr_only_formats(const struct expr *expr);
+
 /* Is it "and", "or" or "not"? */
 bool expr_is_connective(const struct expr *expr);
 

@@ -302,7 +302,7 @@ static void says_when_it_knows_only_one_setting(void **state)
         bool is_limited;
     } rows[] = {
         {METADATA "{{- if .Values.t }}\n  namespace: b\n{{- end }}\n" DATA, true},
-        {METADATA "{{- if .Values.f }}\n  namespace: b\n{{- end }}\n" DATA, false},
+        {METADATA "{{- if .Values.f }}\n  namespace: b\n{{- end }}\n" DATA, true},
         {METADATA "  annotations:\n{{- if .Values.f }}\n    " ANNOTATION_WEIGHT
                   ": '5'\n{{- end }}\n" DATA,
          true},

@@ -231,6 +231,15 @@ sed -i 's/if .Values.ha/if contains "true" (include "ha" .Values)/' $sub/templat
 limited "a switch that is a named template"
 small '{{- with .Values.none }}' '/{{ .ns | default "a" }}/' '{{- end }}'
 limited "a default in a branch that is off"
+for action in 'include "ha" .' 'dig "ns" "a" .' 'ternary "a" "b" .on'; do
+    small '{{- with .Values.none }}' "/{{ $action }}/" '{{- end }}'
+    limited "$action in a branch that is off"
+done
+small '{{- if .Values.ha }}' '/tmp-{{ .Values.none }}' '{{- end }}'
+limited "a line that its switch would print without a value"
+small '{{- with .Values.none }}' '{{- toYaml . | nindent 4 }}' '{{- end }}'
+ours inventory $sub >/dev/null
+! grep -q one-setting errors || fail "a list that is left to the sites limits the proof"
 small '{{- if eq .Values.ns "a" }}' '/{{ .Values.ns }}/' '{{- end }}'
 limited "the value that a comparison asks for"
 small '/a/'
@@ -243,6 +252,15 @@ limited "a weight that a named template may print"
 sed -i 's/^  annotations:/  labels:/' $sub/templates/sync-key-cm.yaml
 ours inventory $sub >/dev/null
 ! grep -q one-setting errors || fail "a label that follows a switch limits the proof"
+sed -i 's/nindent 4/nindent 2/' $sub/templates/sync-key-cm.yaml
+limited "keys that a named template may print after the labels"
+for lines in '  namespace: {{ if .Values.here }}a{{ else }}cpaas-system{{ end }}' \
+    '  annotations:\n{{- with .Values.w }}\n    etcd-sync.cpaas.io/weight: {{ quote . }}\n{{- end }}'; do
+    small '/a/'
+    sed -i "s,^metadata: .*,metadata:\n  name: etcd-sync-ignore-text\n$lines," \
+        $sub/templates/sync-key-cm.yaml
+    limited "$lines"
+done
 echo "Text that follows a switch out of sight limits the proof to one setting."
 
 # shellcheck disable=SC2016 # Helm's own dollars

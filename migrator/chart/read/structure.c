@@ -71,19 +71,32 @@ static int report_open_questions(struct chart *chart, struct reader *reader)
     return status;
 }
 
-/* Does the line say which layer the baseline is, or where it stands among the others? An action
- * that prints whole keys, other than labels, may say that under another setting. */
-static bool is_identity(const struct outline_line *line, bool is_label)
+static bool is_name(const struct outline_line *line)
 {
-    bool prints_keys =
-        line->action && (!line->head_len || str_starts(line->text, STR("annotations:")));
-    return str_starts(line->text, STR("name:")) || str_starts(line->text, STR("namespace:")) ||
-           str_contains(line->text, STR(ANNOTATION_WEIGHT)) || (prints_keys && !is_label);
+    return str_starts(line->text, STR("name:")) || str_starts(line->text, STR("namespace:"));
+}
+
+/* Does the line, which is no label, say which layer the baseline is, or where it stands among the
+ * others? An action that prints whole keys may say that under another setting. */
+static bool is_identity(const struct outline_line *line)
+{
+    return is_name(line) || str_contains(line->text, STR(ANNOTATION_WEIGHT)) ||
+           (line->action && (!line->head_len || str_starts(line->text, STR("annotations:"))));
+}
+
+static bool is_under_free_switch(const struct reader *reader, const struct branch_path *path)
+{
+    for (; path && path != reader->wrapping; path = path->outer)
+        VEC_EACH (const struct switch_test, test, &path->tests)
+            if (!reader->outline.switches.list.items[test->switch_index].of_chart.assumed &&
+                !path_has_test(reader->wrapping, *test))
+                return true;
+    return false;
 }
 
 typedef VEC(struct hidden_choice) choice_vec;
 
-static void add_identity_choices(choice_vec *choices, const struct reader *reader,
+static void add_identity_choices(choice_vec *choices, struct chart *chart, struct reader *reader,
                                  size_t first_line)
 {
     uint32_t labels_indent = UINT32_MAX; /* while we are among the labels */
@@ -92,10 +105,13 @@ static void add_identity_choices(choice_vec *choices, const struct reader *reade
         if (n >= end)
             break;
         struct outline_line line = reader_line(reader, n);
-        if (line.text.len && line.indent <= labels_indent)
+        if ((line.text.len || line.action) && line.indent <= labels_indent)
             labels_indent = str_starts(line.text, STR("labels:")) ? line.indent : UINT32_MAX;
-        if (!is_identity(&line, labels_indent != UINT32_MAX))
+        if (line.indent > labels_indent || !is_identity(&line))
             continue;
+        if (is_name(&line) && !chart->rendered && is_under_free_switch(reader, line.path))
+            limit_proof(chart, reader, line.source_line,
+                        STR("the baseline's name or namespace depends on a condition"));
         if (line.action)
             VEC_PUSH(reader->arena, choices, (struct hidden_choice){line.action, reader->wrapping});
         for (; line.path && line.path != reader->wrapping; line.path = line.path->outer)
@@ -129,7 +145,7 @@ static void report_hidden_choices(struct chart *chart, struct reader *reader, si
     VEC_EACH (const struct hidden_choice, choice, &reader->outline.hidden_choices)
         if (is_in_data(reader, choice->piece))
             VEC_PUSH(reader->arena, &choices, *choice);
-    add_identity_choices(&choices, reader, first_line);
+    add_identity_choices(&choices, chart, reader, first_line);
     for (size_t i = 0; i < choices.count && !chart->rendered; i++) {
         const struct piece *piece = choices.items[i].piece;
         struct usage used = usage_create(reader->arena, &context->files);
