@@ -18,7 +18,7 @@
 
 struct arena_block {
     struct arena_block *next, *previous;
-    bool is_first_len;
+    bool is_first_len; /* so it can be a spare */
     alignas(max_align_t) char bytes[];
 };
 

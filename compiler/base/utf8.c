@@ -20,10 +20,10 @@ static size_t decode_sequence(uint32_t *out, struct str s)
     return len;
 }
 
-uint32_t utf8_next_beyond_ascii(struct str *rest)
+uint32_t utf8_next(struct str *rest)
 {
-    uint32_t symbol = 0;
-    size_t len = decode_sequence(&symbol, *rest);
+    uint32_t symbol = (unsigned char)rest->ptr[0];
+    size_t len = symbol < 0x80 ? 1 : decode_sequence(&symbol, *rest);
     *rest = str_from(*rest, len ? len : 1);
     return len ? symbol : UTF8_BAD_BYTE;
 }

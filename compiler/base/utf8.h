@@ -8,18 +8,8 @@
 /* What utf8_next() gives for a bad byte. It is no code point, so it differs from a real U+FFFD. */
 #define UTF8_BAD_BYTE 0x110000U
 
-/* For utf8_next(). */
-uint32_t utf8_next_beyond_ascii(struct str *rest);
-
 /* Removes the first character from *rest, which must not be empty, and returns it. */
-static inline uint32_t utf8_next(struct str *rest)
-{
-    unsigned char first = (unsigned char)rest->ptr[0];
-    if (first >= 0x80)
-        return utf8_next_beyond_ascii(rest);
-    *rest = (struct str){rest->ptr + 1, rest->len - 1};
-    return first;
-}
+uint32_t utf8_next(struct str *rest);
 
 /* The length of the longest valid prefix. */
 size_t utf8_valid_len(struct str s);

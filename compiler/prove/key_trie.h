@@ -25,7 +25,8 @@ struct key_node *key_trie_create(struct arena *arena);
 void key_trie_count_rule(struct key_node *node);
 
 /* The node of a key, which must be valid UTF-8; it is made if need be. */
-struct key_node *key_trie_node(struct key_node *root, struct arena *arena, struct str key);
+struct key_node *key_trie_node(struct key_node *root, struct arena *arena, struct str key)
+    __attribute__((returns_nonnull));
 
 /* NULL when no edge starts with the symbol. */
 struct key_node *key_trie_child(const struct key_node *node, uint32_t symbol);
