@@ -128,7 +128,7 @@ static void place_literal(struct problem *problem, struct placed_rule *placed)
     /* A line is mostly placed twice in a row, once for each side. */
     const struct placed_rule *last =
         placed->serial ? problem->rules.items[placed->serial - 1] : NULL;
-    if (last && last->rule == rule) {
+    if (last && last->rule == rule && last->node) {
         placed->operand = last->operand;
         placed->node = last->node;
     } else {
