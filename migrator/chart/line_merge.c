@@ -1,5 +1,7 @@
 #include "chart/line_merge.h"
 
+#include <assert.h>
+
 #include "base/intern.h"
 #include "input/text.h"
 
@@ -100,6 +102,7 @@ static void write_line(struct merge *merge, struct str line, bool convert_break)
 
 static void copy_until(struct merge *merge, size_t end)
 {
+    assert(end <= merge->now.count && (merge->now.items || !end));
     while (merge->copied_count < end)
         write_line(merge, merge->now.items[merge->copied_count++], false);
 }
