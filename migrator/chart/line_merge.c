@@ -1,9 +1,9 @@
 #include "chart/line_merge.h"
 
-#include <assert.h>
-
 #include "base/intern.h"
 #include "input/text.h"
+
+#include <assert.h>
 
 str_vec lines_split(struct arena *arena, struct str text)
 {
