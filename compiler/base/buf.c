@@ -9,6 +9,11 @@ void buf_grow(struct buf *buf, size_t len)
     buf->capacity = capacity;
 }
 
+void buf_repeat(struct buf *buf, char byte, size_t count)
+{
+    memset(buf_extend(buf, count), byte, count);
+}
+
 void buf_vprintf(struct buf *buf, const char *format, va_list args)
 {
     va_list again;

@@ -40,6 +40,7 @@ static inline void buf_putc(struct buf *buf, char byte)
     *buf_extend(buf, 1) = byte;
 }
 
+void buf_repeat(struct buf *buf, char byte, size_t count);
 void buf_printf(struct buf *buf, const char *format, ...) PRINTF_LIKE(2);
 void buf_vprintf(struct buf *buf, const char *format, va_list args)
     __attribute__((format(printf, 2, 0)));

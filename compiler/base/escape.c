@@ -113,7 +113,7 @@ static void add_code_span(struct buf *out, struct str text, bool in_cell)
     }
     /* Readers drop one space from each end, so padding protects a backtick or space there. */
     bool pad = !text.len || is_one_of(text.ptr[0], "` ") || is_one_of(text.ptr[text.len - 1], "` ");
-    memset(buf_extend(out, fence_len), '`', fence_len);
+    buf_repeat(out, '`', fence_len);
     buf_puts(out, pad ? " " : "");
     while (add_word_run(out, &text)) {
         if (in_cell && text.ptr[0] == '|')
@@ -121,7 +121,7 @@ static void add_code_span(struct buf *out, struct str text, bool in_cell)
         add_visible(out, &text);
     }
     buf_puts(out, pad ? " " : "");
-    memset(buf_extend(out, fence_len), '`', fence_len);
+    buf_repeat(out, '`', fence_len);
 }
 
 void escape_markdown_code(struct buf *out, struct str text)

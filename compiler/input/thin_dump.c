@@ -49,8 +49,8 @@ static void go_to(struct thinner *thinner, struct location goal, bool keep)
     size_t line_count = thinner->at.line - first_line;
     if (keep || !line_count)
         return;
-    memset(buf_extend(&thinner->kept, line_count), '\n', line_count);
-    memset(buf_extend(&thinner->kept, thinner->at.column - 1), ' ', thinner->at.column - 1);
+    buf_repeat(&thinner->kept, '\n', line_count);
+    buf_repeat(&thinner->kept, ' ', thinner->at.column - 1);
 }
 
 /* The first and the last carry the head and the tail of their List. */

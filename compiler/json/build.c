@@ -80,10 +80,8 @@ static void start_line(struct writer *writer)
 {
     if (writer->layout != JSON_INDENTED)
         return;
-    size_t indent = 2 * writer->depth;
-    char *line = buf_extend(&writer->out, 1 + indent);
-    *line = '\n';
-    memset(line + 1, ' ', indent);
+    buf_putc(&writer->out, '\n');
+    buf_repeat(&writer->out, ' ', 2 * writer->depth);
 }
 
 static void add_value(struct writer *writer, json_t *json);

@@ -70,7 +70,7 @@ void yaml_lines(struct buf *out, const str_vec *lines, int indent)
     buf_puts(out, literal ? "|" : "\"\\");
     VEC_EACH (const struct str, line, lines) {
         buf_putc(out, '\n');
-        memset(buf_extend(out, (size_t)indent), ' ', (size_t)indent);
+        buf_repeat(out, ' ', (size_t)indent);
         if (literal) {
             buf_add(out, *line);
             continue;

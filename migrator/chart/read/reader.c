@@ -185,7 +185,7 @@ static struct str printed_lines(const struct reader *reader)
     struct buf yaml = {reader->arena};
     VEC_EACH (const struct outline_line, line, &reader->outline.lines) {
         if (line_is_real(line) && path_is_active(line->path)) {
-            memset(buf_extend(&yaml, line->indent), ' ', line->indent);
+            buf_repeat(&yaml, ' ', line->indent);
             /* A trim mark often joins the first line to "---", and Helm parts them again. */
             bool is_joined = !line->indent && str_starts(line->text, STR("---")) &&
                              template_name_len(str_from(line->text, 3));

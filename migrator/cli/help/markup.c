@@ -40,7 +40,7 @@ static void text_section(struct buf *out, struct str name)
 {
     text_gap(out, false);
     buf_printf(out, "%.*s\n", STR_ARG(name));
-    memset(buf_extend(out, name.len), '=', name.len);
+    buf_repeat(out, '=', name.len);
     buf_putc(out, '\n');
 }
 
