@@ -10,6 +10,6 @@ struct lint_input {
     struct str kvs_separator;
     unsigned reading;
     bool disabled[LINT_COUNT];
-    bool spare_baseline; /* its own findings are not wanted, so dear ones are not sought */
+    bool spare_baseline; /* skip the costly searches for faults in the baseline's rules */
     struct pattern_store *patterns; /* shared with other runs; may be NULL */
 };

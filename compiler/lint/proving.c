@@ -36,7 +36,7 @@ bool *lint_flag_spared(bool *flags, const struct lint *lint)
     VEC_EACH (const struct layer *const, layer, &lint->input->set->layers)
         for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
             for (size_t i = 0; i < (*layer)->rules[kind].count; i++)
-                *flag++ |= lint->input->spare_baseline && (*layer)->is_baseline;
+                *flag++ |= lint_spares(lint, *layer);
     return flags;
 }
 

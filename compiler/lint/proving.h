@@ -31,7 +31,13 @@ int lint_walk(struct lint *lint, struct problem *problem, const struct lint_ques
 /* By serial: is the rule one that its ConfigMap lists as a guard? Guards overlap on purpose. */
 bool *lint_guard_flags(struct lint *lint);
 
-/* Sets the flag, by serial, of each rule whose findings are not wanted, and returns the flags. */
+/* Are the findings on this layer's own rules unwanted? */
+static inline bool lint_spares(const struct lint *lint, const struct layer *layer)
+{
+    return lint->input->spare_baseline && layer->is_baseline;
+}
+
+/* Sets the flag, by serial, of each rule in such a layer, and returns the flags. */
 bool *lint_flag_spared(bool *flags, const struct lint *lint);
 
 /* "sync-prefix-file.txt '/a/' (ns/name, file:line)". */

@@ -8,7 +8,7 @@
 
 struct search {
     struct lint *lint;
-    bool *reported; /* by serial; or spared */
+    bool *reported; /* by serial; a spared rule counts as reported */
     size_t unreported_count;
 };
 
@@ -83,7 +83,7 @@ int lint_undeleted_keys(struct lint *lint)
     struct search search = {lint};
     VEC_EACH (const struct layer *const, layer, &set->layers)
         for (enum rule_kind kind = KIND_SYNC_GLOB; kind <= KIND_SYNC_KVS; kind++)
-            if (!lint->input->spare_baseline || !(*layer)->is_baseline)
+            if (!lint_spares(lint, *layer))
                 search.unreported_count += (*layer)->rules[kind].count;
     if (!search.unreported_count || lint->input->disabled[LINT_NEVER_DELETED])
         return 0;
