@@ -72,8 +72,8 @@ struct draft_guard {
     size_t copies;        /* an entry */
     struct unit *unit;    /* NULL while it is not in the plan */
     bool explained;       /* by flips: what goes wrong without it */
-    struct example flips; /* of a trial, only the key */
-    size_t explained_at;  /* the journal's length at that time */
+    struct example flips; /* in a trial, only its key is set */
+    size_t explained_at;  /* the journal's length when flips was found */
 };
 
 /* What one of the problem's rules is. All but view are empty for a rule that the chart lacks. */

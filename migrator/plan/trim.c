@@ -8,8 +8,7 @@
  * chart, and make every later proof there dearer. */
 enum { MAX_RULES_UNDER_MERGED = 400 };
 
-/* After more changes than this, to prove again that a guard is needed is quicker than to read them.
- */
+/* Past this many changes, proving a guard again is quicker than checking each change. */
 enum { MAX_CHANGES_READ = 256 };
 
 /* The witness may be NULL. */

@@ -25,8 +25,10 @@ struct outline_input {
 /* An action, or a test, whose result is not known. */
 struct open_question {
     const struct piece *piece;
-    bool is_reached;       /* under the values given */
-    bool is_missing_value; /* it prints nothing; or, if not reached, the value that turns it on */
+    bool is_reached; /* under the values given */
+    /* If reached, it prints a value that is not there. If not, it prints the value that a site must
+     * give to turn its branch on. */
+    bool is_missing_value;
 };
 
 /* An expression whose result may follow a switch, although no branch shows it. */

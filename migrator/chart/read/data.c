@@ -188,7 +188,7 @@ size_t data_find_variant(const struct reader *reader, const struct configmap *ba
     size_t end = data_document_end(reader, baseline->loc.line);
     for (size_t n = 1; n <= reader_line_count(reader); n++) {
         struct outline_line line = reader_line(reader, n);
-        line.traits &= ~(unsigned)NOT_KNOWN; /* its key tells enough */
+        line.traits &= ~(unsigned)NOT_KNOWN; /* only the key matters here */
         if (n == reader->data_line)
             n = reader->data_end - 1;
         else if (has_content(&line) &&
