@@ -1,6 +1,7 @@
 #include "base/file_set.h"
 
 #include "base/file.h"
+#include "base/signals.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -39,6 +40,7 @@ int folder_temporary(const char **out, struct arena *arena, struct diags *diags)
 {
     const char *parent = getenv("TMPDIR");
     char *name = (char *)path_join(arena, parent && *parent ? parent : "/tmp", "syncrules-XXXXXX");
+    stop_signals_hold(arena);
     char *absolute = mkdtemp(name) ? realpath(name, NULL) : NULL;
     if (!absolute)
         return refuse(name, diags);

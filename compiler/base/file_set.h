@@ -16,7 +16,8 @@ typedef VEC(struct set_file) file_set;
 /* NULL if there is none. */
 struct set_file *file_set_find(const file_set *files, struct str path);
 
-/* Makes a folder in TMPDIR that only we can read. It goes when the arena is released. */
+/* Makes a folder in TMPDIR that only we can read. It goes when the arena is released, and a signal
+ * to stop waits for that: so give it a short-lived arena. */
 int folder_temporary(const char **out, struct arena *arena, struct diags *diags);
 
 /* Writes those without a problem below folder, and makes the folders on the way. Nothing is synced,

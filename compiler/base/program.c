@@ -1,19 +1,18 @@
 #include "base/program.h"
 
 #include "base/file.h"
+#include "base/signals.h"
 #include "base/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { MAX_CPU_SECONDS = 120 };
-
 /* Files, so that nobody has to empty a pipe while the program runs. */
-enum channel { OUTPUT, ERRORS, START_ERROR, CHANNEL_COUNT };
+enum channel { INPUT, OUTPUT, ERRORS, START_ERROR, CHANNEL_COUNT };
 
 const char *program_find(struct arena *arena, const char *name)
 {
@@ -34,13 +33,13 @@ const char *program_find(struct arena *arena, const char *name)
 static _Noreturn void become(const struct program_call *call, char **arguments, char **variables,
                              const int *channels)
 {
-    /* A lower limit that is already in force makes this fail, and serves as well. */
-    setrlimit(RLIMIT_CPU, &(struct rlimit){MAX_CPU_SECONDS, MAX_CPU_SECONDS});
+    sigset_t none;
+    sigemptyset(&none);
+    pthread_sigmask(SIG_SETMASK, &none, NULL);
+    setpgid(0, 0); /* so that what a wrapper starts is stopped with it */
     system_forbid_sockets();
-    int nothing = open("/dev/null", O_RDONLY);
-    if (nothing >= 0 && dup2(nothing, STDIN_FILENO) >= 0 &&
-        dup2(channels[OUTPUT], STDOUT_FILENO) >= 0 && dup2(channels[ERRORS], STDERR_FILENO) >= 0 &&
-        (!call->folder || chdir(call->folder) == 0))
+    if (dup2(channels[INPUT], STDIN_FILENO) >= 0 && dup2(channels[OUTPUT], STDOUT_FILENO) >= 0 &&
+        dup2(channels[ERRORS], STDERR_FILENO) >= 0 && (!call->folder || chdir(call->folder) == 0))
         execve(call->path, arguments, variables);
     int error = errno;
     _exit(write(channels[START_ERROR], &error, sizeof error) < 0 ? 126 : 127);
@@ -95,20 +94,51 @@ static int collect(struct str *out, struct arena *arena, int channel, size_t max
     return pread(channel, bytes, len, 0) == info.st_size ? 0 : EIO;
 }
 
+/* The signals in `awaited` must be blocked. One that asks us to stop is left pending. */
+static int await(int *status, pid_t child, const sigset_t *awaited, time_t max_seconds)
+{
+    struct timespec start, now, pause = {.tv_sec = 1};
+    int error = 0;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    while (!error) {
+        pid_t ended = waitpid(child, status, WNOHANG);
+        if (ended)
+            return ended < 0 ? errno : 0;
+        int number = sigtimedwait(awaited, NULL, &pause);
+        clock_gettime(CLOCK_MONOTONIC, &now);
+        if (number > 0 && number != SIGCHLD && raise(number) == 0)
+            error = EINTR;
+        else if (now.tv_sec - start.tv_sec > max_seconds)
+            error = ETIMEDOUT;
+    }
+    kill(-child, SIGKILL);
+    waitpid(child, status, 0);
+    return error;
+}
+
 static int run(struct program_result *out, struct arena *arena, const struct program_call *call,
                const int *channels, size_t max_len)
 {
     char **arguments = list_arguments(arena, call), **variables = list_variables(arena, call);
+    struct str input = call->input;
+    if (input.len && pwrite(channels[INPUT], input.ptr, input.len, 0) != (ssize_t)input.len)
+        return EIO;
+
+    sigset_t awaited = stop_signals(), before;
+    sigaddset(&awaited, SIGCHLD);
+    pthread_sigmask(SIG_BLOCK, &awaited, &before);
     pid_t child = fork();
-    if (child < 0)
-        return errno;
     if (child == 0)
         become(call, arguments, variables, channels);
-    int status = 0, error = 0;
-    while (waitpid(child, &status, 0) < 0)
-        if (errno != EINTR)
-            return errno;
-    if (pread(channels[START_ERROR], &error, sizeof error, 0) > 0)
+    int status = 0, error = child < 0 ? errno : 0;
+    if (!error) {
+        setpgid(child, child); /* as the child does, whichever of us comes first */
+        error = await(&status, child, &awaited,
+                      call->max_seconds ? call->max_seconds : PROGRAM_MAX_SECONDS);
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+
+    if (error || pread(channels[START_ERROR], &error, sizeof error, 0) > 0)
         return error;
     out->succeeded = status == 0;
     error = collect(&out->output, arena, channels[OUTPUT], max_len);
@@ -131,6 +161,8 @@ int program_run(struct program_result *out, struct arena *arena, const struct pr
     if (!error)
         return 0;
     diag_error(diags, (struct location){call->path}, "program-failed", "cannot run it: %s",
-               error == EFBIG ? "it prints too much" : strerror(error));
+               error == EFBIG       ? "it prints too much"
+               : error == ETIMEDOUT ? "it does not end in time"
+                                    : strerror(error));
     return diag_fix(diags, "run it yourself, and give its output instead");
 }

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdbool.h>
 
 /* As much as the main thread usually has. Some C libraries give a thread far less. */
@@ -41,8 +42,13 @@ struct task *task_start(struct arena *arena, task_work *work, void *context)
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return task;
+    /* Signals are the first thread's, which may have to clean up before it stops. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
     task->has_thread = pthread_attr_setstacksize(&attributes, STACK_LEN) == 0 &&
                        pthread_create(&task->thread, &attributes, run, task) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_attr_destroy(&attributes);
     return task;
 }

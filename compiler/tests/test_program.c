@@ -43,6 +43,25 @@ static void test_a_program_that_cannot_start_is_an_error(void **state)
     assert_contains(test_diags_text(), "[program-failed]");
 }
 
+static void test_a_program_reads_its_input(void **state)
+{
+    (void)state;
+    struct program_call call = {program_find(test_arena, "cat"), .input = STR("secret")};
+    struct program_result result;
+    assert_ok(program_run(&result, test_arena, &call, 100, test_diags));
+    assert_str(result.output, "secret");
+}
+
+static void test_a_program_that_hangs_is_stopped(void **state)
+{
+    (void)state;
+    struct program_call call = {program_find(test_arena, "sleep"), .max_seconds = 1};
+    struct program_result result;
+    VEC_PUSH(test_arena, &call.arguments, STR("1000"));
+    assert_int_equal(program_run(&result, test_arena, &call, 100, test_diags), -1);
+    assert_contains(test_diags_text(), "does not end in time");
+}
+
 static void test_a_temporary_copy_goes_with_its_arena(void **state)
 {
     (void)state;
@@ -68,6 +87,8 @@ int main(int argc, char **argv)
         TEST(test_a_program_sees_only_what_it_is_given),
         TEST(test_a_program_gets_no_socket),
         TEST(test_a_program_that_cannot_start_is_an_error),
+        TEST(test_a_program_reads_its_input),
+        TEST(test_a_program_that_hangs_is_stopped),
         TEST(test_a_temporary_copy_goes_with_its_arena),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

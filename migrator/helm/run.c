@@ -31,18 +31,16 @@ static int run(struct program_result *out, struct arena *arena, struct arena *sc
                const file_set *files, const struct helm_call *call, struct diags *diags)
 {
     const struct str arguments[] = {STR("template"), STR(HELM_RELEASE_NAME), STR("./chart"),
-                                    STR("--values=values.json")};
+                                    STR("--values=-")};
     static const char *const homes[] = {"HELM_CONFIG_HOME", "HELM_CACHE_HOME", "HELM_DATA_HOME",
                                         "KUBECONFIG"};
-    struct program_call program = {program_find(scratch, "helm")};
-    struct set_file values = {STR("values.json"), call->values};
+    struct program_call program = {program_find(scratch, "helm"), .input = call->values};
     if (!program.path) {
         diag_error(diags, NO_LOCATION, "helm-failed", "there is no helm on PATH");
         return diag_fix(diags, "install Helm 3 or 4");
     }
     if (folder_temporary(&program.folder, scratch, diags) < 0 ||
-        file_set_write(files, path_join(scratch, program.folder, "chart"), diags) < 0 ||
-        file_set_write(&(file_set){&values, 1}, program.folder, diags) < 0)
+        file_set_write(files, path_join(scratch, program.folder, "chart"), diags) < 0)
         return -1;
     for (size_t i = 0; i < COUNT_OF(arguments); i++)
         VEC_PUSH(scratch, &program.arguments, arguments[i]);

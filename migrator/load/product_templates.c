@@ -134,10 +134,13 @@ int product_template_reread(struct sheet **out, const struct template_reader *re
         if (strrchr(path->ptr, '/')[1] == '_')
             status |= copy_file(&files, reader, folder,
                                 str_printf(arena, "templates%s", strrchr(path->ptr, '/')));
-    if (status < 0 || folder_temporary(&copy, arena, reader->diags) < 0 ||
+    struct arena scratch = {0};
+    if (status < 0 || folder_temporary(&copy, &scratch, reader->diags) < 0 ||
         file_set_write(&files, copy, reader->diags) < 0 ||
         read_template(out, reader, path_join(arena, copy, name.ptr)) < 0)
-        return -1;
-    (*out)->file = sheet->file;
-    return 0;
+        status = -1;
+    arena_release(&scratch);
+    if (status == 0)
+        (*out)->file = sheet->file;
+    return status;
 }
