@@ -6,7 +6,8 @@ export JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export BUILD_DIR := $(CURDIR)/build/release
 
 BUILD = scripts/build.sh "$$BUILD_DIR"
-CTEST = ctest --output-on-failure --no-tests=error --parallel $(JOBS) --test-dir
+CTEST = scripts/with-tools.sh --if-possible helm helm3 helm4 kustomize -- \
+	ctest --output-on-failure --no-tests=error --parallel $(JOBS) --test-dir
 
 .PHONY: all demo test sanitize lint docs e2e bench fuzz portable install static package clean
 .NOTPARALLEL:

@@ -1,7 +1,21 @@
 #!/bin/sh
 # with-tools.sh PROGRAM... -- COMMAND...: runs a command with Kubernetes tools on PATH. Those that
 # are missing come from conda-forge, into build/tools. "helm3" and "helm4" are those versions of Helm.
+# After --if-possible, the command runs even if they cannot be had.
 set -eu
+if [ "$1" = --if-possible ]; then
+    shift
+    programs=
+    while [ "$1" != -- ]; do
+        programs="$programs $1"
+        shift
+    done
+    shift
+    # shellcheck disable=SC2086 # one word a program
+    "$0" $programs -- true && exec "$0" $programs -- "$@"
+    echo "Going on without them. The tests that need them are skipped." >&2
+    exec "$@"
+fi
 prefix=$(cd "$(dirname "$0")/.." && pwd)/build/tools
 PATH=$prefix/bin:$PATH
 

@@ -4,7 +4,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -169,4 +171,33 @@ const char *path_parent(struct arena *arena, const char *path)
     while (len > 1 && path[len - 1] == '/')
         len--;
     return len ? str_copy(arena, (struct str){path, len}).ptr : ".";
+}
+
+const char *path_real(struct arena *arena, const char *path)
+{
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        return str_copy(arena, str_of(real)).ptr;
+    struct str name = str_of(path);
+    while (name.len > 1 && str_ends(name, STR("/")))
+        name.len--;
+    path = str_copy(arena, name).ptr;
+    const char *parent = path_parent(arena, path), *slash = strrchr(path, '/');
+    return strcmp(parent, path) == 0
+               ? path
+               : path_join(arena, path_real(arena, parent), slash ? slash + 1 : path);
+}
+
+const char *path_relative(struct arena *arena, const char *folder, const char *file)
+{
+    struct str from = str_printf(arena, "%s/", path_real(arena, folder)),
+               to = str_of(path_real(arena, file));
+    size_t shared = str_common_len(from, to);
+    while (shared && from.ptr[shared - 1] != '/')
+        shared--;
+    struct buf way = {arena};
+    for (size_t i = shared; i < from.len; i++)
+        buf_puts(&way, from.ptr[i] == '/' ? "../" : "");
+    buf_add(&way, str_from(to, shared));
+    return buf_str(&way).ptr;
 }

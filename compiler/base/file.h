@@ -30,5 +30,12 @@ int folder_sync(const char *path, struct diags *diags);
 
 const char *path_join(struct arena *arena, const char *folder, const char *name);
 
+/* The way from a folder, which need not exist yet, to a file. Both are taken without their links.
+ */
+const char *path_relative(struct arena *arena, const char *folder, const char *file);
+
+/* Without links, and absolute as far as it exists. */
+const char *path_real(struct arena *arena, const char *path);
+
 /* The folder that holds path: "." for a bare name. */
 const char *path_parent(struct arena *arena, const char *path);

@@ -53,8 +53,7 @@ static size_t variable_len(struct str rest, bool in_value)
     return len && str_starts(str_from(rest, len + 1), STR(")")) ? len + 2 : 0;
 }
 
-void warn_of_variable(struct str rule, enum rule_kind kind, struct location loc,
-                      struct diags *diags)
+struct str variable_in(struct str rule, enum rule_kind kind)
 {
     bool in_value = false;
     for (size_t off = 0; off < rule.len; off++) {
@@ -62,15 +61,23 @@ void warn_of_variable(struct str rule, enum rule_kind kind, struct location loc,
         in_value |= kinds[kind].match == MATCH_KVS && (byte == ' ' || byte == '\t');
         off += byte == '\\';
         size_t len = byte == '$' ? variable_len(str_from(rule, off + 1), in_value) : 0;
-        if (!len)
-            continue;
-        diag_warning(diags, loc, "unexpanded-variable",
-                     "'%.*s' is a variable that nothing has replaced, so it is read as plain text",
-                     STR_ARG(str_slice(rule, off, off + 1 + len)));
-        diag_set_fix(diags, "if Flux or envsubst fills it in, give the filled-in text; "
-                            "otherwise write its value");
-        return;
+        if (len)
+            return str_slice(rule, off, off + 1 + len);
     }
+    return str_from(rule, rule.len);
+}
+
+void warn_of_variable(struct str rule, enum rule_kind kind, struct location loc,
+                      struct diags *diags)
+{
+    struct str variable = variable_in(rule, kind);
+    if (!variable.len)
+        return;
+    diag_warning(diags, loc, "unexpanded-variable",
+                 "'%.*s' is a variable that nothing has replaced, so it is read as plain text",
+                 STR_ARG(variable));
+    diag_set_fix(diags, "if Flux or envsubst fills it in, give the filled-in text; "
+                        "otherwise write its value");
 }
 
 void warn_of_variables(const struct configmap *configmap, struct diags *diags)

@@ -98,7 +98,7 @@ struct problem {
 
 static inline bool placed_is_equal(const struct placed_rule *placed)
 {
-    return kinds[placed->rule->kind].match == MATCH_EQUAL;
+    return rule_match(placed->rule) == MATCH_EQUAL;
 }
 
 /* Done may be NULL; by serial, it marks rules that no longer count as changed. */

@@ -41,9 +41,9 @@ static formula match_formula(struct region *region, const struct match *match)
     struct logic *logic = region->problem->logic;
     const struct placed_rule *placed = match->placed;
     formula present = logic_condition(logic, placed->when), fits = ALWAYS;
-    if (placed->rule->kind == KIND_SYNC_REGEXP) {
+    if (rule_match(placed->rule) == MATCH_REGEXP) {
         fits = pattern_formula(region, match, SENSE_PLAIN);
-    } else if (placed->rule->kind == KIND_SYNC_GLOB) {
+    } else if (rule_match(placed->rule) == MATCH_GLOB) {
         formula plain = pattern_formula(region, match, SENSE_PLAIN);
         formula crossing = pattern_formula(region, match, SENSE_CROSSING);
         fits =

@@ -29,7 +29,7 @@ static int pattern_matches(struct reference *reference, const struct rule *rule,
 int reference_rule_matches(struct reference *reference, const struct rule *rule,
                            const struct event *event, unsigned reading)
 {
-    switch (kinds[rule->kind].match) {
+    switch (rule_match(rule)) {
     case MATCH_EQUAL:
         return str_eq(event->key, rule->key);
     case MATCH_PREFIX:

@@ -115,3 +115,27 @@ str_vec ruleset_pre_sync(struct arena *arena, const struct ruleset *set)
             intern_add(&prefixes, rule->text, NULL);
     return prefixes.keys;
 }
+
+bool layer_split_kvs(const struct layer **layer, struct arena *arena, struct str separator)
+{
+    struct layer *copy = arena_copy(arena, *layer, 1, sizeof *copy);
+    bool fits = true;
+    for (enum rule_kind kind = KIND_SYNC_KVS; kind <= KIND_IGNORE_KVS; kind++) {
+        copy->rules[kind] = (rule_vec){0};
+        VEC_EACH (const struct rule, rule, &(*layer)->rules[kind]) {
+            VEC_PUSH(arena, &copy->rules[kind], *rule);
+            fits &= rule_split_kvs(VEC_LAST(&copy->rules[kind]), arena, separator);
+        }
+    }
+    *layer = copy;
+    return fits;
+}
+
+bool ruleset_split_kvs(struct ruleset *set, struct arena *arena, struct str separator)
+{
+    bool fits = true;
+    *set = ruleset_merge(arena, set, &(struct ruleset){0});
+    VEC_EACH (const struct layer *, layer, &set->layers)
+        fits &= layer_split_kvs(layer, arena, separator);
+    return fits;
+}

@@ -9,10 +9,11 @@ struct layer {
     int64_t weight;
     bool is_baseline;
     struct location loc;
-    struct str guard_notes;        /* as in rules/guard_notes.h; no verdict depends on them */
-    struct str migrated_as, known; /* as in rules/marks.h; nor on these */
-    bool uses_values;              /* likewise */
-    rule_vec rules[KIND_COUNT];    /* each in line order */
+    struct str guard_notes; /* as in rules/guard_notes.h; no verdict depends on them */
+    struct str migrated_as, known, assumed; /* as in rules/marks.h; nor on these */
+    bool uses_values;                       /* likewise */
+    unsigned accepted;                      /* likewise */
+    rule_vec rules[KIND_COUNT];             /* each in line order */
 };
 
 /* "namespace/name". */
@@ -50,6 +51,10 @@ const struct layer *ruleset_find(const struct ruleset *set, struct str id);
 const struct layer *ruleset_baseline(const struct ruleset *set);
 
 size_t ruleset_rule_count(const struct ruleset *set);
+
+/* The same layers, with their kvs lines parsed for another separator. False if one lacks it. */
+bool ruleset_split_kvs(struct ruleset *set, struct arena *arena, struct str separator);
+bool layer_split_kvs(const struct layer **layer, struct arena *arena, struct str separator);
 
 /* The first opaque kvs line, or NULL. */
 const struct rule *ruleset_opaque_rule(const struct ruleset *set);

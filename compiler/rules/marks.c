@@ -1,5 +1,20 @@
 #include "rules/marks.h"
 
+#include "rules/guard_notes.h"
+
+void layer_read_marks(struct layer *layer, const member_vec *annotations)
+{
+    const struct member *accepted = member_find(annotations, STR(ANNOTATION_ACCEPTED));
+    layer->guard_notes = member_value(annotations, ANNOTATION_GUARDS);
+    layer->migrated_as = member_value(annotations, ANNOTATION_MIGRATED);
+    layer->uses_values = str_is(member_value(annotations, ANNOTATION_USES_VALUES), "true");
+    layer->known = member_value(annotations, ANNOTATION_KNOWN);
+    layer->assumed = member_value(annotations, ANNOTATION_ASSUMED);
+    layer->accepted = accepted ? 0 : RISKS_UNSTATED;
+    if (accepted)
+        risks_parse(&layer->accepted, accepted->value, accepted->loc, NULL);
+}
+
 struct str layer_team(const struct layer *layer)
 {
     const struct str suffixes[] = {STR("-rules"), STR("-override")};

@@ -76,3 +76,36 @@ int rule_parse(struct rule *rule, struct arena *arena, enum rule_kind kind, stru
         return 0;
     }
 }
+
+bool rule_split_kvs(struct rule *rule, struct arena *arena, struct str separator)
+{
+    return rule_match(rule) != MATCH_KVS ||
+           rule_parse(rule, arena, rule->kind, rule->text, rule->loc, separator,
+                      &(struct diags){arena}) == 0;
+}
+
+/* Is the start of a line, up to this byte, also the start of each key that the line matches? */
+static bool is_part_of_key(char byte, enum kind_match match, struct str kvs_separator)
+{
+    switch (match) {
+    case MATCH_REGEXP: /* its end can undo its start, with a '|' */
+        return false;
+    case MATCH_GLOB:
+        return str_find_byte(STR("*?[\\"), byte) == STR_NOT_FOUND;
+    case MATCH_KVS:
+        return kvs_separator.len ? !kvs_is_opaque(kvs_separator) && byte != kvs_separator.ptr[0]
+                                 : byte != ' ' && byte != '\t';
+    default:
+        return true;
+    }
+}
+
+struct rule rule_stand_in(enum rule_kind kind, struct str head, struct str kvs_separator)
+{
+    size_t len = 0;
+    head = str_trim(head);
+    while (len < head.len && is_part_of_key(head.ptr[len], kinds[kind].match, kvs_separator))
+        len++;
+    return (struct rule){
+        .kind = kind, .key = len ? str_slice(head, 0, len) : STR(""), .is_stand_in = true};
+}

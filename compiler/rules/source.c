@@ -3,7 +3,6 @@
 #include "base/buf.h"
 #include "base/sha256.h"
 #include "base/suggest.h"
-#include "rules/guard_notes.h"
 #include "rules/marks.h"
 
 static bool is_baseline(const struct configmap *configmap, const struct source_options *options)
@@ -16,8 +15,7 @@ static bool is_baseline(const struct configmap *configmap, const struct source_o
 
 bool source_is_selected(const struct configmap *configmap, const struct source_options *options)
 {
-    return str_is(member_value(&configmap->labels, LABEL_ENABLED), "true") ||
-           is_baseline(configmap, options);
+    return configmap_is_labelled(configmap) || is_baseline(configmap, options);
 }
 
 static int compare_keys(const void *a, const void *b)
@@ -121,11 +119,7 @@ void source_judge(struct source *source, struct arena *arena, const struct confi
     struct layer *layer = layer_create(arena, configmap->ns, configmap->name, source->weight);
     layer->is_baseline = is_baseline(configmap, options);
     layer->loc = configmap->loc;
-    layer->guard_notes = member_value(&configmap->annotations, ANNOTATION_GUARDS);
-    layer->migrated_as = member_value(&configmap->annotations, ANNOTATION_MIGRATED);
-    layer->uses_values =
-        str_is(member_value(&configmap->annotations, ANNOTATION_USES_VALUES), "true");
-    layer->known = member_value(&configmap->annotations, ANNOTATION_KNOWN);
+    layer_read_marks(layer, &configmap->annotations);
     VEC_EACH (const struct member, member, &configmap->data)
         read_rules(layer, arena, member, options->kvs_separator, diags);
 

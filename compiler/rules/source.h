@@ -26,6 +26,11 @@ struct source {
 
 typedef VEC(struct source) source_vec;
 
+static inline bool configmap_is_labelled(const struct configmap *configmap)
+{
+    return str_is(member_value(&configmap->labels, LABEL_ENABLED), "true");
+}
+
 /* Is it labelled, or the baseline? */
 bool source_is_selected(const struct configmap *configmap, const struct source_options *options);
 

@@ -33,14 +33,24 @@ struct chart_entry {
     str_vec comments, heading;
 };
 
-/* A place where the values decide how many rules there are, such as a range. It may print none. */
-struct chart_list {
-    struct str name; /* "extraIgnorePrefixes", or the text of the action */
-    enum rule_kind kind;
-    struct location loc;
-    struct str head;                 /* literal text with which each of its lines starts */
-    size_t first_entry, entry_count; /* what it prints for the values given */
+/* Is its text anything but literal? Then it only shows what the values given print. */
+static inline bool entry_is_generated(const struct chart_entry *entry)
+{
+    return entry->pin == PIN_VALUES || entry->pin == PIN_RENDERED;
+}
+
+/* A place where an action, a range or a variable makes the text. It may be any lines of its data
+ * key that have its literal start:
+ *
+ *     /registry/secrets/{{ .Values.ns }}/      any lines that start with /registry/secrets/
+ *     {{- include "more" . | nindent 4 }}      any lines at all */
+struct generated_text {
+    /* Its rule is the stand-in for those lines, and its source is what the template has. */
+    struct chart_entry line;
+    size_t entries_before;
+    struct str origin; /* all the template text that has a part in it; a plan does not keep this */
 };
+typedef VEC(struct generated_text) generated_vec;
 
 struct chart {
     struct str ns, name; /* of the baseline ConfigMap */
@@ -52,8 +62,12 @@ struct chart {
     struct str bytes; /* the whole file, as it is stored */
     VEC(struct chart_switch) switches;
     VEC(struct chart_entry) entries; /* in file order, inactive branches too */
-    VEC(struct chart_list) lists;
-    bool rendered;                     /* some setting may print other rules than we know */
+    generated_vec generated;         /* in file order; covers every generated entry */
+    bool as_rendered;       /* a proof takes those entries, and not all that might be printed */
+    struct ruleset shipped; /* the other layers that its chart renders */
+    /* Why the above may not cover all that it can print; NULL if it does. */
+    const struct diag *doubt;
+    bool rendered; /* its conditions are not known, so their lines count as generated */
     struct chart_context *context;     /* the values and Helm's answers, for chart_reread() */
     const struct chart_layout *layout; /* where the lines stand in the file (layout.h) */
 };
@@ -73,17 +87,42 @@ int chart_read_revision(struct chart *out, struct arena *arena, const struct rev
                         const char *path, const struct chart_options *options, struct diags *diags);
 
 /* The same baseline as one ConfigMap, not yet judged: what Helm prints for the values given, with
- * the template's locations. */
-int chart_render_revision(struct configmap *out, struct arena *arena,
-                          const struct revision *revision, const char *path,
-                          const struct chart_options *options, struct diags *diags);
+ * the template's locations. The chart's other sources follow it. */
+int chart_render_revision(configmap_vec *out, struct arena *arena, const struct revision *revision,
+                          const char *path, const struct chart_options *options,
+                          struct diags *diags);
 
-/* A template of its package that seems to hold a labelled ConfigMap besides the baseline; or NULL.
+/* The same chart as one site renders it: with these values files too, and nothing assumed. */
+int chart_read_for_site(struct chart *out, struct arena *arena, const struct chart *chart,
+                        const str_vec *value_files, struct diags *diags);
+
+/* The first --assume of the chart that does not hold in the other, which was read without any; or
+ * nothing. */
+int chart_broken_assumption(struct str *out, const struct chart *chart, const struct chart *plain,
+                            struct diags *diags);
+
+/* Does that argument of --assume hold for the values given, without anything being assumed? */
+int chart_defaults_keep(bool *out, struct arena *arena, const struct chart *chart,
+                        struct str assumption, struct diags *diags);
+
+/* Fails unless a proof can cover all that the chart may print, or as-rendered is accepted. */
+int chart_require_no_doubt(const struct chart *chart, struct diags *diags);
+
+/* What a plan may keep of the options that it was read with. Values may be secret, so that is the
+ * names of their files, and of --set only what is a truth or shows in a rule. */
+struct chart_options chart_kept_options(struct arena *arena, const struct chart *chart);
+
+/* What a template of a product's chart prints, with these defaults under the values that this chart
+ * was given. */
+int chart_print(struct str *out, const struct chart *chart, struct str template_text,
+                struct str defaults, struct diags *diags);
+
+/* The path of a value that the template text names, and whose default in this chart is not the one
+ * in that values file; or nothing. One that was deleted counts only while this chart still uses it.
  */
-const char *chart_other_source(const struct chart *chart);
-
-/* The options that it was read with, less the values that it does not use, which may be secret. */
-struct chart_options chart_used_options(struct arena *arena, const struct chart *chart);
+int chart_changed_default(struct str *path, struct arena *arena, const struct chart *chart,
+                          struct str template_text, const struct set_file *values_file,
+                          struct diags *diags);
 
 /* As JSON, the values that some template text uses: those given, or else the defaults that the
  * chart file sees, its umbrella's among them. The latter may take a run of Helm. */
@@ -111,6 +150,19 @@ typedef VEC(struct written_rule) written_rule_vec;
  * result borrows the bytes. */
 written_rule_vec chart_written_rules(struct arena *arena, const struct chart *chart,
                                      struct str bytes);
+
+/* One line that a proof of the chart has. */
+struct proof_line {
+    const struct chart_entry *line;
+    size_t entry; /* SIZE_MAX for a stand-in */
+};
+typedef VEC(struct proof_line) proof_line_vec;
+
+/* Its entries in order; unless it is taken as rendered, with stand-ins for the generated ones. */
+proof_line_vec chart_proof_lines(struct arena *arena, const struct chart *chart);
+
+/* Might some generated text print this rule? */
+bool generated_may_print(const generated_vec *generated, const struct rule *rule);
 
 /* The active entries, as the baseline layer. */
 const struct layer *chart_layer(struct arena *arena, const struct chart *chart);

@@ -25,6 +25,7 @@ struct invocation {
     struct diags *diags;
     argument_vec operands;
     VEC(struct given_option) options;
+    unsigned accepted; /* the risks of --accept */
 };
 
 #define MAX_OPTION_LISTS 6

@@ -135,5 +135,9 @@ int options_parse(struct invocation *run, int argc, char **argv)
             VEC_PUSH(run->arena, &run->options, (struct given_option){option, value ? value : ""});
         }
     }
+    argument_vec codes = option_values(run, "accept");
+    VEC_EACH (const char *const, list, &codes)
+        if (risks_parse(&run->accepted, str_of(*list), NO_LOCATION, run->diags) < 0)
+            return -1;
     return check_complete(run);
 }

@@ -11,11 +11,17 @@ const struct option baseline_options[] = {
     {0},
 };
 
+/* clang-format off */
+#define VALUE_ROWS \
+    {"values", "FILE", "values over the chart's own, as in Helm", 'f', .repeatable = true}, \
+    {"set", "KEY=VALUE", "a value over those, as in Helm", .repeatable = true}, \
+    {"set-string", "KEY=VALUE", "the same, but the value is always a string", .repeatable = true}, \
+    {"accept", "CODE", "take a risk knowingly: kvs-guess or as-rendered", .repeatable = true}
+/* clang-format on */
+
 const struct option chart_options[] = {
     {"namespace", "NS", "the Helm release's namespace (default: " BASELINE_NAMESPACE ")", 'n'},
-    {"values", "FILE", "values over the chart's own, as in Helm", 'f', .repeatable = true},
-    {"set", "KEY=VALUE", "a value over those, as in Helm", .repeatable = true},
-    {"set-string", "KEY=VALUE", "the same, but the value is always a string", .repeatable = true},
+    VALUE_ROWS,
     {"assume", "KEY=VALUE", "fix a switch or a value, which frees the lines under it to move",
      .repeatable = true},
     {"rendered", "FILE", "the output of 'helm template', to read where Helm cannot be run"},
@@ -42,7 +48,9 @@ const struct option source_options[] = {
 };
 
 const struct option site_options[] = {
-    {"cluster", "DUMP", "every ConfigMap of one site; repeat it for each site", .repeatable = true},
+    {"cluster", "[NAME=]DUMP",
+     "every ConfigMap of one site, with its name in products.yaml; repeat it for each site",
+     .repeatable = true},
     {"previous", "FILE",
      "a site's last snapshot.json, for the version in force of a source that is not accepted; one "
      "for all sites, or one for each, in the same order",
@@ -65,6 +73,7 @@ const struct option rollout_options[] = {
      "for all "
      "sites, or one for each --cluster, in the same order",
      .repeatable = true},
+    {"products", "FILE", "the sites, if their files are no longer where the plan found them"},
     {"baseline", "NS/NAME", "the baseline, which must be the plan's (default: the plan's)"},
     {"kvs-separator", "TEXT", "the kvs separator, likewise"},
     {"kvs-opaque", NULL, "that kvs rules are not parsed, likewise", .excludes = "kvs-separator"},
@@ -77,6 +86,7 @@ const struct option chart_change_options[] = {
     {"rev", "REV", "the revision that holds the chart as it is now (default: HEAD)"},
     {"path", "PATH", "the chart file, or its folder, in the repository (default: the plan's)"},
     {"rendered", "FILE", "the output of 'helm template', for a template that needs Helm"},
+    VALUE_ROWS,
     {"branch", "NAME", "commit the change to the chart on this new branch, not as a patch"},
     {0},
 };
@@ -128,6 +138,7 @@ struct input_options input_options_of(const struct invocation *run)
         .previous = option_value(run, "previous"),
         .reading = option_value(run, "reading"),
         .skip_rejected = option_given(run, "skip-rejected"),
+        .accepted = run->accepted,
         .repo = option_value(run, "repo"),
         .rev = option_value(run, "rev"),
         .path = option_value(run, "path"),
@@ -170,6 +181,7 @@ int rollout_request_of(struct rollout_request *out, const struct invocation *run
         .file = file_operand(run),
         .branch = option_value(run, "branch"),
         .plan = option_value(run, "plan"),
+        .products_file = option_value(run, "products"),
         .products = option_values(run, "product"),
         .dumps = dump_request_of(run),
     };

@@ -3,6 +3,7 @@
 #include "emit/wording.h"
 #include "rules/guard_notes.h"
 #include "rules/rule_table.h"
+#include "stage/planned_lines.h"
 
 static void add_carried(struct configmap_contents *contents, struct arena *arena,
                         const struct migration *migration,
@@ -34,9 +35,9 @@ static struct held_rule new_guard(struct arena *arena, const struct migration *m
     struct phrase origin = guard_origin_phrase(arena, migration, guard);
     struct phrase why = PHRASE(arena, "guard-why", PHRASE_ARGUMENT("origin", origin),
                                PHRASE_ARGUMENT("example", example_phrase(arena, &guard->flips)));
-    why = phrase_then(
-        arena, why,
-        condition_phrase(arena, migration, &migration->entries.items[guard->copies].line.tests));
+    switch_test_vec tests =
+        tests_joined(arena, migration->entries.items[guard->copies].line.tests, guard->more_tests);
+    why = phrase_then(arena, why, condition_phrase(arena, migration, &tests));
     return (struct held_rule){.kind = guard->kind, .text = guard->text, .why = why};
 }
 

@@ -45,25 +45,33 @@ static void add_annotation(struct buf *out, const char *name, str_vec lines)
     yaml_lines(out, &lines, 6);
 }
 
-void emit_metadata(struct buf *out, struct str ns, struct str name, int64_t weight,
-                   struct str migrated_as)
+void emit_metadata(struct buf *out, const struct layer *layer)
 {
+    struct str name = layer->migrated_as, ns = {0};
+    str_next(&ns, &name, '/');
     buf_puts(out, "apiVersion: v1\nkind: ConfigMap\nmetadata:\n");
     yaml_member(out, "  name", name);
     yaml_member(out, "  namespace", ns);
     buf_printf(out,
                "  labels:\n    " LABEL_ENABLED ": \"true\"\n"
                "  annotations:\n    " ANNOTATION_WEIGHT ": \"%" PRId64 "\"\n",
-               weight);
-    yaml_member(out, "    " ANNOTATION_MIGRATED, migrated_as);
+               layer->weight);
+    yaml_member(out, "    " ANNOTATION_MIGRATED, layer->migrated_as);
+    yaml_member(out, "    " ANNOTATION_ACCEPTED, risks_text(out->arena, layer->accepted));
+    add_annotation(out, ANNOTATION_ASSUMED, known_lines(out->arena, layer->assumed).keys);
 }
 
 void emit_configmap_head(struct buf *out, const struct migration *migration,
                          const struct planned_configmap *configmap)
 {
     struct arena scratch = {0};
-    emit_metadata(out, configmap->ns, configmap->name, configmap->weight,
-                  layer_id(&scratch, configmap->ns, configmap->name));
+    emit_metadata(
+        out, &(struct layer){
+                 .migrated_as = layer_id(&scratch, configmap->ns, configmap->name),
+                 .weight = configmap->weight,
+                 .accepted = migration->accepted | configmap->carried_risks,
+                 .assumed = str_printf(&scratch, "%.*s\n%s", STR_ARG(configmap->carried_assumed),
+                                       str_join(&scratch, &migration->assumptions, "\n").ptr)});
     if (lines_use_values(planned_lines(&scratch, migration, configmap)))
         buf_puts(out, "    " ANNOTATION_USES_VALUES ": \"true\"\n");
     add_annotation(out, ANNOTATION_KNOWN, known_finding_lines(&scratch, configmap));

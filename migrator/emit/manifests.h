@@ -13,8 +13,7 @@ struct str emit_configmaps(struct arena *arena, const struct migration *migratio
 
 /* Its pieces: a document up to its first annotations; the same up to and with "data:"; and the
  * comments that go above one data key. */
-void emit_metadata(struct buf *out, struct str ns, struct str name, int64_t weight,
-                   struct str migrated_as);
+void emit_metadata(struct buf *out, const struct layer *layer);
 void emit_configmap_head(struct buf *out, const struct migration *migration,
                          const struct planned_configmap *configmap);
 void emit_key_comments(struct buf *out, const struct migration *migration,

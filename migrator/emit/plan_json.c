@@ -112,7 +112,7 @@ static json_t *hazard_json(struct arena *arena, const struct migration *migratio
     return json;
 }
 
-static json_t *source_json(const struct migration *migration)
+static json_t *source_json(struct arena *arena, const struct migration *migration)
 {
     json_t *switches = JSON_PACK("[]"), *others = JSON_PACK("[]");
     VEC_EACH (const struct chart_switch, each, &migration->switches)
@@ -122,19 +122,22 @@ static json_t *source_json(const struct migration *migration)
     VEC_EACH (const struct other_layer, other, &migration->others)
         json_add(others, layer_json(other->ns, other->name, other->weight));
     bool opaque = kvs_is_opaque(migration->kvs_separator);
+    str_vec accepted = risk_codes(arena, migration->accepted);
     json_t *sites = JSON_PACK("[]");
     VEC_EACH (const struct planned_site, site, &migration->sites)
-        json_add(sites, JSON_PACK("{so so so so}", "name", json_text(site->name), "layers",
-                                  json_count(site->layer_count), "ownLines",
-                                  json_count(site->own_line_count), "missingLines",
-                                  json_count(site->missing_line_count)));
+        if (site->was_dumped || site->has_values)
+            json_add(sites, JSON_PACK("{so so so so}", "name", json_text(site->name), "layers",
+                                      json_count(site->layer_count), "ownLines",
+                                      json_count(site->own_line_count), "missingLines",
+                                      json_count(site->missing_line_count)));
     return JSON_PACK(
-        "{so so so so so sb sb so so so}", "path", json_text_or_null(migration->path), "commit",
+        "{so so so so so sb so sb so so so}", "path", json_text_or_null(migration->path), "commit",
         json_text_or_null(migration->commit), "baseline",
         layer_json(migration->baseline_ns, migration->baseline_name, migration->baseline_weight),
         "releaseNamespace", json_text(migration->release_ns), "kvsSeparator",
         json_text_or_null(opaque ? STR("") : migration->kvs_separator), "kvsOpaque", opaque,
-        "rendered", migration->rendered, "switches", switches, "with", others, "sites", sites);
+        "accepted", json_texts(&accepted), "rendered", migration->rendered, "switches", switches,
+        "with", others, "sites", sites);
 }
 
 static json_t *history_json(struct arena *arena, const struct migration *migration)
@@ -161,7 +164,7 @@ struct str emit_plan_json(struct arena *arena, const struct migration *migration
                               "covered", sentences_json(&scratch, &migration->covered), "assumed",
                               sentences_json(&scratch, &migration->assumed));
     json_t *plan = JSON_PACK("{si so so so so so so sb}", "version", PLAN_JSON_VERSION, "proof",
-                             proof, "source", source_json(migration), "history",
+                             proof, "source", source_json(&scratch, migration), "history",
                              history_json(&scratch, migration), "entries", entries, "products",
                              products, "hazards", hazards, "hazardsCut", migration->hazards_cut);
     arena_release(&scratch);

@@ -277,8 +277,7 @@ static void add_commands(struct pull_request *pr)
     if (product->ship != SHIP_HELM && needs_server_side_apply(pr->migration, product))
         add_paragraph(pr, PLAIN_PHRASE("pr-server-side"));
     page_add(page, "verify", values);
-    /* The command needs the snapshot, which an opaque plan may lack. */
-    if (product->tests.count && !kvs_is_opaque(pr->migration->kvs_separator))
+    if (product->tests.count && pr->migration->has_snapshot) /* which the command needs */
         page_add(page, "test", values);
     page_add(page, "clean_up", NULL);
     page_add(page, in_repo ? "clean_up_repo" : "clean_up_file", NULL);

@@ -156,7 +156,8 @@ phrase_vec proof_conditions(struct arena *arena, const struct migration *migrati
     phrase_vec conditions = {0};
     str_vec sites = {0};
     VEC_EACH (const struct planned_site, site, &migration->sites)
-        VEC_PUSH(arena, &sites, site->name);
+        if (site->was_dumped)
+            VEC_PUSH(arena, &sites, site->name);
     VEC_PUSH(arena, &conditions, PLAIN_PHRASE("if-applied-first"));
     VEC_PUSH(arena, &conditions,
              PHRASE(arena, sites.count ? "if-sites-stay" : "if-sites-run-chart",

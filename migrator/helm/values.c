@@ -162,11 +162,3 @@ bool value_path_holds(struct str outer, struct str inner)
     return !outer.len ||
            (str_starts(inner, outer) && (inner.len == outer.len || inner.ptr[outer.len] == '.'));
 }
-
-bool value_path_may_hold(struct str outer, struct str inner)
-{
-    for (struct str a, b; str_next(&a, &outer, '.');)
-        if (!str_next(&b, &inner, '.') || !(str_eq(a, b) || str_is(a, "*") || str_is(b, "*")))
-            return false;
-    return true;
-}

@@ -28,8 +28,11 @@ struct str value_path_last(struct str path);
 /* Is inner the path outer, or one below it? */
 bool value_path_holds(struct str outer, struct str inner);
 
-/* The same for paths in which "*" stands for any name. */
-bool value_path_may_hold(struct str outer, struct str inner);
+/* Does either hold the other? */
+static inline bool value_paths_overlap(struct str a, struct str b)
+{
+    return value_path_holds(a, b) || value_path_holds(b, a);
+}
 
 /* Is it true in an "if"? NULL is not. */
 bool value_is_true(const json_t *value);

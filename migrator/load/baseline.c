@@ -22,8 +22,8 @@ static str_vec files_of(struct arena *arena, const argument_vec *arguments)
     return files;
 }
 
-static int read_options(struct chart_options *out, struct arena *arena,
-                        const struct input_options *input, struct diags *diags)
+int chart_options_read(struct chart_options *out, struct arena *arena,
+                       const struct input_options *input, struct diags *diags)
 {
     *out = (struct chart_options){
         .release_ns = str_of(input->release_ns),
@@ -34,6 +34,8 @@ static int read_options(struct chart_options *out, struct arena *arena,
         .set_strings = texts_of(arena, &input->set_strings),
         .assumptions = texts_of(arena, &input->assumptions),
         .rendered = input->rendered,
+        .as_rendered = input->accepted & RISK_AS_RENDERED,
+        .from_plan = input->assumes_as_before,
     };
     struct str name = out->baseline_id, ns;
     if (str_next(&ns, &name, '/') && (!is_namespace_name(ns) || !is_object_name(name))) {
@@ -66,6 +68,14 @@ static void check_identity(const struct input_options *input, const char *file, 
     diag_set_fix(diags, "give the release's namespace with --namespace, or correct --baseline");
 }
 
+void input_settle_kvs(struct input_options *input)
+{
+    if (!input->kvs_separator && !(input->accepted & RISK_KVS_GUESS))
+        input->kvs_separator = KVS_OPAQUE;
+    input->accepted &= ~(unsigned)RISK_KVS_GUESS;
+    input->accepted |= kvs_is_opaque(str_of(input->kvs_separator)) ? 0 : RISK_KVS_GUESS;
+}
+
 enum exit_status status_of_chart(int read)
 {
     return read == CHART_REJECTED ? STATUS_FINDING : read < 0 ? STATUS_BAD_INPUT : STATUS_OK;
@@ -77,7 +87,7 @@ enum exit_status baseline_read(struct chart *chart, struct revision *revision, s
 {
     struct chart_options options;
     *revision = (struct revision){0};
-    if (read_options(&options, arena, input, diags) < 0 ||
+    if (chart_options_read(&options, arena, input, diags) < 0 ||
         (!file && open_revision(revision, arena, input, input_rev(input), diags) < 0))
         return STATUS_BAD_INPUT;
     if (file && (input->rev || input->path)) {
@@ -93,25 +103,46 @@ enum exit_status baseline_read(struct chart *chart, struct revision *revision, s
     return status_of_chart(read);
 }
 
-int baseline_read_source(struct configmap *out, struct arena *arena,
-                         const struct input_options *input, const char *rev_and_path,
-                         struct diags *diags)
+static int split_source(struct input_options *input, struct arena *arena, const char *rev_and_path,
+                        struct diags *diags)
 {
-    struct str path = str_of(rev_and_path), name = {0};
-    struct chart_options options;
-    struct revision revision;
-    str_next(&name, &path, ':');
-    if (!name.len || name.len == strlen(rev_and_path)) {
-        diag_error(diags, NO_LOCATION, "usage", "'chart:%s' lacks a revision or a path",
+    const char *colon = strchr(rev_and_path, ':');
+    if (!colon || colon == rev_and_path) {
+        diag_error(diags, NO_LOCATION, "usage", "'" CHART_PREFIX "%s' lacks a revision or a path",
                    rev_and_path);
         return diag_fix(diags, "write chart:REV:PATH, as in chart:HEAD:charts/etcd-sync");
     }
-    if (read_options(&options, arena, input, diags) < 0 ||
-        open_revision(&revision, arena, input, str_copy(arena, name).ptr, diags) < 0)
+    input->rev = str_copy(arena, (struct str){rev_and_path, (size_t)(colon - rev_and_path)}).ptr;
+    input->path = colon[1] ? colon + 1 : NULL;
+    return 0;
+}
+
+int baseline_read_source(configmap_vec *out, struct arena *arena, const struct input_options *input,
+                         const char *rev_and_path, struct diags *diags)
+{
+    struct input_options at = *input;
+    struct chart_options options;
+    struct revision revision;
+    if (split_source(&at, arena, rev_and_path, diags) < 0 ||
+        chart_options_read(&options, arena, input, diags) < 0 ||
+        open_revision(&revision, arena, input, at.rev, diags) < 0)
         return -1;
-    int status =
-        chart_render_revision(out, arena, &revision, path.len ? path.ptr : NULL, &options, diags);
+    int status = chart_render_revision(out, arena, &revision, at.path, &options, diags);
     if (status == 0)
-        check_identity(input, out->loc.file, configmap_id(arena, out), diags);
+        check_identity(input, out->items[0].loc.file, configmap_id(arena, out->items), diags);
     return status;
+}
+
+enum exit_status baseline_read_argument(struct chart *chart, struct arena *arena,
+                                        const struct input_options *given, const char *argument,
+                                        struct diags *diags)
+{
+    struct input_options input = *given;
+    struct revision revision;
+    if (str_starts(str_of(argument), STR(CHART_PREFIX))) {
+        if (split_source(&input, arena, argument + strlen(CHART_PREFIX), diags) < 0)
+            return STATUS_BAD_INPUT;
+        argument = NULL;
+    }
+    return baseline_read(chart, &revision, arena, &input, argument, diags);
 }

@@ -5,6 +5,9 @@
 #include "emit/branch.h"
 #include "emit/patch.h"
 #include "input/caps.h"
+#include "load/baseline.h"
+
+#include <unistd.h>
 
 static bool names_git(const struct rollout_request *request)
 {
@@ -16,14 +19,6 @@ bool current_chart_is_named(const struct rollout_request *request)
     return request->file || names_git(request);
 }
 
-static const char *real_path(struct arena *arena, const char *path)
-{
-    char *resolved = realpath(path, NULL);
-    const char *copy = str_copy(arena, str_of(resolved ? resolved : path)).ptr;
-    free(resolved);
-    return copy;
-}
-
 /* Run in a folder of a work tree, git apply skips the files outside that folder without a word. */
 static const char *work_tree_top(struct arena *arena, const char *folder, const struct repo *repo)
 {
@@ -31,7 +26,7 @@ static const char *work_tree_top(struct arena *arena, const char *folder, const 
     if (str_starts(str_of(folder), STR("file://")))
         folder += strlen("file://");
     if (prefix.len)
-        folder = real_path(arena, folder);
+        folder = path_real(arena, folder);
     while (str_next(&name, &prefix, '/'))
         folder = path_parent(arena, folder);
     return folder;
@@ -40,8 +35,8 @@ static const char *work_tree_top(struct arena *arena, const char *folder, const 
 /* A patch names a FILE from the top of its work tree, or else from here, or else by itself. */
 static void locate_file(struct current_chart *current, struct arena *arena)
 {
-    const char *file = real_path(arena, current->chart.file), *slash = strrchr(file, '/');
-    struct str here = str_printf(arena, "%s/", real_path(arena, "."));
+    const char *file = path_real(arena, current->chart.file), *slash = strrchr(file, '/');
+    struct str here = str_printf(arena, "%s/", path_real(arena, "."));
     struct diags unheard = {arena};
     struct repo *repo;
     current->top = path_parent(arena, file);
@@ -111,23 +106,53 @@ static int read_from_git(struct current_chart *out, struct arena *arena,
     return 0;
 }
 
+/* The plan's options, under those that are given now. Its values files only say how it is rendered
+ * where a site's own are not known, so one that has gone is done without. */
+static int find_options(struct chart_options *out, struct arena *arena,
+                        const struct rollout_request *request, const struct migration *migration,
+                        struct diags *diags)
+{
+    struct chart_options given, planned = migration_chart_options(arena, migration);
+    if (chart_options_read(&given, arena, &request->input, diags) < 0)
+        return -1;
+    *out = planned;
+    out->rendered = given.rendered;
+    out->value_files = out->sets = out->set_strings = (str_vec){0};
+    const struct chart_options *layers[] = {&planned, &given};
+    for (size_t i = 0; i < COUNT_OF(layers); i++) {
+        VEC_EACH (const struct str, file, &layers[i]->value_files)
+            if (layers[i] == &given || access(file->ptr, F_OK) == 0)
+                VEC_PUSH(arena, &out->value_files, *file);
+        VEC_EACH (const struct str, setting, &layers[i]->sets)
+            VEC_PUSH(arena, &out->sets, *setting);
+        VEC_EACH (const struct str, setting, &layers[i]->set_strings)
+            VEC_PUSH(arena, &out->set_strings, *setting);
+    }
+    return 0;
+}
+
 int current_chart_read(struct current_chart *out, struct arena *arena,
                        const struct rollout_request *request, const struct migration *migration,
                        struct diags *diags)
 {
-    struct chart_options options = migration_chart_options(arena, migration);
-    options.rendered = request->input.rendered;
+    struct chart_options options;
     *out = (struct current_chart){0};
+    if (find_options(&options, arena, request, migration, diags) < 0)
+        return -1;
     if (!migration->commit.len && !current_chart_is_named(request)) {
         diag_error(diags, NO_LOCATION, "usage", "the plan was made from the file '%.*s'",
                    STR_ARG(migration->file));
         return diag_fix(diags, "give that file as it is now, or its repository with --repo");
     }
-    int status = request->file ? read_from_file(out, arena, request, &options, diags)
-                               : read_from_git(out, arena, request, migration, &options, diags);
-    if (status < 0 || !out->chart.is_packed)
-        return status;
-    diag_error(diags, (struct location){out->chart.file}, "packed-chart",
+    return request->file ? read_from_file(out, arena, request, &options, diags)
+                         : read_from_git(out, arena, request, migration, &options, diags);
+}
+
+int current_chart_require_file(const struct current_chart *current, struct diags *diags)
+{
+    if (!current->chart.is_packed)
+        return 0;
+    diag_error(diags, (struct location){current->chart.file}, "packed-chart",
                "this file lies in an archive or a submodule, which no patch can change");
     return diag_fix(diags, "give the chart's own folder as FILE, or its repository with --repo");
 }

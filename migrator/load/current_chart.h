@@ -20,6 +20,9 @@ int current_chart_read(struct current_chart *out, struct arena *arena,
                        const struct rollout_request *request, const struct migration *migration,
                        struct diags *diags);
 
+/* Fails if no patch can reach it. */
+int current_chart_require_file(const struct current_chart *current, struct diags *diags);
+
 int current_chart_patch(struct str *out, struct arena *arena, const struct current_chart *current,
                         struct str bytes, struct diags *diags);
 

@@ -1,6 +1,7 @@
 #include "load/dumps.h"
 
 #include "base/timestamp.h"
+#include "load/sites.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -61,8 +62,8 @@ struct part {
     argument_vec arguments;
     struct gathering gathering;
     bool is_cluster;
+    struct named_dump named;
 };
-
 typedef VEC(struct part) part_vec;
 
 static enum exit_status make_dump(struct dump *out, struct part *part, const char *previous)
@@ -84,6 +85,8 @@ static enum exit_status make_dump(struct dump *out, struct part *part, const cha
     out->site = site_create(arena, name_of(arena, &out->arguments), &out->loaded.sources,
                             baseline_id_or_default(gathering->options.baseline_id),
                             previous ? &last.set : NULL);
+    out->site.name = part->named.name ? part->named.name : out->site.name;
+    out->site.declared = part->named.site;
     site_warn_of_bad_times(&out->site, gathering->diags);
     return find_time(out, gathering) < 0 ? STATUS_BAD_INPUT : status;
 }
@@ -135,6 +138,42 @@ static int gather_sources(part_vec *parts, const struct gathering *fresh,
     return status;
 }
 
+static int add_cluster(part_vec *parts, const struct gathering *fresh, struct named_dump named)
+{
+    struct part part = {.gathering = *fresh, .is_cluster = true, .named = named};
+    VEC_PUSH(fresh->arena, &part.arguments, named.argument);
+    int status = gather_source(&part.gathering, named.argument);
+    VEC_PUSH(fresh->arena, parts, part);
+    return status;
+}
+
+static int gather_clusters(part_vec *parts, const struct gathering *fresh,
+                           const struct dump_request *request)
+{
+    struct arena *arena = fresh->arena;
+    struct named_dump named;
+    int status = 0;
+    VEC_EACH (struct part, part, parts)
+        if (part->arguments.count == 1)
+            status |= dump_name(&part->named, arena, part->arguments.items[0], &request->sites,
+                                fresh->diags);
+    VEC_EACH (const char *const, cluster, &request->clusters)
+        status |= dump_name(&named, arena, *cluster, &request->sites, fresh->diags) < 0
+                      ? -1
+                      : add_cluster(parts, fresh, named);
+    VEC_EACH (const struct planned_site, site, &request->sites) {
+        bool is_wanted = request->takes_every_site && site->dump.len;
+        VEC_EACH (const struct part, part, parts)
+            is_wanted &= part->named.site != site;
+        if (is_wanted)
+            status |=
+                add_cluster(parts, fresh,
+                            (struct named_dump){
+                                .argument = site->dump.ptr, .name = site->name.ptr, .site = site});
+    }
+    return status;
+}
+
 enum exit_status dumps_read(dump_vec *out, struct arena *arena, const struct input_options *input,
                             const argument_vec *sources, const struct dump_request *request,
                             struct diags *diags)
@@ -145,11 +184,7 @@ enum exit_status dumps_read(dump_vec *out, struct arena *arena, const struct inp
     if (start_gathering(&fresh, arena, input, diags) < 0)
         return STATUS_BAD_INPUT;
     int gathered = sources->count ? gather_sources(&parts, &fresh, sources) : 0;
-    VEC_EACH (const char *, cluster, &request->clusters) {
-        VEC_PUSH(arena, &parts,
-                 (struct part){.arguments = {cluster, 1}, .gathering = fresh, .is_cluster = true});
-        gathered |= gather_source(&VEC_LAST(&parts)->gathering, *cluster);
-    }
+    gathered |= gather_clusters(&parts, &fresh, request);
     const argument_vec *previous = &request->previous;
     if (previous->count > 1 && previous->count != parts.count) {
         diag_error(diags, NO_LOCATION, "usage", "there are %zu --previous for %zu %s",

@@ -5,8 +5,10 @@
 #include "rollout/site.h"
 
 struct dump_request {
-    argument_vec clusters; /* a dump for each site */
-    argument_vec previous; /* a snapshot.json for each site, one for all, or none */
+    argument_vec clusters;  /* a dump for each site */
+    argument_vec previous;  /* a snapshot.json for each site, one for all, or none */
+    planned_site_vec sites; /* that a dump may be of */
+    bool takes_every_site;  /* by the dump that is named for it, unless it is given another */
 };
 
 struct dump {

@@ -11,7 +11,6 @@
 #include <sys/stat.h>
 
 #define GIT_PREFIX "git:"
-#define CHART_PREFIX "chart:"
 
 /* How a file came to be read. */
 enum origin { NAMED, FOUND_IN_FOLDER, NAMED_AS_SNAPSHOT };
@@ -153,13 +152,14 @@ static int add_chart(struct gathering *gathering, const char *rev_and_path)
                    "two charts are given, for one baseline");
         return diag_fix(gathering->diags, "give one " CHART_PREFIX "REV:PATH");
     }
-    struct configmap baseline;
-    if (baseline_read_source(&baseline, gathering->arena, gathering->input, rev_and_path,
+    configmap_vec rendered = {0};
+    if (baseline_read_source(&rendered, gathering->arena, gathering->input, rev_and_path,
                              gathering->diags) < 0)
         return -1;
     gathering->baseline_from_chart = true;
-    gathering->options.baseline_id = configmap_id(gathering->arena, &baseline);
-    VEC_PUSH(gathering->arena, &gathering->configmaps, baseline);
+    gathering->options.baseline_id = configmap_id(gathering->arena, rendered.items);
+    VEC_EACH (const struct configmap, configmap, &rendered)
+        VEC_PUSH(gathering->arena, &gathering->configmaps, *configmap);
     return 0;
 }
 

@@ -44,18 +44,6 @@ static enum exit_status read_neighbours(struct other_layers *out, struct arena *
     return dump_of_configmaps(VEC_LAST(&out->sites), arena, input, chart->file, &kept, diags);
 }
 
-/* The proof would assume that no site has another layer, although the chart gives each one. */
-static void warn_of_shipped_layers(const struct chart *chart, struct diags *diags)
-{
-    const char *file = chart_other_source(chart);
-    if (!file)
-        return;
-    diag_warning(diags, (struct location){file}, "layer-unseen",
-                 "the chart seems to ship another rule layer here, which a proof does not cover");
-    diag_set_fix(diags,
-                 "give a site's dump with --cluster, or the output of 'helm template' with --with");
-}
-
 static bool is_on_every_site(const struct other_layers *others, struct arena *arena,
                              const struct layer *layer)
 {
@@ -85,17 +73,17 @@ enum exit_status other_layers_read(struct other_layers *out, struct arena *arena
         if (!is_site)
             status = require_sources(&dump->loaded, &dump->arguments, status, diags);
     }
-    status = worse(status, read_neighbours(out, arena, &input, chart, diags));
+    if (!chart->shipped.layers.count)
+        status = worse(status, read_neighbours(out, arena, &input, chart, diags));
     if (status != STATUS_OK)
         return status;
-    if (!out->sites.count && !out->loose.count)
-        warn_of_shipped_layers(chart, diags);
 
     for (size_t i = 0; out->sites.count && i < out->sites.items[0].site.others.layers.count; i++) {
         const struct layer *layer = out->sites.items[0].site.others.layers.items[i];
         if (is_on_every_site(out, arena, layer))
             ruleset_put(&out->set, arena, layer);
     }
+    out->set = ruleset_merge(arena, &out->set, &chart->shipped);
     VEC_EACH (const struct dump, dump, &out->loose)
         out->set = ruleset_merge(arena, &out->set, &dump->site.others);
     return STATUS_OK;

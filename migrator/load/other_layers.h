@@ -9,8 +9,8 @@ struct other_layers {
     dump_vec sites;
     dump_vec loose; /* the other --with, whose layers are taken to be on every site */
 
-    /* What the plan starts from: the loose layers, those that all sites have alike, and those
-     * that were adopted. */
+    /* What the plan starts from: the loose layers, those that the chart ships, those that all sites
+     * have alike, and those that were adopted. */
     struct ruleset set;
     struct intern adopted; /* the ids of the ConfigMaps that the plan writes */
 };

@@ -59,9 +59,14 @@ static int read_marks(struct layer *layer, const struct template_reader *reader,
         return -1;
     const struct node *annotations = node_get(node_get(document, "metadata"), "annotations");
     layer->is_baseline = false;
-    layer->migrated_as = node_string(node_get(annotations, ANNOTATION_MIGRATED));
-    layer->guard_notes = str_replace(arena, node_string(node_get(annotations, ANNOTATION_GUARDS)),
-                                     STR("\uE000"), STR("{{"));
+    member_vec marks = {0};
+    for (size_t i = 0; annotations && i < annotations->pairs.count; i++) {
+        const struct node_pair *pair = &annotations->pairs.items[i];
+        VEC_PUSH(arena, &marks,
+                 (struct member){pair->key->text, str_replace(arena, node_string(pair->value),
+                                                              STR("\uE000"), STR("{{"))});
+    }
+    layer_read_marks(layer, &marks);
     return 0;
 }
 
@@ -72,6 +77,7 @@ static int read_template(struct sheet **out, const struct template_reader *reade
     struct input_options input = *reader->input;
     input.baseline = input.rendered = input.rev = input.path = NULL;
     input.assumptions = (argument_vec){0};
+    input.accepted |= RISK_AS_RENDERED; /* its lines are what the proof is about */
     struct chart *chart = ARENA_NEW(arena, struct chart);
     struct revision revision;
     struct diags aside = {arena};

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "emit/product_chart.h"
-#include "helm/values.h"
 #include "input/caps.h"
 #include "input/unrendered.h"
 #include "load/baseline.h"
@@ -14,8 +13,6 @@
 #include "rules/marks.h"
 
 #include <sys/stat.h>
-
-#define CHART_PREFIX "chart:"
 
 static bool is_file(const char *path)
 {
@@ -32,34 +29,26 @@ static bool is_chart(struct arena *arena, const char *argument)
            is_file(path_join(arena, argument, "Chart.yaml")) ||
            (is_file(argument) && str_ends(str_of(argument), STR(CHART_FILE_NAME)) &&
             file_read(&bytes, arena, argument, LIMIT_FILE_LEN, &unheard) == 0 &&
-            template_action_off(bytes) != STR_NOT_FOUND);
+            (template_action_off(bytes) != STR_NOT_FOUND || str_contains(bytes, STR("${"))));
 }
 
 /* With its conditions, which a rendering would lose. */
 static enum exit_status load_chart(sheet_vec *sheets, const struct template_reader *loader,
                                    const char *argument)
 {
-    struct input_options input = *loader->input;
-    if (str_starts(str_of(argument), STR(CHART_PREFIX))) {
-        struct str path = str_of(argument + strlen(CHART_PREFIX)), rev = {0};
-        if (!str_contains(path, STR(":")) || !str_next(&rev, &path, ':') || !rev.len) {
-            diag_error(loader->diags, NO_LOCATION, "usage", "'%s' lacks a revision or a path",
-                       argument);
-            diag_set_fix(loader->diags, "write chart:REV:PATH, as in chart:HEAD:charts/etcd-sync");
-            return STATUS_BAD_INPUT;
-        }
-        input.rev = str_copy(loader->arena, rev).ptr;
-        input.path = path.len ? path.ptr : NULL;
-        argument = NULL;
-    }
     struct arena *arena = loader->arena;
     struct chart *chart = ARENA_NEW(arena, struct chart);
-    struct revision revision;
     enum exit_status status =
-        baseline_read(chart, &revision, loader->arena, &input, argument, loader->diags);
-    if (status == STATUS_OK)
-        VEC_PUSH(arena, sheets, sheet_of_chart(arena, chart, chart_layer(arena, chart), chart));
-    return status;
+        baseline_read_argument(chart, arena, loader->input, argument, loader->diags);
+    if (status != STATUS_OK)
+        return status;
+    if (chart_require_no_doubt(chart, loader->diags) < 0)
+        return STATUS_BAD_INPUT;
+    VEC_PUSH(arena, sheets, sheet_of_chart(arena, chart, chart_layer(arena, chart), chart));
+    VEC_EACH (const struct layer *const, layer, &chart->shipped.layers)
+        if (!(*layer)->migrated_as.len) /* whose own file is a SOURCE */
+            VEC_PUSH(arena, sheets, sheet_of_layer(arena, *layer));
+    return STATUS_OK;
 }
 
 static enum exit_status load_manifests(sheet_vec *sheets, const struct template_reader *loader,
@@ -160,98 +149,57 @@ static void add_unless_present(sheet_vec *sheets, struct arena *arena, const she
             VEC_PUSH(arena, sheets, *sheet);
 }
 
-static const struct chart_switch *find_switch(const struct chart *chart,
-                                              const struct chart_switch *wanted)
-{
-    for (size_t i = 0; chart && i < chart->switches.count; i++)
-        if (str_eq(switch_key(&chart->switches.items[i]), switch_key(wanted)))
-            return &chart->switches.items[i];
-    return NULL;
-}
-
 /* The proof takes both charts to get the same values, and a default is such a value too. */
-static int check_defaults(const struct sheet *product, const struct chart *before,
-                          const struct chart *after, struct diags *diags)
+static int check_defaults(struct arena *arena, const struct sheet *product,
+                          const struct chart *before, const struct chart *after,
+                          struct diags *diags)
 {
-    VEC_EACH (const struct chart_switch, own, &product->chart->switches) {
-        const struct chart_switch *old = find_switch(before, own), *new = find_switch(after, own);
-        if (!old || !new || old->value == new->value || own->value == new->value)
-            continue;
-        diag_error(diags, product->layer->loc, "cannot-refresh",
-                   "the edit makes '%.*s' %s, but this chart's values still make it %s",
-                   STR_ARG(own->name), new->value ? "true" : "false",
-                   own->value ? "true" : "false");
-        return diag_fix(diags,
-                        "make the same change in its values.yaml, and render configmap.yaml again");
-    }
-    return 0;
-}
-
-/* The path, after a dot, of a value that the edit changed and the product's chart did not; or "".
- */
-static struct str value_left_behind(struct arena *arena, const json_t *before, const json_t *after,
-                                    const json_t *own)
-{
-    for (void *at = json_object_iter((json_t *)after); at;
-         at = json_object_iter_next((json_t *)after, at)) {
-        const char *key = json_object_iter_key(at);
-        const json_t *value = json_object_iter_value(at);
-        const json_t *old = json_object_get(before, key), *kept = json_object_get(own, key);
-        struct str below = value_left_behind(arena, old, value, kept);
-        if (below.len ||
-            (!json_is_object(value) && !json_equal(value, old) && !json_equal(value, kept)))
-            return str_printf(arena, ".%s%s", key, below.ptr);
-    }
-    return STR("");
-}
-
-/* The same for every value that the product's chart uses, even if the baseline no longer does. */
-static int check_values(struct arena *arena, const struct sheet *product,
-                        const struct chart *before, const struct chart *after, struct diags *diags)
-{
-    const struct chart *charts[] = {before, after, product->chart};
-    const json_t *values[COUNT_OF(charts)];
-    for (size_t i = 0; i < COUNT_OF(charts); i++) {
-        struct str text;
-        if (!charts[i])
-            return 0;
-        if (chart_values_used(&text, arena, charts[i], product->chart->bytes, true, diags) < 0)
-            return -1;
-        values[i] = values_of_text(arena, text);
-    }
-    struct str path = value_left_behind(arena, values[0], values[1], values[2]);
-    if (!path.len)
+    struct set_file values = {str_of(
+        path_join(arena, template_chart_folder(arena, product->chart->file), "values.yaml"))};
+    struct str was = {0}, is = {0};
+    if ((is_file(values.path.ptr) &&
+         file_read(&values.bytes, arena, values.path.ptr, LIMIT_FILE_LEN, diags) < 0) ||
+        (before &&
+         chart_changed_default(&was, arena, before, product->chart->bytes, &values, diags) < 0) ||
+        (after &&
+         chart_changed_default(&is, arena, after, product->chart->bytes, &values, diags) < 0))
+        return -1;
+    if (!before || !is.len || str_eq(is, was))
         return 0;
     diag_error(diags, product->layer->loc, "cannot-refresh",
-               "the edit changes the value '%s', but this chart's values do not", path.ptr + 1);
+               "the edit changes the value '%.*s', but this chart's values do not", STR_ARG(is));
     return diag_fix(diags,
                     "make the same change in its values.yaml, and render configmap.yaml again");
 }
 
-/* `migrate` proved the lists of its day for any content. No guard can copy a later one. */
-static void warn_of_new_lists(const struct chart *before, const struct chart *after,
-                              struct diags *diags)
+/* The products' lines have lost the tests that their plan assumed, so those must stay as they were.
+ */
+static int check_assumptions(struct arena *arena, const struct input_options *input,
+                             const struct chart *before, const struct chart *after,
+                             struct diags *diags)
 {
-    struct str told = {0};
-    for (size_t i = 0; after && i < after->lists.count; i++) {
-        const struct chart_list *list = &after->lists.items[i];
-        bool is_known = str_eq(list->name, told);
-        for (size_t n = 0; before && n < before->lists.count; n++)
-            is_known |= before->lists.items[n].kind == list->kind &&
-                        str_eq(before->lists.items[n].name, list->name);
-        if (is_known)
+    VEC_EACH (const char *const, assumption, &input->assumptions) {
+        const struct chart *sides[] = {before, after};
+        bool holds[2] = {0};
+        for (size_t i = 0; i < COUNT_OF(sides) && before && after; i++)
+            if (chart_defaults_keep(&holds[i], arena, sides[i], str_of(*assumption), diags) < 0)
+                return -1;
+        if (!holds[0] || holds[1])
             continue;
-        told = list->name;
-        diag_warning(diags, list->loc, "list-unproved",
-                     "the proof covers only the lines that the new list %.*s has now; a migrated "
-                     "layer may bypass one that operators add",
-                     STR_ARG(list->name));
-        diag_set_fix(diags, "run 'syncrules check' on the dump of each site that fills it");
+        diag_error(
+            diags, (struct location){after->file}, "assumption-contradicted",
+            "the products' lines were moved on the assumption %s, which the edit makes untrue",
+            *assumption);
+        return diag_fix(
+            diags,
+            "take those products back with rollback first, and plan again without that --assume");
     }
+    return 0;
 }
 
 static enum exit_status check_sheets(struct arena *arena, const struct edit *edit,
-                                     const struct refresh_request *request, struct diags *diags)
+                                     const struct refresh_request *request,
+                                     const struct input_options *input, struct diags *diags)
 {
     if (!sheet_baseline(&edit->before) || !sheet_baseline(&edit->after)) {
         diag_error(diags, NO_LOCATION, "no-baseline", "the baseline is missing %s the edit",
@@ -262,13 +210,13 @@ static enum exit_status check_sheets(struct arena *arena, const struct edit *edi
     }
     const struct chart *before = sheet_baseline(&edit->before)->chart;
     const struct chart *after = sheet_baseline(&edit->after)->chart;
-    warn_of_new_lists(before, after, diags);
+    if (check_assumptions(arena, input, before, after, diags) < 0)
+        return STATUS_FINDING;
     bool any_migrated = false;
     VEC_EACH (struct sheet *const, each, &edit->after) {
         const struct layer *layer = (*each)->layer;
         any_migrated |= (*each)->migrated;
-        if ((*each)->is_template && (check_defaults(*each, before, after, diags) < 0 ||
-                                     check_values(arena, *each, before, after, diags) < 0))
+        if ((*each)->is_template && check_defaults(arena, *each, before, after, diags) < 0)
             return STATUS_FINDING;
         if (layer->guard_notes.len < GUARD_NOTES_MAX_LEN)
             continue;
@@ -289,14 +237,52 @@ static enum exit_status check_sheets(struct arena *arena, const struct edit *edi
     return STATUS_BAD_INPUT;
 }
 
-enum exit_status edit_load(struct edit *out, struct arena *arena,
+/* An edit is held to every assumption that a product's plan made, and to no risk but those that all
+ * of them took. What is wrong with the files shows when they are read in earnest. */
+static void recall_plans(struct input_options *input, struct arena *arena,
+                         const argument_vec *sources)
+{
+    struct input_options opaque = *input;
+    opaque.kvs_separator = KVS_OPAQUE;
+    struct diags unheard = {arena};
+    struct intern assumed = {arena};
+    sheet_vec sheets = {0};
+    unsigned accepted = RISKS_UNSTATED;
+    VEC_EACH (const char *const, given, &input->assumptions)
+        intern_add(&assumed, str_of(*given), NULL);
+    argument_vec files = {0};
+    VEC_EACH (const char *const, source, sources)
+        if (strcmp(*source, "-") != 0) /* which can be read only once, and is never patched */
+            VEC_PUSH(arena, &files, *source);
+    load_sheets(&sheets,
+                &(struct template_reader){.arena = arena, .input = &opaque, .diags = &unheard},
+                &files, false);
+    VEC_EACH (struct sheet *const, sheet, &sheets) {
+        if (!(*sheet)->migrated)
+            continue;
+        accepted &= (*sheet)->layer->accepted;
+        for (struct str rest = (*sheet)->layer->assumed, line; str_next(&line, &rest, '\n');) {
+            bool is_new = false;
+            if (rule_line_trim(&line))
+                intern_add(&assumed, line, &is_new);
+            if (is_new)
+                VEC_PUSH(arena, &input->assumptions, str_copy(arena, line).ptr);
+            input->assumes_as_before |= is_new;
+        }
+    }
+    input->accepted |= accepted;
+    input_settle_kvs(input);
+}
+
+enum exit_status edit_load(struct edit *out, struct input_options *input, struct arena *arena,
                            const struct refresh_request *request, struct diags *diags)
 {
-    struct template_reader loader = {.arena = arena, .input = &request->input, .diags = diags};
+    *input = request->input;
+    recall_plans(input, arena, &request->sources);
+    struct template_reader loader = {.arena = arena, .input = input, .diags = diags};
     const char *from = request->from, *to = request->to;
     sheet_vec sources = {0}, with = {0};
-    *out = (struct edit){.kvs_separator = str_of(request->input.kvs_separator),
-                         .budget = request->budget};
+    *out = (struct edit){.kvs_separator = str_of(input->kvs_separator), .budget = request->budget};
     enum exit_status status = load_sheets(&out->before, &loader, &(argument_vec){&from, 1}, false);
     if (status == STATUS_OK)
         status = load_sheets(&out->after, &loader, &(argument_vec){&to, 1}, false);
@@ -328,5 +314,5 @@ enum exit_status edit_load(struct edit *out, struct arena *arena,
     }
     add_unless_present(&out->before, arena, &unedited);
     add_unless_present(&out->after, arena, &unedited);
-    return check_sheets(arena, out, request, diags);
+    return check_sheets(arena, out, request, input, diags);
 }

@@ -13,5 +13,6 @@ struct refresh_request {
     uint64_t budget;
 };
 
-enum exit_status edit_load(struct edit *out, struct arena *arena,
+/* *input gets the options that they were read with, which include what their plans remember. */
+enum exit_status edit_load(struct edit *out, struct input_options *input, struct arena *arena,
                            const struct refresh_request *request, struct diags *diags);

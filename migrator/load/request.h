@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/diag.h"
+#include "rules/risks.h"
 
 /* Anything but STATUS_OK comes with a diagnostic, or a result, that says why. */
 enum exit_status {
@@ -19,10 +20,12 @@ typedef VEC(const char *) argument_vec;
 struct input_options {
     const char *baseline, *kvs_separator, *previous, *reading;
     bool skip_rejected;
+    unsigned accepted; /* risks */
 
     const char *repo, *rev, *path;
     const char *release_ns, *rendered; /* --namespace and --rendered */
     argument_vec values, sets, set_strings, assumptions;
+    bool assumes_as_before; /* an earlier run has checked those assumptions against the chart */
 
     size_t stdin_count; /* how many of the run's inputs are "-" */
 };

@@ -19,8 +19,8 @@ int expect_kvs_option(const char *given, struct str planned, struct diags *diags
     if (opaque == kvs_is_opaque(planned))
         return expect_option("kvs-separator", given, planned, diags);
     diag_error(diags, NO_LOCATION, "plan-mismatch", "%s",
-               opaque ? "--kvs-opaque is given, but the plan was made without it"
-                      : "--kvs-separator is given, but the plan was made with --kvs-opaque");
+               opaque ? "--kvs-opaque is given, but the plan has accepted kvs-guess"
+                      : "--kvs-separator is given, but the plan leaves kvs lines unparsed");
     return diag_fix(diags, "leave it out, or run 'syncrules migrate' with it");
 }
 
@@ -91,10 +91,14 @@ int rollout_input_read(struct rollout_input *out, struct arena *arena,
     *out = (struct rollout_input){
         .prover = {
             .arena = arena, .planned = &out->planned, .budget = request->budget, .diags = diags}};
-    if (stored_plan_read(&out->migration, arena, request->plan, &input, diags) < 0 ||
+    if (stored_plan_read(&out->migration, arena, request->plan, request->products_file, &input,
+                         diags) < 0 ||
         check_settings(&input, &out->migration, diags) < 0 ||
         planned_create(&out->planned, arena, &out->migration, diags) < 0 ||
         planned_products_find(&out->products, arena, &out->planned, &request->products, diags) < 0)
         return -1;
-    return read_sites(&out->sites, arena, &input, &request->dumps, diags);
+    struct dump_request dumps = request->dumps;
+    dumps.sites = out->migration.sites;
+    dumps.takes_every_site = true;
+    return read_sites(&out->sites, arena, &input, &dumps, diags);
 }

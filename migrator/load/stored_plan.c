@@ -2,12 +2,41 @@
 
 #include "base/file.h"
 #include "base/suggest.h"
+#include "load/sites.h"
 #include "stage/stage_file.h"
 
 #include <unistd.h>
 
+static const char *seen_from_here(struct arena *arena, const char *folder, const char *file)
+{
+    return path_relative(arena, ".", path_join(arena, folder, file));
+}
+
+static int take_sites(struct migration *plan, struct arena *arena, const char *file,
+                      struct diags *diags)
+{
+    struct products products;
+    if (products_read(&products, arena, file, diags) < 0)
+        return -1;
+    plan->accepted |= products.accepted & RISK_AS_RENDERED;
+    VEC_EACH (const struct planned_site, site, &products.sites) {
+        size_t place = 0;
+        while (place < plan->sites.count && !str_eq(plan->sites.items[place].name, site->name))
+            place++;
+        if (place == plan->sites.count)
+            VEC_PUSH(arena, &plan->sites,
+                     (struct planned_site){.name = site->name, .weight = plan->baseline_weight});
+        struct planned_site *known = &plan->sites.items[place];
+        known->is_declared = true;
+        known->dump = site->dump;
+        known->has_values = site->has_values;
+        known->value_files = site->value_files;
+    }
+    return 0;
+}
+
 int stored_plan_read(struct migration *out, struct arena *arena, const char *folder,
-                     struct input_options *input, struct diags *diags)
+                     const char *products, struct input_options *input, struct diags *diags)
 {
     const char *path = path_join(arena, folder, STAGE_FILE_NAME);
     bool exists = access(path, F_OK) == 0;
@@ -19,6 +48,10 @@ int stored_plan_read(struct migration *out, struct arena *arena, const char *fol
                           : "the plan is read from this file, which is missing");
         return diag_fix(diags, "give the whole folder that 'syncrules migrate -o' wrote");
     }
+    migration_rename_files(out, arena, folder, seen_from_here);
+    out->accepted |= input->accepted & RISK_AS_RENDERED;
+    if (products && take_sites(out, arena, products, diags) < 0)
+        return -1;
     struct str baseline = migration_baseline_id(arena, out);
     if (!input->baseline && !str_is(baseline, BASELINE_NAMESPACE "/" BASELINE_NAME))
         input->baseline = baseline.ptr;

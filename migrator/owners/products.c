@@ -89,6 +89,15 @@ static struct str read_namespace(struct parser *parser, const struct node_pair *
     return node_string(ns);
 }
 
+/* A path in this file starts at its folder. */
+static struct str path_of(struct arena *arena, const struct node *path)
+{
+    struct str text = node_string(path);
+    return !text.len || text.ptr[0] == '/'
+               ? text
+               : str_of(path_join(arena, path_parent(arena, path->loc.file), text.ptr));
+}
+
 static void read_destination(struct product *product, struct parser *parser, const struct node *map)
 {
     const struct node *repo, *path;
@@ -96,9 +105,8 @@ static void read_destination(struct product *product, struct parser *parser, con
     node_optional(&path, map, "path", NODE_STRING, parser->diags);
     product->repo = node_string(repo);
     product->path = node_string(path);
-    if (product->repo.len && product->repo.ptr[0] != '/' && !str_contains(product->repo, STR(":")))
-        product->repo = str_of(path_join(parser->arena, path_parent(parser->arena, repo->loc.file),
-                                         product->repo.ptr));
+    if (!str_contains(product->repo, STR(":")))
+        product->repo = path_of(parser->arena, repo);
     struct str enclosed = str_printf(parser->arena, "/%.*s/", STR_ARG(product->path));
     if (path && (str_starts(path->text, STR("/")) || str_contains(enclosed, STR("/../")))) {
         diag_error(parser->diags, path->loc, "invalid-path", "'%s' leads out of the repository",
@@ -174,6 +182,46 @@ static void read_product(struct parser *parser, const struct node_pair *pair)
     VEC_PUSH(parser->arena, &parser->out->list, product);
 }
 
+static void read_site(struct parser *parser, const struct node_pair *pair)
+{
+    static const char *const members[] = {"values", "dump", NULL};
+    struct planned_site site = {.name = pair->key->text, .is_declared = true};
+    const char *what = str_printf(parser->arena, "site %s", site.name.ptr).ptr;
+    const struct node *values, *dump;
+    if (!site.name.len || strpbrk(site.name.ptr, "=/:")) {
+        diag_error(parser->diags, pair->key->loc, "invalid-name",
+                   "'%s' cannot name a site in --cluster NAME=FILE", site.name.ptr);
+        diag_set_fix(parser->diags, "use a name without '=', '/' and ':'");
+    }
+    if (!node_is_absent(pair->value) && node_expect(pair->value, NODE_MAP, what, parser->diags) < 0)
+        return;
+    node_check_members(pair->value, members, what, parser->diags);
+    node_optional(&values, pair->value, "values", NODE_LIST, parser->diags);
+    node_optional(&dump, pair->value, "dump", NODE_STRING, parser->diags);
+    site.dump = path_of(parser->arena, dump);
+    site.has_values = values != NULL;
+    for (size_t i = 0; values && i < values->items.count; i++)
+        if (node_expect(values->items.items[i], NODE_STRING, "an item of 'values'",
+                        parser->diags) == 0)
+            VEC_PUSH(parser->arena, &site.value_files,
+                     path_of(parser->arena, values->items.items[i]));
+    VEC_PUSH(parser->arena, &parser->out->sites, site);
+}
+
+static void read_sites_and_risks(struct parser *parser, const struct node *root)
+{
+    const struct node *sites, *accept;
+    node_optional(&sites, root, "sites", NODE_MAP, parser->diags);
+    node_optional(&accept, root, "accept", NODE_LIST, parser->diags);
+    for (size_t i = 0; sites && i < sites->pairs.count; i++)
+        read_site(parser, &sites->pairs.items[i]);
+    for (size_t i = 0; accept && i < accept->items.count; i++) {
+        const struct node *code = accept->items.items[i];
+        if (node_expect(code, NODE_STRING, "an item of 'accept'", parser->diags) == 0)
+            risks_parse(&parser->out->accepted, code->text, code->loc, parser->diags);
+    }
+}
+
 static int check_version(const struct node *root, struct diags *diags)
 {
     const struct node *version = node_get(root, "version");
@@ -198,7 +246,8 @@ static int compare_names(const void *a, const void *b)
 
 static void read_root(struct parser *parser, const struct node *root)
 {
-    static const char *const members[] = {"version", "products", "platform", NULL};
+    static const char *const members[] = {"version", "products", "platform",
+                                          "sites",   "accept",   NULL};
     static const char *const platform_members[] = {"match", "prefixes", "groups", "namespaces",
                                                    NULL};
     const struct node *products, *platform;
@@ -206,6 +255,7 @@ static void read_root(struct parser *parser, const struct node *root)
         node_required(&products, root, "products", NODE_MAP, parser->diags);
     else
         node_optional(&products, root, "products", NODE_MAP, parser->diags);
+    read_sites_and_risks(parser, root);
     node_pair_vec by_name = {0};
     for (size_t i = 0; products && i < products->pairs.count; i++)
         VEC_PUSH(parser->arena, &by_name, products->pairs.items[i]);

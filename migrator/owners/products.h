@@ -16,6 +16,8 @@ struct claim {
 struct products {
     VEC(struct product) list; /* by name */
     VEC(struct claim) claims;
+    planned_site_vec sites;
+    unsigned accepted; /* risks */
     bool inferred;
 };
 

@@ -13,24 +13,37 @@ enum { TRIALS_TO_SPARE = 32 };
 
 enum { GUARD_LIMIT_FACTOR = 4, MAX_ADVISED_GUARDS = 256 };
 
-enum obstacle { BY_SWITCH, BY_VALUES, BY_GUARD_LIMIT, BY_OTHERS_KEYS, BY_PRE_SYNC_ORDER };
+enum obstacle {
+    BY_GENERATED,
+    BY_KVS_SYNTAX,
+    BY_OVERLAP,
+    BY_SWITCH,
+    BY_VALUES,
+    BY_GUARD_LIMIT,
+    BY_OTHERS_KEYS,
+    BY_PRE_SYNC_ORDER
+};
 
 /* A reason whose argument "rule" cites another line is about that line. */
 static const struct {
     const char *code;
     enum obstacle obstacle;
 } obstacles[] = {
-    {"conditional", BY_SWITCH},         {"from-values", BY_VALUES},
-    {"copies-conditional", BY_SWITCH},  {"copies-needs-chart", BY_SWITCH},
-    {"copies-values", BY_VALUES},       {"too-many-guards", BY_GUARD_LIMIT},
-    {"guard-too-wide", BY_OTHERS_KEYS}, {"pre-sync-order", BY_PRE_SYNC_ORDER},
+    {"conditional", BY_SWITCH},           {"from-values", BY_VALUES},
+    {"copies-conditional", BY_SWITCH},    {"copies-needs-chart", BY_SWITCH},
+    {"copies-values", BY_VALUES},         {"too-many-guards", BY_GUARD_LIMIT},
+    {"guard-too-wide", BY_OTHERS_KEYS},   {"pre-sync-order", BY_PRE_SYNC_ORDER},
+    {"bypasses-generated", BY_GENERATED}, {"opaque-filter-first", BY_KVS_SYNTAX},
+    {"no-guard-fits", BY_OVERLAP},        {"no-repair", BY_OVERLAP},
 };
 
 struct advisor {
     struct task *task;
     struct arena *arena; /* scratch */
     struct migration *migration;
-    struct plan_options options;
+    struct plan_options options, guessing; /* the latter with kvs-guess accepted */
+    unsigned acceptable; /* the risks that are not taken yet, and could make a difference */
+    phrase_vec offers;
     uint64_t allowance, spent;
     uint64_t least_cost;           /* of a trial, which is a whole plan */
     struct intern cited;           /* each entry's line and rule, in one text */
@@ -99,7 +112,9 @@ static const struct plan_trial *try_change(struct advisor *advisor, const struct
             return NULL;
         struct migration changed = change_apply(advisor->arena, migration, change);
         struct plan_trial trial =
-            plan_try(advisor->arena, &changed, &advisor->options, guard_limit(advisor, change));
+            plan_try(advisor->arena, &changed,
+                     change->accepted & RISK_KVS_GUESS ? &advisor->guessing : &advisor->options,
+                     guard_limit(advisor, change));
         advisor->spent += trial.steps + migration->entries.count * STEPS_PER_ENTRY;
         number = intern_add(&advisor->changes, key, NULL);
         VEC_PUSH(advisor->arena, &advisor->trials, trial);
@@ -167,6 +182,13 @@ static bool raise_guard_limit(struct change *change, const struct advisor *advis
     return true;
 }
 
+static bool accept(struct change *change, const struct advisor *advisor, enum risk risk)
+{
+    bool is_new = advisor->acceptable & ~change->accepted & risk;
+    change->accepted |= advisor->acceptable & risk;
+    return is_new;
+}
+
 /* Adds the step that the reason calls for. False if there is none. */
 static bool add_step(struct change *change, struct advisor *advisor, size_t entry,
                      struct phrase reason, bool may_ship_helm)
@@ -179,16 +201,24 @@ static bool add_step(struct change *change, struct advisor *advisor, size_t entr
     size_t blocker = blocker_of(advisor, reason, entry);
     const struct chart_entry *line = &migration->entries.items[blocker].line;
     switch (obstacle) {
+    case BY_GENERATED:
+        return accept(change, advisor, RISK_AS_RENDERED);
+    case BY_KVS_SYNTAX:
+        return accept(change, advisor, RISK_KVS_GUESS);
+    case BY_OVERLAP:
+        return false;
     case BY_SWITCH:
     case BY_VALUES:
         if (may_ship_helm && line->portable && product->ship != SHIP_HELM && !change->ship_helm) {
             change->ship_helm = true;
             return true;
         }
+        if (may_ship_helm && line->portable && entry_is_generated(line) &&
+            accept(change, advisor, RISK_AS_RENDERED))
+            return true;
         return (obstacle == BY_SWITCH &&
                 assume_switches(change, advisor, blocker, blocker == entry)) ||
-               ((obstacle == BY_VALUES || line->source.len) &&
-                write_out(change, advisor->arena, blocker));
+               (obstacle == BY_VALUES && write_out(change, advisor->arena, blocker));
     case BY_GUARD_LIMIT:
         return raise_guard_limit(change, advisor);
     case BY_OTHERS_KEYS:
@@ -327,7 +357,7 @@ static struct phrase attempt_phrase(struct advisor *advisor, const struct attemp
 }
 
 /* A chart of the product's own comes first, since it asks nothing of the sites. */
-static struct phrase advice_for(struct advisor *advisor, size_t entry)
+static struct phrase steps_for(struct advisor *advisor, size_t entry)
 {
     if (!can_afford_trials(advisor, 1) &&
         str_is(str_of(advisor->migration->entries.items[entry].reason.code), "guard-too-wide"))
@@ -348,12 +378,60 @@ static struct phrase advice_for(struct advisor *advisor, size_t entry)
                : advice;
 }
 
+/* The whole plan with more risks accepted, from the fewest to the most; NULL if they make no
+ * difference, or there is no work left. */
+static const struct plan_trial *try_accepting(struct advisor *advisor, unsigned risks)
+{
+    return risks & ~advisor->acceptable ? NULL
+                                        : try_change(advisor, &(struct change){NO_INDEX, risks});
+}
+
+static struct phrase advice_for(struct advisor *advisor, size_t entry)
+{
+    for (unsigned risks = 1; risks <= advisor->acceptable; risks++) {
+        const struct plan_trial *trial = try_accepting(advisor, risks);
+        if (trial && trial->entries[entry].moved)
+            return attempt_phrase(advisor, &(struct attempt){FREED, {NO_INDEX, risks}},
+                                  "advice-frees");
+    }
+    return steps_for(advisor, entry);
+}
+
+static void find_offers(struct advisor *advisor, struct arena *arena)
+{
+    const struct migration *migration = advisor->migration;
+    size_t moved_count = 0, most = 0;
+    bool has_opaque = false;
+    VEC_EACH (const struct entry, entry, &migration->entries) {
+        moved_count += entry->moved;
+        has_opaque |= rule_is_opaque(&entry->line.rule);
+    }
+    advisor->guessing = advisor->options;
+    if (has_opaque && options_with_guess(&advisor->guessing, advisor->arena, migration))
+        advisor->acceptable |= RISK_KVS_GUESS;
+    if (migration->generated.count && !(migration->accepted & RISK_AS_RENDERED))
+        advisor->acceptable |= RISK_AS_RENDERED;
+
+    for (unsigned risks = 1; risks <= advisor->acceptable; risks++) {
+        const struct plan_trial *trial = try_accepting(advisor, risks);
+        bool is_several = risks & (risks - 1);
+        if (!trial || trial->moved_count <= moved_count + (is_several ? most : 0))
+            continue;
+        size_t freed = trial->moved_count - moved_count;
+        most = freed > most ? freed : most;
+        VEC_PUSH(arena, &advisor->offers,
+                 PHRASE(arena, "accepting-frees", NUMBER_ARGUMENT("count", freed),
+                        TEXT_ARGUMENT("codes", risks_text(arena, risks))));
+    }
+}
+
 static void advise(struct arena *arena, void *context)
 {
     struct advisor *advisor = context;
     struct arena scratch = {0};
     advisor->arena = advisor->cited.arena = advisor->changes.arena = &scratch;
     advisor->options.patterns = pattern_store_create(&scratch, true);
+    find_offers(advisor, arena);
     for (size_t i = 0; i < advisor->migration->entries.count; i++) {
         struct entry *entry = &advisor->migration->entries.items[i];
         enum obstacle obstacle;
@@ -380,9 +458,10 @@ struct advisor *advice_start(struct arena *arena, const struct migration *migrat
     return advisor;
 }
 
-void advice_finish(struct migration *migration, struct advisor *advisor)
+phrase_vec advice_finish(struct migration *migration, struct advisor *advisor)
 {
     task_wait(advisor->task);
     for (size_t i = 0; i < migration->entries.count; i++)
         migration->entries.items[i].reason = advisor->migration->entries.items[i].reason;
+    return advisor->offers;
 }

@@ -15,5 +15,6 @@ struct advisor;
 struct advisor *advice_start(struct arena *arena, const struct migration *migration,
                              const struct plan_options *options, uint64_t plan_steps);
 
-/* Waits for them, and gives the argument "advice" to each reason that has a hole for it. */
-void advice_finish(struct migration *migration, struct advisor *advisor);
+/* Waits for them, and gives the argument "advice" to each reason that has a hole for it. Gives what
+ * accepting each further risk would free. */
+phrase_vec advice_finish(struct migration *migration, struct advisor *advisor);

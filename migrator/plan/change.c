@@ -49,6 +49,9 @@ static struct str options_text(struct arena *arena, const struct migration *migr
         VEC_PUSH(arena, &options,
                  str_printf(arena, "--assume %s", escaped(arena, escape_shell, setting)));
     }
+    if (change->accepted)
+        VEC_PUSH(arena, &options,
+                 str_printf(arena, "--accept %s", risks_text(arena, change->accepted).ptr));
     if (change->max_guards)
         VEC_PUSH(arena, &options, str_printf(arena, "--max-guards %zu", change->max_guards));
     return str_join(arena, &options, " ");
@@ -64,7 +67,8 @@ static void add_step(struct phrase *steps, struct arena *arena, struct phrase st
 struct phrase change_phrase(struct arena *arena, const struct migration *migration,
                             const struct change *change)
 {
-    struct str product = migration->products.items[change->product].name;
+    struct str product =
+        change->product == NO_INDEX ? STR("") : migration->products.items[change->product].name;
     struct str options = options_text(arena, migration, change);
     struct phrase steps = {0};
     if (change->ship_helm)
@@ -101,7 +105,9 @@ struct phrase change_caveats(struct arena *arena, const struct change *change)
 {
     const char *codes[] = {
         change->claims.count ? "caveat-claims" : NULL, change->reorder ? "caveat-reorder" : NULL,
-        change->assumed.count || change->written_out.count ? "caveat-every-site" : NULL};
+        change->assumed.count || change->written_out.count ? "caveat-every-site" : NULL,
+        change->accepted & RISK_KVS_GUESS ? "caveat-kvs-guess" : NULL,
+        change->accepted & RISK_AS_RENDERED ? "caveat-as-rendered" : NULL};
     struct phrase caveats = {0};
     for (size_t i = 0; i < COUNT_OF(codes); i++)
         caveats = phrase_then(arena, caveats, PLAIN_PHRASE(codes[i]));
@@ -143,10 +149,7 @@ static void pin_again(struct chart_entry *line, const struct migration *copy)
         disabled |= tested->assumed && tested->value != test->wanted;
         free |= !tested->assumed;
     }
-    line->pin = disabled           ? PIN_DISABLED
-                : free             ? PIN_CONDITION
-                : line->source.len ? PIN_VALUES
-                                   : PIN_NONE;
+    line->pin = disabled ? PIN_DISABLED : free ? PIN_CONDITION : PIN_NONE;
     line->portable |= line->pin == PIN_NONE;
 }
 
@@ -176,39 +179,87 @@ static void reorder(struct migration *copy, const struct change *change)
  * to plan, only to stay again. */
 static bool is_concerned(const struct change *change, const struct entry *entry)
 {
-    if (entry->product != change->product)
-        return false;
+    if (change->product == NO_INDEX || entry->product != change->product)
+        return change->product == NO_INDEX && entry->owner == OWNER_PRODUCT;
     if (change->reorder)
         return entry->line.rule.kind == KIND_PRE_SYNC;
-    return change->claims.count || !str_is(str_of(entry->reason.code), "guard-too-wide");
+    return change->claims.count || change->accepted ||
+           !str_is(str_of(entry->reason.code), "guard-too-wide");
+}
+
+static struct product changed_product(struct arena *arena, const struct migration *migration,
+                                      const struct change *change, size_t index)
+{
+    const struct product *old = &migration->products.items[index];
+    struct product product = {
+        .name = old->name, .ns = old->ns, .stem = old->stem, .ship = old->ship};
+    VEC_EACH (const struct key_claim, claim, &old->key_claims)
+        VEC_PUSH(arena, &product.key_claims, *claim);
+    if (index != change->product)
+        return product;
+    if (change->ship_helm)
+        product.ship = SHIP_HELM;
+    VEC_EACH (const struct str, key, &change->claims)
+        VEC_PUSH(arena, &product.key_claims, (struct key_claim){CLAIM_PREFIX, *key});
+    return product;
+}
+
+static bool is_written_out(const struct migration *migration, const struct change *change,
+                           const struct generated_text *text)
+{
+    VEC_EACH (const size_t, index, &change->written_out)
+        if (migration->entries.items[*index].line.rule.loc.line == text->line.rule.loc.line)
+            return true;
+    return false;
+}
+
+static bool split_kvs(struct chart_entry **lines, size_t count, struct arena *arena)
+{
+    bool fits = true;
+    *lines = arena_copy(arena, *lines, count, sizeof **lines);
+    for (size_t i = 0; i < count; i++)
+        fits &= rule_split_kvs(&(*lines)[i].rule, arena, STR(""));
+    return fits;
+}
+
+bool options_with_guess(struct plan_options *options, struct arena *arena,
+                        const struct migration *migration)
+{
+    struct chart chart = migration_chart(arena, migration);
+    bool fits = split_kvs(&chart.entries.items, chart.entries.count, arena) &&
+                ruleset_split_kvs(&options->others, arena, STR(""));
+    options->earlier.items = arena_copy(arena, options->earlier.items, options->earlier.count,
+                                        sizeof *options->earlier.items);
+    VEC_EACH (struct chart_lines, earlier, &options->earlier)
+        fits &= split_kvs(&earlier->lines.items, earlier->lines.count, arena);
+    options->views.items =
+        arena_copy(arena, options->views.items, options->views.count, sizeof *options->views.items);
+    VEC_EACH (struct site_view, view, &options->views) {
+        fits &= ruleset_split_kvs(&view->layers, arena, STR(""));
+        if (!view->baseline)
+            continue;
+        struct site_chart *variant = arena_copy(arena, view->baseline, 1, sizeof *variant);
+        fits &= split_kvs(&variant->chart.entries.items, variant->chart.entries.count, arena);
+        view->baseline = variant;
+    }
+    return fits;
 }
 
 struct migration change_apply(struct arena *arena, const struct migration *migration,
                               const struct change *change)
 {
-    struct migration copy = {.baseline_ns = migration->baseline_ns,
-                             .baseline_name = migration->baseline_name,
-                             .baseline_weight = migration->baseline_weight,
-                             .kvs_separator = migration->kvs_separator};
+    struct migration copy = {
+        .baseline_ns = migration->baseline_ns,
+        .baseline_name = migration->baseline_name,
+        .baseline_weight = migration->baseline_weight,
+        .kvs_separator = change->accepted & RISK_KVS_GUESS ? STR("") : migration->kvs_separator,
+        .accepted = migration->accepted | change->accepted};
     VEC_EACH (const struct chart_switch, each, &migration->switches)
         VEC_PUSH(arena, &copy.switches, *each);
     assume_switches(&copy, change);
 
-    VEC_EACH (const struct product, product, &migration->products)
-        VEC_PUSH(arena, &copy.products,
-                 (struct product){.name = product->name,
-                                  .ns = product->ns,
-                                  .stem = product->stem,
-                                  .ship = product->ship});
-    assert(migration->products.items && change->product < copy.products.count);
-    struct product *product = &copy.products.items[change->product];
-    if (change->ship_helm)
-        product->ship = SHIP_HELM;
-    VEC_EACH (const struct key_claim, claim, &migration->products.items[change->product].key_claims)
-        VEC_PUSH(arena, &product->key_claims, *claim);
-    VEC_EACH (const struct str, key, &change->claims)
-        VEC_PUSH(arena, &product->key_claims, (struct key_claim){CLAIM_PREFIX, *key});
-
+    for (size_t i = 0; i < migration->products.count; i++)
+        VEC_PUSH(arena, &copy.products, changed_product(arena, migration, change, i));
     VEC_EACH (const struct entry, entry, &migration->entries) {
         bool is_own = is_concerned(change, entry);
         VEC_PUSH(arena, &copy.entries,
@@ -217,7 +268,12 @@ struct migration change_apply(struct arena *arena, const struct migration *migra
                                 .product = is_own ? entry->product : NO_INDEX});
         if (entry->line.pin == PIN_CONDITION)
             pin_again(&VEC_LAST(&copy.entries)->line, &copy);
+        if (change->accepted & RISK_KVS_GUESS)
+            rule_split_kvs(&VEC_LAST(&copy.entries)->line.rule, arena, STR(""));
     }
+    VEC_EACH (const struct generated_text, text, &migration->generated)
+        if (!is_written_out(migration, change, text))
+            VEC_PUSH(arena, &copy.generated, *text);
     VEC_EACH (const size_t, index, &change->written_out) {
         assert(*index < copy.entries.count);
         copy.entries.items[*index].line.source = STR("");

@@ -2,10 +2,12 @@
  * It can be put into words, and made to a copy of a migration. */
 #pragma once
 
+#include "plan/options.h"
 #include "stage/migration.h"
 
 struct change {
-    size_t product;
+    size_t product; /* NO_INDEX for all, if it only accepts risks */
+    unsigned accepted;
     bool ship_helm;
     switch_test_vec assumed; /* --assume; none of them is an "or" */
     size_t max_guards;       /* --max-guards; 0 leaves it */
@@ -30,6 +32,11 @@ struct phrase change_caveats(struct arena *arena, const struct change *change);
  * quick, the entries that the change does not concern belong to the platform. */
 struct migration change_apply(struct arena *arena, const struct migration *migration,
                               const struct change *change);
+
+/* The options as they would be read with kvs-guess accepted. False if some kvs line does not fit.
+ */
+bool options_with_guess(struct plan_options *options, struct arena *arena,
+                        const struct migration *migration);
 
 /* Where an entry stands in that migration. Only a reordered one is asked for after a reordering. */
 size_t change_place_of(const struct migration *migration, const struct change *change,

@@ -91,6 +91,8 @@ static bool is_uncuttable_but_literal(const struct migration *migration,
 bool line_can_be_copied(const struct migration *migration, const struct chart_entry *line,
                         enum shipping ship)
 {
+    if (entry_is_generated(line) && !(migration->accepted & RISK_AS_RENDERED))
+        return false;
     bool is_literal = line->pin == PIN_NONE || is_uncuttable_but_literal(migration, line, ship);
     if (ship != SHIP_HELM)
         return is_literal;
@@ -106,10 +108,9 @@ bool entry_is_free(const struct migration *migration, const struct entry *entry)
                               migration->products.items[entry->product].ship);
 }
 
-static struct chart_entry shipped_by(const struct draft *draft, const struct draft_product *product,
-                                     size_t entry)
+static struct chart_entry shipped(const struct draft *draft, size_t entry)
 {
-    return line_as_shipped(draft->arena, draft->migration, draft_shipping(draft, product),
+    return line_as_shipped(draft->arena, draft->migration,
                            &draft->migration->entries.items[entry].line);
 }
 
@@ -119,7 +120,7 @@ static struct unit *unit_of(struct draft *draft, size_t index)
     if (!entry_is_free(draft->migration, entry))
         return NULL;
     struct draft_product *product = &draft->products[entry->product];
-    struct chart_entry line = shipped_by(draft, product, index);
+    struct chart_entry line = shipped(draft, index);
     bool added;
     size_t number =
         intern_add(&product->unit_identities, line_identity(draft->arena, &line), &added);
@@ -149,7 +150,7 @@ void draft_place_line(struct draft *draft, struct baseline_homes homes,
                       const struct chart_entry *line, condition where, struct origin origin)
 {
     condition rendered;
-    if (!states_line_condition(&rendered, &draft->states, line))
+    if (!states_baseline_condition(&rendered, &draft->states, line))
         return;
     origin.present = states_both(&draft->states, rendered, where);
     origin.unit = origin.entry == NO_INDEX ? NULL : unit_of(draft, origin.entry);
@@ -164,12 +165,14 @@ static void place_chart(struct draft *draft)
 {
     const struct migration *migration = draft->migration;
     struct baseline_homes homes = draft_add_baseline(draft, migration->baseline_weight);
-    for (size_t i = 0; i < migration->entries.count; i++) {
+    struct chart chart = migration_chart(draft->arena, migration);
+    proof_line_vec lines = chart_proof_lines(draft->arena, &chart);
+    VEC_EACH (const struct proof_line, each, &lines) {
         size_t serial = draft->origins.count;
-        draft_place_line(draft, homes, &migration->entries.items[i].line, draft->chart_in_use,
-                         (struct origin){i});
+        draft_place_line(draft, homes, each->line, draft->chart_in_use,
+                         (struct origin){each->entry});
         if (serial < draft->origins.count && draft->origins.items[serial].unit)
-            VEC_PUSH(draft->arena, &draft->origins.items[serial].unit->entries, i);
+            VEC_PUSH(draft->arena, &draft->origins.items[serial].unit->entries, each->entry);
     }
 }
 
@@ -297,7 +300,7 @@ static struct draft_guard *find_guard(struct draft *draft, struct slot *slot,
 struct draft_guard *draft_copy(struct draft *draft, struct slot *slot, size_t entry,
                                struct printed prefix)
 {
-    struct chart_entry line = shipped_by(draft, slot->product, entry);
+    struct chart_entry line = shipped(draft, entry);
     return find_guard(
         draft, slot, printed_narrowed(draft->arena, &line, prefix, draft->migration->kvs_separator),
         entry);
@@ -305,7 +308,7 @@ struct draft_guard *draft_copy(struct draft *draft, struct slot *slot, size_t en
 
 struct draft_guard *draft_twin(struct draft *draft, struct slot *slot, size_t entry)
 {
-    struct chart_entry twin = shipped_by(draft, slot->product, entry);
+    struct chart_entry twin = shipped(draft, entry);
     assert(twin.rule.kind == KIND_IGNORE_KVS);
     twin.rule.kind = KIND_SYNC_KVS;
     return find_guard(draft, slot, twin, entry);

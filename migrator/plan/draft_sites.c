@@ -58,12 +58,14 @@ static void place_own_baseline(struct draft *draft, struct draft_view *each)
     const struct site_chart *variant = each->view->baseline;
     struct baseline_homes homes = draft_add_baseline(draft, variant->chart.weight);
     each->has_entry = ARENA_ARRAY(draft->arena, bool, draft->migration->entries.count);
-    for (size_t i = 0; i < variant->chart.entries.count; i++) {
-        size_t entry = variant->originals.items[i];
-        struct origin origin = {.entry = entry, .view = entry == NO_INDEX ? each->view : NULL};
+    proof_line_vec lines = chart_proof_lines(draft->arena, &variant->chart);
+    VEC_EACH (const struct proof_line, line, &lines) {
+        size_t entry = line->entry == NO_INDEX ? NO_INDEX : variant->originals.items[line->entry];
+        bool is_own = entry == NO_INDEX && line->entry != NO_INDEX;
         if (entry != NO_INDEX)
             each->has_entry[entry] = true;
-        draft_place_line(draft, homes, &variant->chart.entries.items[i], each->when, origin);
+        draft_place_line(draft, homes, line->line, each->when,
+                         (struct origin){.entry = entry, .view = is_own ? each->view : NULL});
     }
 }
 

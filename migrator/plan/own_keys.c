@@ -44,6 +44,8 @@ static struct str rule_start(struct arena *scratch, const struct rule *rule)
 bool rule_covers(struct arena *scratch, const struct rule *own, const struct rule *rule)
 {
     enum kind_match match = kinds[own->kind].match;
+    if (own->is_stand_in)
+        return false;
     if (match == MATCH_PREFIX)
         return str_starts(rule_start(scratch, rule), own->key);
     if (kinds[rule->kind].match != MATCH_EQUAL)

@@ -9,7 +9,7 @@ static void blame_site(struct draft *draft, struct unit *unit,
                        const struct pre_sync_difference *difference)
 {
     const struct site_view *view = draft_view_of(draft, &difference->true_variables)->view;
-    if (!view->baseline)
+    if (!view->baseline || !view->baseline->chart.as_rendered)
         return;
     struct str prefix = difference->prefix;
     for (size_t i = 0; i < view->baseline->originals.count; i++) {

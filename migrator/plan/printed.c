@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "rules/narrow.h"
+#include "stage/planned_lines.h"
 
 /* How much stands before the first action. */
 static size_t head_len(struct printed whole)
@@ -30,8 +31,9 @@ struct printed printed_cut(struct printed whole, size_t len)
 {
     size_t head = head_len(whole), dropped = whole.text.len - len;
     if (len > head && dropped <= tail_len(whole))
-        return (struct printed){str_slice(whole.text, 0, len),
-                                str_slice(whole.source, 0, whole.source.len - dropped)};
+        return (struct printed){.text = str_slice(whole.text, 0, len),
+                                .source = str_slice(whole.source, 0, whole.source.len - dropped),
+                                .tests = whole.tests};
     return (struct printed){str_slice(whole.text, 0, len < head ? len : head)};
 }
 
@@ -78,5 +80,7 @@ struct chart_entry printed_narrowed(struct arena *arena, const struct chart_entr
         return *line;
     struct str rest = str_from(template_text(whole), template_text(key).len);
     narrow.source = str_printf(arena, "%.*s%.*s", STR_ARG(template_text(prefix)), STR_ARG(rest));
+    if (prefix.source.len)
+        narrow.tests = tests_joined(arena, line->tests, prefix.tests);
     return narrow;
 }

@@ -10,13 +10,14 @@
 
 /* A line, or the start of one. */
 struct printed {
-    struct str text;   /* for the values given */
-    struct str source; /* the template text; empty if it is literal */
+    struct str text;       /* for the values given */
+    struct str source;     /* the template text; empty if it is literal */
+    switch_test_vec tests; /* under which that text is printed */
 };
 
 static inline struct printed printed_of(const struct chart_entry *line)
 {
-    return (struct printed){line->rule.text, line->source};
+    return (struct printed){.text = line->rule.text, .source = line->source, .tests = line->tests};
 }
 
 /* Its first len bytes; fewer, where those would end inside what an action prints. */
@@ -29,6 +30,6 @@ struct printed printed_common(struct printed a, struct printed b);
 struct printed printed_key_start(const struct chart_entry *line, struct str start);
 
 /* The line for just its keys under prefix; the line itself, where that would not hold for all
- * values or no line can say it. */
+ * values or no line can say it. If it takes an action of the prefix, it takes its tests too. */
 struct chart_entry printed_narrowed(struct arena *arena, const struct chart_entry *line,
                                     struct printed prefix, struct str kvs_separator);

@@ -1,15 +1,27 @@
 #include "plan/proof_scope.h"
 
+#include "base/intern.h"
+
 static str_vec switch_names(struct arena *arena, const struct migration *migration, bool assumed)
 {
     str_vec names = {0};
     VEC_EACH (const struct chart_switch, each, &migration->switches)
-        if (each->assumed == assumed && !each->any_of.count)
+        if (each->assumed == assumed && !each->any_of.count && !each->wraps)
             VEC_PUSH(arena, &names,
                      assumed ? str_printf(arena, "%.*s=%s", STR_ARG(each->name),
                                           each->value ? "true" : "false")
                              : each->name);
     return names;
+}
+
+static struct phrase generated_phrase(struct arena *arena, const struct migration *migration,
+                                      const char *code)
+{
+    struct intern lines = {arena};
+    VEC_EACH (const struct generated_text, each, &migration->generated)
+        intern_add(&lines, str_printf(arena, "%u", each->line.rule.loc.line), NULL);
+    return PHRASE(arena, code, NUMBER_ARGUMENT("count", lines.keys.count),
+                  TEXT_ARGUMENT("lines", str_join(arena, &lines.keys, ", ")));
 }
 
 static void describe_covered(phrase_vec *out, struct arena *arena,
@@ -26,6 +38,8 @@ static void describe_covered(phrase_vec *out, struct arena *arena,
         VEC_PUSH(arena, out,
                  PHRASE(arena, "covers-switches", NUMBER_ARGUMENT("count", switches.count),
                         TEXT_ARGUMENT("switches", str_join(arena, &switches, ", "))));
+    if (migration->generated.count && !(migration->accepted & RISK_AS_RENDERED))
+        VEC_PUSH(arena, out, generated_phrase(arena, migration, "covers-generated"));
     if (others)
         VEC_PUSH(arena, out, PHRASE(arena, "covers-layers", NUMBER_ARGUMENT("count", others)));
 }
@@ -80,13 +94,6 @@ static void describe_contract(phrase_vec *out, struct arena *arena,
         VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-regexps"));
 }
 
-/* A named template may use values that the file does not mention. */
-static bool may_use_values(struct str file)
-{
-    return str_contains(file, STR(".Values")) || str_contains(file, STR("include \"")) ||
-           str_contains(file, STR("template \"")) || str_contains(file, STR("tpl "));
-}
-
 static void describe_input(phrase_vec *out, struct arena *arena, const struct migration *migration)
 {
     struct str baseline = migration_baseline_id(arena, migration);
@@ -94,18 +101,17 @@ static void describe_input(phrase_vec *out, struct arena *arena, const struct mi
     VEC_EACH (const struct planned_site, site, &migration->sites)
         has_layers |= site->layer_count > 0;
     VEC_PUSH(arena, out,
-             PHRASE(arena, has_layers ? "assumes-given-layers" : "assumes-no-layers",
-                    TEXT_ARGUMENT("baseline", baseline)));
+             PHRASE(arena, has_layers ? "assumes-baseline-and-layers" : "assumes-baseline-alone",
+                    TEXT_ARGUMENT("baseline", baseline),
+                    NUMBER_ARGUMENT("weight", migration->baseline_weight)));
     str_vec assumed = switch_names(arena, migration, true);
     if (assumed.count)
         VEC_PUSH(arena, out,
                  PHRASE(arena, "assumes-settings",
                         TEXT_ARGUMENT("settings", str_join(arena, &assumed, ", "))));
-    if (migration->rendered)
-        VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-rendering"));
-    else if (may_use_values(migration->bytes))
+    if (migration->accepted & RISK_AS_RENDERED)
         VEC_PUSH(arena, out,
-                 PLAIN_PHRASE(migration->sites.count ? "assumes-site-values" : "assumes-values"));
+                 PLAIN_PHRASE(migration->rendered ? "assumes-rendering" : "assumes-as-rendered"));
 }
 
 void describe_proof_scope(struct migration *migration, struct arena *arena)

@@ -4,13 +4,19 @@
 
 #include <assert.h>
 
-static struct guard record_guard(struct arena *arena, const struct draft_guard *drafted)
+static struct guard record_guard(struct arena *arena, const struct migration *migration,
+                                 const struct draft_guard *drafted)
 {
     struct guard guard = {.kind = drafted->line.rule.kind,
                           .text = str_copy(arena, drafted->line.rule.text),
                           .source = str_copy(arena, drafted->line.source),
                           .copies = drafted->copies,
                           .flips = drafted->flips};
+    struct chart_entry copied =
+        line_as_shipped(arena, migration, &migration->entries.items[guard.copies].line);
+    VEC_EACH (const struct switch_test, test, &drafted->line.tests)
+        if (!tests_include(&copied.tests, *test))
+            VEC_PUSH(arena, &guard.more_tests, *test);
     guard.flips.key = str_copy(arena, guard.flips.key);
     guard.flips.value = str_copy(arena, guard.flips.value);
     guard.flips.state = phrase_copy(arena, guard.flips.state);
@@ -54,6 +60,8 @@ static void record_slot(struct migration *migration, struct arena *arena, const 
     if (slot->existing) {
         configmap.carried_notes = str_copy(arena, slot->existing->guard_notes);
         configmap.carried_known = str_copy(arena, slot->existing->known);
+        configmap.carried_risks = slot->existing->accepted;
+        configmap.carried_assumed = str_copy(arena, slot->existing->assumed);
     }
     for (size_t i = 0; i < slot->product->units.count; i++) {
         const struct unit *unit = slot->product->units.items[i];
@@ -67,7 +75,8 @@ static void record_slot(struct migration *migration, struct arena *arena, const 
     }
     for (size_t i = 0; i < slot->guards.count; i++)
         if (slot->guards.items[i]->unit)
-            VEC_PUSH(arena, &configmap.guards, record_guard(arena, slot->guards.items[i]));
+            VEC_PUSH(arena, &configmap.guards,
+                     record_guard(arena, migration, slot->guards.items[i]));
     VEC_SORT(&configmap.guards, compare_guards);
     if (configmap.existed || configmap.entries.count || configmap.guards.count)
         VEC_PUSH(arena, &product->configmaps, configmap);
@@ -107,7 +116,8 @@ static struct phrase remedy(struct arena *arena, const struct draft *draft, cons
     struct origin origin = draft_origin(draft, right);
     if (unit->place == PLACE_BASELINE)
         return PHRASE(arena, "remedy-stays", NUMBER_ARGUMENT("line", unit->rule->loc.line));
-    if (right && origin.unit != unit && has_guard_copying(unit->product, origin.entry))
+    if (right && !right->rule->is_stand_in && origin.unit != unit &&
+        has_guard_copying(unit->product, origin.entry))
         return PHRASE(arena, "remedy-guard", NUMBER_ARGUMENT("line", right->rule->loc.line));
     if (origin.unit && origin.unit->place == PLACE_BASELINE)
         return PHRASE(arena, "remedy-stays", NUMBER_ARGUMENT("line", origin.unit->rule->loc.line));
@@ -182,6 +192,7 @@ struct plan_trial draft_record_trial(struct arena *arena, const struct draft *dr
                                     .guard_need = unit->guard_need};
         VEC_EACH (const size_t, index, &unit->entries)
             trial.entries[*index] = tried;
+        trial.moved_count += tried.moved ? unit->entries.count : 0;
         if (trial.guard_need < unit->guard_need)
             trial.guard_need = unit->guard_need;
         for (size_t j = 0; j < unit->guards.count; j++)

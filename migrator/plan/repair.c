@@ -24,6 +24,8 @@ static const char *copy_obstacle(const struct draft *draft, const struct slot *s
                                  const struct placed_rule *needed)
 {
     size_t entry = draft_origin(draft, needed).entry;
+    if (needed->rule->is_stand_in)
+        return "bypasses-generated";
     if (entry == NO_INDEX)
         return needed->home->layer->is_baseline ? "bypasses-site-line" : "copies-other-layer";
     const struct chart_entry *line = &draft->migration->entries.items[entry].line;

@@ -15,15 +15,15 @@ static void place_chart(struct states *states, const struct chart *chart, const 
     baseline->is_baseline = true;
     const struct placed_layer *before = problem_add_layer(problem, baseline, BEFORE);
     const struct placed_layer *after = problem_add_layer(problem, baseline, AFTER);
-    for (size_t i = 0; i < chart->entries.count; i++) {
-        const struct chart_entry *line = &chart->entries.items[i];
+    proof_line_vec lines = chart_proof_lines(problem->arena, chart);
+    VEC_EACH (const struct proof_line, each, &lines) {
         condition when;
-        if (!states_line_condition(&when, states, line))
+        if (!states_baseline_condition(&when, states, each->line))
             continue;
-        problem_place(problem, before, &line->rule, when, true);
-        if (cleaned_by[i] != NO_INDEX)
-            when = states_and(states, when, cleaned_by[i], false);
-        problem_place(problem, after, &line->rule, when, true);
+        problem_place(problem, before, &each->line->rule, when, true);
+        if (each->entry != NO_INDEX && cleaned_by[each->entry] != NO_INDEX)
+            when = states_and(states, when, cleaned_by[each->entry], false);
+        problem_place(problem, after, &each->line->rule, when, true);
     }
 }
 
@@ -75,9 +75,8 @@ static void place_others(struct states *states, const struct rollout *rollout,
             place_other(states, rollout, successors, *layer, (condition){0});
 }
 
-static void place_rollout(struct rollout_states *placed, const struct rollout *rollout)
+static void place_rollout(struct states *states, const struct rollout *rollout)
 {
-    struct states *states = &placed->states;
     struct problem *problem = states->problem;
     size_t entry_count = rollout->chart->entries.count;
     size_t *cleaned_by = ARENA_ARRAY(problem->arena, size_t, entry_count);
@@ -91,7 +90,7 @@ static void place_rollout(struct rollout_states *placed, const struct rollout *r
         size_t count = product->configmaps.layers.count;
         struct product_variables variables =
             states_add_product(states, product->name, layers, count);
-        VEC_PUSH(problem->arena, &placed->products, variables);
+
         VEC_EACH (const size_t, entry, &product->entries) {
             assert(*entry < entry_count && cleaned_by[*entry] == NO_INDEX); /* one owner each */
             cleaned_by[*entry] = variables.cleaned_up;
@@ -112,26 +111,6 @@ static void place_rollout(struct rollout_states *placed, const struct rollout *r
 
     struct successors successors = {&configmap_ids, &applied};
     place_others(states, rollout, &successors);
-}
-
-struct rollout_states rollout_place(struct arena *arena, const struct rollout *rollout,
-                                    uint64_t budget, struct diags *diags)
-{
-    struct problem *problem = problem_create(arena, EVERY_READING, budget, diags);
-    problem_share_patterns(problem, rollout->patterns);
-    struct rollout_states placed = {
-        states_create(problem, rollout->chart->switches.items, rollout->chart->switches.count)};
-    place_rollout(&placed, rollout);
-    return placed;
-}
-
-size_t rollout_product_of(const struct rollout_states *placed, size_t variable)
-{
-    size_t leader = placed->states.problem->variables.items[variable].leader;
-    for (size_t i = 0; i < placed->products.count; i++)
-        if (placed->products.items[i].cleaned_up == leader)
-            return i;
-    return NO_INDEX;
 }
 
 static struct str describe_witness(struct arena *arena, const struct states *states,
@@ -182,7 +161,8 @@ static struct rollout_proof prove_states(struct arena *arena, const struct state
         proof.failure = STR("the budget ran out on the pre-sync list");
     if (proof.result == PROOF_DIFFERENT)
         proof.failure = str_printf(
-            arena, "the pre-sync list changes at '%.*s' %s %s", STR_ARG(difference.prefix),
+            arena, "the pre-sync list changes at '%.*s' %s %s",
+            STR_ARG(rule_shown(&(struct rule){.text = difference.prefix, .is_stand_in = true})),
             backwards ? BACKWARDS : "when",
             phrase_text(arena, states_describe(arena, states, &difference.true_variables)).ptr);
     return proof;
@@ -192,7 +172,11 @@ struct rollout_proof rollout_prove(struct arena *arena, const struct rollout *ro
                                    uint64_t budget, struct diags *diags)
 {
     struct arena scratch = {0};
-    struct states states = rollout_place(&scratch, rollout, budget, diags).states;
+    struct problem *problem = problem_create(&scratch, EVERY_READING, budget, diags);
+    problem_share_patterns(problem, rollout->patterns);
+    struct states states =
+        states_create(problem, rollout->chart->switches.items, rollout->chart->switches.count);
+    place_rollout(&states, rollout);
     struct rollout_proof proof = prove_states(arena, &states, rollout->kind == ROLLOUT_RESTORING);
     arena_release(&scratch);
     return proof;

@@ -1,5 +1,6 @@
 /* The proof of a rollout: in every state, under all 16 readings and every setting of the chart's
- * free switches, each event gets the action that it gets today, and the pre-sync list is the same.
+ * free switches, whatever the chart generates, each event gets the action that it gets today, and
+ * the pre-sync list is the same.
  *
  * A state is any subset of the ConfigMaps applied, and any subset of the fully applied products
  * cleaned up. "Today" is the whole chart and the other layers. */
@@ -46,19 +47,8 @@ struct rollout {
 struct rollout_proof {
     enum proof_result result;
     struct str failure; /* unless PROOF_SAME: a counterexample or the open question, in words */
+    bool needs_values;  /* it is open only because the site's values are not known */
 };
 
 struct rollout_proof rollout_prove(struct arena *arena, const struct rollout *rollout,
                                    uint64_t budget, struct diags *diags);
-
-/* The problem behind that proof, for other questions about it. */
-struct rollout_states {
-    struct states states;
-    VEC(struct product_variables) products;
-};
-
-struct rollout_states rollout_place(struct arena *arena, const struct rollout *rollout,
-                                    uint64_t budget, struct diags *diags);
-
-/* The product that a variable is about, or NO_INDEX. */
-size_t rollout_product_of(const struct rollout_states *placed, size_t variable);

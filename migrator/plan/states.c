@@ -61,6 +61,19 @@ bool states_line_condition(condition *when, const struct states *states,
     return true;
 }
 
+bool states_baseline_condition(condition *when, struct states *states,
+                               const struct chart_entry *line)
+{
+    if (!states_line_condition(when, states, line))
+        return false;
+    if (line->rule.is_stand_in) {
+        struct phrase meaning = PHRASE(states->problem->arena, "is-printed",
+                                       NUMBER_ARGUMENT("line", line->rule.loc.line));
+        *when = states_and(states, *when, states_add_variable(states, meaning), true);
+    }
+    return true;
+}
+
 condition states_both(const struct states *states, condition a, condition b)
 {
     if (!a.count)
@@ -121,9 +134,9 @@ struct example states_example(struct arena *arena, const struct states *states,
 
 struct phrase cite_baseline_rule(struct arena *arena, const struct rule *rule)
 {
-    return PHRASE(arena, "baseline-rule",
+    return PHRASE(arena, rule->is_stand_in ? "generated-rule" : "baseline-rule",
                   TEXT_ARGUMENT("dataKey", str_of(kinds[rule->kind].data_key)),
-                  TEXT_ARGUMENT("rule", rule->text), NUMBER_ARGUMENT("line", rule->loc.line));
+                  TEXT_ARGUMENT("rule", rule_shown(rule)), NUMBER_ARGUMENT("line", rule->loc.line));
 }
 
 struct phrase cite_placed_rule(struct arena *arena, const struct placed_rule *placed)

@@ -11,6 +11,7 @@ struct tried_entry {
 
 struct plan_trial {
     struct tried_entry *entries;
+    size_t moved_count;
     size_t guard_need;    /* the highest of those; the plan is the same down to this limit */
     str_vec guard_starts; /* of each guard that replicates, also if it was dropped again */
     uint64_t steps;

@@ -262,7 +262,7 @@ static str_vec texts_of_kind(const struct editor *editor, const sheet_line_vec *
     VEC_EACH (const struct line *const, each, lines) {
         struct line line = **each;
         if (!with_conditions)
-            line.tests.count = 0;
+            line.tests.count = line.written_tests.count = 0;
         if (line.rule.kind == kind && editor->sheet->is_template)
             template_add_line(&texts, editor->arena, &line);
         else if (line.rule.kind == kind)
@@ -312,12 +312,11 @@ static const struct sheet *add_document(struct editor *editor)
     seed->lines.count = 1;
     enum rule_kind kind = seed->lines.items[0]->rule.kind;
     str_vec texts = texts_of_kind(editor, &seed->lines, kind, true);
-    struct str name = layer->migrated_as, ns = {0};
-    str_next(&ns, &name, '/');
+
     struct buf out = {editor->arena};
     if (editor->text.len)
         buf_puts(&out, str_ends(editor->text, STR("\n")) ? "---\n" : "\n---\n");
-    emit_metadata(&out, ns, name, layer->weight, layer->migrated_as);
+    emit_metadata(&out, layer);
     buf_printf(&out, "data:\n  %s: ", kinds[kind].data_key);
     yaml_lines(&out, &texts, 4);
     splice(editor, editor->text.len, editor->text.len, buf_str(&out));

@@ -60,6 +60,8 @@ static void add_missing_override(struct mender *mender, struct team *team)
     struct layer *layer =
         layer_create(arena, rules->layer->ns, str_printf(arena, "%.*s-override", STR_ARG(stem)),
                      override_weight(sheet_baseline(mender->sheets)->layer->weight));
+    layer->accepted = rules->layer->accepted;
+    layer->assumed = rules->layer->assumed;
     layer->migrated_as = str_printf(arena, "%.*s-override", STR_ARG(layer_team(rules->layer)));
     if (sheet_find(mender->sheets, layer->id))
         return;
@@ -138,13 +140,17 @@ static struct chart_entry entry_of(const struct line *line)
     return (struct chart_entry){.rule = line->rule, .source = line->source};
 }
 
-/* What its keys start with, whatever the values. Empty for no line. */
+/* What its keys start with, whatever the values. An action under a condition is left out, since a
+ * guard that took it would need that condition too. Empty for no line. */
 static struct printed start_of(struct matched_line matched)
 {
     if (!matched.line)
         return (struct printed){0};
     struct chart_entry entry = entry_of(matched.line);
-    return printed_key_start(&entry, matched.start);
+    struct printed start = printed_key_start(&entry, matched.start);
+    return start.source.len && matched.line->tests.count
+               ? printed_cut(start, str_common_len(start.text, start.source))
+               : start;
 }
 
 static struct line *guard_of(struct mender *mender, struct sheet *sheet,
@@ -366,8 +372,11 @@ static void refuse(struct mender *mender, const struct fault *fault)
     switch (mender->obstacle) {
     case PRINTED:
         diag_set_fix(diags,
-                     "a copy of %s is needed, but its text comes from the chart's values: "
-                     "write that line out, or ship the product's rules as a chart",
+                     mender->obstructed->rule.is_stand_in
+                         ? "a copy of %s is needed, which may print any line: write its lines out, "
+                           "take the product back with rollback, or --accept as-rendered"
+                         : "a copy of %s is needed, but its text comes from the chart's values: "
+                           "write that line out, or ship the product's rules as a chart",
                      name);
         break;
     case CONDITIONAL:

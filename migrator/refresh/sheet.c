@@ -41,20 +41,32 @@ struct sheet *sheet_of_chart(struct arena *arena, const struct chart *chart,
     struct sheet *sheet = ARENA_NEW(arena, struct sheet);
     guard_note_vec notes = guard_notes_read(arena, layer->guard_notes);
     *sheet = (struct sheet){.layer = layer, .chart = chart};
-    VEC_EACH (const struct chart_entry, entry, &chart->entries) {
+    proof_line_vec lines = chart_proof_lines(arena, chart);
+    VEC_EACH (const struct proof_line, each, &lines) {
+        const struct chart_entry *entry = each->line;
         struct line *line = add_line(sheet, arena, &entry->rule, &notes);
         bool possible = true;
-        line->printed = entry->source.len || entry->pin == PIN_VALUES || entry->pin == PIN_RENDERED;
+        line->printed = entry->source.len || entry_is_generated(entry);
         line->portable = entry->portable;
         line->inactive = !entry->active;
-        line->source = entry->source;
+        line->source = entry->rule.is_stand_in ? STR("") : entry->source;
         VEC_EACH (const struct switch_test, test, &entry->tests) {
             const struct chart_switch *tested = &chart->switches.items[test->switch_index];
             const struct chart_switch *assumed = find_assumed(assuming, tested);
-            if (assumed)
-                possible &= assumed->value == test->wanted;
-            else
+            possible &= !assumed || assumed->value == test->wanted;
+            if (!assumed)
                 VEC_PUSH(arena, &line->tests, (struct line_test){switch_key(tested), test->wanted});
+            if (!assumed || tested->test.len)
+                VEC_PUSH(arena, &line->written_tests,
+                         (struct line_test){switch_key(tested), test->wanted});
+        }
+        /* Generated text that is written alike before and after an edit prints alike. */
+        if (entry->rule.is_stand_in) {
+            line->rule.text = entry->source;
+            VEC_PUSH(arena, &line->tests,
+                     (struct line_test){
+                         str_printf(arena, "\n%d %.*s", entry->rule.kind, STR_ARG(entry->source)),
+                         true});
         }
         sheet->lines.count -= !possible;
     }

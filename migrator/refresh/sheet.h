@@ -11,10 +11,13 @@ struct line_test {
     bool wanted;
 };
 
+typedef VEC(struct line_test) line_test_vec;
+
 struct line {
     struct rule rule;
     struct sheet *sheet;
-    VEC(struct line_test) tests; /* it is there when all of them hold */
+    line_test_vec tests;         /* it is there when all of them hold */
+    line_test_vec written_tests; /* with those that are assumed, which a copy must keep too */
     bool printed;                /* its text can differ between sites */
     bool portable;               /* another chart can print it alike */
     bool inactive;               /* it is not there for the values given */

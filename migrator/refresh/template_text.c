@@ -33,13 +33,14 @@ struct str template_literal(struct arena *arena, struct str text)
 
 void template_add_line(str_vec *texts, struct arena *arena, const struct line *line)
 {
-    VEC_EACH (const struct line_test, test, &line->tests)
+    line_test_vec tests = line->tests.count || line->source.len ? line->written_tests : line->tests;
+    VEC_EACH (const struct line_test, test, &tests)
         VEC_PUSH(arena, texts,
                  str_printf(arena, test->wanted ? "{{- if %.*s }}" : "{{- if not (%.*s) }}",
                             STR_ARG(test->name)));
     VEC_PUSH(arena, texts,
              line->source.len ? line->source : template_literal(arena, line->rule.text));
-    for (size_t i = 0; i < line->tests.count; i++)
+    for (size_t i = 0; i < tests.count; i++)
         VEC_PUSH(arena, texts, STR(END));
 }
 

@@ -18,18 +18,22 @@ struct answers {
     /* For each key, in the order of running. A test gives "1" or "". A range gives "1" for each
      * item, and then "". */
     VEC(str_vec) texts;
-    struct intern breaking; /* the keys whose every answer starts with a line break */
-    struct str values;      /* .Values, as JSON */
-    struct str rendering;   /* the documents that the file gave */
+    struct str values; /* .Values, as JSON */
+    struct str source; /* the file, as Helm names it; empty if a wrapper drops that */
 };
 
-/* The file to give Helm. With asks_skipped, it also asks about the actions in branches that are
- * off, which Helm may fail on. It numbers the questions in out->keys. */
+/* The file to give Helm. It numbers the questions in out->keys. */
 struct str answers_ask(struct answers *out, struct arena *arena, struct str text,
-                       const struct template_tree *tree, bool asks_skipped);
+                       const struct template_tree *tree);
 
 /* Fills in the rest from what Helm printed. Gives how often Helm rendered the file. */
 size_t answers_read(struct answers *answers, struct arena *arena, struct str output);
 
-/* The documents of Helm's output whose "# Source:" line ends so. */
-struct str documents_from(struct arena *arena, struct str output, struct str source);
+struct rendered_document {
+    struct str source; /* as in struct answers */
+    struct str text;
+};
+typedef VEC(struct rendered_document) rendered_document_vec;
+
+/* Those of Helm's output, less the answers. */
+rendered_document_vec rendered_documents(struct arena *arena, struct str output);

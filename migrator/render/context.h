@@ -4,8 +4,15 @@
 
 #include "helm/locate.h"
 #include "helm/run.h"
+#include "helm/values.h"
 #include "render/options.h"
 #include "render/outline.h"
+
+/* One file below a "templates" folder. If it does not parse, its tree has no line_starts. */
+struct library_file {
+    struct str path, bytes;
+    struct template_tree tree;
+};
 
 struct chart_context {
     struct arena *arena;
@@ -16,31 +23,21 @@ struct chart_context {
     struct helm_call assumed; /* the same, with what the assumptions change */
     struct str outer;         /* as JSON, the values that an umbrella itself gets (given.h) */
     const struct packed_chart *chart; /* NULL if the file lies in none, or --rendered is given */
-    struct template_tree tree;        /* of the version that it was made for */
-    library files;
+    VEC(struct library_file) files;   /* the chart file is the last */
     bool uses_helm, values_may_change;
-    bool others_change_values; /* so the file cannot be rendered without the other templates */
-    bool has_one_rendering;    /* and no answers: see chart/read/rendered.h */
+    bool has_one_rendering; /* and no answers: see chart/read/rendered.h */
     const struct answers *answers;
-    const struct json_t *values;   /* as the file sees them; NULL if they are not known */
-    const struct json_t *defaults; /* the same without those given; NULL until they are needed */
-    struct str rendering;          /* Helm's */
+    const struct json_t *values;     /* as the file sees them; NULL if they are not known */
+    const struct json_t *defaults;   /* the same without those given; NULL until they are needed */
+    rendered_document_vec documents; /* of the whole chart, from Helm */
+    struct str source_name;          /* of the file among those */
 };
 
 int context_create(struct chart_context **out, struct arena *arena, const struct located *source,
                    const struct chart_options *options, struct diags *diags);
 
-/* Adds what is used by the values and files that it may give to "tpl". */
-void context_add_run_texts(struct usage *usage, const struct chart_context *context);
-
-/* What the file uses of its chart. */
-struct usage context_usage(const struct chart_context *context, struct arena *arena);
-
 /* Is it one of the chart's templates, other than the chart file? */
 bool context_is_other_template(const struct chart_context *context, struct str path);
-
-/* One of those that seems to hold a labelled ConfigMap besides the baseline; or NULL. */
-const char *context_other_source(const struct chart_context *context);
 
 /* Records that only Helm can read this, and gives -1. */
 int context_refuse(const struct chart_context *context, struct diags *diags, struct location loc,

@@ -4,6 +4,7 @@
 #include "helm/values.h"
 #include "input/caps.h"
 #include "input/document.h"
+#include "template/named_values.h"
 
 struct gathering {
     struct chart_context *context;
@@ -96,11 +97,10 @@ static struct location key_location(struct arena *arena, const struct set_file *
 static void warn_of_unseen(const struct gathering *all, const struct set_file *file,
                            const json_t *beside, const json_t *own)
 {
-    struct usage usage = context_usage(all->context, all->arena);
+    named_value_vec used = values_named_in(all->arena, all->context->source.bytes);
     struct intern named = {all->arena};
-    VEC_EACH (const struct str, used, &usage.values.keys) {
-        size_t items = str_find(*used, STR(".*"));
-        struct str path = items == STR_NOT_FOUND ? *used : str_slice(*used, 0, items);
+    VEC_EACH (const struct named_value, value, &used) {
+        struct str path = value->path;
         struct str rest = path, key;
         bool is_new = false;
         if (str_next(&key, &rest, '.') && values_find(beside, path) && !values_find(own, path))
@@ -250,7 +250,7 @@ static int add_assumption(const struct gathering *all, struct str text)
 int given_load(struct chart_context *context, struct diags *diags)
 {
     struct arena *arena = context->arena;
-    const struct chart_options *options = &context->options;
+    struct chart_options *options = &context->options;
     struct helm_call *given = &context->given;
     struct gathering all = {.context = context,
                             .arena = arena,
@@ -260,14 +260,23 @@ int given_load(struct chart_context *context, struct diags *diags)
                             .weak = json_kept(arena, json_object()),
                             .diags = diags};
     take_file(&all, values_of_text(arena, options->values), NULL);
-    VEC_EACH (const struct str, file, &options->value_files) {
-        struct str bytes;
-        json_t *values;
-        if (file_read(&bytes, arena, file->ptr, LIMIT_FILE_LEN, diags) < 0 ||
-            values_parse(&values, arena, bytes, file->ptr, diags) < 0)
+    file_set files = {0};
+    VEC_EACH (const struct set_file, file, &options->files_read)
+        VEC_PUSH(arena, &files, *file);
+    VEC_EACH (const struct str, path, &options->value_files) {
+        VEC_PUSH(arena, &files, (struct set_file){*path});
+        if (file_read(&VEC_LAST(&files)->bytes, arena, path->ptr, LIMIT_FILE_LEN, diags) < 0)
             return -1;
-        take_file(&all, values, &(struct set_file){*file, bytes});
     }
+    options->files_read = files;
+    options->value_files = (str_vec){0};
+    VEC_EACH (const struct set_file, file, &files) {
+        json_t *values;
+        if (values_parse(&values, arena, file->bytes, file->path.ptr, diags) < 0)
+            return -1;
+        take_file(&all, values, file);
+    }
+
     *given = (struct helm_call){options->release_ns};
     if (take_settings(&given->sets, &all, &options->sets, false) < 0 ||
         take_settings(&given->set_strings, &all, &options->set_strings, true) < 0 ||
@@ -294,21 +303,6 @@ static void hand_down(json_t *top, struct arena *arena, const struct chart_conte
     if (json_object_size(own))
         set_sections(sections, context, own);
     json_object_update_recursive(top, sections);
-}
-
-struct str given_values_text(struct arena *arena, const struct chart_context *context, json_t *own,
-                             json_t *outer)
-{
-    if (!has_umbrella(context))
-        return values_text(arena, own);
-    struct str key = context->chart->sections.items[0];
-    const json_t *map = map_around(values_of_text(arena, context->outer), &key);
-    const json_t *section = json_object_get(map, key.ptr);
-    if (!section)
-        return values_text(arena, own);
-    set_sections(outer, context, section);
-    hand_down(outer, arena, context, own);
-    return values_text(arena, outer);
 }
 
 /* Helm gets the chart's own values at the top too, where they are the conditions of dependencies,

@@ -11,9 +11,5 @@
 /* Sets the context's given, outer and assumptions from its options. */
 int given_load(struct chart_context *context, struct diags *diags);
 
-/* One file's worth of values that given_load() parts into these two again. */
-struct str given_values_text(struct arena *arena, const struct chart_context *context,
-                             struct json_t *own, struct json_t *outer);
-
 /* The call with which the top chart hands down the values given and assumed. */
 struct helm_call given_for_top(const struct chart_context *context);

@@ -3,9 +3,8 @@
 bool path_has_test(const struct branch_path *path, struct switch_test test)
 {
     for (; path; path = path->outer)
-        VEC_EACH (const struct switch_test, own, &path->tests)
-            if (own->switch_index == test.switch_index && own->wanted == test.wanted)
-                return true;
+        if (tests_include(&path->tests, test))
+            return true;
     return false;
 }
 
@@ -54,7 +53,7 @@ void lines_start(struct line_writer *writer, struct arena *arena, const struct t
 static void write_open_lines(struct line_writer *writer)
 {
     VEC_EACH (struct open_line, open, &writer->open) {
-        open->line.frozen_count = writer->frozen_count;
+
         open->line.is_own_line &= !writer->tree->is_entangled[open->line.source_line];
         if (!open->is_written)
             VEC_PUSH(writer->arena, &writer->lines, open->line);
@@ -85,6 +84,8 @@ static void extend(struct line_writer *writer, struct open_line *open, struct st
         return;
     line->is_own_line &= source_line == line->source_line || !str_trim(text).len;
     line->is_own_line &= !printed || source_line == line->source_line;
+    if (printed && printed->traits && line->text.len && source_line != line->source_line)
+        line->traits |= GLUED;
     if (!open->has_content)
         line->source_line = source_line;
     open->has_content = true;
@@ -93,18 +94,14 @@ static void extend(struct line_writer *writer, struct open_line *open, struct st
     line->text = joined(writer->arena, line->text, text);
     line->source =
         joined(writer->arena, line->source, printed && printed->traits ? printed->source : text);
-    line->is_frozen |= writer->frozen_depth > 0;
+
     if (printed) {
         line->traits |= printed->traits;
         line->action = line->traits & NOT_KNOWN && line->action && !(printed->traits & NOT_KNOWN)
                            ? line->action
                            : printed->action;
-        line->list = printed->is_list ? printed->action : line->list;
     }
-    if (writer->range) {
-        line->list = writer->range;
-        line->traits |= text.len ? NOT_PORTABLE : 0;
-    }
+    line->is_in_range |= writer->range_depth > 0;
 }
 
 static void write_lines(struct line_writer *writer, struct str text, uint32_t source_line,
@@ -142,6 +139,14 @@ void lines_write_printed(struct line_writer *writer, const struct printed *print
     write_lines(writer, printed->text, printed->action->line, printed);
 }
 
+void lines_cross_range(struct line_writer *writer)
+{
+    VEC_EACH (struct open_line, open, &writer->open) {
+        open->line.is_in_range = true;
+        open->line.traits |= open->line.text.len ? FROM_VALUES : 0;
+    }
+}
+
 void lines_enter(struct line_writer *writer, const open_line_vec *before,
                  const struct branch_path *branch)
 {
@@ -170,8 +175,8 @@ static bool look_alike(const struct open_line *a, const struct open_line *b)
 {
     return (!a->has_content || a->is_written || a->line.source_line == b->line.source_line) &&
            a->is_written == b->is_written && a->line.indent == b->line.indent &&
-           a->line.traits == b->line.traits && str_eq(a->line.text, b->line.text) &&
-           str_eq(a->line.source, b->line.source);
+           a->line.traits == b->line.traits && a->line.is_in_range == b->line.is_in_range &&
+           str_eq(a->line.text, b->line.text) && str_eq(a->line.source, b->line.source);
 }
 
 void lines_join(struct line_writer *writer, const open_line_vec *first,

@@ -24,6 +24,7 @@ enum line_trait {
     FROM_ACTION = 2, /* something else has, such as "include" */
     NOT_PORTABLE = 4,
     NOT_KNOWN = 8, /* some of its text is missing */
+    GLUED = 16, /* an action on a later line goes on with it, and so brings its own line breaks */
 };
 
 struct outline_line {
@@ -35,9 +36,7 @@ struct outline_line {
     struct str source;          /* as another chart would write it */
     size_t head_len;            /* of the literal text before its first action */
     const struct piece *action; /* the last one that has a part in it */
-    const struct piece *list;   /* the range or action that decides how many such lines there are */
-    size_t frozen_count;        /* of the edges of frozen blocks (outline.h) before its end */
-    bool is_frozen;             /* it stands inside such a block */
+    bool is_in_range;           /* so it may be printed any number of times */
 };
 
 typedef VEC(struct outline_line) line_vec;
@@ -56,8 +55,7 @@ struct line_writer {
     line_vec lines;
     open_line_vec open; /* one for each way to get here */
     const struct branch_path *path;
-    const struct piece *range; /* the outermost one around us */
-    size_t frozen_count, frozen_depth;
+    size_t range_depth;
 };
 
 /* What an action printed. */
@@ -65,7 +63,6 @@ struct printed {
     const struct piece *action;
     struct str text, source;
     unsigned traits;
-    bool is_list;
 };
 
 void lines_start(struct line_writer *writer, struct arena *arena, const struct template_tree *tree);
@@ -74,6 +71,9 @@ void lines_write_printed(struct line_writer *writer, const struct printed *print
 
 /* Ends the open lines, where only a line break or the end of the file can follow. */
 void lines_settle(struct line_writer *writer);
+
+/* Says that a range starts or ends inside the open lines, so nothing is known of their rest. */
+void lines_cross_range(struct line_writer *writer);
 
 /* Goes on in a branch, from the lines that were open before its block. */
 void lines_enter(struct line_writer *writer, const open_line_vec *before,
@@ -86,6 +86,12 @@ void lines_join(struct line_writer *writer, const open_line_vec *first,
 static inline bool path_is_active(const struct branch_path *path)
 {
     return !path || path->is_active;
+}
+
+/* Is it anything but literal text that only tests decide? */
+static inline bool line_is_generated(const struct outline_line *line)
+{
+    return line->traits || line->is_in_range;
 }
 
 /* Is its text known, and printed under some setting? */

@@ -9,7 +9,7 @@ struct search {
     const struct chart_context *context;
     const struct package *package;
     struct arena *arena;
-    struct usage usage;
+    struct str text; /* whose values count */
     struct diags *diags;
 };
 
@@ -20,12 +20,45 @@ static struct location in_chart(const struct search *search, const struct packed
     return (struct location){package_label(search->package, path)};
 }
 
+/* Errs on the side of yes: the key may be spelt out in any way that we can read without Helm. */
 static bool uses_values_under(const struct search *search, struct str key)
 {
-    VEC_EACH (const struct str, path, &search->usage.values.keys)
-        if (!path->len || value_path_may_hold(key, *path))
-            return true;
+    return str_contains(search->text, STR("Values")) &&
+           (!key.len ||
+            str_contains(search->text, str_printf(search->arena, ".%.*s", STR_ARG(key))) ||
+            str_contains(search->text, str_printf(search->arena, "\"%.*s\"", STR_ARG(key))));
+}
+
+static bool is_defined(const struct chart_context *context, struct str name)
+{
+    VEC_EACH (const struct library_file, file, &context->files)
+        VEC_EACH (const struct definition, definition, &file->tree.definitions)
+            if (str_eq(definition->name, name))
+                return true;
     return false;
+}
+
+static void check_calls(const struct search *search, const struct library_file *file)
+{
+    const struct chart_context *context = search->context;
+    struct location loc = {package_label(search->package, file->path)};
+    struct str changing = template_changing_function(&file->tree);
+    const struct expr *failing = template_find_call(&file->tree, " fail required ");
+    if (!file->tree.line_starts.count)
+        context_refuse(context, search->diags, loc, "this template does not parse");
+    if (changing.len)
+        context_refuse(context, search->diags, loc, "'%.*s' may change the values",
+                       STR_ARG(changing));
+    /* The chart file's own call is refused at its line. */
+    if (failing && !context->options.from_plan && file != VEC_LAST(&context->files))
+        context_refuse(context, search->diags, loc, "'%.*s' may fail the whole chart",
+                       STR_ARG(failing->parts.items[0]->word));
+    VEC_EACH (const struct expr *const, call, &file->tree.calls) {
+        struct str name = expr_string((*call)->parts.items[1]);
+        if ((expr_calls(*call, "include") || expr_calls(*call, "template")) && name.len &&
+            !is_defined(context, name))
+            context_refuse(context, search->diags, loc, "no file defines '%.*s'", STR_ARG(name));
+    }
 }
 
 static void check_parents(const struct search *search)
@@ -110,23 +143,8 @@ static void check_ignored_files(const struct search *search)
 static void check_other_files(const struct search *search)
 {
     const struct chart_context *context = search->context;
-    VEC_EACH (const struct library_file, file, &context->files) {
-        struct usage usage = usage_create(search->arena, &context->files);
-        struct location loc = {package_label(search->package, file->path)};
-        usage_add_pieces(&usage, &file->tree.pieces);
-        if (usage.changes_values.len)
-            context_refuse(context, search->diags, loc, "'%.*s' may change the values",
-                           STR_ARG(usage.changes_values));
-        if (usage.undefined.len)
-            context_refuse(context, search->diags, loc, "no file defines '%.*s'",
-                           STR_ARG(usage.undefined));
-        if (!file->tree.line_starts.count)
-            context_refuse(context, search->diags, loc, "this template does not parse");
-        bool is_own = str_eq(file->path, context->source.inside);
-        if (usage.may_fail.len && !is_own && !context->options.from_plan)
-            context_refuse(context, search->diags, loc, "'%.*s' may fail the whole chart",
-                           STR_ARG(usage.may_fail));
-    }
+    VEC_EACH (const struct library_file, file, &context->files)
+        check_calls(search, file);
     VEC_EACH (const struct set_file, file, &search->package->files)
         if (str_is(name_in_chart(search, file->path), "values.schema.json") &&
             !context->options.from_plan)
@@ -174,20 +192,19 @@ static void check_installed(const struct search *search)
                        chart->metadata.name.ptr);
 }
 
-static struct search start_search(const struct chart_context *context, const struct usage *usage,
+static struct search start_search(const struct chart_context *context, struct str text,
                                   struct diags *diags)
 {
     return (struct search){.context = context,
                            .package = &context->source.package,
                            .arena = context->arena,
-                           .usage = *usage,
+                           .text = text,
                            .diags = diags};
 }
 
-int obstacles_in_values(const struct chart_context *context, const struct usage *usage,
-                        struct diags *diags)
+int obstacles_in_values(const struct chart_context *context, struct str text, struct diags *diags)
 {
-    struct search search = start_search(context, usage, diags);
+    struct search search = start_search(context, text, diags);
     size_t count = diags->list.count;
     if (!context->chart)
         return 0;
@@ -198,14 +215,14 @@ int obstacles_in_values(const struct chart_context *context, const struct usage 
 
 int obstacles_in_package(const struct chart_context *context, struct diags *diags)
 {
-    struct usage usage = usage_create(context->arena, NULL);
+
     size_t count = diags->list.count;
     if (!context->chart)
         return 0;
-    usage_add_pieces(&usage, &context->tree.pieces);
-    struct search search = start_search(context, &usage, diags);
+
+    struct search search = start_search(context, context->source.bytes, diags);
     check_installed(&search);
-    obstacles_in_values(context, &usage, diags);
+    obstacles_in_values(context, context->source.bytes, diags);
     check_ignored_files(&search);
     check_other_files(&search);
     return diags->list.count > count ? -1 : 0;
@@ -233,10 +250,10 @@ static bool is_harmless(const struct outline *outline, const struct outline_line
 static bool prints_harmlessly(const struct chart_context *context, const struct outline *outline,
                               const struct piece *piece)
 {
-    struct usage usage = usage_create(outline->switches.names.arena, &context->files);
+
     struct str path;
     bool is_found = false;
-    usage_add_expr(&usage, piece->expr);
+
     VEC_EACH (const struct outline_line, line, &outline->lines) {
         if (line->traits & NOT_KNOWN && line->action->line == piece->line) {
             if (!is_harmless(outline, line))
@@ -245,8 +262,7 @@ static bool prints_harmlessly(const struct chart_context *context, const struct 
         }
     }
     /* A plain value that we could not work out is one that Helm may fail on. */
-    return is_found && !usage.may_fail.len &&
-           !expr_is_value(&path, usage.values.arena, piece->expr);
+    return is_found && !expr_is_value(&path, context->arena, piece->expr);
 }
 
 int obstacles_in_outline(const struct chart_context *context, const struct outline *outline,

@@ -6,9 +6,8 @@
 
 int obstacles_in_package(const struct chart_context *context, struct diags *diags);
 
-/* Only those that may give the chart other values than its own, among the used ones. */
-int obstacles_in_values(const struct chart_context *context, const struct usage *usage,
-                        struct diags *diags);
+/* Only those that may give the chart other values than its own, among those that the text uses. */
+int obstacles_in_values(const struct chart_context *context, struct str text, struct diags *diags);
 
 /* With only_reached, those in branches that are off do not count. */
 int obstacles_in_outline(const struct chart_context *context, const struct outline *outline,

@@ -14,9 +14,7 @@ struct walk {
     struct line_writer writer;
     struct buf rendering;
     const struct local *locals;
-    bool is_run;          /* Helm came here: the values lead here, or it ran a skipped range */
     size_t *taken_counts; /* of the answers, by key */
-    struct intern hidden; /* the pieces among the hidden choices, which a range would repeat */
     size_t step_count, memory_limit;
 };
 
@@ -57,33 +55,29 @@ static void leave_open(struct walk *walk, const struct piece *piece, bool is_mis
                                         .is_missing_value = is_missing_value});
 }
 
-static void hide_choice(struct walk *walk, const struct piece *piece)
-{
-    bool is_new = false;
-    if (!is_ruled_out(walk))
-        intern_add(&walk->hidden, INTERN_KEY(&piece->source.ptr, 1), &is_new);
-    if (is_new)
-        VEC_PUSH(walk->arena, &walk->outline->hidden_choices,
-                 (struct hidden_choice){.piece = piece,
-                                        .path = walk->writer.path,
-                                        .is_in_range = walk->writer.range != NULL});
-}
-
 static void set_local(struct walk *walk, struct str name, const json_t *value)
 {
     struct local local = {.outer = walk->locals, .name = name, .value = value};
     walk->locals = arena_copy(walk->arena, &local, 1, sizeof local);
 }
 
-static unsigned traits_of(const struct piece *piece, const struct usage *usage)
+/* A plan is for one namespace, so that is as good as literal. */
+static bool is_constant(const struct expr *expr)
+{
+    if (expr->type == EXPR_PIPE)
+        return expr->parts.count == 2 && is_constant(expr->parts.items[0]) &&
+               str_is(expr->parts.items[1]->word, "quote");
+    struct str text = expr_string(expr);
+    return (expr->type == EXPR_TOP && str_is(expr->fields, ".Release.Namespace")) ||
+           (text.len && !str_contains(text, STR("\\")) && !str_contains(text, STR("\n")));
+}
+
+static unsigned traits_of(const struct piece *piece, struct str source)
 {
     const struct expr *expr = piece->expr;
-    const struct expr *first = expr->type == EXPR_PIPE ? expr->parts.items[0] : expr;
-    if (first->type == EXPR_TOP && str_is(first->fields, ".Release.Namespace") &&
-        (expr == first || (expr->parts.count == 2 && expr->parts.items[1]->type == EXPR_FUNCTION)))
-        return 0; /* a plan is for one namespace */
-    bool uses_values = usage->values.keys.count || expr->is_local || usage->runs_values.len;
-    return (uses_values ? FROM_VALUES : FROM_ACTION) |
+    if (is_constant(expr) && !piece->is_whole_block)
+        return 0;
+    return (expr->is_local || str_contains(source, STR(".Values")) ? FROM_VALUES : FROM_ACTION) |
            (expr->is_impure || piece->is_whole_block ? NOT_PORTABLE : 0);
 }
 
@@ -97,69 +91,33 @@ static struct str placeholder(struct arena *arena, const struct piece *piece)
         str_replace(arena, expr_text(arena, piece->expr, ""), STR("\n"), STR(" ")).ptr);
 }
 
-/* In "with .Values.a", with no a, the text for today's a is none that Helm would ever print. Gives
- * the switch that rules it out, or NULL. */
-static const struct found_switch *needs_other_text(const struct walk *walk, const struct expr *expr)
-{
-    const struct switch_table *switches = &walk->outline->switches;
-    struct usage usage = usage_create(walk->arena, NULL);
-    usage_add_expr(&usage, expr);
-    for (const struct branch_path *path = walk->writer.path; path; path = path->outer)
-        VEC_EACH (const struct switch_test, test, &path->tests)
-            if (switches_need_other(switches, *test, &usage))
-                return &switches->list.items[test->switch_index];
-    return NULL;
-}
-
-/* Is the text then the site's own, like a line of a list? Otherwise the chart has one that we do
- * not know: a default, a named template's, or what a comparison asks for. */
-static bool is_left_to_site(const struct walk *walk, const struct found_switch *cause,
-                            const struct expr *expr)
-{
-    struct str path;
-    return (!cause->expr || expr_is_value(&path, walk->arena, cause->expr)) &&
-           expr_only_formats(expr);
-}
-
 static void walk_print(struct walk *walk, const struct piece *piece)
 {
     const struct expr *expr = piece->expr;
     bool reached = is_reached(walk), is_whole = piece->is_whole_block;
-    const struct str *answer = take_answer(walk, piece->key, expr->is_local || is_whole,
-                                           walk->is_run || (is_whole && !walk->writer.range));
+    const struct str *answer = take_answer(walk, piece->key, expr->is_local || is_whole, reached);
     const json_t *value = is_whole ? NULL : plain_value(expr, walk->locals, !reached);
-    const struct found_switch *cause =
-        !reached && (answer || value || !expr->is_local) ? needs_other_text(walk, expr) : NULL;
-    if (cause) {
-        answer = NULL;
-        value = json_null();
-    }
-    struct usage usage = usage_create(walk->arena, walk->input->files);
-    usage_add_expr(&usage, expr);
-    struct printed printed = {.action = piece, .traits = traits_of(piece, &usage)};
+    struct printed printed = {.action = piece};
     printed.source = str_printf(walk->arena, "{{ %s }}", expr_text(walk->arena, expr, "").ptr);
+    printed.traits = traits_of(piece, printed.source);
+
     bool is_known = answer || (json_is_null(value) && reached);
     if (answer)
         printed.text = *answer;
     else if (!json_is_null(value) && !is_whole)
         is_known = plain_text(&printed.text, walk->arena, expr, walk->locals, !reached);
-    if (!is_known || (json_is_null(value) && reached))
-        leave_open(walk, piece,
-                   cause ? is_left_to_site(walk, cause, expr) : json_is_null(value) && reached);
+    /* Where the line is on, such a value is another: it may be what turns the line on. */
+    is_known &= reached || printed.text.len > 0;
+    if (reached && (!is_known || json_is_null(value)))
+        leave_open(walk, piece, json_is_null(value));
     if (reached && is_known)
         buf_add(&walk->rendering, printed.text);
     if (!is_known) {
         printed.text = placeholder(walk->arena, piece);
         printed.traits |= NOT_KNOWN;
     }
-    bool spans_lines =
-        is_whole || str_contains(printed.text, STR("\n")) || expr_final_number(expr, "indent") >= 0;
-    printed.traits |= spans_lines ? NOT_PORTABLE : 0;
-    printed.is_list =
-        !is_known || ((spans_lines || usage.has_range) && printed.traits & FROM_VALUES);
-    bool is_plain_item = value && expr->is_local && walk->writer.range;
-    if (is_known && !is_plain_item && (printed.traits & FROM_VALUES || usage.asks_cluster))
-        hide_choice(walk, piece);
+    if (str_contains(printed.text, STR("\n")) || expr_final_number(expr, "indent") >= 0)
+        printed.traits |= NOT_PORTABLE;
     lines_write_printed(&walk->writer, &printed);
 }
 
@@ -193,7 +151,7 @@ static bool evaluate(struct walk *walk, const struct piece *block, const struct 
     const struct str *answer = take_answer(walk, expr->key, expr->is_local, reached);
     bool is_known = answer || plain_truth(&truth, plain_value(expr, walk->locals, !reached));
     truth = answer ? answer->len > 0 : is_known && truth;
-    if (!is_known && (reached || !walk->input->answers || (expr->is_local && walk->writer.range)))
+    if (!is_known && (reached || !walk->input->answers))
         leave_open(walk, block, false);
     switches_add(&walk->outline->switches, expr, truth, is_known);
     return truth;
@@ -208,6 +166,8 @@ static void walk_item(struct walk *walk, const struct piece *range, const json_t
     set_local(walk, range->variable, item);
     walk->step_count++;
     walk_pieces(walk, &range->body);
+    if (!range->ends_line)
+        lines_cross_range(&walk->writer);
     walk->locals = locals;
 }
 
@@ -222,22 +182,25 @@ struct choice {
 
 static void walk_branch(struct walk *walk, const struct choice *choice, bool is_else)
 {
-    const struct piece *block = choice->block, *outer_range = walk->writer.range;
+    const struct piece *block = choice->block;
     const struct local *locals = walk->locals;
-    if (block->type != PIECE_RANGE)
+    bool is_range = block->type == PIECE_RANGE;
+    if (!is_range)
         set_local(walk, block->variable, choice->value);
     if (block->type == PIECE_WITH && !is_else)
         set_local(walk, STR("."), choice->value);
-    if (block->type == PIECE_RANGE && !is_else) {
-        walk->writer.range = outer_range ? outer_range : block;
+    walk->writer.range_depth += is_range;
+    if (is_range && !is_else) {
         for (size_t i = 0; i < choice->item_count && !is_too_large(walk); i++)
             walk_item(walk, block, json_array_get(choice->value, i));
         if (!choice->item_count) /* to see where its lines would stand */
             walk_item(walk, block, NULL);
-        walk->writer.range = outer_range;
     } else {
         walk_pieces(walk, is_else ? &block->otherwise : &block->body);
+        if (is_range && !block->ends_line)
+            lines_cross_range(&walk->writer);
     }
+    walk->writer.range_depth -= is_range;
     walk->locals = locals;
 }
 
@@ -246,73 +209,57 @@ static void enter_branch(struct walk *walk, const struct choice *choice, bool is
 {
     struct branch_path *branch = ARENA_NEW(walk->arena, struct branch_path);
     bool is_taken = choice->holds != is_else;
-    bool lacks_items = choice->block->type == PIECE_RANGE && !is_else && !is_taken;
+
     *branch = (struct branch_path){.outer = outer,
                                    .block = choice->block,
                                    .is_else = is_else,
                                    .is_active = is_taken && path_is_active(outer),
-                                   .is_ruled_out = (outer && outer->is_ruled_out) || lacks_items ||
+                                   .is_ruled_out = (outer && outer->is_ruled_out) ||
                                                    (!is_taken && !choice->is_switched)};
     if (choice->is_switched)
         branch->tests = switches_split(&walk->outline->switches, choice->block->expr, !is_else);
     lines_enter(&walk->writer, before, branch);
-    bool was_run = walk->is_run;
-    walk->is_run &= is_taken;
+
     walk_branch(walk, choice, is_else);
-    walk->is_run = was_run;
 }
 
 static void count_items(struct choice *choice, struct walk *walk)
 {
     const struct piece *range = choice->block;
     const struct str *answer;
-    while ((answer = take_answer(walk, range->key, true, walk->is_run || !walk->writer.range)) &&
-           answer->len)
+    while ((answer = take_answer(walk, range->key, true, is_reached(walk))) && answer->len)
         choice->item_count++;
     bool is_empty = json_is_null(choice->value) ||
                     (json_is_object(choice->value) && !json_object_size(choice->value));
     bool is_known = answer || is_empty || json_is_array(choice->value);
-    walk->is_run = answer || is_reached(walk);
+
     if (!answer)
         choice->item_count = json_array_size(choice->value);
-    if (!is_known)
+    if (!is_known && is_reached(walk))
         leave_open(walk, range, false);
     choice->holds = choice->item_count > 0;
-    choice->is_switched &= range->otherwise.count && !expr_is_connective(range->expr);
-    if (choice->is_switched)
-        switches_add(&walk->outline->switches, range->expr, choice->holds, is_known);
-}
-
-static bool is_frozen(const struct walk *walk, const struct piece *block)
-{
-    VEC_EACH (const struct piece *const, frozen, &walk->input->frozen)
-        if (*frozen == block)
-            return true;
-    return walk->input->all_frozen;
 }
 
 static void walk_block(struct walk *walk, const struct piece *block)
 {
     struct line_writer *writer = &walk->writer;
     struct choice choice = {.block = block,
-                            .is_switched = !(block->expr->is_local && writer->range),
+                            .is_switched = block->type != PIECE_RANGE &&
+                                           !(block->expr->is_local && writer->range_depth),
                             .value = plain_value(block->expr, walk->locals, !is_reached(walk))};
     if (block->type == PIECE_RANGE)
         count_items(&choice, walk);
     else
-        choice.holds = evaluate(walk, block, block->expr, walk->is_run);
-    if (!choice.value && (!choice.is_switched || block->type == PIECE_RANGE))
-        hide_choice(walk, block);
+        choice.holds = evaluate(walk, block, block->expr, is_reached(walk));
     if (block->ends_line)
         lines_settle(writer);
-    if (is_frozen(walk, block)) {
-        walk->outline->skipped_branch = true;
-        writer->frozen_count++;
-        writer->frozen_depth++;
+    else if (block->type == PIECE_RANGE)
+        lines_cross_range(writer);
+    if (walk->input->only_taken) {
         walk_branch(walk, &choice, !choice.holds);
-        writer->frozen_depth--;
         return;
     }
+
     const struct branch_path *outer = writer->path;
     open_line_vec before = writer->open;
     enter_branch(walk, &choice, false, &before, outer);
@@ -326,7 +273,7 @@ static void walk_block(struct walk *walk, const struct piece *block)
 
 static void walk_pieces(struct walk *walk, const piece_vec *pieces)
 {
-    const bool is_run = walk->is_run;
+
     for (size_t i = 0; i < pieces->count && !is_too_large(walk); i++) {
         const struct piece *piece = &pieces->items[i];
         walk->step_count++;
@@ -340,27 +287,22 @@ static void walk_pieces(struct walk *walk, const piece_vec *pieces)
             walk_statement(walk, piece);
         else
             walk_block(walk, piece);
-        walk->is_run = is_run;
     }
 }
 
 bool outline_expand(struct outline *out, struct arena *arena, const struct outline_input *input)
 {
-    const json_t *top =
-        json_kept(arena, json_pack("{sO* s{ss% ss ss}}", "Values", input->values, "Release",
-                                   "Namespace", input->release_ns.ptr, input->release_ns.len,
-                                   "Name", HELM_RELEASE_NAME, "Service", "Helm"));
-    *out = (struct outline){.switches = {.names = {arena},
-                                         .assumptions = input->assumptions,
-                                         .values = input->values,
-                                         .files = input->files}};
+    const json_t *top = json_kept(
+        arena, json_pack("{sO* s{ss% ss ss}}", "Values", input->values, "Release", "Namespace",
+                         input->release_ns.len ? input->release_ns.ptr : "", input->release_ns.len,
+                         "Name", HELM_RELEASE_NAME, "Service", "Helm"));
+    *out = (struct outline){.switches = {.names = {arena}, .assumptions = input->assumptions}};
     struct walk walk = {
         .arena = arena,
         .input = input,
         .outline = out,
         .rendering = {arena},
-        .is_run = true,
-        .hidden = {arena},
+
         .taken_counts =
             ARENA_ARRAY(arena, size_t, input->answers ? input->answers->texts.count : 0),
         .memory_limit = arena->used_len + MAX_MEMORY_LEN,

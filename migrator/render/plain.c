@@ -62,6 +62,9 @@ bool plain_truth(bool *out, const json_t *value)
 bool plain_text(struct str *out, struct arena *arena, const struct expr *expr,
                 const struct local *locals, bool lenient)
 {
+    *out = expr_string(expr);
+    if (out->len)
+        return !str_contains(*out, STR("\\"));
     if (expr->type != EXPR_PIPE)
         return value_print(out, arena, plain_value(expr, locals, lenient));
     if (expr->parts.count != 2 || !str_is(expr->parts.items[1]->word, "quote") ||

@@ -2,6 +2,7 @@
 
 #include "helm/values.h"
 #include "render/given.h"
+#include "render/other_sources.h"
 
 /* Helm would fetch what such a schema refers to. */
 static bool is_remote_schema(struct str schema)
@@ -16,24 +17,30 @@ static bool is_remote_schema(struct str schema)
     return false;
 }
 
-static struct str definitions_of(const struct chart_context *context, const struct set_file *file)
+/* With ALONE_WITH_SOURCES, a template that may print rules is kept whole too. */
+enum company { WHOLE_CHART, ALONE_WITH_SOURCES, ALONE };
+
+static void keep_only_definitions(file_set *files, const struct chart_context *context,
+                                  enum company company)
 {
-    struct buf text = {context->arena};
-    VEC_EACH (const struct library_file, parsed, &context->files) {
-        if (!str_eq(parsed->path, file->path))
+    index_vec sources = company == ALONE ? (index_vec){0} : source_templates(context);
+    for (size_t i = 0, next = 0; i + 1 < context->files.count; i++) {
+        const struct library_file *parsed = &context->files.items[i];
+        bool is_source = next < sources.count && sources.items[next] == i;
+        next += is_source;
+        if (is_source || !parsed->tree.line_starts.count)
             continue;
-        if (!parsed->tree.line_starts.count)
-            return file->bytes;
+        struct buf text = {context->arena};
         VEC_EACH (const struct definition, definition, &parsed->tree.definitions)
             buf_add(&text, definition->source);
+        file_set_find(files, parsed->path)->bytes = buf_str(&text);
     }
-    return buf_str(&text);
 }
 
 /* Alone, the file is rendered without what else could fail for want of a value: schemas, and all of
  * the other templates but their definitions. */
 static int run_helm(struct str *out, const struct chart_context *context, struct str text,
-                    const struct helm_call *call, bool is_alone, struct diags *diags)
+                    const struct helm_call *call, enum company company, struct diags *diags)
 {
     bool has_values = call->values.len || call->sets.count || call->set_strings.count;
     file_set files = {0};
@@ -42,15 +49,16 @@ static int run_helm(struct str *out, const struct chart_context *context, struct
         struct set_file copy = *file;
         /* An umbrella's schema may refuse the chart's own keys, which we also give at the top. */
         if (str_is(str_from(file->path, chart->folder.len), "values.schema.json") &&
-            (is_alone || is_remote_schema(file->bytes) ||
+            (company != WHOLE_CHART || is_remote_schema(file->bytes) ||
              (has_values && chart != context->chart && !chart->parent)))
             continue;
         if (str_eq(file->path, context->source.inside))
             copy.bytes = text;
-        else if (is_alone && context_is_other_template(context, file->path))
-            copy.bytes = definitions_of(context, file);
+
         VEC_PUSH(context->arena, &files, copy);
     }
+    if (company != WHOLE_CHART)
+        keep_only_definitions(&files, context, company);
     return helm_template(out, context->arena, &files, call, diags);
 }
 
@@ -79,45 +87,65 @@ static int own_values(const json_t **out, const struct chart_context *context,
     return 0;
 }
 
-/* A wrapper around Helm may print the documents alone. */
-static bool has_source_lines(struct str output)
+/* Gives 1 if Helm fails on the file with our questions. */
+static int ask_questions(struct chart_context *context, struct str text,
+                         const struct template_tree *tree, enum company company,
+                         struct diags *diags)
 {
-    return !template_trim_left(output).len || str_contains(output, STR("# Source: "));
+    struct arena *arena = context->arena;
+    struct answers *answers = ARENA_NEW(arena, struct answers);
+    struct helm_call call = given_for_top(context);
+    struct diags failure = {arena};
+    struct str output;
+    if (run_helm(&output, context, answers_ask(answers, arena, text, tree), &call, company,
+                 &failure) < 0)
+        return strcmp(VEC_LAST(&failure.list)->code, "helm-failed") == 0
+                   ? 1
+                   : diags_append(diags, &failure);
+    size_t count = answers_read(answers, arena, output);
+    if (count != 1)
+        return refuse_count(context, count, diags);
+    context->answers = answers;
+    context->values = values_of_text(arena, answers->values);
+    context->documents = rendered_documents(arena, output);
+    context->source_name = answers->source;
+    return 0;
 }
 
 static int ask_helm(struct chart_context *context, struct str text,
                     const struct template_tree *tree, struct diags *diags)
 {
-    struct arena *arena = context->arena;
-    struct answers *answers = ARENA_NEW(arena, struct answers);
+    enum company company = WHOLE_CHART;
+    int status = ask_questions(context, text, tree, company, diags);
+    if (status == 1 && context->options.from_plan && !context->values_may_change) {
+        company = ALONE_WITH_SOURCES;
+        status = ask_questions(context, text, tree, company, diags);
+    }
+    if (status != 1)
+        return status;
+
+    /* Without the questions, the failure is the chart's own, or there is a rendering at least. */
     struct helm_call call = given_for_top(context);
     struct str output;
-    bool is_alone = context->options.from_plan && !context->others_change_values &&
-                    !context_usage(context, arena).reaches_all;
-    for (int asks_skipped = 1; asks_skipped >= 0; asks_skipped--) {
-        struct str asking = answers_ask(answers, arena, text, tree, asks_skipped);
-        if (run_helm(&output, context, asking, &call, is_alone, &(struct diags){arena}) < 0)
-            continue;
-        size_t count = answers_read(answers, arena, output);
-        if (!count && !has_source_lines(output))
-            break;
-        if (count != 1)
-            return refuse_count(context, count, diags);
-        context->answers = answers;
-        context->values = values_of_text(arena, answers->values);
-        context->rendering = answers->rendering;
-        return 0;
-    }
     context->answers = NULL;
     context->values = NULL;
-    if (run_helm(&output, context, text, &call, is_alone, diags) < 0) {
+    if (run_helm(&output, context, text, &call, company, diags) < 0) {
         VEC_LAST(&diags->list)->loc.file = context->source.file;
         own_values(&context->values, context, &context->assumed, diags); /* which names a line */
         return -1;
     }
-    struct str source = str_from(context->source.inside, context->chart->folder.len);
-    context->rendering = has_source_lines(output) ? documents_from(arena, output, source) : output;
+    context->documents = rendered_documents(context->arena, output);
+    context->source_name = str_from(context->source.inside, context->chart->folder.len);
     return 0;
+}
+
+struct str context_rendering(const struct chart_context *context)
+{
+    struct buf text = {context->arena};
+    VEC_EACH (const struct rendered_document, document, &context->documents)
+        if (!document->source.len || str_ends(document->source, context->source_name))
+            buf_printf(&text, "---\n%.*s", STR_ARG(document->text));
+    return buf_str(&text);
 }
 
 static int render(struct chart_context *context, struct str text, const struct template_tree *tree,
@@ -207,18 +235,15 @@ static int ask_for_values(const json_t **out, const struct chart_context *contex
     struct arena *arena = context->arena;
     struct answers answers;
     struct str output;
-    struct str asking = answers_ask(&answers, arena, STR(""), &(struct template_tree){0}, false);
+    struct str asking = answers_ask(&answers, arena, STR(""), &(struct template_tree){0});
     /* Among several aliases, the one that the values given switch on is named in the rendering. */
-    size_t end =
-        str_find(context->rendering, str_from(context->source.inside, context->chart->folder.len));
-    struct str source = context->chart->sections.count > 1 && end != STR_NOT_FOUND
-                            ? str_slice(context->rendering, 0, end)
-                            : STR("");
+    struct str source = context->chart->sections.count > 1 ? context->source_name : STR("");
     for (int attempt = 0; attempt < 2; attempt++) {
         struct chart_context asked = attempt ? switched_on(context) : *context;
-        if (run_helm(&output, &asked, asking, &call, true, diags) < 0)
+        if (run_helm(&output, &asked, asking, &call, ALONE, diags) < 0)
             return -1;
-        size_t start = source.len ? str_find(output, source) : 0;
+        size_t start =
+            source.len ? str_find(output, str_printf(arena, "# Source: %.*s", STR_ARG(source))) : 0;
         if (start != STR_NOT_FOUND && answers_read(&answers, arena, str_from(output, start)) &&
             answers.values.len) {
             *out = values_of_text(arena, answers.values);
@@ -243,4 +268,42 @@ int context_find_values(const json_t **out, struct chart_context *context, bool 
                      : own_values(known, context, given ? call : &none, diags);
     *out = *known;
     return status;
+}
+
+int context_print(struct str *out, const struct chart_context *context, struct str text,
+                  struct str defaults, struct diags *diags)
+{
+    struct arena *arena = context->arena;
+    struct template_tree tree;
+    struct answers answers;
+    json_t *values, *given = values_of_text(arena, context->given.values);
+    if (template_parse(&tree, arena, &(struct text){.utf8 = text}, false, diags) < 0 ||
+        values_parse(&values, arena, defaults, "values.yaml", diags) < 0 ||
+        settings_apply(given, arena, &context->given, diags) < 0)
+        return -1;
+    json_object_update_recursive(values, given);
+    struct outline_input input = {
+        .tree = &tree, .values = values, .assumptions = &(assumption_vec){0}};
+    if (helm_is_installed(arena)) {
+        struct set_file files[] = {
+            {STR("Chart.yaml"), STR("{apiVersion: v2, name: product, version: 1.0.0}")},
+            {STR("values.yaml"), defaults},
+            {STR("templates/rules.yaml"), answers_ask(&answers, arena, STR(""), &tree)},
+        };
+        if (helm_template(out, arena, &(file_set){files, COUNT_OF(files)}, &context->given, diags) <
+            0)
+            return -1;
+        answers_read(&answers, arena, *out);
+        input.answers = &answers;
+    }
+
+    struct outline outline;
+    bool is_known = outline_expand(&outline, arena, &input);
+    VEC_EACH (const struct open_question, question, &outline.open_questions)
+        is_known &= !question->is_reached || question->is_missing_value;
+    *out = outline.rendering;
+    return is_known ? 0
+                    : context_refuse(
+                          context, diags, (struct location){context->source.file},
+                          "it is not known what the products' charts print with these values");
 }

@@ -12,3 +12,10 @@ int context_render(struct chart_context *context, struct str text, const struct 
  * without. With no Helm they are the chart's own, so see obstacles_in_values(). */
 int context_find_values(const struct json_t **out, struct chart_context *context, bool given,
                         struct diags *diags);
+
+/* The documents that Helm made of the file. */
+struct str context_rendering(const struct chart_context *context);
+
+/* What a template prints in a chart of its own, with these defaults under the values given. */
+int context_print(struct str *out, const struct chart_context *context, struct str text,
+                  struct str defaults, struct diags *diags);

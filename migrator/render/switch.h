@@ -10,11 +10,20 @@ struct switch_test {
 
 typedef VEC(struct switch_test) switch_test_vec;
 
+static inline bool tests_include(const switch_test_vec *tests, struct switch_test test)
+{
+    VEC_EACH (const struct switch_test, each, tests)
+        if (each->switch_index == test.switch_index && each->wanted == test.wanted)
+            return true;
+    return false;
+}
+
 /* Something that a condition tests. */
 struct chart_switch {
     struct str name; /* "devops.enabled", or the text of a test: eq .Values.mesh.provider "istio" */
     bool value;      /* under the values given */
     bool assumed;    /* fixed by --assume; the proof leaves the others free */
+    bool wraps;      /* the whole baseline, and so is assumed: a site has one */
     /* The pipeline with which another chart can ask the same: ".Values.devops.enabled". Empty if
      * it takes more than .Values and pure functions. */
     struct str test;

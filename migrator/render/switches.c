@@ -4,63 +4,19 @@
 
 #include <assert.h>
 
-bool assumptions_fix(uint64_t *bits, const assumption_vec *assumptions, const struct usage *usage)
+bool assumptions_fix(uint64_t *bits, const assumption_vec *assumptions, const named_value_vec *used)
 {
-    VEC_EACH (const struct str, path, &usage->values.keys) {
+    VEC_EACH (const struct named_value, value, used) {
         size_t i = 0;
-        while (i < assumptions->count && !(assumptions->items[i].is_exact &&
-                                           value_path_holds(assumptions->items[i].name, *path)))
+        while (i < assumptions->count &&
+               !(assumptions->items[i].is_exact &&
+                 value_path_holds(assumptions->items[i].name, value->path)))
             i++;
         if (i == assumptions->count)
             return false;
         *bits |= assumption_bit(i);
     }
     return true;
-}
-
-bool switches_need_other(const struct switch_table *table, struct switch_test test,
-                         const struct usage *used)
-{
-    const struct found_switch *found = &table->list.items[test.switch_index];
-    struct usage own = usage_create(used->values.arena, table->files);
-    if (found->of_chart.value == test.wanted)
-        return false;
-    VEC_EACH (const struct switch_test, part, &found->of_chart.any_of)
-        if (switches_need_other(
-                table, (struct switch_test){part->switch_index, part->wanted == test.wanted}, used))
-            return true;
-    if (found->expr)
-        usage_add_expr(&own, found->expr);
-    VEC_EACH (const struct str, tested, &own.values.keys)
-        VEC_EACH (const struct str, path, &used->values.keys)
-            if (value_path_holds(*tested, *path))
-                return true;
-    return false;
-}
-
-/* "a" and "a.*" are the list of "a.*.b" as a whole, but "a.x.b" reaches into one of its items. */
-static bool is_list_of(struct str tested, struct str path)
-{
-    size_t star = str_find_byte(path, '*');
-    return star != STR_NOT_FOUND && str_starts(str_slice(path, 0, star + 1), tested);
-}
-
-bool switches_share_value(const struct switch_table *table, size_t index, const struct usage *used,
-                          bool without_items)
-{
-    struct usage own = usage_create(used->values.arena, table->files);
-    usage_add_test(&own, table->list.items[index].expr);
-    VEC_EACH (const struct str, path, &used->values.keys) {
-        /* An empty map that gains a member changes its truth, too. */
-        bool sees_members = intern_find(&used->whole, *path) != INTERN_ABSENT ||
-                            !value_is_true(values_find(table->values, *path));
-        VEC_EACH (const struct str, tested, &own.values.keys)
-            if (!(without_items && is_list_of(*tested, *path)) &&
-                (value_path_may_hold(*tested, *path) ||
-                 (sees_members && value_path_may_hold(*path, *tested))))
-                return true;
-    }
-    return false;
 }
 
 static struct str name_of(struct arena *arena, const struct expr *test)
@@ -81,10 +37,9 @@ void switches_add(struct switch_table *table, const struct expr *test, bool valu
         return;
     if (!test->is_impure)
         found.of_chart.test = expr_text(arena, test, "");
-    struct usage usage = usage_create(arena, NULL);
-    usage_add_expr(&usage, test);
+    named_value_vec used = values_named_by(arena, test);
     found.of_chart.assumed = is_known && !test->is_impure &&
-                             assumptions_fix(&found.assumed_by, table->assumptions, &usage);
+                             assumptions_fix(&found.assumed_by, table->assumptions, &used);
     for (size_t i = 0; i < table->assumptions->count && is_known; i++) {
         const struct assumption *assumed = &table->assumptions->items[i];
         bool is_local_value = str_starts(test->fields, STR(".Values.")) &&

@@ -3,7 +3,7 @@
 
 #include "base/intern.h"
 #include "render/switch.h"
-#include "template/usage.h"
+#include "template/named_values.h"
 
 /* One KEY=VALUE of --assume. */
 struct assumption {
@@ -25,8 +25,6 @@ struct switch_table {
     struct intern names;
     VEC(struct found_switch) list;
     const assumption_vec *assumptions;
-    const struct json_t *values;
-    const library *files;
 };
 
 /* Notes a test that is no connective. is_known is false if nobody could tell its value. */
@@ -37,17 +35,8 @@ switch_test_vec switches_split(struct switch_table *table, const struct expr *co
                                bool wanted);
 
 /* Sets the bit of each assumption that it takes to fix the values used. False if some stay free. */
-bool assumptions_fix(uint64_t *bits, const assumption_vec *assumptions, const struct usage *usage);
-
-/* Would it take other values for this test to hold, among them some that are used? */
-bool switches_need_other(const struct switch_table *table, struct switch_test test,
-                         const struct usage *used);
-
-/* Could the values that flip this switch, which is no "or", change some that are used? Those in the
- * items of a list that it tests may be left out, since a plan says by itself what it assumes of a
- * list. */
-bool switches_share_value(const struct switch_table *table, size_t index, const struct usage *used,
-                          bool without_items);
+bool assumptions_fix(uint64_t *bits, const assumption_vec *assumptions,
+                     const named_value_vec *used);
 
 static inline uint64_t assumption_bit(size_t index)
 {

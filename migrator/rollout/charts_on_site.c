@@ -2,9 +2,6 @@
 
 #include "rollout/live_baseline.h"
 
-/* The baseline outweighs the products, and they a line that a clean-up may have taken. */
-enum { BASELINE_WEIGHT = 1 << 16, PRODUCT_WEIGHT = 1 << 8, DOUBTFUL_WEIGHT = 1 };
-
 struct survey {
     struct arena *arena;
     struct planned *there;
@@ -12,6 +9,7 @@ struct survey {
     const struct site *site;
     const struct chart *chart;
     const struct rule_table *baseline;
+    struct rule_table *known; /* every rule of the plan */
 };
 
 static const struct layer *live_layer(const struct site *site, const struct planned_layer *planned)
@@ -42,102 +40,156 @@ static enum absence meaning_of_absence(const struct survey *survey, size_t produ
     return chart_has_all ? ABSENCE_SWITCHED_OFF : ABSENCE_EITHER;
 }
 
-static void add_baseline_clues(clue_vec *clues, const struct survey *survey,
-                               const enum absence *absences)
+/* How many of its lines the live layer should have: it may still be the last round's. */
+static size_t count_applied(const struct planned_layer *planned, const struct rule_table *live)
 {
-    VEC_EACH (const struct entry, entry, &survey->migration->entries) {
-        enum absence absence = entry->moved ? absences[entry->product] : ABSENCE_SWITCHED_OFF;
-        if (absence != ABSENCE_CLEANED_UP)
-            VEC_PUSH(survey->arena, clues,
-                     (struct clue){.line = &entry->line,
-                                   .live = survey->baseline,
-                                   .if_present = BASELINE_WEIGHT,
-                                   .if_absent = absence == ABSENCE_EITHER ? DOUBTFUL_WEIGHT
-                                                                          : BASELINE_WEIGHT});
-    }
+    if (!live)
+        return 0;
+    for (size_t i = planned->carried_count; planned->earlier && i < planned->lines.count; i++)
+        if (rule_table_has(live, &planned->lines.items[i].rule))
+            return planned->lines.count;
+    return planned->earlier ? planned->carried_count : planned->lines.count;
 }
 
-/* None for a layer that is not there. One that has no line of this round may be the last round's.
- */
-static clue_vec layer_clues(const struct survey *survey, const struct planned_layer *planned)
-{
-    clue_vec clues = {0};
-    const struct layer *live = live_layer(survey->site, planned);
-    if (!live || !lines_use_values(planned->lines))
-        return clues;
-    const struct rule_table *rules = rule_table_of_layer(survey->arena, live);
-    size_t count = planned->earlier ? planned->carried_count : planned->lines.count;
-    for (size_t i = count; i < planned->lines.count; i++)
-        if (rule_table_has(rules, &planned->lines.items[i].rule))
-            count = planned->lines.count;
-    for (size_t i = 0; i < count; i++)
-        VEC_PUSH(survey->arena, &clues,
-                 (struct clue){.line = &planned->lines.items[i],
-                               .live = rules,
-                               .if_present = PRODUCT_WEIGHT,
-                               .if_absent = PRODUCT_WEIGHT});
-    return clues;
-}
-
-/* Empty unless other values explain the layer, and the site's do not. Anything else is an edit. */
-static struct str other_values(const struct survey *survey, const struct planned_layer *planned)
+/* Empty unless the layer shows other values than the site's. Any other difference is an edit. */
+static struct str other_values(const struct survey *survey, const struct planned_layer *planned,
+                               const struct rule_table *live)
 {
     struct arena *arena = survey->arena;
     const struct migration *migration = survey->migration;
+    line_vec lines = {planned->lines.items, count_applied(planned, live)};
+    struct setting own = setting_of_product(arena, migration, lines, live);
+    VEC_EACH (const struct chart_entry, line, &lines) {
+        struct chart_entry there = *line;
+        enum presence wanted = site_values_apply(&there, arena, &survey->there->values);
+        enum presence shown = setting_presence(&own, line->tests);
+        bool is_reprinted = wanted == PRESENCE_ON && !rule_table_has(live, &there.rule) &&
+                            (!str_eq(there.rule.text, line->rule.text)
+                                 ? rule_table_has(live, &line->rule)
+                                 : other_print_of(line, live, survey->known).len > 0);
+        if (is_reprinted && (site_values_know_text(arena, &survey->there->values, line) ||
+                             (survey->baseline && rule_table_has(survey->baseline, &there.rule))))
+            return str_printf(arena, "lacks '%.*s' (%.*s)", STR_ARG(there.rule.text),
+                              STR_ARG(line->source));
+        if (wanted == PRESENCE_UNKNOWN || shown == PRESENCE_UNKNOWN || wanted == shown)
+            continue;
+        str_vec names = {0};
+        VEC_EACH (const struct switch_test, test, &line->tests)
+            if (!migration->switches.items[test->switch_index].assumed)
+                VEC_PUSH(arena, &names, migration->switches.items[test->switch_index].name);
+        return str_printf(arena, "%s '%.*s' (%s)", wanted == PRESENCE_ON ? "lacks" : "has",
+                          STR_ARG(there.rule.text), str_join(arena, &names, ", ").ptr);
+    }
+    return STR("");
+}
+
+/* Without the site's values, a printed line is known only if the baseline has it as it was planned,
+ * and nothing that it could have printed instead. */
+static bool is_text_unknown(const struct survey *survey, const struct chart_entry *line)
+{
+    struct chart_entry there = *line;
     const struct site_values *values = &survey->there->values;
-    clue_vec clues = layer_clues(survey, planned);
-    const struct clue *odd = site_values_contradiction(arena, migration, values, &clues);
-    if (!odd)
-        return STR("");
-    struct site_values own = site_values_infer(arena, migration, &clues);
-    if (site_values_contradiction(arena, migration, &own, &clues))
-        return STR("");
-    struct chart_entry there = site_values_apply(arena, migration, values, odd->line);
-    str_vec causes = {0};
-    VEC_EACH (const struct switch_test, test, &odd->line->tests)
-        if (own.setting[test->switch_index] != values->setting[test->switch_index])
-            VEC_PUSH(arena, &causes, migration->switches.items[test->switch_index].name);
-    return str_printf(
-        arena, "%s '%.*s' (%s)", there.active ? "lacks" : "has", STR_ARG(there.rule.text),
-        (causes.count ? str_join(arena, &causes, ", ") : str_copy(arena, odd->line->source)).ptr);
+    return survey->baseline && site_values_apply(&there, survey->arena, values) != PRESENCE_OFF &&
+           !site_values_know_text(survey->arena, values, line) &&
+           (survey->site->rendering || !rule_table_has(survey->baseline, &line->rule) ||
+            other_print_of(line, survey->baseline, survey->known).len);
+}
+
+static void find_unknown_text(const struct survey *survey, size_t product, enum absence absence)
+{
+    VEC_EACH (const struct entry, entry, &survey->migration->entries) {
+        if (!entry->moved || entry->product != product || !is_text_unknown(survey, &entry->line))
+            continue;
+        struct planned_layer *home = &survey->there->layers[product].items[entry->configmap];
+        const struct layer *live = live_layer(survey->site, home);
+        /* After its clean-up, only the product's ConfigMap has it. */
+        if (absence == ABSENCE_SWITCHED_OFF || !layer_has_rule(live, &entry->line.rule))
+            home->unknown_text = entry->line.source;
+    }
 }
 
 static const struct layer *render(const struct survey *survey, const struct layer *like,
-                                  const line_vec *lines, size_t count)
+                                  const struct planned_layer *planned, size_t count)
 {
     struct layer *layer = arena_copy(survey->arena, like, 1, sizeof *like);
     memset(layer->rules, 0, sizeof layer->rules);
     for (size_t i = 0; i < count; i++) {
-        struct chart_entry line = site_values_apply(survey->arena, survey->migration,
-                                                    &survey->there->values, &lines->items[i]);
-        if (line.active)
+        struct chart_entry line = planned->lines.items[i];
+        site_values_apply(&line, survey->arena, &survey->there->values);
+        if (planned->presences[i] == PRESENCE_ON)
             VEC_PUSH(survey->arena, &layer->rules[line.rule.kind], line.rule);
     }
     return layer;
 }
 
+/* Where the site leaves a line open, a ConfigMap that is there already has settled it. */
 static void render_layer(const struct survey *survey, struct planned_layer *planned)
 {
     if (!lines_use_values(planned->lines))
         return;
-    planned->other_values = other_values(survey, planned);
-    planned->layer = render(survey, planned->layer, &planned->lines, planned->lines.count);
+    const struct layer *layer = live_layer(survey->site, planned);
+    const struct rule_table *live = layer ? rule_table_of_layer(survey->arena, layer) : NULL;
+    size_t applied_count = count_applied(planned, live);
+    planned->other_values =
+        live && survey->site->name ? other_values(survey, planned, live) : STR("");
+    planned->presences = ARENA_ARRAY(survey->arena, enum presence, planned->lines.count);
+    for (size_t i = 0; i < planned->lines.count; i++) {
+        struct chart_entry line = planned->lines.items[i];
+        planned->presences[i] = site_values_apply(&line, survey->arena, &survey->there->values);
+        if (planned->presences[i] == PRESENCE_UNKNOWN && i < applied_count)
+            planned->presences[i] = rule_table_has(live, &line.rule) ? PRESENCE_ON : PRESENCE_OFF;
+    }
+    planned->layer = render(survey, planned->layer, planned, planned->lines.count);
     if (planned->earlier)
-        planned->earlier = render(survey, planned->layer, &planned->lines, planned->carried_count);
+        planned->earlier = render(survey, planned->layer, planned, planned->carried_count);
     if (planned->unrenamed)
-        planned->unrenamed =
-            render(survey, planned->unrenamed, &planned->lines, planned->lines.count);
+        planned->unrenamed = render(survey, planned->unrenamed, planned, planned->lines.count);
 }
 
-static void render_entries(const struct survey *survey)
+/* Gives, by product, whether one of its moved lines is known to be on. */
+static const bool *render_entries(const struct survey *survey)
 {
     const struct migration *migration = survey->migration;
     struct chart_entry *lines =
         ARENA_ARRAY(survey->arena, struct chart_entry, migration->entries.count);
-    for (size_t i = 0; i < migration->entries.count; i++)
-        lines[i] = site_values_apply(survey->arena, migration, &survey->there->values,
-                                     &migration->entries.items[i].line);
+    bool *has_line_on = ARENA_ARRAY(survey->arena, bool, migration->products.count);
+    for (size_t i = 0; i < migration->entries.count; i++) {
+        const struct entry *entry = &migration->entries.items[i];
+        lines[i] = entry->line;
+        enum presence presence =
+            site_values_apply(&lines[i], survey->arena, &survey->there->values);
+        const struct layer *home =
+            entry->moved ? survey->there->layers[entry->product].items[entry->configmap].layer
+                         : NULL;
+        bool is_seen = (survey->baseline && rule_table_has(survey->baseline, &lines[i].rule)) ||
+                       layer_has_rule(home, &lines[i].rule);
+        lines[i].active = presence == PRESENCE_UNKNOWN ? is_seen : presence == PRESENCE_ON;
+        if (entry->moved)
+            has_line_on[entry->product] |= presence == PRESENCE_ON;
+    }
     planned_set_lines(survey->there, survey->arena, lines);
+    return has_line_on;
+}
+
+static struct site_values find_values(const struct survey *survey, const enum absence *absences)
+{
+    struct arena *arena = survey->arena;
+    const struct migration *migration = survey->migration;
+    const struct site *site = survey->site;
+    struct chart chart = migration_chart(arena, migration);
+    struct site_values values = site->values ? *site->values : (struct site_values){migration};
+    bool *may_be_gone = ARENA_ARRAY(arena, bool, chart.entries.count);
+    for (size_t i = 0; i < chart.entries.count; i++) {
+        const struct entry *entry = &migration->entries.items[i];
+        may_be_gone[i] =
+            !survey->baseline || (entry->moved && absences[entry->product] != ABSENCE_SWITCHED_OFF);
+    }
+    values.setting = site->rendering ? setting_rendered(arena, &chart, site->rendering)
+                                     : setting_shown(arena, &chart,
+                                                     survey->baseline ? survey->baseline
+                                                                      : rule_table_create(arena),
+                                                     may_be_gone);
+    return values;
 }
 
 static bool any_layer_uses_values(const struct planned *planned)
@@ -146,33 +198,6 @@ static bool any_layer_uses_values(const struct planned *planned)
         VEC_EACH (const struct planned_layer, layer, &planned->layers[i])
             if (lines_use_values(layer->lines))
                 return true;
-    return false;
-}
-
-/* By switch: does a line that the baseline has stand under it? */
-static const bool *switches_shown(const struct survey *survey)
-{
-    bool *shown = ARENA_ARRAY(survey->arena, bool, survey->migration->switches.count);
-    for (size_t i = 0; survey->baseline && i < survey->migration->entries.count; i++) {
-        const struct chart_entry *line = &survey->there->lines[i];
-        VEC_EACH (const struct switch_test, test, &line->tests)
-            shown[test->switch_index] |=
-                line->active && rule_table_has(survey->baseline, &line->rule);
-    }
-    return shown;
-}
-
-/* Is one of the product's moved lines known to be on, so that only a clean-up can have taken it? */
-static bool has_line_shown_on(const struct survey *survey, size_t product, const bool *shown)
-{
-    for (size_t i = 0; i < survey->migration->entries.count; i++) {
-        const struct entry *entry = &survey->migration->entries.items[i];
-        bool is_shown = entry->moved && entry->product == product && survey->there->lines[i].active;
-        VEC_EACH (const struct switch_test, test, &entry->line.tests)
-            is_shown &= shown[test->switch_index];
-        if (is_shown)
-            return true;
-    }
     return false;
 }
 
@@ -189,30 +214,27 @@ void charts_render_on_site(struct planned *there, struct arena *arena, const str
                             .chart = chart,
                             .baseline =
                                 site->baseline ? rule_table_of_layer(arena, site->baseline) : NULL};
-    clue_vec clues = {0};
+    survey.known = rule_table_create(arena);
+    VEC_EACH (const struct entry, entry, &there->migration->entries)
+        rule_table_add(survey.known, &entry->line.rule, 0);
     enum absence *absences = ARENA_ARRAY(arena, enum absence, count);
-    for (size_t i = 0; survey.baseline && i < count; i++)
-        absences[i] = meaning_of_absence(&survey, i);
-    if (survey.baseline)
-        add_baseline_clues(&clues, &survey, absences);
     for (size_t i = 0; i < count; i++) {
-        VEC_EACH (const struct planned_layer, layer, &there->layers[i]) {
-            clue_vec more = layer_clues(&survey, layer);
-            VEC_EACH (const struct clue, clue, &more)
-                VEC_PUSH(arena, &clues, *clue);
-        }
+        absences[i] = survey.baseline ? meaning_of_absence(&survey, i) : ABSENCE_SWITCHED_OFF;
+        VEC_EACH (const struct planned_layer, layer, &there->layers[i])
+            VEC_EACH (const struct chart_entry, line, &layer->lines)
+                rule_table_add(survey.known, &line->rule, 0);
     }
-    there->values = site_values_infer(arena, there->migration, &clues);
-
-    render_entries(&survey);
-    const bool *shown = switches_shown(&survey);
+    there->values = find_values(&survey, absences);
     for (size_t i = 0; i < count; i++) {
-        bool is_unchecked = absences[i] == ABSENCE_EITHER && !has_line_shown_on(&survey, i, shown);
-        VEC_EACH (struct planned_layer, layer, &there->layers[i]) {
+        find_unknown_text(&survey, i, absences[i]);
+        VEC_EACH (struct planned_layer, layer, &there->layers[i])
             render_layer(&survey, layer);
-            layer->values_unchecked = is_unchecked && lines_use_values(layer->lines);
-        }
     }
+    const bool *has_line_on = render_entries(&survey);
+    for (size_t i = 0; i < count; i++)
+        VEC_EACH (struct planned_layer, layer, &there->layers[i])
+            layer->values_unchecked =
+                absences[i] == ABSENCE_EITHER && !has_line_on[i] && layer->presences;
 }
 
 /* The chart's switch of the same name, which it gains if it has none. */
@@ -222,7 +244,9 @@ static size_t switch_in(struct chart *chart, struct arena *arena,
     for (size_t i = 0; i < chart->switches.count; i++)
         if (str_eq(chart->switches.items[i].name, planned->name))
             return i;
-    VEC_PUSH(arena, &chart->switches, (struct chart_switch){planned->name, planned->value});
+    VEC_PUSH(arena, &chart->switches,
+             (struct chart_switch){
+                 .name = planned->name, .value = planned->value, .assumed = planned->assumed});
     return chart->switches.count - 1;
 }
 
@@ -233,6 +257,7 @@ static struct chart_lines lines_behind(struct chart *chart, struct arena *arena,
                                        const struct planned_layer *planned,
                                        const struct layer *layer)
 {
+    bool is_live = chart_is_live_baseline(chart);
     bool is_earlier = layers_are_alike(arena, layer, planned->earlier) &&
                       !layers_are_alike(arena, layer, planned->layer);
     const struct rule_table *rules = rule_table_of_layer(arena, layer);
@@ -240,13 +265,22 @@ static struct chart_lines lines_behind(struct chart *chart, struct arena *arena,
     struct chart_lines behind = {layer->migrated_as};
     for (size_t i = 0; i < (is_earlier ? planned->carried_count : planned->lines.count); i++) {
         struct chart_entry line = planned->lines.items[i];
-        struct chart_entry here = site_values_apply(arena, there->migration, &there->values, &line);
-        if (here.active && !rule_table_has(rules, &here.rule))
+        struct chart_entry here = line;
+        enum presence presence = planned->presences[i];
+        site_values_apply(&here, arena, &there->values);
+        if ((presence == PRESENCE_ON && !rule_table_has(rules, &here.rule)) ||
+            (presence == PRESENCE_OFF && is_live))
             continue;
-        if (here.active)
+        if (presence != PRESENCE_OFF)
             rule_table_add(explained, &here.rule, 0);
+        line.rule = is_live ? here.rule : line.rule;
         line.tests = (switch_test_vec){0};
         VEC_EACH (const struct switch_test, test, &here.tests) {
+            if (is_live &&
+                (presence == PRESENCE_ON ||
+                 setting_presence(&there->values.setting,
+                                  (switch_test_vec){(struct switch_test *)test, 1}) == PRESENCE_ON))
+                continue;
             size_t index =
                 switch_in(chart, arena, &there->migration->switches.items[test->switch_index]);
             VEC_PUSH(arena, &line.tests, (struct switch_test){index, test->wanted});
@@ -262,7 +296,7 @@ static struct chart_lines lines_behind(struct chart *chart, struct arena *arena,
 
 void charts_join_rollout(struct rollout *rollout, struct arena *arena, const struct planned *there)
 {
-    if (!any_layer_uses_values(there) || chart_is_live_baseline(rollout->chart))
+    if (!any_layer_uses_values(there))
         return;
     struct chart *chart = arena_copy(arena, rollout->chart, 1, sizeof *chart);
     chart->switches.items = arena_copy(arena, chart->switches.items, chart->switches.count,
@@ -274,7 +308,7 @@ void charts_join_rollout(struct rollout *rollout, struct arena *arena, const str
             if (!lines_use_values(planned->lines))
                 continue;
             const struct layer *live = ruleset_find(&rollout->others, planned->layer->id);
-            if (live && live->migrated_as.len)
+            if (live && live->migrated_as.len && !chart_is_live_baseline(chart))
                 VEC_PUSH(arena, &rollout->other_charts,
                          lines_behind(chart, arena, there, planned, live));
             VEC_EACH (const struct rollout_product, product, &rollout->products) {

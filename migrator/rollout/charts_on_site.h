@@ -1,5 +1,6 @@
 /* The products' charts on one site. A plan holds if the site gives them the same values as
- * etcd-sync's chart. The live baseline shows those values, so each product is held to it. */
+ * etcd-sync's chart. Each product is held to those values, or to what the live baseline shows of
+ * them. */
 #pragma once
 
 #include "plan/rollout_proof.h"
@@ -12,7 +13,7 @@ void charts_render_on_site(struct planned *there, struct arena *arena, const str
                            const struct chart *chart);
 
 /* Makes a rollout take each of those layers in every setting, as it does its chart. One that is
- * about the live baseline takes them as the site has them. */
+ * about the live baseline takes them in every setting that the site may have. */
 void charts_join_rollout(struct rollout *rollout, struct arena *arena, const struct planned *there);
 
 /* Records an error for each of the product's layers that has other values. False if there is one.

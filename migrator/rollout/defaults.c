@@ -12,34 +12,28 @@ const struct chart_entry *defaults_reprinted(const struct migration *migration,
     return NULL;
 }
 
-static void review_switches(const struct prover *prover, size_t product, const struct chart *chart)
+static void review_values(const struct prover *prover, const struct product *product,
+                          const struct chart *chart)
 {
+    struct arena *arena = prover->arena;
     const struct migration *migration = prover->planned->migration;
-    bool *is_used = ARENA_ARRAY(prover->arena, bool, migration->switches.count);
-    VEC_EACH (const struct planned_layer, layer, &prover->planned->layers[product])
-        VEC_EACH (const struct chart_entry, line, &layer->lines)
-            VEC_EACH (const struct switch_test, test, &line->tests)
-                is_used[test->switch_index] = true;
-    for (size_t i = 0; i < migration->switches.count; i++) {
-        const struct chart_switch *then = &migration->switches.items[i];
-        VEC_EACH (const struct chart_switch, now, &chart->switches) {
-            if (!is_used[i] || !str_eq(now->name, then->name) || now->value == then->value)
-                continue;
-            diag_warning(prover->diags, (struct location){chart->file}, "default-changed",
-                         "%.*s has become %s since the plan, but not in the chart of %.*s",
-                         STR_ARG(now->name), now->value ? "true" : "false",
-                         STR_ARG(migration->products.items[product].name));
-            diag_set_fix(prover->diags,
-                         "put the old default back; or make the same change in that chart's "
-                         "values.yaml, and release both together");
-        }
-    }
+    struct str path,
+        text = lines_template(arena, migration, product_lines(arena, migration, product));
+    struct set_file defaults = {STR("values.yaml"), product_defaults(arena, product)};
+    if (!has_chart(product) ||
+        chart_changed_default(&path, arena, chart, text, &defaults, prover->diags) < 0 || !path.len)
+        return;
+    diag_warning(prover->diags, (struct location){chart->file}, "default-changed",
+                 "the default of %.*s has changed since the plan, but not in the chart of %.*s",
+                 STR_ARG(path), STR_ARG(product->name));
+    diag_set_fix(prover->diags, "put the old default back; or make the same change in that chart's "
+                                "values.yaml, and release both together");
 }
 
 void defaults_review(const struct prover *prover, size_t product, const struct chart *chart)
 {
     const struct migration *migration = prover->planned->migration;
-    review_switches(prover, product, chart);
+    review_values(prover, &migration->products.items[product], chart);
     VEC_EACH (const struct entry, entry, &migration->entries) {
         const struct chart_entry *now =
             entry->product == product ? defaults_reprinted(migration, entry, chart) : NULL;

@@ -5,6 +5,7 @@
 #include "rollout/charts_on_site.h"
 #include "rollout/defaults.h"
 #include "rollout/hot_fixes.h"
+#include "rollout/premises.h"
 
 #include <assert.h>
 
@@ -55,17 +56,21 @@ static void review_lines(const struct gate *gate, size_t product)
                   gone.count, plural(gone.count, "has", "have"), STR_ARG(gone.items[0].text));
 }
 
-void gate_review_chart(const struct gate *gate)
+enum gate_result gate_review_chart(const struct gate *gate)
 {
     VEC_EACH (const size_t, product, &gate->products)
         defaults_review(&gate->prover, *product, gate->chart);
     VEC_EACH (const size_t, product, &gate->products)
         review_lines(gate, *product);
-    if (gate->chart->rendered && !gate->prover.planned->migration->rendered)
+    if (gate->chart->rendered && gate->chart->as_rendered &&
+        !gate->prover.planned->migration->rendered)
         diag_warning(gate->prover.diags, (struct location){gate->chart->file}, "one-rendering",
                      "not every branch of the chart is known now, so the proof covers this "
-                     "rendering and the "
-                     "live baselines, not every setting of the switches");
+                     "rendering and the live baselines, not every setting of the switches");
+    bool is_covered =
+        chart_require_no_doubt(gate->chart, gate->prover.diags) == 0 &&
+        premises_hold_in_chart(gate->prover.planned->migration, gate->chart, gate->prover.diags);
+    return is_covered ? GATE_OPEN : GATE_CLOSED;
 }
 
 static void check_age(struct check *check, const struct site_source *live)
@@ -154,7 +159,12 @@ static void check_baseline(struct check *check)
     if (site->baseline) {
         struct live_baseline live = live_baseline_compare(check->arena, site, check->gate->chart,
                                                           check->prover.planned->moved);
-        hot_fixes_report(check->arena, &live, check->prover.planned, check->diags);
+        /* Given values that do not explain the dump are not the site's. */
+        enum severity severity = site->rendering ? SEVERITY_ERROR : SEVERITY_WARNING;
+        if ((hot_fixes_report(check->arena, &live, check->prover.planned, severity, check->diags) &&
+             site->rendering) ||
+            !premises_hold(&check->prover, true))
+            check->result = GATE_CLOSED;
     } else if (!source || !source->unknown) {
         refuse(check, site_location(site, NULL), "no-baseline",
                "no live baseline %s is known here, so a hot-fix could not be seen",
@@ -173,9 +183,7 @@ static bool require_proof(struct check *check, struct rollout_proof proof, const
         refuse(check, loc, code, "%s: %.*s", what.ptr, STR_ARG(proof.failure));
         diag_set_fix(check->diags, "%s", fix);
     } else if (proof.result == PROOF_UNDECIDED) {
-        diag_error(check->diags, loc, "undecided", "the proof is undecided: %.*s",
-                   STR_ARG(proof.failure));
-        diag_set_fix(check->diags, "simplify the rules there, or raise --budget");
+        report_undecided(check->diags, loc, "the clean-up", proof);
         if (check->result == GATE_OPEN)
             check->result = GATE_UNDECIDED;
     }
@@ -272,23 +280,37 @@ static bool check_remaining(struct check *check, const struct site_baseline *bas
                "undo the edit that this depends on, or " PLAN_AGAIN);
 }
 
-/* A later line of the baseline may be meant to lose. A name that the plan never saw is not. */
+/* The cut would make final what the product's ConfigMaps have changed, or will once the site has
+ * today's chart. */
 static void check_applied(struct check *check, size_t product)
 {
-    struct rollout_proof applied = prove_applied(&check->prover, &(index_vec){&product, 1});
-    if (is_renamed(&check->prover, product))
+    const index_vec products = {&product, 1};
+    struct rollout_proof applied = prove_applied(&check->prover, NULL, &products);
+    if (is_renamed(&check->prover, product) && applied.result != PROOF_SAME) {
         require_proof(check, applied, "unsafe-rename",
                       STR("the renamed ConfigMaps have changed replication here, and the cut would "
                           "make that final"),
                       "deploy them under names that sort as the plan's do, or set 'name:' in "
                       "products.yaml and plan again");
-    else
-        warn_if_changed(&check->prover, product, applied);
+        return;
+    }
+    if (applied.result == PROOF_SAME)
+        applied = prove_applied(&check->prover, check->gate->chart, &products);
+    require_proof(
+        check, applied, "already-changed",
+        str_printf(check->arena,
+                   "with the ConfigMaps of %.*s, this site does not replicate what it "
+                   "would without",
+                   STR_ARG(check->prover.planned->migration->products.items[product].name)),
+        "take them back, and " PLAN_AGAIN);
 }
 
 static void check_proofs(struct check *check)
 {
     const struct gate *gate = check->gate;
+    VEC_EACH (const size_t, product, &gate->products)
+        if (!require_proof(check, prove_text_known(&check->prover, *product), NULL, STR(""), NULL))
+            return;
     VEC_EACH (const size_t, product, &gate->products)
         VEC_EACH (const struct planned_layer, planned, &check->prover.planned->layers[*product])
             check_edits(check, *product, planned);

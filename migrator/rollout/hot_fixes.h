@@ -4,7 +4,7 @@
 #include "rollout/live_baseline.h"
 #include "rollout/planned.h"
 
-/* A warning for each hot-fix; a note for a difference that the site's own values or an unreleased
- * commit can explain. True if there is a hot-fix. */
+/* Reports each hot-fix, and gives whether there is one. Without the site's values, a line that the
+ * chart may generate is none. A line that is newer than the plan gets a note. */
 bool hot_fixes_report(struct arena *arena, const struct live_baseline *live,
-                      const struct planned *planned, struct diags *diags);
+                      const struct planned *planned, enum severity severity, struct diags *diags);

@@ -1,89 +1,38 @@
 #include "rollout/live_baseline.h"
 
-static bool is_rendered(const struct chart_entry *entry, const bool *setting)
+/* Generated text counts where it shows, since the site's values may give another. */
+static bool is_rendered(const struct live_baseline *live, const struct chart_entry *entry)
 {
-    VEC_EACH (const struct switch_test, test, &entry->tests)
-        if (setting[test->switch_index] != test->wanted)
-            return false;
-    return true;
+    enum presence presence = setting_presence(&live->setting, entry->tests);
+    if (presence == PRESENCE_ON && !entry_is_generated(entry))
+        return true;
+    return presence != PRESENCE_OFF && rule_table_has(live->live_rules, &entry->rule);
 }
 
-/* The search for the setting that explains a site best. */
-struct guess {
-    struct arena *arena;
-    const struct chart *chart;
-    int *evidence; /* by entry: 1 if the site has its rule, -1 if not, 0 if that shows nothing */
-    bool *setting;
-    bool frees_assumed;
-};
-
-/* A rule that is also on a line without conditions is there under every setting. */
-static struct guess start_guess(struct arena *arena, const struct chart *chart,
-                                const struct rule_table *present)
+bool live_baseline_lacks(const struct live_baseline *live, const struct chart_entry *entry)
 {
-    struct guess guess = {.arena = arena,
-                          .chart = chart,
-                          .evidence = ARENA_ARRAY(arena, int, chart->entries.count),
-                          .setting = ARENA_ARRAY(arena, bool, chart->switches.count)};
-    struct rule_table *constant = rule_table_create(arena);
-    VEC_EACH (const struct chart_entry, entry, &chart->entries)
-        if (!entry->tests.count)
-            rule_table_add(constant, &entry->rule, 0);
-    for (size_t i = 0; i < chart->entries.count; i++) {
-        const struct rule *rule = &chart->entries.items[i].rule;
-        if (!rule_table_has(constant, rule))
-            guess.evidence[i] = rule_table_has(present, rule) ? 1 : -1;
+    return is_rendered(live, entry) && !rule_table_has(live->live_rules, &entry->rule);
+}
+
+static bool is_missing(const struct live_baseline *live, const struct chart_entry *entry)
+{
+    return entry_is_generated(entry)
+               ? setting_presence(&live->setting, entry->tests) != PRESENCE_OFF &&
+                     !is_rendered(live, entry)
+               : live_baseline_lacks(live, entry);
+}
+
+/* By entry: does another layer of the site have its rule? */
+static const bool *find_moved_away(struct arena *arena, const struct site *site,
+                                   const struct chart *chart)
+{
+    bool *moved = ARENA_ARRAY(arena, bool, chart->entries.count);
+    VEC_EACH (const struct layer *const, layer, &site->others.layers) {
+        const struct rule_table *rules = rule_table_of_layer(arena, *layer);
+        for (size_t i = 0; i < chart->entries.count; i++)
+            moved[i] |= rule_table_has(rules, &chart->entries.items[i].rule);
     }
-    for (size_t i = 0; i < chart->switches.count; i++)
-        guess.setting[i] = chart->switches.items[i].value;
-    return guess;
-}
-
-static int64_t fitness(const struct guess *guess, const bool *setting)
-{
-    int64_t score = 0;
-    for (size_t i = 0; i < guess->chart->entries.count; i++)
-        if (guess->evidence[i] && is_rendered(&guess->chart->entries.items[i], setting))
-            score += guess->evidence[i];
-    return score;
-}
-
-/* Sets the switches so, and keeps them if that explains more. */
-static bool try_tests(struct guess *guess, const struct switch_test *tests, size_t count)
-{
-    const struct chart *chart = guess->chart;
-    bool *changed = arena_copy(guess->arena, guess->setting, chart->switches.count, sizeof(bool));
-    for (size_t i = 0; i < count; i++)
-        if (guess->frees_assumed || !chart->switches.items[tests[i].switch_index].assumed)
-            changed[tests[i].switch_index] = tests[i].wanted;
-    if (fitness(guess, changed) <= fitness(guess, guess->setting))
-        return false;
-    guess->setting = changed;
-    return true;
-}
-
-/* By one switch at a time, or by all that one live line needs. */
-static void climb(struct guess *guess)
-{
-    const struct chart *chart = guess->chart;
-    for (bool improved = true; improved;) {
-        improved = false;
-        for (size_t i = 0; i < chart->switches.count; i++)
-            improved |= try_tests(guess, &(struct switch_test){i, !guess->setting[i]}, 1);
-        for (size_t i = 0; i < chart->entries.count; i++) {
-            const struct chart_entry *entry = &chart->entries.items[i];
-            if (guess->evidence[i] > 0 && !is_rendered(entry, guess->setting))
-                improved |= try_tests(guess, entry->tests.items, entry->tests.count);
-        }
-    }
-}
-
-const bool *setting_that_explains(struct arena *arena, const struct chart *chart, int *evidence)
-{
-    struct guess guess = start_guess(arena, chart, rule_table_create(arena));
-    guess.evidence = evidence;
-    climb(&guess);
-    return guess.setting;
+    return moved;
 }
 
 static rule_vec find_repeats(struct arena *arena, const struct live_baseline *live)
@@ -92,7 +41,7 @@ static rule_vec find_repeats(struct arena *arena, const struct live_baseline *li
     size_t *unmatched =
         ARENA_ARRAY(arena, size_t, chart->entries.count); /* by a rule's first entry */
     VEC_EACH (const struct chart_entry, entry, &chart->entries)
-        if (is_rendered(entry, live->setting))
+        if (is_rendered(live, entry))
             unmatched[rule_table_find(live->rendered_rules, &entry->rule)]++;
     rule_vec repeats = {0};
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
@@ -116,11 +65,10 @@ struct live_baseline live_baseline_compare(struct arena *arena, const struct sit
                                  .live_rules = rule_table_of_layer(arena, site->baseline),
                                  .rendered_rules = rule_table_create(arena),
                                  .moved = moved ? moved : rule_table_create(arena)};
-    struct guess guess = start_guess(arena, chart, live.live_rules);
-    climb(&guess);
-    live.setting = guess.setting;
+    live.setting = site->rendering ? setting_rendered(arena, chart, site->rendering)
+                                   : setting_shown(arena, chart, live.live_rules, NULL);
     for (size_t i = 0; i < chart->entries.count; i++)
-        if (is_rendered(&chart->entries.items[i], live.setting))
+        if (is_rendered(&live, &chart->entries.items[i]))
             rule_table_add(live.rendered_rules, &chart->entries.items[i].rule, i);
     live.repeats = find_repeats(arena, &live);
     return live;
@@ -129,11 +77,6 @@ struct live_baseline live_baseline_compare(struct arena *arena, const struct sit
 bool live_baseline_is_own_line(const struct live_baseline *live, const struct rule *rule)
 {
     return !rule_table_has(live->rendered_rules, rule) && !rule_table_has(live->moved, rule);
-}
-
-bool live_baseline_renders(const struct live_baseline *live, const struct chart_entry *entry)
-{
-    return is_rendered(entry, live->setting);
 }
 
 bool live_baseline_reorders_pre_sync(const struct live_baseline *live)
@@ -165,11 +108,6 @@ static bool has_own_line(const struct live_baseline *live, enum rule_kind kind)
     return false;
 }
 
-static bool is_missing(const struct live_baseline *live, const struct chart_entry *entry)
-{
-    return is_rendered(entry, live->setting) && !rule_table_has(live->live_rules, &entry->rule);
-}
-
 bool live_baseline_differs(const struct live_baseline *live)
 {
     bool differs = live->site->baseline->weight != live->chart->weight ||
@@ -181,34 +119,31 @@ bool live_baseline_differs(const struct live_baseline *live)
     return differs;
 }
 
-const struct chart_entry *live_baseline_contradiction(size_t *assumed, struct arena *arena,
-                                                      const struct live_baseline *live)
+int live_baseline_check_assumptions(const struct live_baseline *live, struct arena *arena,
+                                    bool excuses_moved, struct diags *diags)
 {
     const struct chart *chart = live->chart;
-    struct guess guess = start_guess(arena, chart, live->live_rules);
-    /* A line that has gone to another layer says nothing of its switch. */
-    for (size_t i = 0; i < chart->entries.count; i++)
-        VEC_EACH (const struct layer *const, layer, &live->site->others.layers)
-            if (guess.evidence[i] < 0 && layer_has_rule(*layer, &chart->entries.items[i].rule))
-                guess.evidence[i] = 0;
-    climb(&guess);
-    const bool *as_assumed = guess.setting;
-    guess.frees_assumed = true;
-    climb(&guess);
-
-    for (size_t i = 0; i < chart->entries.count; i++) {
-        const struct chart_entry *entry = &chart->entries.items[i];
-        bool rendered = is_rendered(entry, guess.setting);
-        if (rendered == is_rendered(entry, as_assumed) || guess.evidence[i] != (rendered ? 1 : -1))
-            continue;
-        VEC_EACH (const struct switch_test, test, &entry->tests) {
-            *assumed = test->switch_index;
-            if (chart->switches.items[*assumed].assumed &&
-                guess.setting[*assumed] != as_assumed[*assumed])
-                return entry;
-        }
-    }
-    return NULL;
+    const struct site *site = live->site;
+    struct str broken = {0};
+    size_t index;
+    if (site->rendering && chart_broken_assumption(&broken, chart, site->rendering, diags) < 0)
+        return -1;
+    struct setting shown = setting_shown(
+        arena, chart, live->live_rules, excuses_moved ? find_moved_away(arena, site, chart) : NULL);
+    const struct chart_entry *entry = setting_contradiction(&index, &shown, chart);
+    if (broken.len)
+        diag_error(diags, site_location(site, NULL), "assumption-contradicted",
+                   "--assume says %s, but the values of %s do not", broken.ptr, site->name);
+    else if (entry)
+        diag_error(diags, site_location(site, NULL), "assumption-contradicted",
+                   "--assume takes %.*s to be %s, but this site's baseline %s '%.*s' (%s)",
+                   STR_ARG(chart->switches.items[index].name),
+                   chart->switches.items[index].value ? "true" : "false",
+                   rule_table_has(live->live_rules, &entry->rule) ? "has" : "lacks",
+                   STR_ARG(entry->rule.text), location_text(arena, entry->rule.loc).ptr);
+    return broken.len || entry
+               ? diag_fix(diags, "plan without that --assume, or change the site's values first")
+               : 0;
 }
 
 static struct site_chart without_entries(const struct chart *chart)
@@ -232,7 +167,7 @@ static void add_if_own(struct site_chart *variant, struct arena *arena,
     if (!live_baseline_is_own_line(live, rule) && !is_repeat(live, rule))
         return;
     VEC_PUSH(arena, &variant->chart.entries,
-             (struct chart_entry){.rule = *rule, .active = true, .pin = PIN_VALUES});
+             (struct chart_entry){.rule = *rule, .active = true, .pin = PIN_UNCUTTABLE});
     VEC_PUSH(arena, &variant->originals, NO_INDEX);
 }
 
@@ -262,6 +197,7 @@ struct site_chart live_baseline_fitted_chart(struct arena *arena, const struct l
     bool own_pre_sync = has_own_line(live, KIND_PRE_SYNC) || live_baseline_reorders_pre_sync(live);
     struct site_chart variant = without_entries(live->chart);
     variant.chart.weight = baseline->weight;
+    variant.chart.as_rendered = true;
     for (size_t i = 0; i < live->chart->entries.count; i++) {
         const struct chart_entry *entry = &live->chart->entries.items[i];
         bool stays = !is_missing(live, entry) || (spared && rule_table_has(spared, &entry->rule));

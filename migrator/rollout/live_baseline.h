@@ -1,19 +1,20 @@
 /* A site's baseline, held to the chart in git.
  *
- * A dump does not say which values the site was installed with. So the comparison is with the
- * setting of the switches that explains the live lines best. */
+ * The chart's switches are as the site's values set them; without those, as far as its lines show.
+ */
 #pragma once
 
 #include "plan/site_view.h"
+#include "rollout/setting.h"
 #include "rollout/site.h"
-#include "rules/rule_table.h"
 
 struct live_baseline {
     const struct site *site;
     const struct chart *chart;
     struct rule_table *live_rules;
-    struct rule_table *rendered_rules; /* the chart's, under that setting, with their entries */
-    bool *setting;                     /* by switch */
+    struct rule_table
+        *rendered_rules; /* those of the chart's that should be there, with their entries */
+    struct setting setting;
     const struct rule_table *moved;
     /* Lines that the site has once more than the chart, as when its values repeat one. A clean-up
      * takes only the chart's copy. */
@@ -27,16 +28,18 @@ struct live_baseline live_baseline_compare(struct arena *arena, const struct sit
                                            const struct rule_table *moved);
 
 bool live_baseline_is_own_line(const struct live_baseline *live, const struct rule *rule);
-bool live_baseline_renders(const struct live_baseline *live, const struct chart_entry *entry);
+/* Is it a literal line that the site should have, and lacks? */
+bool live_baseline_lacks(const struct live_baseline *live, const struct chart_entry *entry);
+
+/* Records an error, and gives -1, if the site's values or lines show that an --assume is not true
+ * there. With excuses_moved, a line that another layer has may have left for that reason. */
+int live_baseline_check_assumptions(const struct live_baseline *live, struct arena *arena,
+                                    bool excuses_moved, struct diags *diags);
+
 bool live_baseline_reorders_pre_sync(const struct live_baseline *live);
 
 /* Does the site differ from what the chart renders, other than by the plan's clean-ups? */
 bool live_baseline_differs(const struct live_baseline *live);
-
-/* An entry under an assumed switch that the site shows to be set otherwise, or NULL. *assumed then
- * gets that switch. */
-const struct chart_entry *live_baseline_contradiction(size_t *assumed, struct arena *arena,
-                                                      const struct live_baseline *live);
 
 /* The chart with the site's own lines added, as the site's values, or a hot-fix that is committed,
  * would make it. */
@@ -56,7 +59,3 @@ static inline bool chart_is_live_baseline(const struct chart *chart)
 {
     return !chart->bytes.len;
 }
-
-/* The setting that renders the most evidence: by entry, positive if its line should be there, and
- * negative if it should not. */
-const bool *setting_that_explains(struct arena *arena, const struct chart *chart, int *evidence);

@@ -99,7 +99,7 @@ int planned_create(struct planned *out, struct arena *arena, const struct migrat
         VEC_EACH (const struct planned_configmap, configmap,
                   &migration->products.items[i].configmaps)
             VEC_PUSH(arena, &out->layers[i], build_layer(&builder, configmap, &out->others));
-    planned_set_lines(out, arena, planned_chart(arena, out).entries.items);
+    planned_set_lines(out, arena, migration_chart(arena, migration).entries.items);
     return builder.status;
 }
 
@@ -118,17 +118,31 @@ rule_vec planned_missing(struct arena *arena, const struct planned *planned, siz
     return missing;
 }
 
-/* Switches are numbered anew in each reading, so they go by name. */
+/* Its free tests, which go by name because switches are numbered anew in each reading. */
+static struct str next_free_test(bool *wanted, size_t *at, const struct chart_entry *line,
+                                 const struct chart_switch *switches)
+{
+    while (*at < line->tests.count) {
+        struct switch_test test = line->tests.items[(*at)++];
+        *wanted = test.wanted;
+        if (!switches[test.switch_index].assumed)
+            return switches[test.switch_index].name;
+    }
+    *wanted = false;
+    return STR("");
+}
+
 bool planned_is_written_as(const struct migration *migration, const struct chart_entry *planned,
                            const struct chart *chart, const struct chart_entry *line)
 {
     bool same = line->portable && planned->rule.kind == line->rule.kind &&
                 (planned->source.len || str_eq(planned->rule.text, line->rule.text)) &&
-                str_eq(planned->source, line->source) && planned->tests.count == line->tests.count;
-    for (size_t i = 0; same && i < line->tests.count; i++) {
-        struct switch_test a = planned->tests.items[i], b = line->tests.items[i];
-        same = a.wanted == b.wanted && str_eq(migration->switches.items[a.switch_index].name,
-                                              chart->switches.items[b.switch_index].name);
+                str_eq(planned->source, line->source);
+    for (size_t a = 0, b = 0; same && (a < planned->tests.count || b < line->tests.count);) {
+        bool was_wanted, is_wanted;
+        struct str was = next_free_test(&was_wanted, &a, planned, migration->switches.items);
+        same = str_eq(was, next_free_test(&is_wanted, &b, line, chart->switches.items)) &&
+               was_wanted == is_wanted;
     }
     return same;
 }
@@ -166,22 +180,6 @@ rule_vec planned_missing_from(struct arena *arena, const struct planned *planned
             VEC_PUSH(arena, &missing, entry->line.rule);
     }
     return missing;
-}
-
-struct chart planned_chart(struct arena *arena, const struct planned *planned)
-{
-    const struct migration *migration = planned->migration;
-    struct chart chart = {.ns = migration->baseline_ns,
-                          .name = migration->baseline_name,
-                          .weight = migration->baseline_weight,
-                          .file = migration->file.ptr,
-                          .bytes = migration->bytes,
-                          .rendered = migration->rendered};
-    VEC_EACH (const struct chart_switch, item, &migration->switches)
-        VEC_PUSH(arena, &chart.switches, *item);
-    VEC_EACH (const struct entry, entry, &migration->entries)
-        VEC_PUSH(arena, &chart.entries, entry->line);
-    return chart;
 }
 
 bool planned_owns(const struct planned *planned, size_t product, struct str id)

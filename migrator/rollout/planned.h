@@ -13,10 +13,21 @@ struct planned_layer {
     const struct layer *unrenamed; /* if the site has another name for it */
     struct str deployer;           /* as in deployer.h */
     struct str other_values;       /* how it shows that its chart got other values; or empty */
-    bool values_unchecked; /* the baseline shows nothing of the switches that it depends on */
+    struct str unknown_text;  /* a line whose text only the site's values could tell; or empty */
+    enum presence *presences; /* by line; NULL if it has none that uses values */
+    bool values_unchecked;    /* the baseline shows nothing of the switches that it depends on */
 };
 
 typedef VEC(struct planned_layer) planned_layer_vec;
+
+/* Is it not known whether one of its lines will be on? Its layer then lacks that line. */
+static inline bool planned_has_open_line(const struct planned_layer *planned)
+{
+    for (size_t i = 0; planned->presences && i < planned->lines.count; i++)
+        if (planned->presences[i] == PRESENCE_UNKNOWN)
+            return true;
+    return false;
+}
 
 /* How much of a product a live baseline still holds. All zero if that baseline is not known. */
 struct remains {
@@ -70,6 +81,3 @@ rule_vec planned_missing(struct arena *arena, const struct planned *planned, siz
 /* Those of any setting that a chart no longer has as they were. Both give each rule once. */
 rule_vec planned_missing_from(struct arena *arena, const struct planned *planned, size_t product,
                               const struct chart *chart);
-
-/* The chart that the plan was made from: its entries and switches, but nothing to edit. */
-struct chart planned_chart(struct arena *arena, const struct planned *planned);

@@ -88,6 +88,7 @@ const struct planned *planned_on_site(struct arena *arena, const struct planned 
 bool site_awaits(struct arena *arena, const struct site *site, const struct planned_layer *planned)
 {
     const struct layer *live = ruleset_find(&site->others, planned->layer->id);
-    return !live || (layers_are_alike(arena, live, planned->earlier) &&
-                     !layers_are_alike(arena, live, planned->layer));
+    return !live ||
+           (layers_are_alike(arena, live, planned->earlier) &&
+            (!layers_are_alike(arena, live, planned->layer) || planned_has_open_line(planned)));
 }

@@ -46,7 +46,7 @@ static struct finding examine(const struct prover *prover, const struct planned_
         return (struct finding){SHAPE_EDITED, STR("was edited, and is rejected")};
     if (planned->other_values.len)
         return (struct finding){SHAPE_EDITED, STR("was rendered with other values")};
-    if (!layers_are_alike(arena, dumped, planned->layer))
+    if (!layers_are_alike(arena, dumped, planned->layer) || planned_has_open_line(planned))
         return layers_are_alike(arena, dumped, planned->earlier)
                    ? (struct finding){SHAPE_EARLIER, STR("is still as an earlier round left it")}
                    : (struct finding){SHAPE_EDITED, difference(arena, planned->layer, dumped)};
@@ -59,18 +59,6 @@ static struct finding examine(const struct prover *prover, const struct planned_
                             str_of(waits[live->standing])};
 }
 
-/* What a plan covers or assumes names each list that sites fill, with its data key. */
-static bool names_list_in(const phrase_vec *scope, enum rule_kind kind)
-{
-    VEC_EACH (const struct phrase, phrase, scope) {
-        const struct phrase_argument *data_key = phrase_argument(*phrase, STR("dataKey"));
-        if (phrase_argument(*phrase, STR("list")) && data_key &&
-            str_is(data_key->text, kinds[kind].data_key))
-            return true;
-    }
-    return false;
-}
-
 /* A clean-up leaves a moved line that the site's values repeat. A dump cannot tell that from a
  * clean-up that was cut short, so the two must be proved to come to the same. */
 static bool only_repeats_remain(const struct prover *prover, size_t product)
@@ -78,11 +66,9 @@ static bool only_repeats_remain(const struct prover *prover, size_t product)
     const struct migration *migration = prover->planned->migration;
     struct chart baseline = site_baseline_as_chart(prover->arena, prover->site);
     index_vec lines = lines_of_product(prover, &baseline, product);
-    VEC_EACH (const size_t, line, &lines) {
-        enum rule_kind kind = baseline.entries.items[*line].rule.kind;
-        if (!names_list_in(&migration->covered, kind) && !names_list_in(&migration->assumed, kind))
+    VEC_EACH (const size_t, line, &lines)
+        if (!generated_may_print(&migration->generated, &baseline.entries.items[*line].rule))
             return false;
-    }
     return lines.count && prove_cut(prover, &baseline, product).result == PROOF_SAME;
 }
 
@@ -145,13 +131,13 @@ progress_vec progress_of_products(const struct prover *prover)
     for (size_t i = 0; i < prover->planned->migration->products.count; i++)
         if (prover->planned->layers[i].count)
             VEC_PUSH(prover->arena, &products, i);
-    struct rollout_proof applied = prove_applied(prover, &products);
+    struct rollout_proof applied = prove_applied(prover, NULL, &products);
     VEC_EACH (size_t, product, &products) {
         VEC_PUSH(prover->arena, &all,
                  progress_of_product(prover, *product,
                                      applied.result == PROOF_SAME
                                          ? applied
-                                         : prove_applied(prover, &(index_vec){product, 1})));
+                                         : prove_applied(prover, NULL, &(index_vec){product, 1})));
         if (VEC_LAST(&all)->state == PROGRESS_NOT_APPLIED)
             VEC_PUSH(prover->arena, &awaited, *product);
     }

@@ -230,9 +230,12 @@ static void check_site(const struct job *job, const struct prover *there)
         for (size_t i = 0; lacking && i < job->chart->entries.count; i++)
             if (rule_table_has(lacking, &job->chart->entries.items[i].rule))
                 rule_table_add(live.live_rules, &job->chart->entries.items[i].rule, 0);
-        job->out->hot_fixed |= hot_fixes_report(job->arena, &live, there->planned, there->diags);
+        job->out->hot_fixed |=
+            hot_fixes_report(job->arena, &live, there->planned, SEVERITY_WARNING, there->diags);
     }
     find_edits(job, there);
+    for (enum way way = 0; way < WAY_COUNT; way++)
+        record(&job->out->ways[way].proof, job, site, prove_text_known(there, job->product));
     prove_site(job, there, lacking);
 }
 
@@ -278,7 +281,7 @@ int rollback_plan(struct rollback *out, const struct prover *prover, size_t prod
                       .arena = arena,
                       .product = product,
                       .chart = chart,
-                      .restored = planned_chart(arena, prover->planned)};
+                      .restored = migration_chart(arena, prover->planned->migration)};
     *out = (struct rollback){.restore = {PROOF_SAME}};
     for (enum way way = 0; way < WAY_COUNT; way++)
         out->ways[way].proof.result = PROOF_SAME;

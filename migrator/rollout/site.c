@@ -112,6 +112,7 @@ struct site site_create(struct arena *arena, const char *name, const source_vec 
                         struct str baseline_id, const struct ruleset *previous)
 {
     struct site site = {.name = name,
+                        .file = name,
                         .sources = *sources,
                         .standings = ARENA_ARRAY(arena, struct site_source, sources->count),
                         .baseline_id = baseline_id};
@@ -150,7 +151,7 @@ struct str site_doubt(struct arena *arena, const struct site *site)
 
 struct location site_location(const struct site *site, const struct source *source)
 {
-    return source ? source->configmap->loc : (struct location){site->name};
+    return source ? source->configmap->loc : (struct location){site->file};
 }
 
 void site_warn_of_bad_times(const struct site *site, struct diags *diags)

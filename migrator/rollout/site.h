@@ -10,6 +10,7 @@
 
 #include "plan/rollout_proof.h"
 #include "rules/source.h"
+#include "stage/migration.h"
 
 enum standing {
     STANDING_REJECTED, /* by us, or by its annotation */
@@ -28,9 +29,13 @@ struct site_source {
 };
 
 struct site {
-    const char *name;  /* of the dump; NULL for a site that is only supposed */
-    int64_t taken_at;  /* the dump is no newer than this */
-    bool from_cluster; /* and not manifests, which nobody expects to have a status */
+    const char *name; /* its own, or else its dump's; NULL for a site that is only supposed */
+    const char *file; /* of the dump */
+    const struct planned_site *declared; /* NULL unless products.yaml names it */
+    const struct chart *rendering; /* today's chart with its values; NULL unless those are given */
+    const struct site_values *values; /* what they make of a plan's charts; likewise */
+    int64_t taken_at;                 /* the dump is no newer than this */
+    bool from_cluster;                /* and not manifests, which nobody expects to have a status */
     source_vec sources;
     struct site_source *standings; /* for each of those; zeroed if it is not selected */
 

@@ -38,8 +38,23 @@ static struct rollout_proof prove(const struct prover *prover, struct rollout ro
         return (struct rollout_proof){PROOF_UNDECIDED, doubt};
     rollout.others = prover->site->others;
     rollout.unsettled = prover->site->unsettled;
+    VEC_EACH (const struct layer *const, layer, &rollout.chart->shipped.layers)
+        if (!(*layer)->migrated_as.len) /* which the plan's steps bring */
+            rollout.others = ruleset_merge(prover->arena, &rollout.others,
+                                           &(struct ruleset){{(const struct layer **)layer, 1}});
     charts_join_rollout(&rollout, prover->arena, prover->planned);
-    return rollout_prove(prover->arena, &rollout, prover->budget, prover->diags);
+    struct rollout_proof proof =
+        rollout_prove(prover->arena, &rollout, prover->budget, prover->diags);
+    /* The live baseline has no switches: these are the ones that the site leaves open. */
+    if (proof.result == PROOF_DIFFERENT && chart_is_live_baseline(rollout.chart) &&
+        rollout.chart->switches.count)
+        return (struct rollout_proof){
+            .result = PROOF_UNDECIDED,
+            .needs_values = true,
+            .failure =
+                str_printf(prover->arena, "under a setting that the dump does not rule out, %.*s",
+                           STR_ARG(proof.failure))};
+    return proof;
 }
 
 /* One product of the rollout for each of the plan's, with its lines and no ConfigMap. A line that
@@ -103,7 +118,8 @@ struct rollout_proof prove_remaining(const struct prover *prover, const struct c
             continue;
         VEC_EACH (const struct planned_layer, planned, &prover->planned->layers[i]) {
             const struct site_source *live = site_source(prover->site, planned->layer->id);
-            if (live && live->unsettled) /* its own gate is closed, so no clean-up is ahead yet */
+            /* While its own gate is closed, no clean-up is ahead. */
+            if ((live && live->unsettled) || planned->unknown_text.len)
                 product->entries.count = 0;
             else if (site_awaits(prover->arena, prover->site, planned))
                 ruleset_put(&product->configmaps, prover->arena, planned->layer);
@@ -119,13 +135,27 @@ struct rollout_proof prove_replacement(const struct prover *prover, const struct
     return prove(prover, (struct rollout){.chart = chart, .products = {&product, 1}, .kind = kind});
 }
 
-struct rollout_proof prove_applied(const struct prover *prover, const index_vec *products)
+static bool has_all_lines(const struct prover *prover, const struct chart *chart, size_t product)
+{
+    const struct planned *planned = prover->planned;
+    struct rule_table *present = rule_table_create(prover->arena);
+    VEC_EACH (const struct chart_entry, entry, &chart->entries) {
+        size_t index = planned_entry_of(planned, chart, entry);
+        if (index != NO_INDEX)
+            rule_table_add(present, &planned->migration->entries.items[index].line.rule, 0);
+    }
+    return !planned_missing(prover->arena, planned, product, present).count;
+}
+
+struct rollout_proof prove_applied(const struct prover *prover, const struct chart *chart,
+                                   const index_vec *products)
 {
     struct arena *arena = prover->arena;
     struct ruleset before = {0};
     VEC_EACH (const size_t, product, products) {
         struct remains remains = prover->planned->remains[*product];
-        if (!remains.left_count || remains.left_count < remains.moved_count)
+        if (chart ? !has_all_lines(prover, chart, *product)
+                  : !remains.left_count || remains.left_count < remains.moved_count)
             continue;
         VEC_EACH (const struct planned_layer, planned, &prover->planned->layers[*product]) {
             const struct layer *layer = planned->layer;
@@ -138,7 +168,7 @@ struct rollout_proof prove_applied(const struct prover *prover, const index_vec 
     }
     if (!before.layers.count)
         return (struct rollout_proof){PROOF_SAME};
-    struct chart baseline = site_baseline_as_chart(arena, prover->site);
+    struct chart baseline = chart ? *chart : site_baseline_as_chart(arena, prover->site);
     return prove_replacement(prover, &baseline, &before, ROLLOUT_TAKING_BACK);
 }
 
@@ -177,6 +207,29 @@ static const struct layer *with_added_keys(struct arena *arena, const struct lay
     return merged;
 }
 
+struct rollout_proof prove_text_known(const struct prover *prover, size_t product)
+{
+    VEC_EACH (const struct planned_layer, planned, &prover->planned->layers[product])
+        if (planned->unknown_text.len)
+            return (struct rollout_proof){
+                .result = PROOF_UNDECIDED,
+                .needs_values = true,
+                .failure = str_printf(prover->arena, "it is not known what '%.*s' prints here",
+                                      STR_ARG(planned->unknown_text))};
+    return (struct rollout_proof){PROOF_SAME};
+}
+
+void report_undecided(struct diags *diags, struct location loc, const char *step,
+                      struct rollout_proof proof)
+{
+    diag_error(diags, loc, proof.needs_values ? "values-unknown" : "undecided",
+               "%s is not proved: %.*s", step, STR_ARG(proof.failure));
+    diag_set_fix(diags, proof.needs_values
+                            ? "name the site's values under 'sites' in products.yaml, then give "
+                              "--products and --cluster NAME=FILE"
+                            : "simplify the rules there, or raise --budget");
+}
+
 struct str apply_doubt(const struct prover *prover, size_t product)
 {
     VEC_EACH (const struct planned_layer, planned, &prover->planned->layers[product]) {
@@ -199,13 +252,17 @@ struct rollout_proof prove_apply(const struct prover *prover, const index_vec *p
     struct ruleset outcomes[OUTCOME_COUNT] = {0};
     bool arises[OUTCOME_COUNT] = {0};
     VEC_EACH (const size_t, product, products) {
+        struct rollout_proof known = prove_text_known(prover, *product);
+        if (known.result != PROOF_SAME)
+            return known;
         VEC_EACH (const struct planned_layer, planned, &prover->planned->layers[*product]) {
             const struct site_source *live = site_source(site, planned->layer->id);
             const struct layer *dumped = live ? live->source->layer : NULL;
             if (live && live->source->configmap->terminating)
                 return (struct rollout_proof){PROOF_UNDECIDED, apply_doubt(prover, *product)};
             bool changes = !live || live->unknown || live->standing == STANDING_REJECTED ||
-                           !layers_are_alike(arena, dumped, planned->layer);
+                           !layers_are_alike(arena, dumped, planned->layer) ||
+                           planned_has_open_line(planned);
             const struct layer *results[OUTCOME_COUNT] = {
                 [OUTCOME_REPLACED] = changes ? planned->layer : NULL,
                 [OUTCOME_MERGED] = with_added_keys(arena, planned->layer, dumped),

@@ -35,12 +35,21 @@ index_vec lines_of_product(const struct prover *prover, const struct chart *char
 /* Like site_doubt(), with what only keeps this product from being applied. */
 struct str apply_doubt(const struct prover *prover, size_t product);
 
+/* Is it known what each line of the product's chart prints here? */
+struct rollout_proof prove_text_known(const struct prover *prover, size_t product);
+
+/* Records the error for a proof that is undecided, with its remedy. */
+void report_undecided(struct diags *diags, struct location loc, const char *step,
+                      struct rollout_proof proof);
+
 /* Can the products' ConfigMaps be applied now, in any order? */
 struct rollout_proof prove_apply(const struct prover *prover, const index_vec *products);
 
-/* Have the products' ConfigMaps left replication as it was? Only those that are as planned count,
- * and only while the live baseline still has the product's lines, which are the record of that. */
-struct rollout_proof prove_applied(const struct prover *prover, const index_vec *products);
+/* Do the products' ConfigMaps leave replication as it is with this chart, or if NULL with the live
+ * baseline? Only those that are as planned count, and only while the baseline still has the
+ * product's lines, which are the record of that. */
+struct rollout_proof prove_applied(const struct prover *prover, const struct chart *chart,
+                                   const index_vec *products);
 
 /* Does the site know one of the product's ConfigMaps by another name? */
 bool is_renamed(const struct prover *prover, size_t product);

@@ -1,34 +1,35 @@
-/* The values that a site gave to its charts, as far as the lines in its dump show them. */
+/* What the lines of the products' charts come to on one site: by its values if they are given, or
+ * else as far as a ConfigMap's lines show. */
 #pragma once
 
-#include "rules/rule_table.h"
+#include "rollout/setting.h"
 #include "stage/planned_lines.h"
 
-/* A line of some chart, and the live ConfigMap in which to look for it. */
-struct clue {
-    const struct chart_entry *line;
-    const struct rule_table *live;
-    int if_present, if_absent; /* how much either speaks for the line's being on, or off */
-};
-
-typedef VEC(struct clue) clue_vec;
-
 struct site_values {
-    const bool *setting;   /* by switch of the plan */
-    struct intern actions; /* a source from its first action to its last: "{{ .Values.ns }}" */
-    str_vec printed;       /* what each of those comes to */
+    const struct migration *migration;
+    struct setting setting;
+    struct intern asked; /* the lines that were rendered with the site's values, as template text */
+    str_vec printed;     /* for each of those; empty if it is off */
 };
 
-/* Those that explain the clues best. Where no clue says otherwise, they are the plan's. */
-struct site_values site_values_infer(struct arena *arena, const struct migration *migration,
-                                     const clue_vec *clues);
+/* Renders every line of the products' charts with the values that `rendering` was given. */
+int site_values_render(struct site_values *out, struct arena *arena,
+                       const struct migration *migration, const struct chart *rendering,
+                       struct diags *diags);
 
-/* The line with the text that it has there, and active if it is rendered there. */
-struct chart_entry site_values_apply(struct arena *arena, const struct migration *migration,
-                                     const struct site_values *values,
-                                     const struct chart_entry *line);
+/* Gives the line the text that it has there, if that is known. */
+enum presence site_values_apply(struct chart_entry *line, struct arena *arena,
+                                const struct site_values *values);
 
-/* The first clue whose line is live but off under these values, or on but not live; or NULL. */
-const struct clue *site_values_contradiction(struct arena *arena, const struct migration *migration,
-                                             const struct site_values *values,
-                                             const clue_vec *clues);
+/* Is its text there known? */
+bool site_values_know_text(struct arena *arena, const struct site_values *values,
+                           const struct chart_entry *line);
+
+/* A rule of `live`, and not of `known`, that the line may have printed with other values; or
+ * nothing. */
+struct str other_print_of(const struct chart_entry *line, const struct rule_table *live,
+                          const struct rule_table *known);
+
+/* What one of a product's ConfigMaps shows of the switches, given all that its chart can print. */
+struct setting setting_of_product(struct arena *arena, const struct migration *migration,
+                                  line_vec lines, const struct rule_table *live);

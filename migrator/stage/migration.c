@@ -25,7 +25,7 @@ const char *history_state_name(enum history_state state)
 
 void migration_start(struct migration *out, struct arena *arena, const struct chart *chart)
 {
-    struct chart_options options = chart_used_options(arena, chart);
+    struct chart_options options = chart_kept_options(arena, chart);
     *out = (struct migration){
         .file = str_copy(arena, str_of(chart->file)),
         .path = chart->path,
@@ -35,12 +35,13 @@ void migration_start(struct migration *out, struct arena *arena, const struct ch
         .baseline_weight = chart->weight,
         .release_ns = options.release_ns,
         .kvs_separator = options.kvs_separator,
-        .values = options.values,
+        .value_files = options.value_files,
         .sets = options.sets,
         .set_strings = options.set_strings,
         .umbrella = options.umbrella,
         .assumptions = options.assumptions,
         .rendered = chart->rendered,
+        .generated = chart->generated,
     };
     VEC_EACH (const struct chart_switch, item, &chart->switches)
         VEC_PUSH(arena, &out->switches, *item);
@@ -75,12 +76,45 @@ struct chart_options migration_chart_options(struct arena *arena, const struct m
         .baseline_id = migration_baseline_id(arena, migration),
         .kvs_separator = migration->kvs_separator,
         .values = migration->values,
+        .value_files = migration->value_files,
+        .as_rendered = migration->accepted & RISK_AS_RENDERED,
         .sets = migration->sets,
         .set_strings = migration->set_strings,
         .umbrella = migration->umbrella,
         .from_plan = true,
         .assumptions = migration->assumptions,
     };
+}
+
+struct chart migration_chart(struct arena *arena, const struct migration *migration)
+{
+    struct chart chart = {.ns = migration->baseline_ns,
+                          .name = migration->baseline_name,
+                          .weight = migration->baseline_weight,
+                          .file = migration->file.ptr,
+                          .bytes = migration->bytes,
+                          .generated = migration->generated,
+                          .as_rendered = migration->accepted & RISK_AS_RENDERED,
+                          .rendered = migration->rendered};
+    VEC_EACH (const struct chart_switch, item, &migration->switches)
+        VEC_PUSH(arena, &chart.switches, *item);
+    VEC_EACH (const struct entry, entry, &migration->entries)
+        VEC_PUSH(arena, &chart.entries, entry->line);
+    return chart;
+}
+
+void migration_rename_files(struct migration *migration, struct arena *arena, const char *folder,
+                            const char *(*rename)(struct arena *arena, const char *folder,
+                                                  const char *file))
+{
+    VEC_EACH (struct str, file, &migration->value_files)
+        *file = str_of(rename(arena, folder, file->ptr));
+    VEC_EACH (struct planned_site, site, &migration->sites) {
+        if (site->dump.len)
+            site->dump = str_of(rename(arena, folder, site->dump.ptr));
+        VEC_EACH (struct str, file, &site->value_files)
+            *file = str_of(rename(arena, folder, file->ptr));
+    }
 }
 
 void migration_list_entries(struct migration *migration, struct arena *arena)

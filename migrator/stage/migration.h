@@ -6,6 +6,7 @@
 
 #include "chart/chart.h"
 #include "phrase/phrase.h"
+#include "rules/risks.h"
 #include "rules/verdict.h"
 
 #define NO_INDEX SIZE_MAX
@@ -38,7 +39,9 @@ struct guard {
     struct str text;
     size_t copies;        /* the entry that it copies or narrows, or whose twin it is */
     struct example flips; /* what would go wrong without it */
-    struct str source; /* as in struct chart_entry; it has the tests of the entry that it copies */
+    struct str source;    /* as in struct chart_entry */
+    /* It has the tests of the entry that it copies, and those of a line whose action it takes. */
+    switch_test_vec more_tests;
 };
 
 /* A rule that the ConfigMap already holds in the cluster, from an earlier round. */
@@ -67,6 +70,8 @@ struct planned_configmap {
     carried_rule_vec carried;
     struct str carried_notes;          /* which of those are guards, as in rules/guard_notes.h */
     struct str carried_known;          /* its known findings, as in rules/marks.h */
+    unsigned carried_risks;            /* that its earlier rounds took */
+    struct str carried_assumed;        /* their assumptions, as in rules/marks.h */
     carried_rule_vec carried_comments; /* the comment lines above its data keys */
     index_vec entries;                 /* moved here, in line order, without repeated rules */
     VEC(struct guard) guards;
@@ -131,12 +136,20 @@ struct other_layer {
     carried_rule_vec rules;
 };
 
-/* A site whose dump the plan was proved on. */
+/* A site that products.yaml names, or whose dump the plan was proved on. */
 struct planned_site {
-    struct str name; /* of the dump */
+    struct str name;  /* its own, or else its dump's */
+    bool is_declared; /* in products.yaml */
+    struct str dump;  /* the file that is named there; may be empty */
+    bool has_values;  /* even if no file holds any */
+    str_vec value_files;
+
+    bool was_dumped; /* or else the rest is of its rendering */
+    int64_t weight;  /* of its baseline */
     size_t layer_count;
     size_t own_line_count, missing_line_count; /* of its baseline, against the chart */
 };
+typedef VEC(struct planned_site) planned_site_vec;
 
 enum history_state { HISTORY_NONE, HISTORY_WHOLE, HISTORY_CUT };
 
@@ -149,15 +162,18 @@ struct migration {
     int64_t baseline_weight;
     struct str release_ns, kvs_separator;
     struct str values; /* as in struct chart_options, for reading the chart again */
-    str_vec sets, set_strings, assumptions; /* likewise */
-    struct str umbrella;                    /* likewise */
+    str_vec value_files, sets, set_strings, assumptions; /* likewise */
+    struct str umbrella;                                 /* likewise */
+    unsigned accepted;                                   /* risks */
     bool rendered;
+
     VEC(struct chart_switch) switches;
+    generated_vec generated;
     VEC(struct entry) entries;    /* in file order */
     VEC(struct product) products; /* by name */
     bool products_inferred;
     VEC(struct other_layer) others;
-    VEC(struct planned_site) sites;
+    planned_site_vec sites;
 
     enum history_state history;
     struct activity file_changes, releases;
@@ -168,6 +184,7 @@ struct migration {
     VEC(struct hazard) hazards;
     bool hazards_cut; /* a plain split may have more */
     bool proved;
+    bool has_snapshot;
     phrase_vec covered, assumed;
 };
 
@@ -201,6 +218,14 @@ carried_rule_vec carried_rules_of(struct arena *arena, const struct layer *layer
 /* The options with which to read a later version of the chart in the same way. */
 struct chart_options migration_chart_options(struct arena *arena,
                                              const struct migration *migration);
+
+/* The chart that it was made from: its lines and switches, but nothing to edit. */
+struct chart migration_chart(struct arena *arena, const struct migration *migration);
+
+/* Has it name each file that it remembers by what `rename` makes of that name. */
+void migration_rename_files(struct migration *migration, struct arena *arena, const char *folder,
+                            const char *(*rename)(struct arena *arena, const char *folder,
+                                                  const char *file));
 
 /* Gives each product its list of entries, so that nobody need search all of them for each. */
 void migration_list_entries(struct migration *migration, struct arena *arena);

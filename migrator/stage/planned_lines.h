@@ -6,10 +6,14 @@
 
 typedef VEC(struct chart_entry) line_vec;
 
-/* A line of the baseline as a product would hold it: without the tests that --assume settles, and
- * with a source only in a chart. */
+/* A line of the baseline as a product would hold it. One that needs the values keeps every test
+ * that a chart can ask, so that it is never reached where its original is not. Any other has none.
+ */
 struct chart_entry line_as_shipped(struct arena *arena, const struct migration *migration,
-                                   enum shipping ship, const struct chart_entry *line);
+                                   const struct chart_entry *line);
+
+/* Those of a, then those of b that a lacks. */
+switch_test_vec tests_joined(struct arena *arena, switch_test_vec a, switch_test_vec b);
 
 /* Is it the same for all values? */
 static inline bool line_is_fixed(const struct chart_entry *line)
@@ -24,6 +28,20 @@ struct str line_identity(struct arena *arena, const struct chart_entry *line);
  * the kind and the text are set for certain. The active lines make up configmap.yaml. */
 line_vec planned_lines(struct arena *arena, const struct migration *migration,
                        const struct planned_configmap *configmap);
+
+/* Those of all its ConfigMaps. */
+line_vec product_lines(struct arena *arena, const struct migration *migration,
+                       const struct product *product);
+
+/* The line inside its tests, as template text without line breaks. */
+struct str line_template(struct arena *arena, const struct migration *migration,
+                         const struct chart_entry *line);
+
+/* The same for all that a product's chart prints. */
+struct str lines_template(struct arena *arena, const struct migration *migration, line_vec lines);
+
+/* The defaults of its chart, as JSON. */
+struct str product_defaults(struct arena *arena, const struct product *product);
 
 /* Every line that a product's chart can print into one ConfigMap, with its rule parsed. */
 struct chart_lines {

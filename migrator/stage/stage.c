@@ -113,6 +113,12 @@ int stage_read(struct migration *out, struct stage *stage, struct diags *diags)
     }
     VEC_EACH (struct entry, entry, &out->entries)
         complete_entry(entry, out, stage);
+    VEC_EACH (struct generated_text, each, &out->generated) {
+        each->line.rule.is_stand_in = true;
+        each->line.rule.loc.file = out->file.ptr;
+        if (each->entries_before > out->entries.count)
+            database_fail(stage, "generated text stands after the last entry");
+    }
     if (!stage->failure)
         migration_list_entries(out, stage->arena);
     return stage_status(stage, diags);

@@ -137,8 +137,9 @@ static void copy_stored(struct stage *stage, int64_t version)
     if (sum != database_number(stage, "SELECT checksum FROM stored.seal"))
         database_fail(stage, "its content does not match its checksum");
     database_run(stage, "BEGIN");
-    if (version == 1)
-        database_run(stage, embedded_upgrade_from_1_sql);
+    if (version < STAGE_VERSION)
+        database_run(stage,
+                     version == 1 ? embedded_upgrade_from_1_sql : embedded_upgrade_from_2_sql);
     struct intern ours = table_names(stage, "main"), stored = table_names(stage, "stored");
     VEC_EACH (const struct str, table, &ours.keys)
         if (intern_find(&stored, *table) != INTERN_ABSENT)

@@ -63,6 +63,23 @@ static const char *history_word(unsigned value)
     .row_size = sizeof *((struct parent *)NULL)->vec.items, .vec_off = AT(parent, vec)
 #define MORE_OF(parent) .row_size = sizeof(struct parent), .vec_off = IN_PARENT
 
+#define TESTS COLUMNS( \
+    {"switch_id", COLUMN_SIZE, AT(switch_test, switch_index)}, \
+    {"wanted", COLUMN_BOOL, AT(switch_test, wanted)})
+
+static const struct stage_table site_tables[] = {
+    {ROWS(planned_site, value_files), .name = "site_values_file",
+     .parent_column = "site_id", .columns = COLUMNS(
+        {"path", COLUMN_TEXT, 0})},
+    {0},
+};
+
+static const struct stage_table generated_tables[] = {
+    {ROWS(generated_text, line.tests), .name = "generated_condition",
+     .parent_column = "generated_id", .columns = TESTS},
+    {0},
+};
+
 static const struct stage_table switch_tables[] = {
     {ROWS(chart_switch, any_of), .name = "switch_part",
      .parent_column = "switch_id", .columns = COLUMNS(
@@ -79,9 +96,7 @@ static const struct stage_table entry_tables[] = {
      .parent_column = "entry_id", .columns = COLUMNS(
         {"text", COLUMN_TEXT, 0})},
     {ROWS(entry, line.tests), .name = "condition",
-     .parent_column = "entry_id", .columns = COLUMNS(
-        {"switch_id", COLUMN_SIZE, AT(switch_test, switch_index)},
-        {"wanted", COLUMN_BOOL, AT(switch_test, wanted)})},
+     .parent_column = "entry_id", .columns = TESTS},
     {0},
 };
 
@@ -114,6 +129,7 @@ const struct stage_table inventory_tables[] = {
         {"kvs_separator", COLUMN_OPTIONAL, AT(migration, kvs_separator)},
         {"values_json", COLUMN_OPTIONAL, AT(migration, values)},
         {"umbrella", COLUMN_OPTIONAL, AT(migration, umbrella)},
+        {"accepted", COLUMN_UINT32, AT(migration, accepted)},
         {"rendered", COLUMN_BOOL, AT(migration, rendered)},
         {"products_inferred", COLUMN_BOOL, AT(migration, products_inferred)})},
     {MORE_OF(migration), .name = "history", .columns = COLUMNS(
@@ -122,6 +138,8 @@ const struct stage_table inventory_tables[] = {
         ACTIVITY("changes", "changed", AT(migration, file_changes)),
         ACTIVITY("releases", "released", AT(migration, releases)),
         {"releases_are_tags", COLUMN_BOOL, AT(migration, releases_are_tags)})},
+    {ROWS(migration, value_files), .name = "values_file", .columns = COLUMNS(
+        {"path", COLUMN_TEXT, 0})},
     {ROWS(migration, sets), .name = "set_option", .columns = COLUMNS(
         {"text", COLUMN_TEXT, 0})},
     {ROWS(migration, set_strings), .name = "set_string_option", .columns = COLUMNS(
@@ -158,13 +176,27 @@ const struct stage_table inventory_tables[] = {
         {"owner", COLUMN_ENUM, AT(entry, owner), owner_word},
         {"product_id", COLUMN_SIZE, AT(entry, product)},
         {"claim", COLUMN_OPTIONAL, AT(entry, claim)})},
+    {ROWS(migration, generated), .name = "generated_text",
+     .children = generated_tables, .columns = COLUMNS(
+        {"data_key", COLUMN_ENUM, AT(generated_text, line.rule.kind), kind_word},
+        {"line", COLUMN_UINT32, AT(generated_text, line.rule.loc.line)},
+        {"source", COLUMN_TEXT, AT(generated_text, line.source)},
+        {"stand_in", COLUMN_TEXT, AT(generated_text, line.rule.text)},
+        {"key_start", COLUMN_TEXT, AT(generated_text, line.rule.key)},
+        {"entries_before", COLUMN_SIZE, AT(generated_text, entries_before)})},
     {ROWS(migration, others), .name = "other_layer",
      .children = other_layer_tables, .columns = COLUMNS(
         {"namespace", COLUMN_TEXT, AT(other_layer, ns)},
         {"name", COLUMN_TEXT, AT(other_layer, name)},
         {"weight", COLUMN_INT64, AT(other_layer, weight)})},
-    {ROWS(migration, sites), .name = "site", .columns = COLUMNS(
+    {ROWS(migration, sites), .name = "site",
+     .children = site_tables, .columns = COLUMNS(
         {"name", COLUMN_TEXT, AT(planned_site, name)},
+        {"declared", COLUMN_BOOL, AT(planned_site, is_declared)},
+        {"dump", COLUMN_OPTIONAL, AT(planned_site, dump)},
+        {"has_values", COLUMN_BOOL, AT(planned_site, has_values)},
+        {"dumped", COLUMN_BOOL, AT(planned_site, was_dumped)},
+        {"weight", COLUMN_INT64, AT(planned_site, weight)},
         {"layers", COLUMN_SIZE, AT(planned_site, layer_count)},
         {"own_lines", COLUMN_SIZE, AT(planned_site, own_line_count)},
         {"missing_lines", COLUMN_SIZE, AT(planned_site, missing_line_count)})},
@@ -173,9 +205,13 @@ const struct stage_table inventory_tables[] = {
 
 static const struct stage_table carried_rule_tables[] = {
     {ROWS(carried_rule, tests), .name = "carried_condition",
-     .parent_column = "rule_id", .columns = COLUMNS(
-        {"switch_id", COLUMN_SIZE, AT(switch_test, switch_index)},
-        {"wanted", COLUMN_BOOL, AT(switch_test, wanted)})},
+     .parent_column = "rule_id", .columns = TESTS},
+    {0},
+};
+
+static const struct stage_table guard_tables[] = {
+    {ROWS(guard, more_tests), .name = "guard_condition",
+     .parent_column = "guard_id", .columns = TESTS},
     {0},
 };
 
@@ -200,7 +236,7 @@ static const struct stage_table configmap_tables[] = {
      .parent_column = "configmap_id", .columns = COLUMNS(
         {"entry_id", COLUMN_SIZE, 0})},
     {ROWS(planned_configmap, guards), .name = "guard",
-     .parent_column = "configmap_id", .columns = COLUMNS(
+     .parent_column = "configmap_id", .children = guard_tables, .columns = COLUMNS(
         {"data_key", COLUMN_ENUM, AT(guard, kind), kind_word},
         {"rule", COLUMN_TEXT, AT(guard, text)},
         {"source", COLUMN_OPTIONAL, AT(guard, source)},
@@ -217,6 +253,8 @@ static const struct stage_table product_plan_tables[] = {
         {"name", COLUMN_TEXT, AT(planned_configmap, name)},
         {"weight", COLUMN_INT64, AT(planned_configmap, weight)},
         {"existed", COLUMN_BOOL, AT(planned_configmap, existed)},
+        {"carried_risks", COLUMN_UINT32, AT(planned_configmap, carried_risks)},
+        {"carried_assumed", COLUMN_OPTIONAL, AT(planned_configmap, carried_assumed)},
         {"carried_notes", COLUMN_OPTIONAL, AT(planned_configmap, carried_notes)},
         {"carried_known", COLUMN_OPTIONAL, AT(planned_configmap, carried_known)})},
     {ROWS(product, chart_values), .name = "chart_values",
@@ -245,6 +283,7 @@ static const struct stage_table entry_plan_tables[] = {
 const struct stage_table plan_tables[] = {
     {MORE_OF(migration), .name = "plan", .columns = COLUMNS(
         {"proved", COLUMN_BOOL, AT(migration, proved)},
+        {"has_snapshot", COLUMN_BOOL, AT(migration, has_snapshot)},
         {"hazards_cut", COLUMN_BOOL, AT(migration, hazards_cut)})},
     {ROWS(migration, covered), .name = "covered", .columns = COLUMNS(
         {"phrase_id", COLUMN_PHRASE, 0})},

@@ -116,12 +116,8 @@ static struct expr *take_name(struct parser *parser, struct str name)
     const struct expr *value = bound->value;
     if (value && !value->is_local && !value->is_new && value->size <= MAX_RESOLVED_SIZE)
         return take_fields(parser, value, false);
-    struct expr local = {EXPR_LOCAL,
-                         name,
-                         .is_local = true,
-                         .is_impure = true,
-                         .is_new = bound->is_new,
-                         .variable = bound->variable};
+    struct expr local = {EXPR_LOCAL, name, .is_local = true, .is_impure = true,
+                         .is_new = bound->is_new};
     return take_fields(parser, &local, false);
 }
 
@@ -263,32 +259,6 @@ bool expr_calls(const struct expr *expr, const char *function)
 {
     return expr->type == EXPR_CALL && expr->parts.items[0]->type == EXPR_FUNCTION &&
            str_is(expr->parts.items[0]->word, function);
-}
-
-bool expr_is_change(const struct expr *expr)
-{
-    return expr->type == EXPR_CALL &&
-           word_is_among(expr->parts.items[0]->word,
-                         " set unset merge mergeOverwrite mustMerge mustMergeOverwrite ");
-}
-
-bool expr_has_fallback(const struct expr *expr)
-{
-    VEC_EACH (struct expr *const, part, &expr->parts)
-        if (expr_has_fallback(*part))
-            return true;
-    return expr->type == EXPR_FUNCTION && word_is_among(expr->word, " default coalesce or ");
-}
-
-bool expr_only_formats(const struct expr *expr)
-{
-    VEC_EACH (struct expr *const, part, &expr->parts)
-        if (!expr_only_formats(*part))
-            return false;
-    return expr->type != EXPR_FUNCTION ||
-           word_is_among(expr->word, " indent index int join lower nindent print printf quote "
-                                     "replace required sortAlpha squote toJson toString toYaml tpl "
-                                     "trim trimAll trimPrefix trimSuffix uniq upper ");
 }
 
 bool expr_is_connective(const struct expr *expr)

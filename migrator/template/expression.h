@@ -14,35 +14,17 @@ enum expr_type {
     EXPR_PIPE,
 };
 
-/* One thing that decides what a dot or a variable holds. */
-struct feed {
-    enum {
-        FEED_VALUE,     /* it is given this */
-        FEED_ITEM,      /* it is given each item of this */
-        FEED_CHANGE,    /* this call may write to it */
-        FEED_CONDITION, /* this decides whether it is assigned or written to */
-    } type;
-    const struct expr *expr;
-    struct str fields; /* the part of it that is concerned: ".a.b" */
-};
-
-struct variable {
-    uint32_t line;             /* of its declaration */
-    const struct expr *origin; /* what it was declared with */
-    VEC(struct feed) feeds;
-};
-
 struct expr {
     enum expr_type type;
     struct str word;   /* a literal or a function as written; a local's "$x" or "." */
     struct str fields; /* ".a.b" */
     VEC(struct expr *) parts;
-    struct variable *variable; /* of a local */
-    size_t size;               /* of the whole tree */
-    bool is_local;             /* the same text may give something else at another place */
-    bool is_impure;            /* it takes more than .Values and pure functions */
-    bool is_new;               /* it makes a map of its own, which "set" may change without harm */
-    struct str key;            /* names what Helm says of it (render/answers.h) */
+
+    size_t size;    /* of the whole tree */
+    bool is_local;  /* the same text may give something else at another place */
+    bool is_impure; /* it takes more than .Values and pure functions */
+    bool is_new;    /* it makes a map of its own, which "set" may change without harm */
+    struct str key; /* names what Helm says of it (render/answers.h) */
 };
 
 /* What a dot or a variable stands for. */
@@ -50,7 +32,6 @@ struct binding {
     const struct binding *outer;
     struct str name;
     const struct expr *value; /* NULL if only running the template tells */
-    struct variable *variable;
     bool is_new;
 };
 
@@ -61,16 +42,6 @@ struct expr *expr_parse(struct arena *arena, struct str words, const struct bind
 struct str expr_text(struct arena *arena, const struct expr *expr, const char *top);
 
 bool expr_calls(const struct expr *expr, const char *function);
-
-/* Does it call "set", "merge" or another function that writes to its first argument? */
-bool expr_is_change(const struct expr *expr);
-
-/* Does some part of it, such as "default", give one value where another is missing? */
-bool expr_has_fallback(const struct expr *expr);
-
-/* Is each of its functions known to only lay out the values that it is given? Others, such as
- * "default", "ternary" and "include", may have a text of their own. */
-bool expr_only_formats(const struct expr *expr);
 
 /* Is it "and", "or" or "not"? */
 bool expr_is_connective(const struct expr *expr);

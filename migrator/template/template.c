@@ -14,7 +14,7 @@ struct parser {
     struct template_tree *tree;
     struct str rest;
     const struct binding *top, *names;
-    VEC(const struct piece *) blocks; /* those that are open */
+
     struct intern local_keys;
     struct intern assigned; /* the variables that stand before a "=" */
     bool leaves_loop;       /* the innermost range has a "break" or a "continue" */
@@ -137,63 +137,16 @@ static void bind(struct parser *parser, struct str name, const struct piece *pie
     struct binding binding = {.outer = parser->names,
                               .name = name,
                               .value = is_fixed && !is_item ? piece->expr : NULL,
-                              .variable = ARENA_NEW(parser->arena, struct variable),
-                              .is_new = piece->expr->is_new};
-    *binding.variable = (struct variable){piece->line, piece->expr};
-    VEC_PUSH(parser->arena, &binding.variable->feeds,
-             (struct feed){is_item ? FEED_ITEM : FEED_VALUE, piece->expr});
+                              .is_new = piece->expr->is_new && is_fixed && !is_item};
     parser->names = arena_copy(parser->arena, &binding, 1, sizeof binding);
 }
 
-/* What happens to a variable here happens only under the blocks that began after it did. */
-static void add_feed(struct parser *parser, struct variable *variable, struct feed feed)
+static void list_calls(struct parser *parser, const struct expr *expr)
 {
-    VEC_PUSH(parser->arena, &variable->feeds, feed);
-    VEC_EACH (const struct piece *const, block, &parser->blocks)
-        if ((*block)->expr && (*block)->line >= variable->line)
-            VEC_PUSH(parser->arena, &variable->feeds,
-                     (struct feed){
-                         .type = FEED_CONDITION, .expr = (*block)->expr, .fields = feed.fields});
-}
-
-static void assign(struct parser *parser, struct str name, const struct piece *piece)
-{
-    const struct binding *bound = parser->names;
-    while (bound && !str_eq(bound->name, name))
-        bound = bound->outer;
-    intern_add(&parser->assigned, name, NULL);
-    if (bound)
-        add_feed(parser, bound->variable,
-                 (struct feed){piece->type == PIECE_RANGE ? FEED_ITEM : FEED_VALUE, piece->expr});
-}
-
-/* A map is shared, so the change is also one of each variable that the target was taken from. */
-static void add_change(struct parser *parser, const struct expr *whole, const struct expr *target)
-{
-    while (target) {
-        struct variable *variable = target->variable;
-        if (variable)
-            add_feed(parser, variable,
-                     (struct feed){.type = FEED_CHANGE, .expr = whole, .fields = target->fields});
-        bool looks_up = expr_calls(target, "index") || expr_calls(target, "get");
-        if (looks_up || target->type == EXPR_CHAIN)
-            target = target->parts.items[looks_up];
-        else
-            target = variable ? variable->origin : NULL;
-    }
-}
-
-/* A named template may write to a map that it is handed, too. */
-static void add_changes(struct parser *parser, const struct expr *whole, const struct expr *expr)
-{
-    for (size_t i = 0; i < expr->parts.count; i++) {
-        const struct expr *part = expr->parts.items[i];
-        bool is_handed =
-            part->is_new && (expr_calls(expr, "include") || expr_calls(expr, "template"));
-        if (is_handed || (i == 1 && expr_is_change(expr)))
-            add_change(parser, whole, part);
-        add_changes(parser, whole, part);
-    }
+    if (expr->type == EXPR_CALL)
+        VEC_PUSH(parser->arena, &parser->tree->calls, expr);
+    VEC_EACH (struct expr *const, part, &expr->parts)
+        list_calls(parser, *part);
 }
 
 /* The same text gets the same key, unless it is local: then its occurrences are numbered. No line
@@ -227,16 +180,14 @@ static int parse_pipeline(struct piece *piece, struct parser *parser, struct str
     if (!piece->expr)
         return refuse(parser, piece->source.ptr, "this action is no pipeline that Helm could run",
                       "check its parentheses, and that its variables are declared");
-    add_changes(parser, piece->expr, piece->expr);
+    list_calls(parser, piece->expr);
     VEC_EACH (const struct str, name, &variables) {
         if (!declares)
-            assign(parser, *name, piece);
+            intern_add(&parser->assigned, *name, NULL);
         bool is_fixed = intern_find(&parser->assigned, *name) == INTERN_ABSENT;
         piece->variable = is_fixed ? *name : STR("");
         if (declares)
             bind(parser, *name, piece, is_fixed);
-        if (declares && name < VEC_LAST(&variables)) /* a key tells nothing of its item */
-            parser->names->variable->feeds.count = 0;
     }
     if (piece->type == PIECE_PRINT && (variables.count || expr_calls(piece->expr, "fail") ||
                                        word_is_among(words, " break continue ")))
@@ -265,7 +216,7 @@ static int parse_branches(struct piece *piece, struct str *whole, struct parser 
         return refuse(parser, at, "blocks are nested more than 100 deep", "flatten them");
     if (piece->type == PIECE_WITH || piece->type == PIECE_RANGE)
         bind(parser, STR("."), piece, true);
-    VEC_PUSH(parser->arena, &parser->blocks, piece);
+
     if (parse_pieces(&piece->body, &last, parser, depth + 1) < 0)
         return -1;
     parser->names = names;
@@ -275,7 +226,7 @@ static int parse_branches(struct piece *piece, struct str *whole, struct parser 
         return -1;
     if (!is_chained && !str_is(last.words, "end"))
         return refuse(parser, at, "this block has no '{{ end }}'", "add one where the block ends");
-    parser->blocks.count--;
+
     *whole = (struct str){at, (size_t)(parser->rest.ptr - at)};
     return 0;
 }
@@ -284,10 +235,9 @@ static int parse_block(struct piece *piece, struct parser *parser, struct str wo
 {
     const struct binding *names = parser->names;
     bool leaves_outer_loop = parser->leaves_loop;
-    struct str whole;
     parser->leaves_loop &= piece->type != PIECE_RANGE;
     if (parse_pipeline(piece, parser, words) < 0 ||
-        parse_branches(piece, &whole, parser, depth) < 0)
+        parse_branches(piece, &piece->whole, parser, depth) < 0)
         return -1;
     parser->names = names;
     if (piece->type != PIECE_RANGE)
@@ -295,7 +245,7 @@ static int parse_block(struct piece *piece, struct parser *parser, struct str wo
     if (parser->leaves_loop) {
         piece->type = PIECE_PRINT;
         piece->is_whole_block = true;
-        piece->source = whole;
+        piece->source = piece->whole;
     }
     parser->leaves_loop = leaves_outer_loop;
     return 0;
@@ -375,7 +325,7 @@ static bool text_ends_line(struct str text, bool follows)
 }
 
 /* Sets ends_line, from the last piece to the first. follows is that of what comes after them. */
-static bool mark_line_ends(const piece_vec *pieces, const struct intern *breaking, bool follows)
+static bool mark_line_ends(const piece_vec *pieces, bool follows)
 {
     for (size_t i = pieces->count; i-- > 0;) {
         struct piece *piece = &pieces->items[i];
@@ -383,23 +333,17 @@ static bool mark_line_ends(const piece_vec *pieces, const struct intern *breakin
         if (piece->type == PIECE_TEXT) {
             follows = text_ends_line(piece->source, follows);
         } else if (piece->type == PIECE_PRINT) {
-            follows = intern_find(breaking, piece->key) != INTERN_ABSENT ||
-                      (!piece->is_whole_block && expr_final_number(piece->expr, "nindent") >= 0);
+            follows = !piece->is_whole_block && expr_final_number(piece->expr, "nindent") >= 0;
         } else if (piece->type != PIECE_STATEMENT) {
             /* The body of a range may be followed by itself. */
             bool repeats_cleanly = piece->type != PIECE_RANGE || !piece->body.count ||
                                    text_ends_line(piece->body.items[0].source, false);
-            bool in_body = mark_line_ends(&piece->body, breaking, follows && repeats_cleanly);
-            follows = mark_line_ends(&piece->otherwise, breaking, follows) && in_body;
+            bool in_body = mark_line_ends(&piece->body, follows && repeats_cleanly);
+            follows = mark_line_ends(&piece->otherwise, follows) && in_body;
         }
         piece->ends_line = follows;
     }
     return follows;
-}
-
-void template_mark_line_ends(struct template_tree *tree, const struct intern *breaking)
-{
-    mark_line_ends(&tree->pieces, breaking, true);
 }
 
 static int parse_file(struct parser *parser)
@@ -416,7 +360,7 @@ static int parse_file(struct parser *parser)
     if (last.source.len)
         return refuse(parser, last.source.ptr, "this action belongs to no block",
                       "remove it, or restore its 'if' or 'range'");
-    template_mark_line_ends(tree, &(struct intern){parser->arena});
+    mark_line_ends(&tree->pieces, true);
     return 0;
 }
 
@@ -437,4 +381,32 @@ int template_parse(struct template_tree *out, struct arena *arena, const struct 
         return -1;
     /* Only now do we know which variables do not keep their first value. */
     return parser.assigned.keys.count ? parse_file(&parser) : 0;
+}
+
+const struct expr *template_find_call(const struct template_tree *tree, const char *functions)
+{
+    VEC_EACH (const struct expr *const, call, &tree->calls)
+        if (word_is_among((*call)->parts.items[0]->word, functions))
+            return *call;
+    return NULL;
+}
+
+/* A new map is only new at its top, so a second source could be merged into a part of the first. */
+static bool writes_to_own_map(const struct expr *call)
+{
+    const struct expr *map = call->parts.items[1];
+    return map->is_new && !map->fields.len &&
+           (call->parts.count <= 3 || expr_calls(call, "set") || expr_calls(map, "deepCopy"));
+}
+
+struct str template_changing_function(const struct template_tree *tree)
+{
+    VEC_EACH (const struct expr *const, call, &tree->calls) {
+        struct str function = (*call)->parts.items[0]->word;
+        if (word_is_among(function,
+                          " set unset merge mergeOverwrite mustMerge mustMergeOverwrite ") &&
+            !writes_to_own_map(*call))
+            return function;
+    }
+    return STR("");
 }

@@ -26,6 +26,7 @@ struct piece {
     struct str variable; /* that it declares and nothing assigns to; a range's is its item */
     struct str key;      /* of a print or a range: names what Helm says of it */
     piece_vec body, otherwise;
+    struct str whole; /* of a block: its source up to its "end" */
     /* A range with "break" or "continue". It is a PIECE_PRINT, whose source is the whole block. */
     bool is_whole_block;
     bool ends_line;      /* whatever is printed from here on starts with a line break */
@@ -41,6 +42,7 @@ struct definition {
 struct template_tree {
     piece_vec pieces;
     VEC(struct definition) definitions;
+    VEC(const struct expr *) calls; /* wherever they stand */
     index_vec line_starts;
     /* By line number: deleting the line would take more than its own text away, because a block, a
      * declaration or a trim mark has a part in it. */
@@ -52,9 +54,12 @@ struct template_tree {
 int template_parse(struct template_tree *out, struct arena *arena, const struct text *text,
                    bool values_may_change, struct diags *diags);
 
-/* Sets ends_line again, knowing that the actions with these keys print a line break first. */
-void template_mark_line_ends(struct template_tree *tree, const struct intern *breaking);
-
 /* The number of the line that holds a byte of text. */
 uint32_t template_line_of(const struct template_tree *tree, const struct text *text,
                           const char *byte);
+
+/* The first call of one of these functions, as word_is_among() takes them; or NULL. */
+const struct expr *template_find_call(const struct template_tree *tree, const char *functions);
+
+/* The name of a function, such as "set", that may write to the values; or nothing. */
+struct str template_changing_function(const struct template_tree *tree);

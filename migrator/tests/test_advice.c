@@ -90,6 +90,10 @@ static void follow(struct fate fate, struct str change, const char *options)
             (uint32_t)strtoul(shell_expect(0, "grep -n '^  pre-sync-' " CHART).out.ptr, NULL, 10) +
             1;
     }
+    if (str_contains(change, STR("last in the pre-sync list"))) {
+        shell_expect(0, "sed -i -e '%ud' -e '$a\\    %s' " CHART, fate.line, fate.rule.ptr);
+        fate.line = (uint32_t)strtoul(shell_expect(0, "wc -l <" CHART).out.ptr, NULL, 10);
+    }
     if (str_contains(change, STR("--max-guards")))
         options = ""; /* which held the old limit */
     struct fate after = fate_of(
@@ -124,7 +128,7 @@ static void copy_example(void)
 {
     shell_expect(0, "'" SOURCE_DIR
                     "/scripts/example-repo.sh' repo && cp -R repo/charts/etcd-sync chart\n"
-                    "cp \"$TESTDATA/example/products.yaml\" .");
+                    "grep -v ^accept \"$TESTDATA/example/products.yaml\" >products.yaml");
 }
 
 static void every_entry_of_the_example_moves_as_advised(void **state)
@@ -160,11 +164,11 @@ static void the_advice_names_every_step_and_the_lowest_limit(void **state)
     write_chart("  sync-prefix-file.txt: |\n    /r/a/\n"
                 "  ignore-kvs-file.txt: |\n    /r/ one\n    /r/ two\n"
                 "{{- if .Values.strict }}\n    /r/ three\n{{- end }}\n"
-                "    /r/ four{{ .Values.word }}\n");
-    struct str reason = fate_of(plan("--max-guards 1"), 6).reason;
-    assert_contains(reason, "write line 13 out");
+                "    /r/ four\n");
+    struct str reason = fate_of(plan("--accept kvs-guess --max-guards 1"), 6).reason;
+
     assert_contains(reason, "pass --assume strict=true --max-guards 4.");
-    follow_all("--max-guards 1");
+    follow_all("--accept kvs-guess --max-guards 1");
 }
 
 /* The chart is so long that only a few trials can be made. */
@@ -181,7 +185,7 @@ static void a_claim_does_not_ask_for_another_entrys_limit(void **state)
         buf_printf(&data, "    /p/%d\n", i);
     write_chart(buf_str(&data).ptr);
     shell_expect(0, "echo '    match: [foo]' >>products.yaml");
-    assert_contains(fate_of(plan(""), 6).reason,
+    assert_contains(fate_of(plan("--accept kvs-guess"), 6).reason,
                     "if you add /s/t/k to the prefixes of a in products.yaml. Claim");
 }
 

@@ -37,7 +37,7 @@ static const struct {
      BLOCK "    {{- range .Values.list }}\n    {{ . }}/{{ $.Values.ns }}\n    {{- end }}\n    /z\n",
      "9 sync /p/team values\n9 sync /q/team values\n11 sync /z\n"},
     {"after a range", BLOCK "    {{ range .Values.list }}{{ . }}\n    {{ end }}/z\n",
-     "8 sync /p values\n8 sync /q values\n9 sync /z uncuttable\n"},
+     "8 sync /p values\n8 sync /q values\n9 sync /z values\n"},
     {"before an emptied block", BLOCK "    /a\n    {{- if .Values.t }}\n    {{- end }}\n",
      "8 sync /a\n"},
     {"range with a variable",
@@ -49,7 +49,7 @@ static const struct {
      "8 sync /a\n"},
     {"range with else",
      BLOCK "{{- range .Values.none }}\n    {{ . }}\n{{- else }}\n    /b\n{{- end }}\n",
-     "11 sync /b if !none\n"},
+     "11 sync /b values\n"},
     {"comments", BLOCK "    {{/* a\n }} b */}}\n    /a {{/* why */}}\n    {{- /* c */}}\n    /b\n",
      "10 sync /a\n12 sync /b\n"},
     {"whole data keys",
@@ -91,18 +91,19 @@ static const struct {
      "{{- $v := .Values }}\n" BLOCK "{{- with $v.ns }}\n    /a/{{ . }}\n    /b\n{{- end }}\n",
      "10 sync /a/team if ns values\n11 sync /b if ns\n"},
     {"a value that its own condition rules out",
-     BLOCK "{{- with .Values.f }}\n    /a/{{ . }}\n{{- end }}\n", ""},
+     BLOCK "{{- with .Values.f }}\n    /a/{{ . }}\n{{- end }}\n",
+     "9 sync /a/false if f off values\n"},
     {"a data key that depends on a condition",
      BLOCK "    /a\n{{- if .Values.t }}\n" IGNORE_KEY
            "|\n{{- end }}\n    /b\n  sync-equal-file.txt: |\n"
            "{{- if .Values.f }}\n    /c\n{{- end }}\n",
-     "8 sync /a\n12 ignore /b uncuttable\n15 sync /c if f off\n"},
+     "8 sync /a\n12 ignore /b rendered\n"},
     {"a condition inside a folded value",
      CHART_HEAD SYNC_KEY ">\n    /a\n{{- if .Values.t }}\n    /b\n{{- end }}\n",
-     "8 sync /a /b uncuttable\n"},
+     "1 sync /a /b rendered\n"},
     {"two versions of the file",
      "{{ if .Values.f }}\n" BLOCK "    /a\n{{ else }}\n" BLOCK "    /b\n{{ end }}\n",
-     "18 sync /b if !f\n"},
+     "18 sync /b\n"},
     {"kind in a rule", BLOCK "    /a/{{ if .Values.f }}kind:{{ end }}\n",
      "8 sync /a/kind: if f off uncuttable\n8 sync /a/ if !f uncuttable\n"},
     {"a condition after data", BLOCK "    /a\n{{- if .Values.t }}\nimmutable: true\n{{- end }}\n",
@@ -141,8 +142,7 @@ static const struct {
      "    {{- toYaml .Values.maps | nindent 4 }}\n",
      6, "unsupported-template"},
     {"{{ if .Values.f }}\n" BLOCK "    /a\n{{ end }}\n", 0, "baseline-not-shipped"},
-    {BLOCK "{{- if .Values.f }}\n    {{ .Values.ns | upper }}\n{{- end }}\n", 9,
-     "unsupported-template"},
+
     {BLOCK "    /a/{{ .Values.big }}\n", 8, "unsupported-template"},
     {BLOCK "    /a/{{ .Values.list }}\n", 8, "unsupported-template"},
     {"{{/* */}}" BLOCK "    /a\n\xE2\x80\xA8    /b\n", 0, "unsupported-template"},
@@ -208,7 +208,7 @@ static void follows_helms_truth(void **state)
     }
 }
 
-static void layers_values_and_keeps_only_those_it_uses(void **state)
+static void layers_values_and_keeps_only_what_rules_show(void **state)
 {
     (void)state;
     struct chart chart;
@@ -226,11 +226,10 @@ static void layers_values_and_keeps_only_those_it_uses(void **state)
     assert_ok(test_chart_read(&chart, template, defaults, &options));
     assert_str(test_chart_text(&chart), expected);
 
-    options = chart_used_options(test_arena, &chart);
-    assert_lacks(options.values, "hunter2");
+    options = chart_kept_options(test_arena, &chart);
+    assert_int_equal(options.values.len, 0);
+    assert_int_equal(options.value_files.count, 2);
     assert_lacks(str_join(test_arena, &options.sets, ","), "hunter2");
-    assert_ok(test_chart_read(&chart, template, defaults, &options));
-    assert_str(test_chart_text(&chart), expected);
 }
 
 static void assuming_a_switch_frees_one_branch(void **state)
@@ -285,40 +284,56 @@ static void says_what_another_chart_could_print(void **state)
     assert_int_equal(entries[1].comments.count, 0);
     assert_str(entries[1].heading.items[0], "# team");
     assert_int_equal(entries[2].heading.count, 0);
-    assert_int_equal(chart.lists.count, 1);
-    assert_str(chart.lists.items[0].head, "/c/");
-    assert_int_equal(chart.lists.items[0].first_entry, 2);
+
     assert_ok(chart_values_used(&values, test_arena, &chart, entries[0].source, false, test_diags));
     assert_str(values, "{\"m\": {\"k\": \"x\"}}");
 }
 
-static void says_when_it_knows_only_one_setting(void **state)
+/* "LINE KIND START" for each place where text is generated, or "doubt LINE". */
+static struct str generated_text(const struct chart *chart)
+{
+    if (chart->doubt)
+        return str_printf(test_arena, "doubt %u", chart->doubt->loc.line);
+    struct buf text = {test_arena};
+    VEC_EACH (const struct generated_text, generated, &chart->generated) {
+        const struct rule *rule = &generated->line.rule;
+        const char *key = kinds[rule->kind].data_key;
+        buf_printf(&text, "%u %.*s '%.*s';", rule->loc.line, (int)strcspn(key, "-"), key,
+                   STR_ARG(rule->key));
+    }
+    return buf_str(&text);
+}
+
+static void tells_generated_text_from_literal_lines(void **state)
 {
     (void)state;
 #define METADATA "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n"
-#define DATA "data:\n" SYNC_KEY "|\n{{- if .Values.t }}\n    /a\n{{- end }}\n"
-    static const struct {
-        const char *template;
-        bool is_limited;
-    } rows[] = {
-        {METADATA "{{- if .Values.t }}\n  namespace: b\n{{- end }}\n" DATA, true},
-        {METADATA "{{- if .Values.f }}\n  namespace: b\n{{- end }}\n" DATA, true},
+#define DATA "data:\n" SYNC_KEY "|\n    /a\n"
+    static const char *const rows[][2] = {
+        {BLOCK "{{- if .Values.t }}\n    /a/{{ .Release.Namespace }}\n{{- end }}\n", ""},
+        {METADATA "  labels:\n    chart: {{ .Chart.Name }}\n" DATA, ""},
+        {BLOCK "    /b/{{ .Values.ns }}/c\n", "8 sync '/b/';"},
+        {BLOCK "    /b/${NS}/c\n", "8 sync '/b/';"},
+        {BLOCK "{{- if .Values.f }}\n    {{ .Values.ns }}\n{{- end }}\n", "9 sync '';"},
+        {BLOCK "{{- range .Values.none }}\n    /literal\n{{- end }}\n", "9 sync '/literal';"},
+        {BLOCK "    /a\n" IGNORE_KEY "|\n{{- range .Values.list }}\n    {{ . }}\n{{- end }}\n",
+         "11 ignore '';"},
+        {CHART_HEAD SYNC_KEY "/a/{{ .Values.ns }}\n", "7 sync '';"},
+        {METADATA "{{- if .Values.t }}\n  namespace: b\n{{- end }}\n" DATA, "doubt 6"},
+        {METADATA "{{- if .Values.f }}\n  namespace: b\n{{- end }}\n" DATA, "doubt 6"},
         {METADATA "  annotations:\n{{- if .Values.f }}\n    " ANNOTATION_WEIGHT
                   ": '5'\n{{- end }}\n" DATA,
-         true},
-        {METADATA "  labels:\n    chart: {{ .Chart.Name }}-{{ .Chart.Version }}\n" DATA, false},
-        {METADATA DATA "    /b/{{ .Values.t }}\n", true},
-        {METADATA DATA "{{- if .Values.t }}\n    /b/{{ .Values.t }}\n{{- end }}\n", false},
-        {METADATA DATA "    /b/{{ .Values.ns }}\n", false},
-        {METADATA DATA
-         "{{- range .Values.maps }}{{ if and .k $.Values.t }}\n    /b\n{{- end }}{{ end }}\n",
-         true},
+         "doubt 7"},
+        {"{{ if .Values.f }}\n" BLOCK "    /a\n{{ else }}\n" BLOCK "    /b\n{{ end }}\n",
+         "doubt 14"},
+        {BLOCK "    /a\n{{- range .Values.none }}\n  {{ . }}: /b\n{{- end }}\n", "doubt 10"},
+        {BLOCK "    /a\n{{- if .Values.t }}\n" IGNORE_KEY "|\n{{- end }}\n    /b\n", "doubt 12"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct chart chart;
-        assert_ok(test_chart_read(&chart, str_of(rows[i].template), VALUES, NULL));
-        if (chart.rendered != rows[i].is_limited)
-            test_fail("row %zu: %s", i, test_diags_text().ptr);
+        assert_ok(test_chart_read(&chart, str_of(rows[i][0]), VALUES, NULL));
+        if (!str_is(generated_text(&chart), rows[i][1]))
+            test_fail("row %zu gave %s", i, generated_text(&chart).ptr);
     }
 }
 
@@ -427,11 +442,11 @@ int main(void)
         TEST(reads_plain_templates),
         TEST(refuses_with_a_line_and_a_remedy),
         TEST(follows_helms_truth),
-        TEST(layers_values_and_keeps_only_those_it_uses),
+        TEST(layers_values_and_keeps_only_what_rules_show),
         TEST(assuming_a_switch_frees_one_branch),
         TEST(assuming_a_value_frees_the_lines_that_print_it),
         TEST(says_what_another_chart_could_print),
-        TEST(says_when_it_knows_only_one_setting),
+        TEST(tells_generated_text_from_literal_lines),
         TEST(names_every_obstacle_in_one_run),
         TEST(picks_the_baseline_from_a_dump),
         TEST(moves_only_plain_lines_of_a_rendering),

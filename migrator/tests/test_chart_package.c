@@ -136,7 +136,7 @@ static void reads_keys_and_numbers_as_helm_does(void **state)
     assert_str(values_text(test_arena, values), "{\"16\": 1000, \"no\": false, \"true\": 15}");
 }
 
-static void keeps_only_the_truth_of_what_is_only_tested(void **state)
+static void keeps_no_value_that_is_only_tested(void **state)
 {
     (void)state;
     struct chart chart;
@@ -148,13 +148,12 @@ static void keeps_only_the_truth_of_what_is_only_tested(void **state)
         test_arena, &options.value_files,
         str_of(test_write("site.yaml", STR("db: {host: h, password: hunter2}\nother: hunter2"))));
     VEC_PUSH(test_arena, &options.set_strings, STR("token=hunter2,login.password=hunter2"));
-    for (int round = 0; round < 2; round++) {
-        assert_ok(test_chart_read(&chart, template, "", &options));
-        assert_str(test_chart_text(&chart), "10 sync /h if db values\n13 sync /b if token,login\n");
-        options = chart_used_options(test_arena, &chart);
-        assert_lacks(options.values, "hunter2");
-        assert_int_equal(options.set_strings.count, 0);
-    }
+
+    assert_ok(test_chart_read(&chart, template, "", &options));
+    assert_str(test_chart_text(&chart), "10 sync /h if db values\n13 sync /b if token,login\n");
+    options = chart_kept_options(test_arena, &chart);
+    assert_int_equal(options.value_files.count, 1);
+    assert_int_equal(options.values.len + options.sets.count + options.set_strings.count, 0);
 }
 
 /* Loads the chart without rendering it, which would take Helm. */
@@ -171,44 +170,27 @@ static struct chart_context *load(const char *folder, const struct chart_options
     return context;
 }
 
-static void a_merge_counts_only_where_it_reaches_the_file(void **state)
+static void any_change_to_a_map_that_is_not_new_may_reach_the_file(void **state)
 {
     (void)state;
     static const struct {
         const char *action;
         bool counts;
     } rows[] = {
-        {"merge .Values.labels .Values.db", false},
-        {"set (.Values.labels | default dict) \"a\" 1", false},
-        {"merge .Values.db .Values.labels", true},
+        {"merge .Values.labels .Values.db", true},
         {"set . \"Values\" 1", true},
         {"$d := dict }}{{ $d = .Values.db }}{{ set $d \"a\" 1", true},
-        {"define \"m\" }}{{ merge .a .b }}{{ end }}{{ include \"m\" (dict \"a\" .Values.db)", true},
-        {"define \"m\" }}{{ merge .a .b }}{{ end }}{{ include \"m\" (dict \"a\" .Values.labels)",
-         false},
-        {"merge (pick (include \"labels\" . | fromYaml) \"a\") (dict \"b\" 1)", false},
-        {"set . \"component\" 1", false},
-        {"set . \"Values\" dict", true},
-        {"set .Values \"computed\" 1", false},
-        {"set .Values \"db\" 1", true},
-        {"set .Values .Values.key 1", true},
+        {"define \"m\" }}{{ merge .a .b }}{{ end", true},
+        {"merge (dict) .Values.db", false},
+        {"toYaml .Values.db", false},
     };
     test_write("a/Chart.yaml", STR("name: etcd-sync"));
     test_write("a/templates/" CHART_FILE_NAME, STR("{{ if .Values.db.tls }}{{ end }}"));
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         test_write("a/templates/other.yaml", str_printf(test_arena, "{{ %s }}", rows[i].action));
-        assert_int_equal(load("a", &(struct chart_options){0})->values_may_change, rows[i].counts);
+        if (load("a", &(struct chart_options){0})->values_may_change != rows[i].counts)
+            test_fail("%s", rows[i].action);
     }
-    test_write("a/templates/other.yaml", STR("{{ merge .Values.labels .Values.db }}"));
-    test_write("a/templates/" CHART_FILE_NAME, STR("{{ tpl .Values.note . }}"));
-    assert_false(load("a", &(struct chart_options){0})->values_may_change);
-    test_write("a/values.yaml", STR("note: '{{ .Values.labels.a }}'"));
-    assert_true(load("a", &(struct chart_options){0})->values_may_change);
-
-    test_write("a/templates/other.yaml", STR("{{ .Values.password }}"));
-    test_write("a/templates/" CHART_FILE_NAME, STR("{{ merge .Values.labels .Values.db }}"));
-    const struct chart_context *context = load("a", &(struct chart_options){0});
-    assert_true(context->values_may_change && !context->others_change_values);
 }
 
 static void an_umbrella_s_globals_lie_over_a_section_s(void **state)
@@ -232,17 +214,13 @@ static void an_umbrella_s_globals_lie_over_a_section_s(void **state)
     "chart top top 'dependencies: [{name: etcd-sync, alias: dr}]'; sync top/charts/a\n" \
     "echo '{{ .Values.a }}{{ .Values.b }}' > top/charts/a/templates/" CHART_FILE_NAME
 
-/* What Helm gets, which must be the same from a plan. */
-static void assert_top_values(struct chart_options options, const char *first, const char *later)
+/* What Helm gets. */
+static void assert_top_values(struct chart_options options, const char *expected)
 {
-    const char *expected[] = {first, later};
-    for (size_t i = 0; i < COUNT_OF(expected); i++) {
-        struct chart_context *context = load("top", &options);
-        context->assumed = context->given;
-        assert_str(given_for_top(context).values, expected[i]);
-        assert_int_equal(context->given.sets.count, 0);
-        options = chart_used_options(test_arena, &(struct chart){.context = context});
-    }
+    struct chart_context *context = load("top", &options);
+    context->assumed = context->given;
+    assert_str(given_for_top(context).values, expected);
+    assert_int_equal(context->given.sets.count, 0);
 }
 
 static void a_site_s_file_keeps_the_umbrella_s_values_apart(void **state)
@@ -252,10 +230,9 @@ static void a_site_s_file_keeps_the_umbrella_s_values_apart(void **state)
     struct chart_options options = {0};
     VEC_PUSH(test_arena, &options.value_files,
              str_of(test_write("site.yaml", STR("{a: 1, pw: x, dr: {b: 2}}"))));
-    assert_top_values(options, "{\"a\": 1, \"dr\": {\"b\": 2}, \"pw\": \"x\"}",
-                      "{\"a\": 1, \"dr\": {\"b\": 2}}");
+    assert_top_values(options, "{\"a\": 1, \"dr\": {\"b\": 2}, \"pw\": \"x\"}");
     test_write("site.yaml", STR("a: 1"));
-    assert_top_values(options, "{\"a\": 1, \"dr\": {\"a\": 1}}", "{\"a\": 1, \"dr\": {\"a\": 1}}");
+    assert_top_values(options, "{\"a\": 1, \"dr\": {\"a\": 1}}");
 }
 
 static void a_null_deletes_the_whole_section(void **state)
@@ -265,10 +242,10 @@ static void a_null_deletes_the_whole_section(void **state)
     struct chart_options options = {0};
     VEC_PUSH(test_arena, &options.value_files, str_of(test_write("1.yaml", STR("dr: {a: 1}"))));
     VEC_PUSH(test_arena, &options.sets, STR("dr.b=2,dr=null"));
-    assert_top_values(options, "{\"dr\": null}", "{\"dr\": null}");
+    assert_top_values(options, "{\"dr\": null}");
     options.sets.count = 0;
     VEC_PUSH(test_arena, &options.value_files, str_of(test_write("2.yaml", STR("dr: null"))));
-    assert_top_values(options, "{\"dr\": null}", "{\"dr\": null}");
+    assert_top_values(options, "{\"dr\": null}");
 }
 
 /* A product's chart may use values that the baseline no longer does. */
@@ -355,13 +332,13 @@ int main(void)
         TEST(takes_an_ignored_dependency_from_the_work_tree),
         TEST(refuses_an_archive_that_is_cut_short),
         TEST(reads_keys_and_numbers_as_helm_does),
-        TEST(keeps_only_the_truth_of_what_is_only_tested),
+        TEST(keeps_no_value_that_is_only_tested),
         TEST(a_site_s_file_keeps_the_umbrella_s_values_apart),
         TEST(a_null_deletes_the_whole_section),
         TEST(without_helm_an_umbrella_s_values_are_unknown),
         TEST(without_helm_the_metadata_must_suit_any_helm),
         TEST(without_helm_only_the_chart_s_own_files_count),
-        TEST(a_merge_counts_only_where_it_reaches_the_file),
+        TEST(any_change_to_a_map_that_is_not_new_may_reach_the_file),
         TEST(an_umbrella_s_globals_lie_over_a_section_s),
         TEST(reads_old_versions_in_all_their_branches),
     };

@@ -31,6 +31,7 @@ static void writes_each_configmap_with_its_guards_listed(void **state)
         "  labels:\n    etcd-sync.cpaas.io/enabled: \"true\"\n"
         "  annotations:\n    etcd-sync.cpaas.io/weight: \"0\"\n"
         "    syncrules/migrated: argocd/argocd-rules\n"
+        "    syncrules/accepted: kvs-guess\n"
         "    # Guards: copies that make this layer act as the baseline did. "
         "`syncrules refresh` updates them.\n"
         "    syncrules/guards: |\n"
@@ -47,6 +48,7 @@ static void writes_each_configmap_with_its_guards_listed(void **state)
         "  labels:\n    etcd-sync.cpaas.io/enabled: \"true\"\n"
         "  annotations:\n    etcd-sync.cpaas.io/weight: \"10\"\n"
         "    syncrules/migrated: argocd/argocd-override\n"
+        "    syncrules/accepted: kvs-guess\n"
         "data:\n"
         "  ignore-prefix-file.txt: |\n    /registry/secrets/argocd/redis\n");
 }

@@ -141,7 +141,8 @@ static void the_first_screen_says_what_must_be_true(void **state)
 {
     (void)state;
     struct migration *migration = sample_migration();
-    VEC_PUSH(test_arena, &migration->sites, (struct planned_site){STR("paris.yaml")});
+    VEC_PUSH(test_arena, &migration->sites,
+             (struct planned_site){STR("paris.yaml"), .was_dumped = true});
     struct str markdown = pull_request(migration), html = report(migration);
     struct str screens[] = {str_slice(markdown, 0, str_find(markdown, STR("<details>"))),
                             str_slice(html, 0, str_find(html, STR("</header>")))};

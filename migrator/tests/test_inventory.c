@@ -227,24 +227,23 @@ static void other_commands_read_the_chart_from_git(void **state)
     assert_contains(outcome.out, "HEAD:" FILE_PATH ":157");
 }
 
-/* A script stands in for Helm here, to show what it is given. make e2e runs the real one. */
+/* A script stands in front of Helm here, to show what it is given. */
 static void hands_helm_the_revision_and_the_values(void **state)
 {
     (void)state;
+    test_require_helm();
     test_write("bin/helm", STR("#!/bin/sh\nprintf '%s\\n' \"$@\" > \"$HOME/arguments\"\n"
                                "[ -f \"$HOME/fail\" ] && echo 'Error: no luck' >&2 && exit 1\n"
-                               "sed 's|{{.*}}|/printed|' \"$3/templates/sync-key-cm.yaml\"\n"));
-    test_write("repo/chart/Chart.yaml", STR("version: 1"));
+                               "PATH=${PATH#*:} exec helm \"$@\"\n"));
+    test_write("repo/chart/Chart.yaml", STR("apiVersion: v2\nname: sync\nversion: 1.0.0\n"));
     test_write("repo/" FILE_PATH,
                STR("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: cm}\ndata:\n"
-                   "  ignore-equal.txt: |\n    /plain\n    {{ include \"x\" . }}\n"));
+                   "  ignore-equal.txt: |\n    /plain\n    /{{ upper .Values.a }}\n"));
     static const char run[] =
         "PATH=\"$PWD/bin:$PATH\" TMPDIR=\"$PWD/tmp\" " INVENTORY "--repo repo --set 'a=$(b) c'";
     shell_expect(0, "chmod +x bin/helm; mkdir tmp; git init -q repo\n" IN_REPO "as x 01; rm $f");
-    struct outcome outcome = shell_expect(0, "%s", run);
-    assert_contains(outcome.out, "6  /plain\n       7  /printed  [known only from the rendering]");
+    assert_contains(shell_expect(0, "%s", run).out, "6  /plain\n       7  /$(B) C");
     assert_contains(test_read(test_path("arguments")), "\n--namespace=cpaas-system\n");
-    assert_contains(test_read(test_path("arguments")), "\n--set=a=$(b) c\n");
     assert_contains(shell_expect(2, "touch fail; %s", run).err, "helm template failed: no luck");
     shell_expect(0, "rmdir tmp");
 }

@@ -23,9 +23,8 @@ static void copies_lines_as_they_stand(void **state)
 {
     (void)state;
     write_input("    example.com/skip=true\n    /registry/secrets/ token\n");
-    assert_contains(shell_expect(1, MIGRATE).err, "--kvs-opaque");
-    assert_contains(shell_expect(0, MIGRATE " --kvs-opaque --max-guards 0").err,
-                    "no snapshot was written");
+    assert_contains(shell_expect(1, MIGRATE " --accept kvs-guess").err, "[invalid-kvs]");
+    assert_contains(shell_expect(0, MIGRATE " --max-guards 0").err, "no snapshot was written");
     shell_expect(0, "test ! -e out/snapshot.bin; test ! -e out/snapshot.json\n"
                     "for product in argocd tekton; do\n"
                     "  grep -qx ' *example.com/skip=true' out/products/$product/configmap.yaml\n"
@@ -64,7 +63,7 @@ static void a_stored_plan_remembers_it(void **state)
                     "tekton");
     assert_lacks(shell("%s --cluster baseline.yaml", cleanup).err, "invalid-kvs");
     assert_contains(shell_expect(2, "%s --cluster baseline.yaml --kvs-separator =", cleanup).err,
-                    "made with --kvs-opaque");
+                    "leaves kvs lines unparsed");
     assert_contains(shell_expect(2, MIGRATE " --kvs-opaque --kvs-separator =").err, "exclude");
 }
 
@@ -72,10 +71,11 @@ static void a_narrowed_line_is_said_to_rest_on_the_guess(void **state)
 {
     (void)state;
     write_input("    /registry/secrets/ token\n");
-    assert_contains(shell_expect(0, MIGRATE).out, "--kvs-opaque");
+    assert_contains(shell_expect(0, MIGRATE " --accept kvs-guess").out, "Accepted kvs-guess");
     assert_contains(test_read(test_path("out/plan.json")), "guess");
-    assert_lacks(shell_expect(0, MIGRATE " --kvs-opaque").out, "guess");
-    shell_expect(0, "test ! -e out/snapshot.bin");
+    assert_lacks(shell_expect(0, MIGRATE).out, "guess");
+    shell_expect(0,
+                 "test -e out/snapshot.bin\n" MIGRATE " --kvs-opaque; test ! -e out/snapshot.bin");
 }
 
 static void no_value_settles_a_line(void **state)

@@ -4,6 +4,7 @@
 #include "support/shell.h"
 
 #define MIGRATE "syncrules migrate --repo repo --products repo/products.yaml"
+#define ACCEPT_BOTH " --accept kvs-guess --accept as-rendered"
 #define ASSUME_DEFAULTS                                                                       \
     " --assume devops.enabled=true --assume devops.keepRuns=false --assume mesh.enabled=true" \
     " --assume virtualization.enabled=false --assume monitoring.ha=false"
@@ -65,13 +66,14 @@ static void moves_most_of_the_example(void **state)
 {
     (void)state;
     commit_example();
-    shell_expect(0, MIGRATE " -o fixed" ASSUME_DEFAULTS);
+    shell_expect(0, MIGRATE ACCEPT_BOTH " -o fixed" ASSUME_DEFAULTS);
     struct plan_figures fixed = read_plan("fixed/plan.json");
     assert_true(fixed.distinct_moved >= 92 && fixed.guards <= 36);
 
-    assert_contains(shell_expect(0, MIGRATE " -o out").out, "Every setting of 5 switches");
+    assert_contains(shell_expect(0, MIGRATE ACCEPT_BOTH " -o out").out,
+                    "Every setting of 5 switches");
     assert_true(read_plan("out/plan.json").distinct_moved >= 75);
-    shell_expect(0, MIGRATE
+    shell_expect(0, MIGRATE ACCEPT_BOTH
                  " -o again && diff -r out again && test -z \"$(git -C repo status --porcelain)\"");
     shell_expect(0, "for tests in out/products/*/tests.yaml; do syncrules test $tests --snapshot "
                     "out/snapshot.bin; done");
@@ -112,7 +114,7 @@ static void separate_products_need_nothing(void **state)
     write_baseline("cm.yaml", "  ignore-prefix-file.txt: |\n    /a/tmp\n    /z/tmp\n    /a/tmp\n"
                               "  sync-prefix-file.txt: |\n    /a/\n    /z/\n    /platform/\n"
                               "  ignore-kvs-file.txt: |\n    /z/ skip\n");
-    shell_expect(0, "syncrules migrate cm.yaml --products products.yaml -o out");
+    shell_expect(0, "syncrules migrate cm.yaml --products products.yaml --accept kvs-guess -o out");
     struct plan_figures figures = read_plan("out/plan.json");
     assert_true(figures.distinct_moved == 5 && figures.guards == 0 && figures.overrides == 0);
     assert_str(shell_expect(0, "grep -c /a/tmp out/products/a/configmap.yaml").out, "1\n");
@@ -151,8 +153,8 @@ static void a_wide_rule_in_each_of_many_products_moves(void **state)
                                          buf_str(&ignores).ptr, buf_str(&regexps).ptr)
                                   .ptr);
     test_write("products.yaml", str_printf(test_arena, "products:\n%s", buf_str(&products).ptr));
-    struct outcome result =
-        shell_expect(0, "syncrules migrate cm.yaml --products products.yaml -o out");
+    struct outcome result = shell_expect(
+        0, "syncrules migrate cm.yaml --products products.yaml --accept kvs-guess -o out");
     struct plan_figures figures = read_plan("out/plan.json");
     assert_int_equal(figures.distinct_moved, 2 * PRODUCT_COUNT);
     assert_int_equal(figures.guards, PRODUCT_COUNT);
@@ -183,7 +185,7 @@ static void several_wide_rules_in_each_product_fit_the_budget(void **state)
             buf_str(&regexps).ptr, buf_str(&kvs).ptr, buf_str(&filters).ptr)
             .ptr);
     test_write("products.yaml", str_printf(test_arena, "products:\n%s", buf_str(&products).ptr));
-    shell_expect(0, "syncrules migrate cm.yaml --products products.yaml -o out");
+    shell_expect(0, "syncrules migrate cm.yaml --products products.yaml --accept kvs-guess -o out");
     struct str plan = test_read(test_path("out/plan.json"));
     assert_contains(plan, "more than 8 guards");
     assert_lacks(plan, "out of budget");
@@ -293,7 +295,7 @@ static void max_guards_keeps_entries(void **state)
 {
     (void)state;
     commit_example();
-    shell_expect(0, MIGRATE " -o out --max-guards 0");
+    shell_expect(0, MIGRATE ACCEPT_BOTH " -o out --max-guards 0");
     struct plan_figures figures = read_plan("out/plan.json");
     assert_true(figures.guards == 0 && figures.distinct_moved > 30);
 }

@@ -6,6 +6,7 @@
     "metadata:\n  name: etcd-sync-ignore-text\n  namespace: cpaas-system\ndata:\n"
 #define ARGOCD "out/products/argocd/configmap.yaml"
 #define REFRESH "syncrules refresh out/products --from old.yaml --to new.yaml"
+#define ACCEPT_BOTH "accept: [kvs-guess, as-rendered]\n"
 #define TOKENS "  ignore-kvs-file.txt: |\n    /registry/secrets/ token\n"
 
 /* Leaves the cleaned baseline in old.yaml and new.yaml. */
@@ -13,7 +14,8 @@ static void migrate(const char *data)
 {
     test_write("cm.yaml", str_printf(test_arena, HEAD "%s", data));
     test_write("products.yaml",
-               STR("products:\n  argocd: {namespace: argocd, namespaces: [argocd]}\n"
+               STR("accept: [kvs-guess]\n"
+                   "products:\n  argocd: {namespace: argocd, namespaces: [argocd]}\n"
                    "  tekton: {namespace: tekton, namespaces: [tekton], match: [' tekton']}\n"));
     shell_expect(0, "syncrules migrate cm.yaml --products products.yaml -o out\n"
                     "cp out/baseline/sync-key-cm.yaml old.yaml; cp old.yaml new.yaml");
@@ -220,7 +222,8 @@ static void a_product_s_chart_takes_conditions_and_values(void **state)
                         "    {{- if .Values.gitops.enabled }}\n    /registry/secrets/argocd/\n    "
                         "{{- end }}\n"));
     test_write("products.yaml",
-               STR("products:\n  argocd: {namespace: argocd, namespaces: [argocd], ship: helm}\n"
+               STR(ACCEPT_BOTH
+                   "products:\n  argocd: {namespace: argocd, namespaces: [argocd], ship: helm}\n"
                    "  tekton: {namespace: tekton, namespaces: [tekton], ship: helm}\n"));
     shell_expect(
         0,
@@ -264,7 +267,8 @@ static void a_new_default_or_list_is_not_passed_over(void **state)
                STR(HEAD "  sync-prefix-file.txt: |\n    /registry/roles/\n    "
                         "/registry/secrets/argocd/{{ .Values.gitops.name }}\n"));
     test_write("products.yaml",
-               STR("products: {argocd: {namespace: argocd, namespaces: [argocd], ship: helm}}"));
+               STR(ACCEPT_BOTH
+                   "products: {argocd: {namespace: argocd, namespaces: [argocd], ship: helm}}"));
     shell_expect(0, "syncrules migrate old --products products.yaml -o out\n"
                     "cp out/baseline/sync-key-cm.yaml old/templates; cp -r old new");
     const char *command = "syncrules refresh out/products --from old --to new";
@@ -273,7 +277,11 @@ static void a_new_default_or_list_is_not_passed_over(void **state)
     shell_expect(0, "cp new/values.yaml out/products/argocd/chart; %s", command);
     append("new/templates/sync-key-cm.yaml",
            "  ignore-equal.txt: |\n    {{- range .Values.extra }}\n    {{ . }}\n    {{- end }}\n");
-    assert_contains(shell_expect(0, "%s", command).err, "list-unproved");
+    shell_expect(0, "%s", command);
+    shell_expect(0,
+                 "sed -i 's/accepted: .*/accepted: kvs-guess/' out/products/argocd/configmap.yaml "
+                 "out/products/argocd/chart/templates/*");
+    assert_contains(shell_expect(1, "%s", command).err, "may print any line");
 }
 
 static void a_stand_in_gives_way_once_its_value_is_printed(void **state)
@@ -286,7 +294,8 @@ static void a_stand_in_gives_way_once_its_value_is_printed(void **state)
         STR(HEAD "  sync-prefix-file.txt: |\n    /registry/roles/\n"
                  "    {{- if .Values.gitops }}\n    /registry/secrets/argocd/\n    {{- end }}\n"));
     test_write("products.yaml",
-               STR("products: {argocd: {namespace: argocd, namespaces: [argocd], ship: helm}}"));
+               STR(ACCEPT_BOTH
+                   "products: {argocd: {namespace: argocd, namespaces: [argocd], ship: helm}}"));
     shell_expect(0, "syncrules migrate old --products products.yaml -o out\n"
                     "cp out/baseline/sync-key-cm.yaml old/templates; cp -r old new");
     append("new/templates/sync-key-cm.yaml",

@@ -42,7 +42,8 @@ static void migrate_at_random(struct trial *trial)
 {
     static const char *const namespaces[PRODUCT_COUNT] = {"argocd", "cpaas-system", "tekton"};
     struct migration migration = {.baseline_ns = STR(BASELINE_NAMESPACE),
-                                  .baseline_name = STR(BASELINE_NAME)};
+                                  .baseline_name = STR(BASELINE_NAME),
+                                  .accepted = RISK_KVS_GUESS};
     struct layer *whole = empty_baseline();
     random_rules_add(whole, test_arena, &trial->rng, 6 + rng_below(&trial->rng, 10));
     for (size_t i = 0; i < PRODUCT_COUNT; i++)

@@ -213,12 +213,13 @@ static void lines_return_to_a_file_that_was_reshaped(void **state)
     rollout_start();
     rollout(0, "git -C repo tag original; clean alpha --cluster east; git -C repo tag cleaned");
     for (size_t i = 0; i < COUNT_OF(edits); i++)
-        rollout(0, str_printf(test_arena,
-                              "git -C repo reset -q --hard cleaned; edit $CHART '%s'; commit\n"
-                              "rollback alpha --format patch >.patch; git -C repo apply <.patch\n"
-                              "commit; cd repo\n"
-                              "syncrules diff chart:original:chart chart:HEAD:chart",
-                              edits[i])
+        rollout(0, str_printf(
+                       test_arena,
+                       "git -C repo reset -q --hard cleaned; edit $CHART '%s'; commit\n"
+                       "rollback alpha --format patch >.patch; git -C repo apply <.patch\n"
+                       "commit; cd repo\n"
+                       "syncrules diff chart:original:chart chart:HEAD:chart --accept as-rendered",
+                       edits[i])
                        .ptr);
 }
 

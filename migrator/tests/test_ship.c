@@ -6,17 +6,20 @@
 
 /* render FILE [SED]: what Helm would print, with the lines that SED deletes switched off.
  * site NAME [BASELINE-SED [PRODUCTS-SED]]: a site with the chart and both products. */
-#define SITES                                                                   \
-    "OFF='/if .Values.mesh/,/end/d'\n"                                          \
-    "render() { sed \"$2\" $1 | sed 's/{{ .Values.tenant }}/blue/; /{{/d'; }\n" \
-    "accepted() { sed '/io.weight:/{p; s/weight:.*/status: accepted/p\n"        \
-    "    s/status:.*/processed-at: \"2026-01-01T00:00:00Z\"/p\n"                \
-    "    s/processed-at:.*/observed-hash: theirs/}'; }\n"                       \
-    "site() {\n"                                                                \
-    "    mkdir -p $1; render $CHART \"$2\" >$1/baseline.yaml\n"                 \
-    "    for t in out/products/*/chart/templates/*; do\n"                       \
-    "        render $t \"$3\" | accepted >$1/${t##*/}\n"                        \
-    "    done\n"                                                                \
+#define SITES                                                                         \
+    "OFF='/if .Values.mesh/,/end/d' RED='s/{{ .Values.tenant }}/red/'\n"              \
+    "echo 'tenant: red' >red.yaml\n"                                                  \
+    "{ cat products.yaml; echo 'sites: {red: {values: [red.yaml]}}'; } >sites.yaml\n" \
+    "RED_SITE='--products sites.yaml --cluster red=red'\n"                            \
+    "render() { sed \"$2\" $1 | sed 's/{{ .Values.tenant }}/blue/; /{{/d'; }\n"       \
+    "accepted() { sed '/io.weight:/{p; s/weight:.*/status: accepted/p\n"              \
+    "    s/status:.*/processed-at: \"2026-01-01T00:00:00Z\"/p\n"                      \
+    "    s/processed-at:.*/observed-hash: theirs/}'; }\n"                             \
+    "site() {\n"                                                                      \
+    "    mkdir -p $1; render $CHART \"$2\" >$1/baseline.yaml\n"                       \
+    "    for t in out/products/*/chart/templates/*; do\n"                             \
+    "        render $t \"$3\" | accepted >$1/${t##*/}\n"                              \
+    "    done\n"                                                                      \
     "}\n"
 
 static const char chart[] = "apiVersion: v1\n"
@@ -51,7 +54,7 @@ static void start(const char *options)
     test_write("repo/chart/values.yaml",
                STR("mesh: true\nkeepReleases: false\ntenant: blue\npassword: hunter2\n"));
     test_write("repo/chart/templates/sync-key-cm.yaml", str_of(chart));
-    test_write("products.yaml", STR("products:\n"
+    test_write("products.yaml", STR("accept: [kvs-guess, as-rendered]\nproducts:\n"
                                     "  auth: {namespace: auth, ship: helm, match: [/auth]}\n"
                                     "  mesh: {namespace: mesh, ship: helm, groups: [mesh.io]}\n"));
     rollout(0, "git init -q repo; commit");
@@ -109,31 +112,24 @@ static void each_site_has_its_own_values(void **state)
     (void)state;
     start("");
     rollout(0, SITES
-            "site on; site off \"$OFF\" \"$OFF\"\n"
-            "site red 's/{{ .Values.tenant }}/red/' 's/{{ .Values.tenant }}/red/'\n"
-            "for s in on off red; do syncrules status $s --plan out 2>>said; done; test ! -s said\n"
-            "for p in mesh auth; do clean $p --cluster on --cluster off --cluster red; done\n"
-            "cmp $CHART out/baseline/sync-key-cm.yaml");
+            "site on; site off \"$OFF\" \"$OFF\"; site red \"$RED\" \"$RED\"\n"
+            "syncrules status --cluster on --cluster off $RED_SITE --plan out --repo repo 2>said\n"
+            "test ! -s said");
+    assert_contains(rollout(3, "cleanup auth --cluster red").err, "[values-unknown]");
+    rollout(0, SITES "for p in mesh auth; do clean $p --cluster on --cluster off $RED_SITE; done\n"
+                     "cmp $CHART out/baseline/sync-key-cm.yaml");
 }
 
 static void other_values_are_found(void **state)
 {
     (void)state;
     start("");
-    static const char *const sites[][3] = {
-        {"'' \"$OFF\"", "mesh", "lacks '/registry/mesh.io/"},
-        {"'/keepReleases/,/end/d'", "auth", "auth- release' (keepReleases)"},
-        {"'s/{{ .Values.tenant }}/red/'", "auth", "lacks '/registry/secrets/red/auth-'"},
-    };
-    for (size_t i = 0; i < COUNT_OF(sites); i++) {
-        rollout(0, str_printf(test_arena, SITES "site odd %s", sites[i][0]).ptr);
-        struct str status = rollout(1, "syncrules status odd --plan out").err;
-        assert_contains(status, "[values-differ]");
-        assert_contains(status, sites[i][2]);
-        assert_contains(
-            rollout(1, str_printf(test_arena, "cleanup %s --cluster odd", sites[i][1]).ptr).err,
-            "[values-differ]");
-    }
+    struct str status =
+        rollout(1, SITES "site odd '' \"$OFF\"; syncrules status odd --plan out").err;
+    assert_contains(status, "lacks '/registry/mesh.io/");
+    assert_contains(rollout(1, "cleanup mesh --cluster odd").err, "[values-differ]");
+    assert_contains(rollout(1, SITES "site red \"$RED\"; cleanup auth $RED_SITE").err,
+                    "lacks '/registry/secrets/red/auth-'");
     /* In a dump this looks like a clean-up. Only git shows that there was none. */
     rollout(0, SITES "site odd \"$OFF\"");
     assert_contains(rollout(0, "syncrules status odd --plan out").err, "[values-unchecked]");
@@ -184,11 +180,11 @@ static void rollback_puts_the_conditions_back(void **state)
 static void rollback_takes_each_site_with_its_own_values(void **state)
 {
     (void)state;
-    start("--set mesh=false");
-    rollout(0, SITES "RED='s/{{ .Values.tenant }}/red/'; site red \"$RED\" \"$RED\"\n"
-                     "for p in mesh auth; do clean $p --cluster red; done\n"
+    start("");
+    rollout(0, SITES "site red \"$RED\" \"$RED\"\n"
+                     "for p in mesh auth; do clean $p $RED_SITE; done\n"
                      "site red \"$RED\" \"$RED\"\n"
-                     "for p in mesh auth; do rollback $p --cluster red; done");
+                     "for p in mesh auth; do rollback $p $RED_SITE; done");
 }
 
 static void a_printed_default_that_changed_keeps_its_line(void **state)
@@ -208,7 +204,8 @@ static void rollback_names_a_default_that_was_tidied_away(void **state)
     start("");
     rollout(0, SITES "site on; clean mesh --cluster on; clean auth --cluster on; site on\n"
                      "edit repo/chart/values.yaml '/^mesh/d; s/blue/green/'; commit");
-    assert_contains(rollout(0, "rollback mesh").err, "mesh has become false since the plan");
+    assert_contains(rollout(0, "rollback mesh").err,
+                    "the default of mesh has changed since the plan");
     assert_contains(rollout(2, "rollback auth").err, "put the defaults that the lines used back");
 }
 
@@ -216,8 +213,7 @@ static void rollback_tells_other_values_from_an_edit(void **state)
 {
     (void)state;
     start("");
-    struct outcome result =
-        rollout(1, SITES "site odd '/keepReleases/,/end/d'; rollback auth --cluster odd");
+    struct outcome result = rollout(1, SITES "site red \"$RED\"; rollback auth $RED_SITE");
     assert_contains(result.out, "was rendered with other values than the baseline");
     assert_lacks(result.out, "edited");
     assert_contains(result.err, "so that both have the same values");

@@ -49,13 +49,14 @@ static const struct row plans[] = {
      WEST OWN_LINE STRANGER("east", "a", "/registry/x/") MIGRATE BOTH "; cat out/plan.json", 0,
      "\"ownLines\": 1"},
     {"what is assumed of sites that were given",
-     WEST STRANGER("west", "beta", "/registry/x/") MIGRATE BOTH, 0,
-     "each dumped site keeps the values", "other rule layers than those given"},
+     WEST STRANGER("west", "beta", "/registry/x/") MIGRATE BOTH, 0, "Accepted as-rendered",
+     "other rule layers than those given"},
     {"--assume holds", WEST MIGRATE BOTH " --assume mesh=true", 0},
     {"a site lacks what is assumed",
      WEST "edit west/baseline.yaml /mesh/d\n" MIGRATE BOTH " --assume mesh=true", 2,
      "west: error: --assume takes mesh to be true", "[assumption-contradicted]"},
-    {"a site has what is assumed away", WEST MIGRATE "--with west --assume mesh=false", 2,
+    {"a site has what is assumed away",
+     "edit $CHART /range/,/end/d; commit\n" WEST MIGRATE "--with west --assume mesh=false", 2,
      "has '/registry/secrets/mesh/'"},
     {"no baseline", "rm east/baseline.yaml\n" MIGRATE "--cluster east", 2, "[no-baseline]"},
     {"a baseline elsewhere",
@@ -154,7 +155,7 @@ static const struct row applies[] = {
     {"a retired product", CLEANED "rm east/zeta.yaml\n" STATUS "east", 0, "zeta     retired"},
     {"which must not come back unseen", CLEANED "rm east/zeta.yaml\n" STATUS "east --product zeta",
      1, "[unsafe-apply]"},
-    {"--product without a plan", "syncrules status east --product zeta", 2, "needs --plan"},
+    {"--product without a plan", "syncrules status east --product zeta", 2, "need --plan"},
 };
 
 #define MINE "mkdir -p mine; cp out/products/zeta/configmap.yaml mine/zeta.yaml\n"

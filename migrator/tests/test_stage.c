@@ -34,6 +34,8 @@ static struct migration sample_inventory(void)
         .kvs_separator = STR("=>"),
         .values = STR("{\"a\": 1}"),
         .rendered = true,
+        .accepted = RISKS_UNSTATED,
+
         .history = HISTORY_CUT,
         .file_changes = activity,
         .releases = {2},
@@ -96,7 +98,8 @@ static void add_sample_plan(struct migration *migration)
     migration->entries.items[0].reason = phrase_verbatim(test_arena, STR("it is off"));
     migration->entries.items[1].moved = true;
     migration->entries.items[1].configmap = 1;
-    migration->planned = migration->proved = migration->hazards_cut = true;
+    migration->has_snapshot = migration->planned = migration->proved = migration->hazards_cut =
+        true;
 }
 
 static struct str image_of(const struct migration *migration)
@@ -210,7 +213,7 @@ static void refuses_a_newer_or_an_edited_file(void **state)
 {
     (void)state;
     static const char *const edits[][2] = {
-        {"PRAGMA user_version = 3", "has version 3"},
+        {"PRAGMA user_version = 4", "has version 4"},
         {"PRAGMA application_id = 1", "did not write it"},
         {"UPDATE entry SET rule = '^/u/' WHERE id = 1", "checksum"},
         {"UPDATE guard SET configmap_id = 5", "checksum"},

@@ -70,8 +70,8 @@ static void a_variable_in_a_rule_earns_a_warning(void **state)
     test_write("b.yaml", STR("apiVersion: v1\nkind: ConfigMap\n"
                              "metadata:\n  name: etcd-sync-ignore-text\n  namespace: cpaas-system\n"
                              "data:\n  sync-prefix-file.txt: |\n    /a/${NS}/\n"));
-    assert_contains(shell_expect(0, "syncrules migrate b.yaml -o out").err,
-                    "b.yaml:8:5: warning: '${NS}'");
+    assert_contains(shell_expect(0, "syncrules migrate b.yaml -o out").out,
+                    "Whatever the chart generates at line 8");
     assert_lacks(shell_expect(0, "syncrules check a.json --disable unexpanded-variable 2>&1").out,
                  "${NS}' is a");
 }

@@ -2,14 +2,14 @@
 
 #include "load/baseline.h"
 #include "load/current_chart.h"
+#include "load/sites.h"
 #include "plan/verify.h"
 #include "rollout/gate.h"
 
 static enum gate_result check_gate(const struct gate *gate, const site_vec *sites, bool strict,
                                    struct diags *diags)
 {
-    enum gate_result result = GATE_OPEN;
-    gate_review_chart(gate);
+    enum gate_result result = gate_review_chart(gate);
     VEC_EACH (const struct site, site, sites) {
         enum gate_result here = gate_check_site(gate, site);
         result = here < result ? here : result;
@@ -82,6 +82,17 @@ enum exit_status cleanup(struct str *patch, struct arena *arena,
     int read = current_chart_read(&current, arena, rollout, &input.migration, diags);
     if (read < 0)
         return status_of_chart(read);
+
+    if (current_chart_require_file(&current, diags) < 0)
+        return STATUS_BAD_INPUT;
+    if (!input.sites.count) {
+        diag_error(diags, NO_LOCATION, "usage", "cleanup needs --cluster DUMP");
+        diag_set_fix(diags, "give one for each site, or name each site's dump in products.yaml");
+        return STATUS_BAD_INPUT;
+    }
+    VEC_EACH (struct site, site, &input.sites)
+        if (site_render(site, arena, &current.chart, &input.migration, diags) < 0)
+            return STATUS_BAD_INPUT;
 
     struct gate gate = {.prover = input.prover,
                         .chart = &current.chart,

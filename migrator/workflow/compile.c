@@ -29,7 +29,8 @@ bool snapshot_can_decide(const struct ruleset *set, struct diags *diags)
     if (!opaque)
         return true;
     diag_note(diags, NO_LOCATION, "no-snapshot",
-              "no snapshot was written: under --kvs-opaque it could not tell what '%.*s' matches",
+              "no snapshot was written: without a syntax for kvs lines it could not tell what "
+              "'%.*s' matches",
               STR_ARG(opaque->text));
     diag_set_fix(diags, "'eval' and 'test' take the sources themselves, with --rules");
     return false;

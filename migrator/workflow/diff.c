@@ -1,6 +1,8 @@
 #include "workflow/diff.h"
 
+#include "load/baseline.h"
 #include "load/dumps.h"
+#include "plan/chart_comparison.h"
 
 static enum exit_status worse(enum exit_status a, enum exit_status b)
 {
@@ -110,6 +112,50 @@ static void heed_unread_charts(struct diff *diff, const struct loaded sides[SIDE
     }
 }
 
+/* Two charts that render alike here may still differ on a site with other values. */
+static enum exit_status compare_settings(struct diff *diff, struct ruleset sets[SIDE_COUNT],
+                                         struct arena *arena, const struct diff_request *request,
+                                         unsigned reading, struct diags *diags)
+{
+    struct chart charts[SIDE_COUNT];
+    bool is_one_sites = false;
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        struct diags found = {arena}; /* the first reading has given the warnings */
+        if (!str_starts(str_of(request->sides[side]), STR(CHART_PREFIX)))
+            return STATUS_OK;
+        enum exit_status status = baseline_read_argument(&charts[side], arena, &request->input,
+                                                         request->sides[side], &found);
+        if (status != STATUS_OK) {
+            diags_append(diags, &found);
+            return status;
+        }
+        VEC_EACH (const struct layer *const, layer, &sets[side].layers)
+            is_one_sites |= (*layer)->uses_values;
+    }
+
+    struct chart_comparison all =
+        charts_compare(arena, charts, sets, reading, request->budget, diags);
+    if (all.result == PROOF_DIFFERENT && !is_one_sites) {
+        memcpy(sets, all.sets, sizeof all.sets);
+        *diff = diff_rulesets(arena, &sets[BEFORE], &sets[AFTER], reading, request->budget, diags);
+        diag_note(diags, NO_LOCATION, "other-setting",
+                  "the charts act alike with the values given, but not on a site with %s",
+                  all.cause.ptr);
+    } else if (all.result != PROOF_SAME) {
+        diff->result = PROOF_UNDECIDED;
+        diag_warning(diags, NO_LOCATION, "other-setting",
+                     "the charts act alike with the values given, but it is not known that they do "
+                     "on every site: %s%s",
+                     all.result == PROOF_DIFFERENT
+                         ? "another layer depends on the values too, and was not rendered for "
+                         : "",
+                     all.cause.ptr);
+        diag_set_fix(diags, "run this with each site's values, --assume for its switches, and "
+                            "--accept as-rendered");
+    }
+    return STATUS_OK;
+}
+
 enum exit_status diff_sources(struct diff_report *out, struct arena *arena,
                               const struct diff_request *request, struct diags *diags)
 {
@@ -121,9 +167,12 @@ enum exit_status diff_sources(struct diff_report *out, struct arena *arena,
     if (choose_reading(&out->reading, sides, request->input.reading, diags) < 0)
         return STATUS_BAD_INPUT;
 
-    const struct ruleset sets[SIDE_COUNT] = {sides[BEFORE].set, sides[AFTER].set};
+    struct ruleset sets[SIDE_COUNT] = {sides[BEFORE].set, sides[AFTER].set};
     struct diff *diff = ARENA_NEW(arena, struct diff);
     *diff = diff_rulesets(arena, &sets[BEFORE], &sets[AFTER], out->reading, request->budget, diags);
+    if (diff->result == PROOF_SAME &&
+        (status = compare_settings(diff, sets, arena, request, out->reading, diags)) != STATUS_OK)
+        return status;
     if (request->keys && touched_keys_count(&out->touched, arena, diff, sets,
                                             sides[AFTER].kvs_separator, request->keys, diags) < 0)
         return STATUS_BAD_INPUT;

@@ -4,19 +4,12 @@
 #include "input/caps.h"
 #include "input/unrendered.h"
 #include "load/baseline.h"
+#include "load/sites.h"
 #include "owners/owners.h"
+#include "workflow/safe_names.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
-
-static int read_products(struct products *out, struct arena *arena, const char *file,
-                         struct diags *diags)
-{
-    struct str bytes;
-    if (file_read(&bytes, arena, file, LIMIT_FILE_LEN, diags) < 0)
-        return -1;
-    return products_parse(out, arena, bytes, file, diags);
-}
 
 static void mention_unread_products(struct diags *diags)
 {
@@ -27,22 +20,61 @@ static void mention_unread_products(struct diags *diags)
     diag_set_fix(diags, "add --products products.yaml");
 }
 
+/* A chart may require a value that only its sites give. The first site's then stand in. */
+static enum exit_status read_chart(struct inventory *out, struct revision *revision,
+                                   struct arena *arena, const char *file, struct diags *diags)
+{
+    struct diags found = {arena};
+    enum exit_status status =
+        baseline_read(&out->chart, revision, arena, &out->input, file, &found);
+    const struct planned_site *site = out->products.sites.items;
+    if (status == STATUS_BAD_INPUT && site && site->value_files.count && !out->input.stdin_count) {
+        struct input_options input = out->input;
+        struct diags again = {arena};
+        input.values = (argument_vec){0};
+        VEC_EACH (const char *const, given, &out->input.values)
+            VEC_PUSH(arena, &input.values, *given);
+        VEC_EACH (const struct str, own, &site->value_files)
+            VEC_PUSH(arena, &input.values, own->ptr);
+        if (baseline_read(&out->chart, revision, arena, &input, file, &again) == STATUS_OK) {
+            status = STATUS_OK;
+            found = again;
+        }
+    }
+    diags_append(diags, &found);
+    return status;
+}
+
+/* Who owns a kvs line is no part of any proof, so for that the guess at its syntax will do. */
+static void split_for_owners(struct migration *migration, struct arena *arena)
+{
+    VEC_EACH (struct entry, entry, &migration->entries) {
+        struct rule split = entry->line.rule;
+        if (rule_is_opaque(&split) && rule_split_kvs(&split, arena, STR("")))
+            entry->line.rule = split;
+    }
+}
+
 enum exit_status inventory_take(struct inventory *out, struct arena *arena,
                                 const struct inventory_request *request, struct diags *diags)
 {
     struct migration *migration = &out->migration;
     struct revision revision;
-    *out = (struct inventory){0};
-    enum exit_status status =
-        baseline_read(&out->chart, &revision, arena, &request->input, request->file, diags);
-    if (request->products && read_products(&out->products, arena, request->products, diags) < 0)
-        return STATUS_BAD_INPUT;
-    if (status != STATUS_OK)
-        return status;
+    *out = (struct inventory){.input = request->input};
+    bool has_products =
+        !request->products || products_read(&out->products, arena, request->products, diags) == 0;
+    out->input.accepted |= out->products.accepted;
+    input_settle_kvs(&out->input);
+    enum exit_status status = read_chart(out, &revision, arena, request->file, diags);
+    if (!has_products || status != STATUS_OK)
+        return has_products ? status : STATUS_BAD_INPUT;
 
     VEC_EACH (const struct chart_entry, entry, &out->chart.entries)
-        warn_of_variable(entry->rule.text, entry->rule.kind, entry->rule.loc, diags);
+        if (out->chart.as_rendered)
+            warn_of_variable(entry->rule.text, entry->rule.kind, entry->rule.loc, diags);
     migration_start(migration, arena, &out->chart);
+    migration->accepted = out->input.accepted;
+    split_for_owners(migration, arena);
     if (!request->products && !request->drafting)
         mention_unread_products(diags);
     struct history history;
@@ -54,6 +86,8 @@ enum exit_status inventory_take(struct inventory *out, struct arena *arena,
         products_infer(&out->products, arena, migration, revision.repo ? &history : NULL);
     if (owners_assign(migration, arena, &out->products, revision.repo ? &history : NULL, diags) < 0)
         return STATUS_BAD_INPUT;
+    for (size_t i = 0; i < migration->entries.count; i++)
+        migration->entries.items[i].line.rule = out->chart.entries.items[i].rule;
     return STATUS_OK;
 }
 
@@ -65,13 +99,16 @@ void inventory_adopt(struct inventory *inventory, struct arena *arena, const str
 }
 
 enum exit_status inventory_add_layers(struct inventory *inventory, struct arena *arena,
-                                      const struct inventory_request *request, struct diags *diags)
+                                      const struct inventory_request *request,
+                                      const struct migration *earlier, struct diags *diags)
 {
-    enum exit_status status =
-        other_layers_read(&inventory->others, arena, &request->input, &request->with,
-                          &request->dumps, &inventory->chart, diags);
+    struct dump_request dumps = request->dumps;
+    dumps.sites = inventory->products.sites;
+    enum exit_status status = other_layers_read(&inventory->others, arena, &inventory->input,
+                                                &request->with, &dumps, &inventory->chart, diags);
     if (status != STATUS_OK)
         return status;
+    safe_names_recall(&inventory->migration, arena, &inventory->others, earlier);
     static const char *const suffixes[] = {"rules", "override"};
     str_vec ids = {0};
     VEC_EACH (const struct product, product, &inventory->migration.products)
@@ -88,8 +125,8 @@ enum exit_status inventory_list(struct inventory_listing *out, struct arena *are
 {
     struct inventory inventory;
     enum exit_status status = inventory_take(&inventory, arena, request, diags);
-    if (status == STATUS_OK && request->with.count)
-        status = inventory_add_layers(&inventory, arena, request, diags);
+    if (status == STATUS_OK && (request->with.count || inventory.chart.shipped.layers.count))
+        status = inventory_add_layers(&inventory, arena, request, NULL, diags);
     if (status != STATUS_OK)
         return status;
     struct stage *stage = stage_create(arena);

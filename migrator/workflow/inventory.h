@@ -15,6 +15,7 @@ struct inventory_request {
 };
 
 struct inventory {
+    struct input_options input; /* with what products.yaml accepts */
     struct chart chart;
     struct migration migration; /* borrows from the chart */
     struct products products;
@@ -26,9 +27,11 @@ struct inventory {
 enum exit_status inventory_take(struct inventory *out, struct arena *arena,
                                 const struct inventory_request *request, struct diags *diags);
 
-/* Adds the sites and the layers that are given and, if the baseline came from a dump, that site. */
+/* Adds the sites and the layers that are given and, if the baseline came from a dump, that site.
+ * earlier is the last round's plan, or NULL. */
 enum exit_status inventory_add_layers(struct inventory *inventory, struct arena *arena,
-                                      const struct inventory_request *request, struct diags *diags);
+                                      const struct inventory_request *request,
+                                      const struct migration *earlier, struct diags *diags);
 
 /* Says that the plan writes the ConfigMaps of these ids, as it does those of its products. */
 void inventory_adopt(struct inventory *inventory, struct arena *arena, const str_vec *ids);

@@ -96,12 +96,13 @@ static int lint_sources(struct finder *finder, const source_vec *sources, const 
 
 int find_known_findings(struct migration *migration, struct arena *arena,
                         const source_vec *manifests, const struct ruleset *end_state,
-                        struct pattern_store *patterns, struct diags *diags)
+                        struct str kvs_separator, struct pattern_store *patterns,
+                        struct diags *diags)
 {
     struct arena scratch = {0};
     struct finder finder = {.arena = arena,
                             .scratch = &scratch,
-                            .kvs_separator = migration->kvs_separator,
+                            .kvs_separator = kvs_separator,
                             .recorded = {&scratch},
                             .patterns = patterns,
                             .diags = diags};

@@ -11,4 +11,5 @@
  * are by product. */
 int find_known_findings(struct migration *migration, struct arena *arena,
                         const source_vec *manifests, const struct ruleset *end_state,
-                        struct pattern_store *patterns, struct diags *diags);
+                        struct str kvs_separator, struct pattern_store *patterns,
+                        struct diags *diags);

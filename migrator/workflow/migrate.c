@@ -2,10 +2,12 @@
 
 #include "base/file.h"
 #include "base/task.h"
+#include "chart/layout.h"
 #include "emit/files.h"
 #include "emit/manifests.h"
 #include "emit/product_branches.h"
 #include "emit/product_chart.h"
+#include "emit/rule_sources.h"
 #include "emit/wording.h"
 #include "load/stored_plan.h"
 #include "plan/advice.h"
@@ -22,7 +24,7 @@
 #include "workflow/known_findings.h"
 #include "workflow/product_charts.h"
 #include "workflow/rounds.h"
-#include "workflow/site_lists.h"
+#include "workflow/safe_names.h"
 #include "workflow/site_views.h"
 
 #include <unistd.h>
@@ -44,6 +46,7 @@ struct job {
     struct chart cleaned;
     struct ruleset end_state;
     out_file_vec snapshots;
+    phrase_vec offers;
 };
 
 /* What needs no chart, and so is done while the chart is read. */
@@ -70,9 +73,12 @@ static enum exit_status read_input(struct job *job)
     struct groundwork ground = {job->request->output};
     struct task *task = task_start(job->arena, lay_groundwork, &ground);
     enum exit_status status = inventory_take(&job->inventory, job->arena, request, job->diags);
-    if (status == STATUS_OK)
-        status = inventory_add_layers(&job->inventory, job->arena, request, job->diags);
     task_wait(task);
+    if (status == STATUS_OK && chart_require_no_doubt(&job->inventory.chart, job->diags) < 0)
+        status = STATUS_BAD_INPUT;
+    if (status == STATUS_OK)
+        status = inventory_add_layers(&job->inventory, job->arena, request, &ground.earlier.plan,
+                                      job->diags);
     if (status != STATUS_OK)
         return status;
     job->stage = ground.stage;
@@ -158,8 +164,6 @@ static enum exit_status prove(struct job *job)
     describe_proof_scope(&job->migration, job->arena);
     site_views_describe(&job->migration, job->arena, &job->sites);
     product_charts_describe(&job->migration, job->arena);
-    site_lists_prove(&job->migration, job->arena, &job->rollout, job->only, job->request->budget,
-                     job->diags);
     /* One product alone is one of the states that were proved. */
     if (job->only != NO_INDEX) {
         job->rollout.products.items += job->only;
@@ -207,19 +211,47 @@ static int stage_plan(struct job *job)
     return 0;
 }
 
-static int collect_snapshots(struct job *job)
+/* A runtime must know what a kvs line means. So unless --kvs-opaque was typed, the snapshot and the
+ * lints go by our syntax, if every line fits it. Gives their separator. */
+static struct str guess_kvs_syntax(struct job *job)
 {
-    if (!snapshot_can_decide(&job->end_state, job->diags))
+    struct ruleset split = job->end_state;
+    if (!kvs_is_opaque(job->migration.kvs_separator) ||
+        job->request->inventory.input.kvs_separator ||
+        !ruleset_split_kvs(&split, job->arena, STR("")))
+        return job->migration.kvs_separator;
+    job->end_state = split;
+    for (size_t i = 0; i < job->migration.products.count; i++)
+        VEC_EACH (struct source, source, &job->manifests[i])
+            layer_split_kvs(&source->layer, job->arena, STR(""));
+    return STR("");
+}
+
+static int collect_snapshots(struct job *job, struct str separator)
+{
+    job->migration.has_snapshot = snapshot_can_decide(&job->end_state, job->diags);
+    if (!job->migration.has_snapshot)
         return 0;
     struct arena *arena = job->arena;
     unsigned reading = job->request->reading;
-    struct str separator = snapshot_separator(job->migration.kvs_separator), binary;
+    struct str binary;
+    separator = snapshot_separator(separator);
     if (snapshot_compile(&binary, arena, &job->end_state, reading, separator, job->diags) < 0)
         return -1;
     struct str json = snapshot_json_write(arena, &job->end_state, reading, separator);
     VEC_PUSH(arena, &job->snapshots, (struct file_content){"snapshot.bin", binary});
     VEC_PUSH(arena, &job->snapshots, (struct file_content){"snapshot.json", json});
     return 0;
+}
+
+/* A chart's own file is only ever spliced. Any other may be a dump or a rendering. */
+static struct str keepable(const struct job *job, struct str bytes)
+{
+    const struct chart *chart = &job->inventory.chart;
+    return chart->root || chart->is_packed || chart->layout->is_template
+               ? bytes
+               : emit_rule_sources(job->arena, bytes, layer_id(job->arena, chart->ns, chart->name),
+                                   job->migration.release_ns);
 }
 
 static int collect_files(out_file_vec *files, struct job *job)
@@ -232,7 +264,8 @@ static int collect_files(out_file_vec *files, struct job *job)
         return -1;
     VEC_EACH (const struct file_content, snapshot, &job->snapshots)
         VEC_PUSH(arena, files, *snapshot);
-    VEC_PUSH(arena, files, (struct file_content){"baseline/" CHART_FILE_NAME, job->cleaned.bytes});
+    VEC_PUSH(arena, files,
+             (struct file_content){"baseline/" CHART_FILE_NAME, keepable(job, job->cleaned.bytes)});
     VEC_PUSH(arena, files, (struct file_content){STAGE_FILE_NAME, database});
     return 0;
 }
@@ -243,6 +276,7 @@ static int write_everything(struct migrate_result *out, struct job *job)
     struct branch_defaults defaults = {input_repo(input), input_rev(input)};
     *out = (struct migrate_result){.migration = job->migration,
                                    .only = only_product(job),
+                                   .offers = job->offers,
                                    .totals = query_totals(job->stage),
                                    .products = query_product_counts(job->stage, false)};
     out_file_vec files = {0};
@@ -279,12 +313,13 @@ static enum exit_status complete_plan(struct job *job)
     if (status != STATUS_OK)
         return status;
     find_product_tests(&job->migration, job->arena, &job->end_state, &job->options, job->diags);
-    find_known_findings(&job->migration, job->arena, job->manifests, &job->end_state,
+    struct str separator = guess_kvs_syntax(job);
+    find_known_findings(&job->migration, job->arena, job->manifests, &job->end_state, separator,
                         job->options.patterns, job->diags);
     /* An error here is the prover disputing itself, which casts doubt on the proof too. */
     if (diag_count(job->diags, SEVERITY_ERROR))
         return STATUS_UNDECIDED;
-    return collect_snapshots(job) < 0 ? STATUS_BAD_INPUT : STATUS_OK;
+    return collect_snapshots(job, separator) < 0 ? STATUS_BAD_INPUT : STATUS_OK;
 }
 
 enum exit_status migrate(struct migrate_result *out, struct arena *arena,
@@ -296,20 +331,24 @@ enum exit_status migrate(struct migrate_result *out, struct arena *arena,
         return status;
     job.migration = job.inventory.migration;
     migration_list_entries(&job.migration, arena);
-    if (stage_put_inventory(job.stage, &job.migration, diags) < 0 ||
-        (request->only && product_find(&job.only, &job.migration, request->only, diags) < 0))
+    if (request->only && product_find(&job.only, &job.migration, request->only, diags) < 0)
         return STATUS_BAD_INPUT;
-
     job.options = (struct plan_options){.others = job.inventory.others.set,
                                         .earlier = job.inventory.earlier_charts,
                                         .views = job.sites.views,
                                         .max_guards = request->max_guards,
                                         .budget = request->budget,
                                         .patterns = pattern_store_create(arena, true)};
+    safe_names_choose(&job.migration, arena, &job.options);
+    job.migration.bytes = keepable(&job, job.migration.bytes);
+    migration_rename_files(&job.migration, arena, request->output, path_relative);
+    if (stage_put_inventory(job.stage, &job.migration, diags) < 0)
+        return STATUS_BAD_INPUT;
+
     uint64_t steps = plan_migration(&job.migration, arena, &job.options, diags);
     struct advisor *advisor = advice_start(arena, &job.migration, &job.options, steps);
     status = complete_plan(&job);
-    advice_finish(&job.migration, advisor);
+    job.offers = advice_finish(&job.migration, advisor);
     if (status != STATUS_OK)
         return status;
     return stage_plan(&job) < 0 || write_everything(out, &job) < 0 ? STATUS_BAD_INPUT : STATUS_OK;

@@ -21,6 +21,7 @@ struct migrate_result {
     struct totals totals;
     product_count_vec products;
     branch_vec branches;
+    phrase_vec offers; /* what accepting more would free */
 };
 
 /* OUT stays locked until the arena is released. A plan that is not proved gives STATUS_UNDECIDED,

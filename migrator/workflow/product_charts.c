@@ -12,11 +12,9 @@ static int add_used_values(str_vec *layers, struct arena *arena, const struct mi
                            const struct product *product, const struct chart *baseline, bool given,
                            struct diags *diags)
 {
-    struct buf text = {arena};
-    VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
-        buf_add(&text, emit_chart_template(arena, migration, configmap).content);
-    struct str json;
-    if (chart_values_used(&json, arena, baseline, buf_str(&text), given, diags) < 0)
+    struct str json,
+        text = lines_template(arena, migration, product_lines(arena, migration, product));
+    if (chart_values_used(&json, arena, baseline, text, given, diags) < 0)
         return -1;
     VEC_PUSH(arena, layers, json);
     return 0;

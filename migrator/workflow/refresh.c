@@ -15,7 +15,7 @@
 struct job {
     struct arena *arena;
     struct diags *diags;
-    const struct input_options *input;
+    struct input_options input;
     struct refresh_report *report;
     struct edit edit;
     sheet_vec refreshed;
@@ -124,7 +124,7 @@ static int reread(struct sheet **out, struct job *job, struct sheet *meant)
         return 0;
     }
     struct template_reader reader = {.arena = job->arena,
-                                     .input = job->input,
+                                     .input = &job->input,
                                      .baseline = sheet_baseline(&job->edit.after)->chart,
                                      .diags = job->diags};
     return product_template_reread(out, &reader, meant, file->after,
@@ -259,9 +259,9 @@ static int write_files(struct job *job)
 enum exit_status refresh(struct refresh_report *out, struct arena *arena,
                          const struct refresh_request *request, struct diags *diags)
 {
-    struct job job = {.arena = arena, .diags = diags, .input = &request->input, .report = out};
+    struct job job = {.arena = arena, .diags = diags, .report = out};
     *out = (struct refresh_report){0};
-    enum exit_status status = edit_load(&job.edit, arena, request, diags);
+    enum exit_status status = edit_load(&job.edit, &job.input, arena, request, diags);
     if (status != STATUS_OK)
         return status;
     enum proof_result result = mend_layers(&job.refreshed, arena, &job.edit, diags);

@@ -5,6 +5,7 @@
 #include "emit/wording.h"
 #include "load/baseline.h"
 #include "load/current_chart.h"
+#include "load/sites.h"
 
 bool rollback_is_ready(const struct rollback *rollback, enum way way)
 {
@@ -65,8 +66,7 @@ static int hand_over_lines(struct rollback_report *report, struct arena *arena,
 
 static const char *fix_for(const struct rollback *rollback, const struct rollout_proof *failed)
 {
-    if (failed->result != PROOF_DIFFERENT)
-        return "simplify the rules there, or raise --budget";
+
     if (rollback->values_differ)
         return "upgrade one of the two charts there, so that both have the same values";
     if (failed == &rollback->restore)
@@ -88,10 +88,14 @@ static enum exit_status judge(struct diags *diags, const struct rollback *rollba
                             "--previous");
         return STATUS_FINDING;
     }
-    diag_error(diags, NO_LOCATION, differs ? "unsafe-rollback" : "undecided", "%s %s: %.*s", step,
-               differs ? "would change replication" : "is not proved", STR_ARG(proof->failure));
+    if (!differs) {
+        report_undecided(diags, NO_LOCATION, step, *proof);
+        return STATUS_UNDECIDED;
+    }
+    diag_error(diags, NO_LOCATION, "unsafe-rollback", "%s would change replication: %.*s", step,
+               STR_ARG(proof->failure));
     diag_set_fix(diags, "%s", fix_for(rollback, proof));
-    return differs ? STATUS_FINDING : STATUS_UNDECIDED;
+    return STATUS_FINDING;
 }
 
 enum exit_status roll_back(struct rollback_report *out, struct arena *arena,
@@ -113,6 +117,12 @@ enum exit_status roll_back(struct rollback_report *out, struct arena *arena,
     int has_chart = read_chart(&current, arena, request, &input.migration, diags);
     if (has_chart < 0)
         return status_of_chart(has_chart);
+    if (has_chart && (current_chart_require_file(&current, diags) < 0 ||
+                      chart_require_no_doubt(&current.chart, diags) < 0))
+        return STATUS_BAD_INPUT;
+    VEC_EACH (struct site, site, &input.sites)
+        if (has_chart && site_render(site, arena, &current.chart, &input.migration, diags) < 0)
+            return STATUS_BAD_INPUT;
     if (rollback_plan(rollback, &input.prover, input.products.items[0],
                       has_chart ? &current.chart : NULL, &input.sites) < 0)
         return STATUS_BAD_INPUT;

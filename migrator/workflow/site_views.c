@@ -1,5 +1,6 @@
 #include "workflow/site_views.h"
 
+#include "load/sites.h"
 #include "rollout/live_baseline.h"
 
 struct job {
@@ -63,21 +64,6 @@ static int check_no_other_baseline(const struct job *job, const struct dump *dum
         return diag_fix(job->diags, "give the release's namespace with --namespace");
     }
     return 0;
-}
-
-static int check_assumptions(const struct job *job, const struct live_baseline *live)
-{
-    size_t index;
-    const struct chart_entry *entry = live_baseline_contradiction(&index, job->arena, live);
-    if (!entry)
-        return 0;
-    const struct chart_switch *assumed = &live->chart->switches.items[index];
-    diag_error(job->diags, site_location(live->site, NULL), "assumption-contradicted",
-               "--assume takes %.*s to be %s, but this site's baseline %s '%.*s' (%s)",
-               STR_ARG(assumed->name), assumed->value ? "true" : "false",
-               rule_table_has(live->live_rules, &entry->rule) ? "has" : "lacks",
-               STR_ARG(entry->rule.text), location_text(job->arena, entry->rule.loc).ptr);
-    return diag_fix(job->diags, "leave that --assume out, or change the site's values first");
 }
 
 static bool has_layer(const struct site_view *view, struct str id)
@@ -147,10 +133,58 @@ static void add_view(const struct job *job, struct site_view view,
     VEC_PUSH(job->arena, &job->out->views, view);
 }
 
+static void list_site(const struct job *job, const struct live_baseline *live,
+                      const struct site_chart *fitted)
+{
+    const struct site *site = live->site;
+    struct planned_site planned =
+        site->declared ? *site->declared : (struct planned_site){str_of(site->name)};
+    planned.was_dumped = site->file != NULL;
+    planned.weight = fitted->chart.weight;
+    planned.layer_count = site->others.layers.count;
+    planned.missing_line_count = live->chart->entries.count;
+    VEC_EACH (const size_t, original, &fitted->originals) {
+        planned.own_line_count += *original == NO_INDEX;
+        planned.missing_line_count -= *original != NO_INDEX && planned.missing_line_count;
+    }
+    VEC_PUSH(job->arena, &job->inventory->migration.sites, planned);
+}
+
+/* What its values make of the chart, among these layers. A site without a dump has no file. */
+static int add_rendering(const struct job *job, const struct site *given, struct site_view view)
+{
+    const struct chart *chart = &job->inventory->chart;
+    struct site site = {.name = given->name,
+                        .declared = given->declared,
+                        .rendering = given->rendering,
+                        .baseline = chart_layer(job->arena, given->rendering),
+                        .others = given->rendering->shipped};
+    if (!str_eq(site.baseline->id, layer_id(job->arena, chart->ns, chart->name))) {
+        diag_error(job->diags, (struct location){chart->file}, "baseline-mismatch",
+                   "with the values of %s the baseline is %s, which orders the layers otherwise",
+                   site.name, site.baseline->id.ptr);
+        return diag_fix(
+            job->diags,
+            "plan for one namespace and name at a time, and give it with --set or --namespace");
+    }
+    struct live_baseline live = live_baseline_compare(job->arena, &site, chart, NULL);
+    if (!given->file && live_baseline_check_assumptions(&live, job->arena, true, job->diags) < 0)
+        return -1;
+    struct site_chart fitted = live_baseline_fitted_chart(job->arena, &live, NULL);
+    if (!given->file)
+        list_site(job, &live, &fitted);
+    view.site = str_of(site.name);
+    view.layers = ruleset_merge(job->arena, &view.layers, &site.others);
+    add_view(job, view, NULL);
+    if (live_baseline_differs(&live))
+        add_view(job, view, &fitted);
+    return 0;
+}
+
 /* The site as it is; and as it will be once it has the chart, with its own lines and without. By
  * then it must have every layer that the plan starts from. */
-static void add_site(const struct job *job, const struct dump *dump,
-                     const struct live_baseline *live)
+static int add_site(const struct job *job, const struct dump *dump,
+                    const struct live_baseline *live)
 {
     struct arena *arena = job->arena;
     struct site_view now = {str_of(dump->site.name)};
@@ -160,28 +194,24 @@ static void add_site(const struct job *job, const struct dump *dump,
             fill_in(&now, arena, &loose->site.others);
     struct site_view later = now;
     fill_in(&later, arena, &job->others->set);
+    later.layers = ruleset_merge(arena, &later.layers,
+                                 live->site->rendering ? &live->site->rendering->shipped
+                                                       : &live->chart->shipped);
 
     struct site_chart added = live_baseline_added_to_chart(arena, live);
     struct site_chart fitted = live_baseline_fitted_chart(arena, live, NULL);
-    struct planned_site planned = {.name = now.site,
-                                   .layer_count = dump->site.others.layers.count,
-                                   .missing_line_count = live->chart->entries.count};
-    VEC_EACH (const size_t, original, &fitted.originals) {
-        planned.own_line_count += *original == NO_INDEX;
-        planned.missing_line_count -= *original != NO_INDEX && planned.missing_line_count;
-    }
-    VEC_PUSH(arena, &job->inventory->migration.sites, planned);
-
+    list_site(job, live, &fitted);
     add_view(job, later, NULL);
     if (added.chart.entries.count > live->chart->entries.count)
         add_view(job, later, &added);
     if (live_baseline_differs(live) || !have_same_layers(arena, &now, &later))
         add_view(job, now, &fitted);
+    return live->site->rendering ? add_rendering(job, live->site, later) : 0;
 }
 
-static int read_site(const struct job *job, const struct dump *dump)
+static int read_site(const struct job *job, struct dump *dump)
 {
-    const struct site *site = &dump->site;
+    struct site *site = &dump->site;
     if (!site->baseline) {
         diag_error(job->diags, site_location(site, NULL), "no-baseline",
                    "no live baseline %s is known here, so the plan cannot be proved for this site",
@@ -189,11 +219,27 @@ static int read_site(const struct job *job, const struct dump *dump)
         return diag_fix(job->diags, "it has no label, so dump without a selector; if the site has "
                                     "it elsewhere, give --namespace");
     }
+    if (site_render(site, job->arena, &job->inventory->chart, NULL, job->diags) < 0)
+        return -1;
     struct live_baseline live =
         live_baseline_compare(job->arena, site, &job->inventory->chart, NULL);
-    if (check_assumptions(job, &live) < 0)
+    return live_baseline_check_assumptions(&live, job->arena, true, job->diags) < 0
+               ? -1
+               : add_site(job, dump, &live);
+}
+
+static int read_undumped_site(const struct job *job, const struct planned_site *declared,
+                              struct site_view plain)
+{
+    struct site site = {.name = declared->name.ptr, .declared = declared};
+    VEC_EACH (const struct dump, dump, &job->others->sites)
+        if (dump->site.declared == declared)
+            return 0;
+    if (site_render(&site, job->arena, &job->inventory->chart, NULL, job->diags) < 0)
         return -1;
-    add_site(job, dump, &live);
+    if (site.rendering)
+        return add_rendering(job, &site, plain);
+    VEC_PUSH(job->arena, &job->inventory->migration.sites, *declared);
     return 0;
 }
 
@@ -209,7 +255,7 @@ enum exit_status site_views_create(struct site_views *out, struct arena *arena,
         return STATUS_FINDING;
 
     status = dumps_warn_if_old(&others->sites, diags);
-    VEC_EACH (const struct dump, dump, &others->sites)
+    VEC_EACH (struct dump, dump, &others->sites)
         status |= read_site(&job, dump);
     struct site_view plain = {0};
     VEC_EACH (const struct dump, dump, &others->loose) {
@@ -218,15 +264,25 @@ enum exit_status site_views_create(struct site_views *out, struct arena *arena,
     }
     fill_in(&plain, arena, &others->set);
     add_view(&job, plain, NULL);
+    VEC_EACH (const struct planned_site, site, &inventory->products.sites)
+        status |= read_undumped_site(&job, site, plain);
     return status < 0 ? STATUS_BAD_INPUT : STATUS_OK;
 }
 
 void site_views_describe(struct migration *migration, struct arena *arena,
                          const struct site_views *views)
 {
-    str_vec names = {0};
-    VEC_EACH (const struct planned_site, site, &migration->sites)
-        VEC_PUSH(arena, &names, site->name);
+    str_vec names = {0}, rendered = {0};
+    VEC_EACH (const struct planned_site, site, &migration->sites) {
+        if (site->was_dumped)
+            VEC_PUSH(arena, &names, site->name);
+        if (site->has_values)
+            VEC_PUSH(arena, &rendered, site->name);
+    }
+    if (rendered.count)
+        VEC_PUSH(arena, &migration->covered,
+                 PHRASE(arena, "covers-renderings", NUMBER_ARGUMENT("count", rendered.count),
+                        TEXT_ARGUMENT("sites", str_join(arena, &rendered, ", "))));
     if (names.count)
         VEC_PUSH(arena, &migration->covered,
                  PHRASE(arena, "covers-sites", NUMBER_ARGUMENT("count", names.count),

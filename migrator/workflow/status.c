@@ -4,8 +4,11 @@
 #include "load/baseline.h"
 #include "load/current_chart.h"
 #include "load/rollout_input.h"
+#include "load/sites.h"
 #include "load/stored_plan.h"
 #include "rollout/charts_on_site.h"
+#include "rollout/hot_fixes.h"
+#include "rollout/premises.h"
 
 static void add_option(struct buf *words, const char *name, const char *value)
 {
@@ -78,13 +81,17 @@ static enum exit_status judge_apply(const struct prover *prover, const struct pr
         diag_set_fix(prover->diags, "plan again: 'syncrules migrate --cluster' with this dump");
         return STATUS_FINDING;
     }
-    bool in_doubt = apply_doubt(prover, progress->product).len > 0;
-    diag_error(prover->diags, loc, in_doubt ? "unknown-layer" : "undecided",
-               "applying %.*s here is not proved: %.*s", STR_ARG(name), STR_ARG(proof->failure));
-    diag_set_fix(prover->diags, in_doubt ? "see to that and dump again; --previous supplies the "
-                                           "version in force of a source"
-                                         : "simplify the rules there, or raise --budget");
-    return in_doubt ? STATUS_FINDING : STATUS_UNDECIDED;
+    const char *step = str_printf(prover->arena, "applying %.*s here", STR_ARG(name)).ptr;
+    if (!apply_doubt(prover, progress->product).len) {
+        report_undecided(prover->diags, loc, step, *proof);
+        return STATUS_UNDECIDED;
+    }
+    diag_error(prover->diags, loc, "unknown-layer", "%s is not proved: %.*s", step,
+               STR_ARG(proof->failure));
+    diag_set_fix(
+        prover->diags,
+        "see to that and dump again; --previous supplies the version in force of a source");
+    return STATUS_FINDING;
 }
 
 static bool is_among(const index_vec *products, size_t product)
@@ -150,7 +157,8 @@ static int read_plan(struct planned *planned, index_vec *named, struct input_opt
                      struct arena *arena, const struct status_request *request, struct diags *diags)
 {
     struct migration *migration = ARENA_NEW(arena, struct migration);
-    if (stored_plan_read(migration, arena, request->plan, input, diags) < 0 ||
+    if (stored_plan_read(migration, arena, request->plan, request->products_file, input, diags) <
+            0 ||
         expect_kvs_option(input->kvs_separator, migration->kvs_separator, diags) < 0 ||
         planned_create(planned, arena, migration, diags) < 0)
         return -1;
@@ -159,10 +167,18 @@ static int read_plan(struct planned *planned, index_vec *named, struct input_opt
 
 static enum exit_status read_dumps(dump_vec *dumps, struct arena *arena,
                                    const struct input_options *input,
-                                   const struct status_request *request, struct diags *diags)
+                                   const struct status_request *request,
+                                   const struct migration *plan, struct diags *diags)
 {
-    enum exit_status status =
-        dumps_read(dumps, arena, input, &request->sources, &request->dumps, diags);
+    struct dump_request wanted = request->dumps;
+    wanted.sites = plan ? plan->sites : (planned_site_vec){0};
+    wanted.takes_every_site = !request->sources.count && !wanted.clusters.count;
+    enum exit_status status = dumps_read(dumps, arena, input, &request->sources, &wanted, diags);
+    if (status != STATUS_BAD_INPUT && !dumps->count) {
+        diag_error(diags, NO_LOCATION, "usage", "status needs SOURCE..., or --cluster");
+        diag_set_fix(diags, "give a dump, or name each site's in products.yaml and give --plan");
+        return STATUS_BAD_INPUT;
+    }
     /* That the last source is gone is just what --previous is there to show. */
     VEC_EACH (const struct dump, dump, dumps)
         if (!dump->input.previous)
@@ -170,6 +186,44 @@ static enum exit_status read_dumps(dump_vec *dumps, struct arena *arena,
     if (status != STATUS_BAD_INPUT && request->plan && dumps_warn_if_old(dumps, diags) < 0)
         return STATUS_BAD_INPUT;
     return status;
+}
+
+/* Only if it is named, or a site's values have to be rendered. */
+static enum exit_status read_chart(struct prover *prover, dump_vec *dumps,
+                                   const struct status_request *request)
+{
+    const struct migration *plan = prover->planned->migration;
+    struct rollout_request naming = {.input = request->input};
+    bool is_named = current_chart_is_named(&naming), has_values = false;
+    VEC_EACH (const struct dump, dump, dumps)
+        has_values |= dump->site.declared && dump->site.declared->has_values;
+    if (!is_named && !has_values)
+        return STATUS_OK;
+    naming.file = is_named || plan->commit.len ? NULL : plan->file.ptr;
+    struct current_chart *current = ARENA_NEW(prover->arena, struct current_chart);
+    int read = current_chart_read(current, prover->arena, &naming, plan, prover->diags);
+    prover->chart = &current->chart;
+    VEC_EACH (struct dump, dump, dumps)
+        read = read < 0
+                   ? read
+                   : site_render(&dump->site, prover->arena, prover->chart, plan, prover->diags);
+    return status_of_chart(read);
+}
+
+static bool fits_plan(const struct prover *there)
+{
+    const struct site *site = there->site;
+    if (!premises_hold(there, false))
+        return false;
+    if (!site->rendering || !site->baseline)
+        return true;
+    struct live_baseline live =
+        live_baseline_compare(there->arena, site, there->chart, there->planned->moved);
+    /* A site may have had a clean-up that this chart lacks, which its progress shows. */
+    VEC_EACH (const struct chart_entry, entry, &site->rendering->entries)
+        if (rule_table_has(there->planned->moved, &entry->rule))
+            rule_table_add(live.live_rules, &entry->rule, 0);
+    return !hot_fixes_report(there->arena, &live, there->planned, SEVERITY_ERROR, there->diags);
 }
 
 enum exit_status status_survey(struct status_report *out, struct arena *arena,
@@ -181,21 +235,15 @@ enum exit_status status_survey(struct status_report *out, struct arena *arena,
     dump_vec dumps;
     *out = (struct status_report){0};
     if ((request->plan && read_plan(&planned, &named, &input, arena, request, diags) < 0) ||
-        read_dumps(&dumps, arena, &input, request, diags) == STATUS_BAD_INPUT)
+        read_dumps(&dumps, arena, &input, request, planned.migration, diags) == STATUS_BAD_INPUT)
         return STATUS_BAD_INPUT;
     out->plan = planned.migration;
 
     struct prover prover = {
         .arena = arena, .planned = &planned, .budget = request->budget, .diags = diags};
-    struct rollout_request naming = {.input = request->input};
-    struct current_chart *current = ARENA_NEW(arena, struct current_chart);
-    if (out->plan && current_chart_is_named(&naming)) {
-        int read = current_chart_read(current, arena, &naming, out->plan, diags);
-        if (read < 0)
-            return status_of_chart(read);
-        prover.chart = &current->chart;
-    }
-    enum exit_status status = STATUS_OK;
+    enum exit_status status = out->plan ? read_chart(&prover, &dumps, request) : STATUS_OK;
+    if (status != STATUS_OK)
+        return status;
     VEC_EACH (const struct dump, dump, &dumps) {
         VEC_PUSH(arena, &out->sites, (struct site_status){0});
         struct site_status *site = VEC_LAST(&out->sites);
@@ -206,6 +254,8 @@ enum exit_status status_survey(struct status_report *out, struct arena *arena,
         if (!out->plan)
             continue;
         struct prover there = prover_on_site(&prover, &dump->site);
+        if (!fits_plan(&there))
+            status = STATUS_FINDING;
         site->products = progress_of_products(&there);
         status = worse(status, judge_products(&there, &site->products, &named));
     }

@@ -157,14 +157,15 @@ static struct layout_line literal_line(const struct reader *reader, const struct
     /* A template's outline ends with an empty line after the last line break. */
     bool is_past_end = line->source_line == reader->line_starts.count;
     return (struct layout_line){
-        .role = role == LINE_HEADING && line->list ? LINE_OTHER : role,
+        .role = role == LINE_HEADING && line->is_in_range ? LINE_OTHER : role,
         .start_off = reader->line_starts.items[line->source_line - 1],
         .end_off =
             is_past_end ? reader->text.utf8.len : reader->line_starts.items[line->source_line],
         /* A cut may need an indentation indicator, which is one digit. */
-        .cuttable = line->is_own_line && is_real && !line->list && !(line->traits & NOT_PORTABLE) &&
-                    block->indent - block->key_indent <= 9,
-        .conditional = path_beyond(line->path, key->path) || line->traits || line->list || !is_real,
+        .cuttable = line->is_own_line && is_real && !line->is_in_range &&
+                    !(line->traits & NOT_PORTABLE) && block->indent - block->key_indent <= 9,
+        .conditional = path_beyond(line->path, key->path) || (line->traits && !line->head_len) ||
+                       line->is_in_range || !is_real,
         .starts_with_tab = str_starts(line->text, STR("\t")),
         .indent = is_real || line->indent > key->indent ? line->indent : UNKNOWN_INDENT,
     };
@@ -186,12 +187,12 @@ static int lay_out_literal(struct layout_block *block, struct reader *reader, ui
         first_condition = first_condition ? first_condition : path_beyond(line.path, key.path);
         const struct piece *around_key = path_beyond(key.path, line.path);
         if (has_text && around_key && !reader->is_blind)
-            return reader_irregular(reader, n, around_key,
+            return reader_irregular(reader, n,
                                     "which data key this line belongs to depends on a condition");
     }
     find_sections(block, reader->is_template ? reader->outline.lines.items + key_line : NULL);
     if (first_condition && !reader->is_blind && !block_indentation_holds(block, NULL))
-        return reader_irregular(reader, key_line, first_condition,
+        return reader_irregular(reader, key_line,
                                 "the indentation of this block depends on a condition");
     return 0;
 }
@@ -210,7 +211,7 @@ static int require_no_branch(struct reader *reader, size_t key_line, size_t end_
         block = block ? block : path_beyond(line.path, key.path);
         block = block ? block : path_beyond(key.path, line.path);
         if (block && line.text.len)
-            return reader_irregular(reader, n, block,
+            return reader_irregular(reader, n,
                                     "a condition lies inside a value that is no plain '|' block");
     }
     return 0;

@@ -23,17 +23,17 @@ enum rule_kind data_kind_of_line(struct str text)
     return kind_of_data_key(key_of_line(&rest, text));
 }
 
-static bool opens_data(const struct outline_line *line)
+bool data_opens(struct str text)
 {
     struct str rest;
-    return has_content(line) && str_is(key_of_line(&rest, line->text), "data") &&
-           (!rest.len || rest.ptr[0] == '#');
+    return str_is(key_of_line(&rest, text), "data") && (!rest.len || rest.ptr[0] == '#');
 }
 
 bool data_find(struct reader *reader, size_t n)
 {
     const line_vec *lines = &reader->outline.lines;
-    while (n <= lines->count && !opens_data(&lines->items[n - 1]))
+    while (n <= lines->count &&
+           !(has_content(&lines->items[n - 1]) && data_opens(lines->items[n - 1].text)))
         n++;
     if (n > lines->count)
         return false;
@@ -93,19 +93,18 @@ bool data_parse_member(struct member *out, const struct reader *reader, size_t f
     return true;
 }
 
-/* A block under which some line from first to end may differ from line `base`; or NULL. */
-static const struct piece *first_condition(const struct reader *reader, size_t base, size_t first,
-                                           size_t end)
+/* May some line from first to end be there without the rest of the ConfigMap, or missing from it?
+ */
+static bool has_condition(const struct reader *reader, size_t first, size_t end)
 {
-    const struct branch_path *path = reader_line(reader, base).path;
     for (size_t n = first; n < end; n++) {
         struct outline_line line = reader_line(reader, n);
-        const struct piece *block = path_beyond(line.path, path);
-        block = block ? block : path_beyond(path, line.path);
-        if (block && line_is_real(&line) && (line.text.len || n < reader->data_end))
-            return block;
+        if ((path_beyond(line.path, reader->wrapping) ||
+             path_beyond(reader->wrapping, line.path)) &&
+            line_is_real(&line) && (line.text.len || n < reader->data_end))
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 size_t data_document_end(const struct reader *reader, size_t n)
@@ -127,10 +126,8 @@ static int check_bounds(struct reader *reader)
         if (line.indent <= data.indent && !path_beyond(line.path, data.path))
             break;
         opener = line.indent <= data.indent ? line : opener;
-        const struct piece *block = path_beyond(opener.path, line.path);
-        if (block)
-            return reader_irregular(reader, n, block,
-                                    "whether this line is data depends on a condition");
+        if (path_beyond(opener.path, line.path))
+            return reader_irregular(reader, n, "whether this line is data depends on a condition");
     }
     return 0;
 }
@@ -145,13 +142,13 @@ static int parse_members(member_vec *out, struct reader *reader)
         if (key.indent != reader_line(reader, keys.items[0]).indent ||
             !data_parse_member(&member, reader, first, end))
             return reader_irregular(reader, first,
-                                    first_condition(reader, reader->data_line, first, end),
+
                                     "with every branch in place, this is no data key and its text");
         VEC_EACH (const struct member, other, out)
             if (str_eq(other->key, member.key) &&
                 !paths_exclude(reader_line(reader, other->loc.line).path, key.path))
                 return reader_irregular(reader, first,
-                                        first_condition(reader, other->loc.line, first, first + 1),
+
                                         "under some setting this data key is there twice");
         VEC_PUSH(reader->arena, out, member);
     }
@@ -169,34 +166,15 @@ int data_add_branches(struct configmap *baseline, struct reader *reader)
     if (!is_found || reader->data_line > (first_key ? first_key : end)) {
         reader->data_line = start;
         reader->data_end = end;
-        const struct piece *block = first_condition(reader, start, start, end);
-        return block ? reader_irregular(reader, start, block,
-                                        "conditions stand beside data that is no block mapping")
-                     : 0;
+        return has_condition(reader, start, end)
+                   ? reader_irregular(reader, start,
+                                      "conditions stand beside data that is no block mapping")
+                   : 0;
     }
     if (check_bounds(reader) < 0)
         return -1;
-    if (!first_condition(reader, start, reader->data_line, reader->data_end))
+    if (!has_condition(reader, reader->data_line, reader->data_end))
         return 0;
     baseline->data = (member_vec){0};
     return parse_members(&baseline->data, reader);
-}
-
-size_t data_find_variant(const struct reader *reader, const struct configmap *baseline)
-{
-    const struct branch_path *data_path = reader_line(reader, reader->data_line).path;
-    size_t end = data_document_end(reader, baseline->loc.line);
-    for (size_t n = 1; n <= reader_line_count(reader); n++) {
-        struct outline_line line = reader_line(reader, n);
-        line.traits &= ~(unsigned)NOT_KNOWN; /* only the key matters here */
-        if (n == reader->data_line)
-            n = reader->data_end - 1;
-        else if (has_content(&line) &&
-                 ((n > baseline->loc.line && n < end && path_beyond(line.path, reader->wrapping) &&
-                   str_contains(line.text, STR(ANNOTATION_WEIGHT))) ||
-                  (data_kind_of_line(line.text) != KIND_COUNT &&
-                   paths_exclude(line.path, data_path))))
-            return n;
-    }
-    return 0;
 }

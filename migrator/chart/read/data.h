@@ -4,6 +4,9 @@
 
 #include "chart/read/reader.h"
 
+/* Is the line "data:", with what it holds on the lines below? */
+bool data_opens(struct str text);
+
 /* Sets data_line and data_end to the first "data:" from line n on. False if there is none. */
 bool data_find(struct reader *reader, size_t n);
 
@@ -22,7 +25,3 @@ enum rule_kind data_kind_of_line(struct str text);
 /* Gives the baseline, which has what the values given print, the data of all other settings too.
  * Fails through reader_irregular(). */
 int data_add_branches(struct configmap *baseline, struct reader *reader);
-
-/* A line outside the data, under a switch, that can make the baseline another: its weight, or a
- * second version of it. 0 if there is none. */
-size_t data_find_variant(const struct reader *reader, const struct configmap *baseline);

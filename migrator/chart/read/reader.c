@@ -15,11 +15,29 @@ int reader_start(struct reader *reader, struct arena *arena, struct chart_contex
     return 0;
 }
 
-int reader_irregular(struct reader *reader, size_t n, const struct piece *block, const char *what)
+int reader_expand(struct reader *reader)
+{
+    const struct chart_context *context = reader->context;
+    struct outline_input input = {.tree = &reader->tree,
+                                  .answers = reader->is_blind ? NULL : context->answers,
+                                  .values = reader->is_blind ? NULL : context->values,
+                                  .release_ns = context->options.release_ns,
+                                  .assumptions = &context->assumptions};
+    if (outline_expand(&reader->outline, reader->arena, &input))
+        return 0;
+    input.only_taken = true;
+    if (outline_expand(&reader->outline, reader->arena, &input))
+        return 1;
+    diag_error(reader->diags, (struct location){reader->text.file}, "too-large",
+               "this template prints too much");
+    return diag_fix(reader->diags, "check its ranges, and the lists that they are given");
+}
+
+int reader_irregular(struct reader *reader, size_t n, const char *what)
 {
     reader->irregular.what = str_of(what);
     reader->irregular.line = reader_line(reader, n).source_line;
-    reader->irregular.block = block;
+
     return -1;
 }
 

@@ -23,23 +23,27 @@ struct reader {
     bool is_blind;                      /* no value is known, so what is irregular is passed over */
     uint64_t freeing;                   /* a bit for each assumption that lets some line move */
 
-    /* Something that not every setting would read alike. The block to blame may be NULL. */
+    struct intern switch_names; /* of the chart that is being made */
+    struct intern fixed_lines;  /* the numbers of those whose actions --assume has fixed */
     struct {
-        struct str what; /* empty when there is none */
+        struct str what; /* that not every setting would read alike; empty when there is nothing */
         uint32_t line;
-        const struct piece *block;
     } irregular;
 };
 
 int reader_start(struct reader *reader, struct arena *arena, struct chart_context *context,
                  struct str bytes, const char *file, struct diags *diags);
 
+/* Makes reader->outline from what the context knows; if the reader is blind, from nothing. Gives
+ * 1 if it has only the branches that are on, because there are too many. */
+int reader_expand(struct reader *reader);
+
 /* Line n, from 1 to reader_line_count(). */
 struct outline_line reader_line(const struct reader *reader, size_t n);
 size_t reader_line_count(const struct reader *reader);
 
 /* Notes what is irregular at line n, and gives -1. */
-int reader_irregular(struct reader *reader, size_t n, const struct piece *block, const char *what);
+int reader_irregular(struct reader *reader, size_t n, const char *what);
 
 /* From the outline to the file. */
 struct location reader_locate(const struct reader *reader, struct location loc);

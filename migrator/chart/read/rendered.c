@@ -4,7 +4,6 @@
 #include "chart/line_merge.h"
 #include "chart/read/data.h"
 #include "chart/read/entries.h"
-#include "chart/read/structure.h"
 #include "rules/rule_table.h"
 #include "rules/source.h"
 
@@ -28,7 +27,7 @@ static struct chart read_plain_lines(struct reader *reader)
     reader->diags = &unheard;
     reader->is_blind = reader->is_template = true;
     reader->data_end = 1;
-    bool is_sound = structure_expand(reader, (struct outline_input){0}) == 0;
+    bool is_sound = reader_expand(reader) == 0;
     while (is_sound && data_find(reader, reader->data_end)) {
         index_vec keys = data_key_lines(reader);
         for (size_t i = 0; i + 1 < keys.count; i++) {

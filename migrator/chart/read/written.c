@@ -1,7 +1,6 @@
 /* The rule lines of an old version of the file. It may be broken, or need values that are long
  * gone, so Helm is not run and nothing is judged. */
 #include "chart/read/data.h"
-#include "chart/read/structure.h"
 #include "input/manifest.h"
 
 static void add_line(written_rule_vec *rules, struct arena *arena, enum rule_kind kind,
@@ -58,7 +57,7 @@ written_rule_vec chart_written_rules(struct arena *arena, const struct chart *ch
     }
     written_rule_vec rules = {0};
     configmap_vec configmaps = {0};
-    if (structure_expand(&reader, (struct outline_input){0}) < 0)
+    if (reader_expand(&reader) < 0)
         return rules;
     while (data_find(&reader, reader.data_end))
         add_data(&rules, &reader);

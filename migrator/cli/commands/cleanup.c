@@ -28,8 +28,9 @@ static enum exit_status run_cleanup(struct invocation *run)
 static const struct option options[] = {
     {"product", "NAME", "one of the plan's products; repeat it to clean up several in one patch",
      .repeatable = true, .required = true},
-    {"cluster", "DUMP", "every ConfigMap of one site; repeat it for each site", .repeatable = true,
-     .required = true},
+    {"cluster", "[NAME=]DUMP",
+     "every ConfigMap of one site, with its name in products.yaml; repeat it for each site",
+     .repeatable = true},
     {"stable-for", "TIME",
      "how long the ConfigMaps must have been accepted when the dump was taken: 0, 90s, 30m, 2d, "
      "1h30m "

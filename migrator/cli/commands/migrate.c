@@ -12,6 +12,7 @@ static enum exit_status run_migrate(struct invocation *run)
                                       .language = language_named(option_value(run, "lang")),
                                       .branches = option_given(run, "branches")};
     struct input_options *input = &request.inventory.input;
+    request.inventory.dumps.takes_every_site = true;
     if (option_is(run, "reading", "all")) {
         input->reading = NULL;
         diag_warning(run->diags, NO_LOCATION, "one-reading",

@@ -88,6 +88,8 @@ void print_migrate_summary(struct arena *arena, const struct migrate_result *res
     const struct product *only = result->only;
     print_products(arena, result);
     print_totals(arena, migration, &result->totals);
+    VEC_EACH (const struct phrase, offer, &result->offers)
+        print_line(stdout, COLOUR_NONE, "%s", phrase_text(arena, *offer).ptr);
     if (only)
         print_line(stdout, COLOUR_YELLOW,
                    "That is the whole plan. Only %.*s is written, and cut from the baseline.",

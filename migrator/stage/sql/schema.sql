@@ -1,4 +1,4 @@
--- The staging database, version 2. docs/staging-format.md describes it.
+-- The staging database, version 3. docs/staging-format.md describes it.
 --
 -- In every table, id counts the rows from 0, in the order in which they are read back. Times are
 -- Unix times. Text that is not UTF-8, or holds a NUL, is stored as a BLOB. A table comes after those
@@ -6,7 +6,7 @@
 
 PRAGMA page_size = 1024; -- most tables are tiny
 PRAGMA application_id = 0x53594e52; -- "SYNR"
-PRAGMA user_version = 2;
+PRAGMA user_version = 3;
 PRAGMA foreign_keys = ON;
 PRAGMA secure_delete = ON; -- unused bytes are zero, so equal content gives equal files
 
@@ -25,13 +25,17 @@ CREATE TABLE baseline (
     weight INTEGER NOT NULL CHECK (weight >= 0),
     release_namespace TEXT NOT NULL,
     kvs_separator TEXT, -- NULL for spaces or tabs; a line break for --kvs-opaque
-    values_json TEXT,
+    values_json TEXT, -- only a plan of version 1 or 2 has values
+    accepted INTEGER NOT NULL DEFAULT 3 CHECK (accepted BETWEEN 0 AND 3), -- kvs-guess 1, as-rendered 2
     umbrella TEXT,
     rendered INTEGER NOT NULL CHECK (rendered IN (0, 1)),
     products_inferred INTEGER NOT NULL CHECK (products_inferred IN (0, 1))
 );
 
--- The arguments of --set, --set-string and --assume.
+-- The files of --values, from the folder of this database. What they hold may be secret.
+CREATE TABLE values_file (id INTEGER PRIMARY KEY, path TEXT NOT NULL);
+
+-- The arguments of --assume; and those of --set and --set-string that are a truth, or show in a rule.
 CREATE TABLE set_option (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
 CREATE TABLE set_string_option (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
 CREATE TABLE assume_option (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
@@ -133,6 +137,24 @@ CREATE TABLE condition (
     UNIQUE (entry_id, switch_id, wanted)
 );
 
+-- Where the chart may print any lines of a data key whose keys have that start.
+CREATE TABLE generated_text (
+    id INTEGER PRIMARY KEY,
+    data_key TEXT NOT NULL,
+    line INTEGER NOT NULL CHECK (line >= 0),
+    source TEXT NOT NULL,
+    stand_in TEXT NOT NULL, -- what a proof calls those lines
+    key_start TEXT NOT NULL,
+    entries_before INTEGER NOT NULL CHECK (entries_before >= 0)
+);
+
+CREATE TABLE generated_condition (
+    id INTEGER PRIMARY KEY,
+    generated_id INTEGER NOT NULL REFERENCES generated_text,
+    switch_id INTEGER NOT NULL REFERENCES switch,
+    wanted INTEGER NOT NULL CHECK (wanted IN (0, 1))
+);
+
 -- The layers that were already in the cluster.
 CREATE TABLE other_layer (
     id INTEGER PRIMARY KEY,
@@ -149,13 +171,24 @@ CREATE TABLE other_rule (
     rule TEXT NOT NULL
 );
 
--- The sites that the plan was proved on, and how far each one's baseline is from the chart.
+-- The sites that were named or dumped, and how far each one's baseline is from the chart.
 CREATE TABLE site (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
+    declared INTEGER NOT NULL DEFAULT 0 CHECK (declared IN (0, 1)), -- in products.yaml
+    dump TEXT, -- the file that is named there, from the folder of this database
+    has_values INTEGER NOT NULL DEFAULT 0 CHECK (has_values IN (0, 1)),
+    dumped INTEGER NOT NULL DEFAULT 1 CHECK (dumped IN (0, 1)),
+    weight INTEGER NOT NULL DEFAULT 0 CHECK (weight >= 0),
     layers INTEGER NOT NULL CHECK (layers >= 0),
     own_lines INTEGER NOT NULL CHECK (own_lines >= 0),
     missing_lines INTEGER NOT NULL CHECK (missing_lines >= 0)
+);
+
+CREATE TABLE site_values_file (
+    id INTEGER PRIMARY KEY,
+    site_id INTEGER NOT NULL REFERENCES site,
+    path TEXT NOT NULL
 );
 
 -- The plan. These tables are empty in an inventory.
@@ -163,6 +196,7 @@ CREATE TABLE site (
 CREATE TABLE plan (
     id INTEGER PRIMARY KEY CHECK (id = 0),
     proved INTEGER NOT NULL CHECK (proved IN (0, 1)),
+    has_snapshot INTEGER NOT NULL DEFAULT 1 CHECK (has_snapshot IN (0, 1)),
     hazards_cut INTEGER NOT NULL CHECK (hazards_cut IN (0, 1))
 );
 
@@ -195,6 +229,8 @@ CREATE TABLE configmap (
     name TEXT NOT NULL,
     weight INTEGER NOT NULL CHECK (weight >= 0),
     existed INTEGER NOT NULL CHECK (existed IN (0, 1)),
+    carried_risks INTEGER NOT NULL DEFAULT 0 CHECK (carried_risks BETWEEN 0 AND 3),
+    carried_assumed TEXT,
     carried_notes TEXT,
     carried_known TEXT,
     UNIQUE (product_id, position),
@@ -256,6 +292,14 @@ CREATE TABLE guard (
     state_id INTEGER REFERENCES phrase,
     action_before TEXT NOT NULL,
     action_after TEXT NOT NULL
+);
+
+-- A guard has the conditions of the entry that it copies, and these of a line whose action it takes.
+CREATE TABLE guard_condition (
+    id INTEGER PRIMARY KEY,
+    guard_id INTEGER NOT NULL REFERENCES guard,
+    switch_id INTEGER NOT NULL REFERENCES switch,
+    wanted INTEGER NOT NULL CHECK (wanted IN (0, 1))
 );
 
 -- The defaults of a product's chart; a later row lies over an earlier one.

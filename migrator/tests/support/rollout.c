@@ -53,7 +53,9 @@ static const char chart[] = "apiVersion: v1\n"
                             "    /registry/namespaces/\n"
                             "    /registry/zeta.io/tasks/\n";
 
-static const char products[] = "products:\n"
+/* Only as rendered can alpha's lines move in front of the chart's list. */
+static const char products[] = "accept: [as-rendered]\n"
+                               "products:\n"
                                "  alpha: {namespace: alpha, groups: [alpha.io]}\n"
                                "  zeta: {namespace: zeta, groups: [zeta.io]}\n";
 

@@ -109,6 +109,8 @@ struct migration *sample_migration(void)
         .history_since = 1700000000,
         .planned = true,
         .proved = true,
+        .accepted = RISK_KVS_GUESS,
+        .has_snapshot = true,
     };
     struct product tekton = {STR("tekton"), STR("tekton-pipelines")};
     VEC_PUSH(test_arena, &tekton.configmaps,

@@ -50,6 +50,12 @@ struct outcome shell_expect(int status, const char *format, ...)
     return outcome;
 }
 
+void test_require_helm(void)
+{
+    if (shell("command -v helm").status != 0)
+        skip();
+}
+
 static void release_json(void *json)
 {
     json_decref(json);

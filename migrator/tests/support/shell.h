@@ -17,5 +17,8 @@ struct outcome shell(const char *format, ...) PRINTF_LIKE(1);
 /* The same, failing the test unless the script ends with the given status. */
 struct outcome shell_expect(int status, const char *format, ...) PRINTF_LIKE(2);
 
+/* Skips the test, which says so, if there is no helm on PATH. */
+void test_require_helm(void);
+
 /* Parses JSON that lasts as long as the test. */
 json_t *test_json(struct str text);

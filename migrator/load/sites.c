@@ -1,0 +1,65 @@
+#include "load/sites.h"
+
+#include "base/file.h"
+#include "base/suggest.h"
+#include "input/caps.h"
+#include "rollout/site_values.h"
+
+#include <unistd.h>
+
+int products_read(struct products *out, struct arena *arena, const char *file, struct diags *diags)
+{
+    struct str bytes;
+    if (file_read(&bytes, arena, file, LIMIT_FILE_LEN, diags) < 0)
+        return -1;
+    return products_parse(out, arena, bytes, file, diags);
+}
+
+int dump_name(struct named_dump *out, struct arena *arena, const char *argument,
+              const planned_site_vec *sites, struct diags *diags)
+{
+    struct str name = str_of(argument);
+    name.len = access(argument, F_OK) == 0 ? 0 : strcspn(argument, "=/:");
+    bool is_named = name.len && argument[name.len] == '=', has_sites = false;
+    *out = (struct named_dump){is_named ? argument + name.len + 1 : argument,
+                               is_named ? str_copy(arena, name).ptr : NULL};
+    struct suggestion suggestion = {name};
+    VEC_EACH (const struct planned_site, site, sites) {
+        if (!site->is_declared)
+            continue;
+        has_sites = true;
+        suggestion_offer(&suggestion, site->name);
+        if (is_named ? str_eq(site->name, name)
+                     : site->dump.len && strcmp(path_real(arena, site->dump.ptr),
+                                                path_real(arena, argument)) == 0) {
+            out->site = site;
+            out->name = site->name.ptr;
+        }
+    }
+    if (!is_named || !has_sites || out->site)
+        return 0;
+    diag_error(diags, NO_LOCATION, "unknown-site", "no site is named '%s'", out->name);
+    return suggestion.best.len ? diag_fix(diags, "did you mean '%.*s'?", STR_ARG(suggestion.best))
+                               : diag_fix(diags, "add it under 'sites' in products.yaml");
+}
+
+int site_render(struct site *site, struct arena *arena, const struct chart *chart,
+                const struct migration *plan, struct diags *diags)
+{
+    if (!site->declared || !site->declared->has_values)
+        return 0;
+    struct chart *rendering = ARENA_NEW(arena, struct chart);
+    struct site_values *values = ARENA_NEW(arena, struct site_values);
+    struct diags found = {arena};
+    /* The chart's first reading has given the warnings. */
+    if (chart_read_for_site(rendering, arena, chart, &site->declared->value_files, &found) < 0 ||
+        (plan && site_values_render(values, arena, plan, rendering, &found) < 0)) {
+        diags_append(diags, &found);
+        diag_note(diags, NO_LOCATION, "site-values", "that is with the values of the site %s",
+                  site->name);
+        return -1;
+    }
+    site->rendering = rendering;
+    site->values = plan ? values : NULL;
+    return 0;
+}

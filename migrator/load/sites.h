@@ -1,0 +1,24 @@
+/* The sites that products.yaml names, with their values and their dumps. */
+#pragma once
+
+#include "load/request.h"
+#include "owners/products.h"
+#include "rollout/site.h"
+
+int products_read(struct products *out, struct arena *arena, const char *file, struct diags *diags);
+
+/* One dump to read. */
+struct named_dump {
+    const char *argument;
+    const char *name;                /* NULL if it was given none */
+    const struct planned_site *site; /* NULL unless one of the sites is meant */
+};
+
+/* Reads FILE or NAME=FILE. A FILE is of the site whose dump it is said to be. */
+int dump_name(struct named_dump *out, struct arena *arena, const char *argument,
+              const planned_site_vec *sites, struct diags *diags);
+
+/* If the site's values are given, renders the chart with them, and the charts of the plan, which
+ * may be NULL. */
+int site_render(struct site *site, struct arena *arena, const struct chart *chart,
+                const struct migration *plan, struct diags *diags);
