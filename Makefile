@@ -39,6 +39,7 @@ lint:
 
 docs: all
 	"$$BUILD_DIR/bin/syncrules" help --format markdown > docs/cli.md
+	"$$BUILD_DIR/bin/syncrules" help codes > docs/codes.md
 
 e2e: all
 	@scripts/setup.sh package e2e

@@ -18,6 +18,23 @@ struct diag *diag_add(struct diags *diags, enum severity severity, struct locati
     return VEC_LAST(&diags->list);
 }
 
+bool diag_is_accepted(const struct diags *diags, const char *code)
+{
+    for (size_t i = 0; diags->accepted && i < diags->accepted->count; i++)
+        if (str_is(diags->accepted->items[i], code))
+            return true;
+    return false;
+}
+
+int diag_weigh_risk(const struct diags *diags, struct diag *risk)
+{
+    risk->is_risk = true;
+    if (!diag_is_accepted(diags, risk->code))
+        return -1;
+    risk->severity = SEVERITY_NOTE;
+    return 0;
+}
+
 void diag_set_fix(struct diags *diags, const char *format, ...)
 {
     struct buf fix = {diags->arena};
@@ -33,6 +50,7 @@ int diags_append(struct diags *diags, const struct diags *more)
     VEC_EACH (const struct diag, diag, &more->list) {
         struct diag *copy =
             diag_add(diags, diag->severity, diag->loc, diag->code, "%.*s", STR_ARG(diag->message));
+        copy->is_risk = diag->is_risk;
         copy->fix = str_copy(diags->arena, diag->fix);
         if (diag->witness.ptr)
             copy->witness = str_copy(diags->arena, diag->witness);

@@ -22,13 +22,21 @@ struct diag {
     struct str message; /* one line: what is wrong */
     struct str fix;     /* one line: what to do about it; may be empty */
     struct str witness; /* a key that shows the problem; ptr is NULL without one */
+    bool is_risk;       /* an error that --accept can make a note */
 };
 
 /* struct diags diags = {arena}. Messages and file names are copied into that arena. */
 struct diags {
     struct arena *arena;
     VEC(struct diag) list;
+    const str_vec *accepted; /* the codes of --accept; may be NULL */
 };
+
+/* An empty list under the same terms, for what may turn out not to matter. */
+static inline struct diags diags_aside(const struct diags *diags)
+{
+    return (struct diags){.arena = diags->arena, .accepted = diags->accepted};
+}
 
 /* The result is valid until the next diagnostic is added. */
 struct diag *diag_add(struct diags *diags, enum severity severity, struct location loc,
@@ -38,6 +46,13 @@ struct diag *diag_add(struct diags *diags, enum severity severity, struct locati
 #define diag_error(diags, ...) (diag_add((diags), SEVERITY_ERROR, __VA_ARGS__), diag_failure())
 #define diag_warning(diags, ...) ((void)diag_add((diags), SEVERITY_WARNING, __VA_ARGS__))
 #define diag_note(diags, ...) ((void)diag_add((diags), SEVERITY_NOTE, __VA_ARGS__))
+
+/* A danger that a user may mean: an error, which gives -1; or, if its code is accepted, a note,
+ * which gives 0. */
+#define diag_risk(diags, ...) \
+    diag_weigh_risk((diags), diag_add((diags), SEVERITY_ERROR, __VA_ARGS__))
+int diag_weigh_risk(const struct diags *diags, struct diag *risk);
+bool diag_is_accepted(const struct diags *diags, const char *code);
 
 /* Gives the latest diagnostic its remedy, and gives -1 too. */
 #define diag_fix(...) (diag_set_fix(__VA_ARGS__), diag_failure())

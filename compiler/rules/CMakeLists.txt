@@ -1,1 +1,2 @@
 syncrules_module(rules USES base pattern)
+syncrules_embed(rules codes.txt)

@@ -10,9 +10,7 @@ void layer_read_marks(struct layer *layer, const member_vec *annotations)
     layer->uses_values = str_is(member_value(annotations, ANNOTATION_USES_VALUES), "true");
     layer->known = member_value(annotations, ANNOTATION_KNOWN);
     layer->assumed = member_value(annotations, ANNOTATION_ASSUMED);
-    layer->accepted = accepted ? 0 : RISKS_UNSTATED;
-    if (accepted)
-        risks_parse(&layer->accepted, accepted->value, accepted->loc, NULL);
+    layer->accepted = accepted ? risks_among(accepted->value) : RISKS_UNSTATED;
 }
 
 struct str layer_team(const struct layer *layer)

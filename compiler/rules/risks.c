@@ -2,27 +2,16 @@
 
 #include "base/buf.h"
 
-#define NO_RISK "nothing"
-
 /* By bit. */
 static const char *const codes[] = {"kvs-guess", "as-rendered"};
 
-int risks_parse(unsigned *risks, struct str list, struct location loc, struct diags *diags)
+unsigned risks_among(struct str list)
 {
-    for (struct str code; str_next(&code, &list, ',');) {
-        size_t bit = 0;
-        code = str_trim(code);
-        while (bit < COUNT_OF(codes) && !str_is(code, codes[bit]))
-            bit++;
-        if (bit < COUNT_OF(codes)) {
-            *risks |= 1U << bit;
-        } else if (diags && !str_is(code, NO_RISK)) {
-            diag_error(diags, loc, "unknown-risk", "'%.*s' is nothing that can be accepted",
-                       STR_ARG(code));
-            return diag_fix(diags, "the codes are %s", risks_text(diags->arena, ~0U).ptr);
-        }
-    }
-    return 0;
+    unsigned risks = 0;
+    for (struct str code; str_next(&code, &list, ',');)
+        for (size_t bit = 0; bit < COUNT_OF(codes); bit++)
+            risks |= str_is(str_trim(code), codes[bit]) ? 1U << bit : 0;
+    return risks;
 }
 
 str_vec risk_codes(struct arena *arena, unsigned risks)
@@ -37,5 +26,5 @@ str_vec risk_codes(struct arena *arena, unsigned risks)
 struct str risks_text(struct arena *arena, unsigned risks)
 {
     str_vec named = risk_codes(arena, risks);
-    return named.count ? str_join(arena, &named, ",") : STR(NO_RISK);
+    return named.count ? str_join(arena, &named, ",") : STR("nothing");
 }

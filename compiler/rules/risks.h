@@ -1,4 +1,4 @@
-/* The risks that a user can take knowingly, with --accept. A set of them is an unsigned. */
+/* The risks that shape a plan, and that it remembers. A set of them is an unsigned. */
 #pragma once
 
 #include "base/diag.h"
@@ -10,11 +10,10 @@ enum risk {
     RISKS_UNSTATED = RISK_KVS_GUESS | RISK_AS_RENDERED,
 };
 
-/* Adds those of a list such as "kvs-guess,as-rendered", or "nothing". An unknown code is an error,
- * unless diags is NULL. */
-int risks_parse(unsigned *risks, struct str list, struct location loc, struct diags *diags);
+/* Those in a list of codes, such as "kvs-guess,old-dump". */
+unsigned risks_among(struct str list);
 
 str_vec risk_codes(struct arena *arena, unsigned risks);
 
-/* The list that risks_parse() reads. */
+/* The list that risks_among() reads. */
 struct str risks_text(struct arena *arena, unsigned risks);

@@ -25,7 +25,8 @@ struct invocation {
     struct diags *diags;
     argument_vec operands;
     VEC(struct given_option) options;
-    unsigned accepted; /* the risks of --accept */
+    const struct products *products; /* NULL without a products.yaml */
+    str_vec accepted;                /* the codes of --accept, and those in that file */
 };
 
 #define MAX_OPTION_LISTS 6

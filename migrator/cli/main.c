@@ -1,8 +1,10 @@
 #include "cli/help/help.h"
 #include "cli/output/terminal.h"
+#include "owners/products.h"
 
 #include <errno.h>
 #include <signal.h>
+#include <unistd.h>
 
 static bool asks_for_help(const char *word)
 {
@@ -22,6 +24,24 @@ static enum exit_status help_or_refuse(struct invocation *run, int argc, char **
     return STATUS_BAD_INPUT;
 }
 
+static int read_products(struct invocation *run)
+{
+    const char *file = option_value(run, "products");
+    option_vec options = command_options(run->arena, run->command);
+    VEC_EACH (const struct option, option, &options)
+        if (!file && strcmp(option->name, "products") == 0 && access(PRODUCTS_FILE, F_OK) == 0)
+            file = PRODUCTS_FILE;
+    if (!file || option_given(run, "draft"))
+        return 0;
+    struct products *products = ARENA_NEW(run->arena, struct products);
+    if (products_read(products, run->arena, file, run->diags) < 0)
+        return -1;
+    VEC_EACH (const struct str, code, &products->accepted)
+        VEC_PUSH(run->arena, &run->accepted, *code);
+    run->products = products;
+    return 0;
+}
+
 static enum exit_status dispatch(struct invocation *run, int argc, char **argv)
 {
     if (argc < 2) {
@@ -37,6 +57,8 @@ static enum exit_status dispatch(struct invocation *run, int argc, char **argv)
         return STATUS_BAD_INPUT;
     if (options_parse(run, argc - 2, argv + 2) < 0)
         return help_or_refuse(run, argc - 2, argv + 2);
+    if (read_products(run) < 0)
+        return STATUS_BAD_INPUT;
     return heed_strict(run, run->command->run(run));
 }
 
@@ -50,6 +72,7 @@ int main(int argc, char **argv)
     struct arena arena = {0};
     struct diags diags = {&arena};
     struct invocation run = {.arena = &arena, .diags = &diags};
+    diags.accepted = &run.accepted;
     enum exit_status status = dispatch(&run, argc, argv);
 
     if (fflush(stdout) != 0 || ferror(stdout)) {

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 
 #include "base/suggest.h"
+#include "rules/codes.h"
 
 argument_vec option_values(const struct invocation *run, const char *name)
 {
@@ -137,7 +138,7 @@ int options_parse(struct invocation *run, int argc, char **argv)
     }
     argument_vec codes = option_values(run, "accept");
     VEC_EACH (const char *const, list, &codes)
-        if (risks_parse(&run->accepted, str_of(*list), NO_LOCATION, run->diags) < 0)
+        if (codes_accept(&run->accepted, str_of(*list), NO_LOCATION, run->diags) < 0)
             return -1;
     return check_complete(run);
 }

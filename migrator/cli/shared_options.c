@@ -1,5 +1,7 @@
 #include "cli/shared_options.h"
 
+#include "owners/products.h"
+
 #define TEXT_OF(number) #number
 #define DIGITS_OF(macro) TEXT_OF(macro)
 
@@ -7,7 +9,6 @@ const struct option baseline_options[] = {
     {"repo", "PATH", "the chart's git repository, a path or a file:// URL (default: .)"},
     {"rev", "REV", "the revision to read (default: HEAD)"},
     {"path", "PATH", "the chart file, or its folder, in the repository (default: search it)"},
-    {"products", "FILE", "who owns what (default: guess from the chart)"},
     {0},
 };
 
@@ -15,8 +16,11 @@ const struct option baseline_options[] = {
 #define VALUE_ROWS \
     {"values", "FILE", "values over the chart's own, as in Helm", 'f', .repeatable = true}, \
     {"set", "KEY=VALUE", "a value over those, as in Helm", .repeatable = true}, \
-    {"set-string", "KEY=VALUE", "the same, but the value is always a string", .repeatable = true}, \
-    {"accept", "CODE", "take a risk knowingly: kvs-guess or as-rendered", .repeatable = true}
+    {"set-string", "KEY=VALUE", "the same, but the value is always a string", .repeatable = true}
+#define SETTING_ROWS \
+    {"products", "FILE", "the products, sites and settings (default: ./" PRODUCTS_FILE ")"}, \
+    {"accept", "CODE", "go on in spite of that risk; 'syncrules help codes' lists them", \
+     .repeatable = true}
 /* clang-format on */
 
 const struct option chart_options[] = {
@@ -37,6 +41,7 @@ const struct option chart_options[] = {
     {"kvs-opaque", NULL, "do not parse kvs rules: take each as an unknown test on the event", \
      .excludes = "kvs-separator"}, \
     {"skip-rejected", NULL, "leave a rejected source out, with a warning"}, \
+    SETTING_ROWS, \
     {"strict", NULL, "end with status 1 on warnings too"}
 /* clang-format on */
 
@@ -73,11 +78,11 @@ const struct option rollout_options[] = {
      "for all "
      "sites, or one for each --cluster, in the same order",
      .repeatable = true},
-    {"products", "FILE", "the sites, if their files are no longer where the plan found them"},
     {"baseline", "NS/NAME", "the baseline, which must be the plan's (default: the plan's)"},
     {"kvs-separator", "TEXT", "the kvs separator, likewise"},
     {"kvs-opaque", NULL, "that kvs rules are not parsed, likewise", .excludes = "kvs-separator"},
     {"namespace", "NS", "the Helm release's namespace, likewise", 'n'},
+    SETTING_ROWS,
     {0},
 };
 
@@ -131,14 +136,18 @@ static const char *file_operand(const struct invocation *run)
 
 struct input_options input_options_of(const struct invocation *run)
 {
+    const struct products *products = run->products;
     return (struct input_options){
         .baseline = option_value(run, "baseline"),
         .kvs_separator =
             option_given(run, "kvs-opaque") ? KVS_OPAQUE : option_value(run, "kvs-separator"),
         .previous = option_value(run, "previous"),
-        .reading = option_value(run, "reading"),
+        .reading = option_given(run, "reading") || !products || !products->reading.len
+                       ? option_value(run, "reading")
+                       : products->reading.ptr,
+        .products = products,
         .skip_rejected = option_given(run, "skip-rejected"),
-        .accepted = run->accepted,
+        .accepted = risks_among(str_join(run->arena, &run->accepted, ",")),
         .repo = option_value(run, "repo"),
         .rev = option_value(run, "rev"),
         .path = option_value(run, "path"),
@@ -161,7 +170,6 @@ struct inventory_request inventory_request_of(const struct invocation *run)
 {
     return (struct inventory_request){.input = input_options_of(run),
                                       .file = file_operand(run),
-                                      .products = option_value(run, "products"),
                                       .with = option_values(run, "with"),
                                       .dumps = dump_request_of(run)};
 }
@@ -181,7 +189,7 @@ int rollout_request_of(struct rollout_request *out, const struct invocation *run
         .file = file_operand(run),
         .branch = option_value(run, "branch"),
         .plan = option_value(run, "plan"),
-        .products_file = option_value(run, "products"),
+
         .products = option_values(run, "product"),
         .dumps = dump_request_of(run),
     };

@@ -20,7 +20,8 @@ typedef VEC(const char *) argument_vec;
 struct input_options {
     const char *baseline, *kvs_separator, *previous, *reading;
     bool skip_rejected;
-    unsigned accepted; /* risks */
+    unsigned accepted;               /* risks */
+    const struct products *products; /* products.yaml; NULL without one */
 
     const char *repo, *rev, *path;
     const char *release_ns, *rendered; /* --namespace and --rendered */

@@ -91,8 +91,7 @@ int rollout_input_read(struct rollout_input *out, struct arena *arena,
     *out = (struct rollout_input){
         .prover = {
             .arena = arena, .planned = &out->planned, .budget = request->budget, .diags = diags}};
-    if (stored_plan_read(&out->migration, arena, request->plan, request->products_file, &input,
-                         diags) < 0 ||
+    if (stored_plan_read(&out->migration, arena, request->plan, &input, diags) < 0 ||
         check_settings(&input, &out->migration, diags) < 0 ||
         planned_create(&out->planned, arena, &out->migration, diags) < 0 ||
         planned_products_find(&out->products, arena, &out->planned, &request->products, diags) < 0)

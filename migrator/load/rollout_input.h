@@ -9,7 +9,6 @@ struct rollout_request {
     const char *file;   /* the chart as it is now; NULL: the one in git */
     const char *branch; /* for a change to the chart; NULL: a patch */
     const char *plan;
-    const char *products_file; /* for its sites; NULL: those of the plan */
     argument_vec products;
     struct dump_request dumps;
     uint64_t budget;

@@ -2,18 +2,9 @@
 
 #include "base/file.h"
 #include "base/suggest.h"
-#include "input/caps.h"
 #include "rollout/site_values.h"
 
 #include <unistd.h>
-
-int products_read(struct products *out, struct arena *arena, const char *file, struct diags *diags)
-{
-    struct str bytes;
-    if (file_read(&bytes, arena, file, LIMIT_FILE_LEN, diags) < 0)
-        return -1;
-    return products_parse(out, arena, bytes, file, diags);
-}
 
 int dump_name(struct named_dump *out, struct arena *arena, const char *argument,
               const planned_site_vec *sites, struct diags *diags)

@@ -5,8 +5,6 @@
 #include "owners/products.h"
 #include "rollout/site.h"
 
-int products_read(struct products *out, struct arena *arena, const char *file, struct diags *diags);
-
 /* One dump to read. */
 struct named_dump {
     const char *argument;

@@ -12,14 +12,9 @@ static const char *seen_from_here(struct arena *arena, const char *folder, const
     return path_relative(arena, ".", path_join(arena, folder, file));
 }
 
-static int take_sites(struct migration *plan, struct arena *arena, const char *file,
-                      struct diags *diags)
+static void take_sites(struct migration *plan, struct arena *arena, const struct products *products)
 {
-    struct products products;
-    if (products_read(&products, arena, file, diags) < 0)
-        return -1;
-    plan->accepted |= products.accepted & RISK_AS_RENDERED;
-    VEC_EACH (const struct planned_site, site, &products.sites) {
+    VEC_EACH (const struct planned_site, site, &products->sites) {
         size_t place = 0;
         while (place < plan->sites.count && !str_eq(plan->sites.items[place].name, site->name))
             place++;
@@ -32,11 +27,10 @@ static int take_sites(struct migration *plan, struct arena *arena, const char *f
         known->has_values = site->has_values;
         known->value_files = site->value_files;
     }
-    return 0;
 }
 
 int stored_plan_read(struct migration *out, struct arena *arena, const char *folder,
-                     const char *products, struct input_options *input, struct diags *diags)
+                     struct input_options *input, struct diags *diags)
 {
     const char *path = path_join(arena, folder, STAGE_FILE_NAME);
     bool exists = access(path, F_OK) == 0;
@@ -50,8 +44,8 @@ int stored_plan_read(struct migration *out, struct arena *arena, const char *fol
     }
     migration_rename_files(out, arena, folder, seen_from_here);
     out->accepted |= input->accepted & RISK_AS_RENDERED;
-    if (products && take_sites(out, arena, products, diags) < 0)
-        return -1;
+    if (input->products)
+        take_sites(out, arena, input->products);
     struct str baseline = migration_baseline_id(arena, out);
     if (!input->baseline && !str_is(baseline, BASELINE_NAMESPACE "/" BASELINE_NAME))
         input->baseline = baseline.ptr;

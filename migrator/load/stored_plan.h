@@ -4,10 +4,10 @@
 #include "load/request.h"
 #include "stage/migration.h"
 
-/* Also makes the plan's baseline and kvs separator the defaults of *input. If a products file is
- * given, its sites count in place of the plan's of the same name. */
+/* Also makes the plan's baseline and kvs separator the defaults of *input. The sites of
+ * products.yaml count in place of the plan's of the same name. */
 int stored_plan_read(struct migration *out, struct arena *arena, const char *folder,
-                     const char *products, struct input_options *input, struct diags *diags);
+                     struct input_options *input, struct diags *diags);
 
 /* The place of a product among the migration's. An unknown name is an error. */
 int product_find(size_t *index, const struct migration *migration, const char *name,

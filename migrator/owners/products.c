@@ -2,7 +2,9 @@
 
 #include "base/file.h"
 #include "base/intern.h"
+#include "input/caps.h"
 #include "input/document.h"
+#include "rules/codes.h"
 
 #define NAME_ADVICE \
     "use at most 63 lower-case letters, digits, '-' and '.', with a letter or a digit at each end"
@@ -218,8 +220,18 @@ static void read_sites_and_risks(struct parser *parser, const struct node *root)
     for (size_t i = 0; accept && i < accept->items.count; i++) {
         const struct node *code = accept->items.items[i];
         if (node_expect(code, NODE_STRING, "an item of 'accept'", parser->diags) == 0)
-            risks_parse(&parser->out->accepted, code->text, code->loc, parser->diags);
+            codes_accept(&parser->out->accepted, code->text, code->loc, parser->diags);
     }
+}
+
+static void read_reading(struct parser *parser, const struct node *root)
+{
+    const struct node *names;
+    unsigned reading;
+    node_optional(&names, root, "reading", NODE_STRING, parser->diags);
+    parser->out->reading = node_string(names);
+    if (names && reading_parse(&reading, names->text, parser->diags) < 0)
+        VEC_LAST(&parser->diags->list)->loc = names->loc;
 }
 
 static int check_version(const struct node *root, struct diags *diags)
@@ -246,15 +258,15 @@ static int compare_names(const void *a, const void *b)
 
 static void read_root(struct parser *parser, const struct node *root)
 {
-    static const char *const members[] = {"version", "products", "platform",
-                                          "sites",   "accept",   NULL};
+    static const char *const members[] = {"version", "products", "platform", "sites",
+                                          "accept",  "reading",  NULL};
     static const char *const platform_members[] = {"match", "prefixes", "groups", "namespaces",
                                                    NULL};
     const struct node *products, *platform;
-    if (node_check_members(root, members, "a products file", parser->diags) == 0)
-        node_required(&products, root, "products", NODE_MAP, parser->diags);
-    else
-        node_optional(&products, root, "products", NODE_MAP, parser->diags);
+    node_check_members(root, members, "a products file", parser->diags);
+    node_optional(&products, root, "products", NODE_MAP, parser->diags);
+    parser->out->has_list = products != NULL;
+    read_reading(parser, root);
     read_sites_and_risks(parser, root);
     node_pair_vec by_name = {0};
     for (size_t i = 0; products && i < products->pairs.count; i++)
@@ -273,7 +285,7 @@ int products_parse(struct products *out, struct arena *arena, struct str bytes, 
                    struct diags *diags)
 {
     const struct node *root;
-    *out = (struct products){0};
+    *out = (struct products){.file = file};
     if (document_parse(&root, arena, bytes, file, diags) < 0 ||
         (!node_is_absent(root) && node_expect(root, NODE_MAP, "a products file", diags) < 0) ||
         check_version(root, diags) < 0)
@@ -281,4 +293,12 @@ int products_parse(struct products *out, struct arena *arena, struct str bytes, 
     struct diags found = {arena};
     read_root(&(struct parser){.out = out, .arena = arena, .diags = &found, .ids = {arena}}, root);
     return diags_append(diags, &found);
+}
+
+int products_read(struct products *out, struct arena *arena, const char *file, struct diags *diags)
+{
+    struct str bytes;
+    if (file_read(&bytes, arena, file, LIMIT_FILE_LEN, diags) < 0)
+        return -1;
+    return products_parse(out, arena, bytes, file, diags);
 }

@@ -4,6 +4,7 @@
 #include "history/history.h"
 #include "stage/migration.h"
 
+#define PRODUCTS_FILE "products.yaml"
 #define PRODUCTS_VERSION 1
 
 struct claim {
@@ -17,13 +18,17 @@ struct products {
     VEC(struct product) list; /* by name */
     VEC(struct claim) claims;
     planned_site_vec sites;
-    unsigned accepted; /* risks */
-    bool inferred;
+    str_vec accepted;   /* codes */
+    struct str reading; /* empty if it names none */
+    const char *file;
+    bool has_list, inferred;
 };
 
 /* Reports every mistake in the file, except in the syntax of a match. */
 int products_parse(struct products *out, struct arena *arena, struct str bytes, const char *file,
                    struct diags *diags);
+
+int products_read(struct products *out, struct arena *arena, const char *file, struct diags *diags);
 
 /* Guesses products from the entries' headings, keys and conditions, and from who committed them.
  * History may be NULL. */

@@ -109,7 +109,8 @@ static void a_bad_file_gets_one_message(void **state)
 {
     (void)state;
     static const char *const files[][2] = {
-        {"", "'products' is missing"},
+        {"reading: equal-is-fnal", "products.yaml:1:10: error: no reading is named"},
+        {"accept: [kvs-gues]", "did you mean 'kvs-guess'?"},
         {"- a", "must be a mapping"},
         {"product: {}", "did you mean 'products'?"},
         {"version: 2\nnew: 1", "products.yaml:1:10: error: this products file has version 2"},

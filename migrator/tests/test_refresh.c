@@ -278,9 +278,9 @@ static void a_new_default_or_list_is_not_passed_over(void **state)
     append("new/templates/sync-key-cm.yaml",
            "  ignore-equal.txt: |\n    {{- range .Values.extra }}\n    {{ . }}\n    {{- end }}\n");
     shell_expect(0, "%s", command);
-    shell_expect(0,
-                 "sed -i 's/accepted: .*/accepted: kvs-guess/' out/products/argocd/configmap.yaml "
-                 "out/products/argocd/chart/templates/*");
+    shell_expect(0, "rm products.yaml; sed -i 's/accepted: .*/accepted: kvs-guess/' "
+                    "out/products/argocd/configmap.yaml "
+                    "out/products/argocd/chart/templates/*");
     assert_contains(shell_expect(1, "%s", command).err, "may print any line");
 }
 

@@ -311,8 +311,10 @@ static void read_plan(struct walk *walk, const struct migration *migration)
 
 static void plan(struct walk *walk)
 {
+    struct products products;
+    assert_ok(products_read(&products, test_arena, test_path("products.yaml"), test_diags));
     struct migrate_request request = {.inventory = {.file = test_path("chart.yaml"),
-                                                    .products = test_path("products.yaml"),
+                                                    .input.products = &products,
                                                     .dumps = take_dumps(walk)},
                                       .output = test_path("out"),
                                       .max_guards = DEFAULT_MAX_GUARDS,

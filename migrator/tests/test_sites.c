@@ -155,7 +155,7 @@ static const struct row applies[] = {
     {"a retired product", CLEANED "rm east/zeta.yaml\n" STATUS "east", 0, "zeta     retired"},
     {"which must not come back unseen", CLEANED "rm east/zeta.yaml\n" STATUS "east --product zeta",
      1, "[unsafe-apply]"},
-    {"--product without a plan", "syncrules status east --product zeta", 2, "need --plan"},
+    {"--product without a plan", "syncrules status east --product zeta", 2, "needs --plan"},
 };
 
 #define MINE "mkdir -p mine; cp out/products/zeta/configmap.yaml mine/zeta.yaml\n"

@@ -9,16 +9,6 @@
 #include "workflow/safe_names.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
-
-static void mention_unread_products(struct diags *diags)
-{
-    if (access("products.yaml", F_OK) != 0)
-        return;
-    diag_note(diags, (struct location){"products.yaml"}, "products-not-read",
-              "this file is not read, and the products are guessed");
-    diag_set_fix(diags, "add --products products.yaml");
-}
 
 /* A chart may require a value that only its sites give. The first site's then stand in. */
 static enum exit_status read_chart(struct inventory *out, struct revision *revision,
@@ -61,13 +51,19 @@ enum exit_status inventory_take(struct inventory *out, struct arena *arena,
     struct migration *migration = &out->migration;
     struct revision revision;
     *out = (struct inventory){.input = request->input};
-    bool has_products =
-        !request->products || products_read(&out->products, arena, request->products, diags) == 0;
-    out->input.accepted |= out->products.accepted;
+    const struct products *given = request->input.products;
+    if (given && !given->has_list) {
+        diag_error(diags, (struct location){given->file}, "missing-member",
+                   "this file has no 'products'");
+        diag_set_fix(diags, "add them; 'syncrules inventory --draft -' prints a guess");
+        return STATUS_BAD_INPUT;
+    }
+    if (given)
+        out->products = *given;
     input_settle_kvs(&out->input);
     enum exit_status status = read_chart(out, &revision, arena, request->file, diags);
-    if (!has_products || status != STATUS_OK)
-        return has_products ? status : STATUS_BAD_INPUT;
+    if (status != STATUS_OK)
+        return status;
 
     VEC_EACH (const struct chart_entry, entry, &out->chart.entries)
         if (out->chart.as_rendered)
@@ -75,14 +71,13 @@ enum exit_status inventory_take(struct inventory *out, struct arena *arena,
     migration_start(migration, arena, &out->chart);
     migration->accepted = out->input.accepted;
     split_for_owners(migration, arena);
-    if (!request->products && !request->drafting)
-        mention_unread_products(diags);
+
     struct history history;
     if (revision.repo) {
         migration->commit = str_copy(arena, str_of(revision.commit));
         history_read(&history, arena, &revision, &out->chart);
     }
-    if (!request->products)
+    if (!given)
         products_infer(&out->products, arena, migration, revision.repo ? &history : NULL);
     if (owners_assign(migration, arena, &out->products, revision.repo ? &history : NULL, diags) < 0)
         return STATUS_BAD_INPUT;

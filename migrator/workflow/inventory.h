@@ -7,15 +7,13 @@
 
 struct inventory_request {
     struct input_options input;
-    const char *file;     /* NULL: the chart in git */
-    const char *products; /* products.yaml; NULL: guess them */
-    argument_vec with;    /* SOURCEs of layers that are already in the cluster */
+    const char *file;  /* NULL: the chart in git */
+    argument_vec with; /* SOURCEs of layers that are already in the cluster */
     struct dump_request dumps;
-    bool drafting; /* the guesses are what the user wants */
 };
 
 struct inventory {
-    struct input_options input; /* with what products.yaml accepts */
+    struct input_options input; /* with the kvs syntax settled */
     struct chart chart;
     struct migration migration; /* borrows from the chart */
     struct products products;

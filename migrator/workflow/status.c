@@ -157,8 +157,7 @@ static int read_plan(struct planned *planned, index_vec *named, struct input_opt
                      struct arena *arena, const struct status_request *request, struct diags *diags)
 {
     struct migration *migration = ARENA_NEW(arena, struct migration);
-    if (stored_plan_read(migration, arena, request->plan, request->products_file, input, diags) <
-            0 ||
+    if (stored_plan_read(migration, arena, request->plan, input, diags) < 0 ||
         expect_kvs_option(input->kvs_separator, migration->kvs_separator, diags) < 0 ||
         planned_create(planned, arena, migration, diags) < 0)
         return -1;

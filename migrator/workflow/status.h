@@ -9,8 +9,7 @@ struct status_request {
     struct input_options input;
     argument_vec sources;
     struct dump_request dumps;
-    const char *plan;          /* OUT, or NULL */
-    const char *products_file; /* for its sites; NULL: those of the plan */
+    const char *plan;      /* OUT, or NULL */
     argument_vec products; /* that are about to be applied; none: all that are not applied yet */
     uint64_t budget;
     bool strict; /* a warning is a finding too */

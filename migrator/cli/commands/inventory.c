@@ -1,12 +1,11 @@
 #include "cli/output/inventory.h"
-#include "base/escape.h"
 #include "cli/output/terminal.h"
 #include "cli/shared_options.h"
 
 static enum exit_status draft(struct invocation *run, const struct inventory_request *request,
                               const char *path)
 {
-    if (request->products || option_is(run, "format", "json")) {
+    if (option_given(run, "products") || option_is(run, "format", "json")) {
         diag_error(run->diags, NO_LOCATION, "usage",
                    "--draft goes with neither --products nor --format json");
         diag_set_fix(run->diags, "draft the file first, then run this again with it");
@@ -19,18 +18,15 @@ static enum exit_status draft(struct invocation *run, const struct inventory_req
     if (status == STATUS_OK && to_stdout)
         print_bytes(draft.text);
     else if (status == STATUS_OK)
-        print_line(stdout, COLOUR_NONE,
-                   "Drafted %zu %s. Check each name and namespace, then add: --products %s",
-                   draft.product_count, plural(draft.product_count, "product", "products"),
-                   escaped(run->arena, escape_shell, str_of(path)));
+        print_line(stdout, COLOUR_NONE, "Drafted %zu %s in %s. Check each name and namespace.",
+                   draft.product_count, plural(draft.product_count, "product", "products"), path);
     return status;
 }
 
 static enum exit_status run_inventory(struct invocation *run)
 {
     struct inventory_request request = inventory_request_of(run);
-    request.drafting = option_given(run, "draft");
-    if (request.drafting)
+    if (option_given(run, "draft"))
         return draft(run, &request, option_value(run, "draft"));
     struct inventory_listing listing;
     enum exit_status status = inventory_list(&listing, run->arena, &request, run->diags);
@@ -62,11 +58,11 @@ const struct command cmd_inventory = {
         "From git it also counts the commits that changed each product's entries, and the chart's "
         "releases. A product whose rules change more often than the chart is released gains most "
         "from a ConfigMap of its own.\n\n"
-        "Without --products, the products are guessed from the chart. --draft writes those "
+        "Without a products.yaml, the products are guessed from the chart. --draft writes those "
         "guesses down, for you to correct.",
     .examples = "# Start a products.yaml, correct it, and see the result\n"
                 "syncrules inventory --draft products.yaml\n"
-                "syncrules inventory --products products.yaml\n"
+                "syncrules inventory\n"
                 "# What a cluster holds\n"
                 "kubectl get configmaps -A -o yaml | syncrules inventory - --format json\n",
     .options = {inventory_options, baseline_options, chart_options, source_options},

@@ -7,11 +7,11 @@ static enum exit_status run_status(struct invocation *run)
                                      .sources = run->operands,
                                      .dumps = dump_request_of(run),
                                      .plan = option_value(run, "plan"),
-                                     .products_file = option_value(run, "products"),
+
                                      .products = option_values(run, "product"),
                                      .strict = option_given(run, "strict")};
-    if ((request.products.count || request.products_file) && !request.plan) {
-        diag_error(run->diags, NO_LOCATION, "usage", "--product and --products need --plan");
+    if (request.products.count && !request.plan) {
+        diag_error(run->diags, NO_LOCATION, "usage", "--product needs --plan");
         diag_set_fix(run->diags, "see 'syncrules status --help'");
         return STATUS_BAD_INPUT;
     }
@@ -31,8 +31,6 @@ static const struct option status_options[] = {
      "with --plan: end with status 0 only if applying this product now is proved safe on every "
      "site",
      .repeatable = true},
-    {"products", "FILE",
-     "with --plan: the sites, if their files are no longer where the plan found them"},
     {"repo", "PATH",
      "with --plan: the chart's git repository, which tells lines that were cleaned up from lines "
      "that are switched off"},

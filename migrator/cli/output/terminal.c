@@ -86,8 +86,10 @@ static void add_diag(struct buf *out, const struct diag *diag)
     buf_printf(out, " [%s]\n", diag->code);
     if (diag->witness.ptr)
         add_remark(out, "  key: ", diag->witness);
-    if (diag->fix.len)
+    if (diag->fix.len && !(diag->is_risk && diag->severity == SEVERITY_NOTE))
         add_remark(out, "  fix: ", diag->fix);
+    if (diag->is_risk && diag->severity == SEVERITY_ERROR)
+        buf_printf(out, "  or, if this is meant: --accept %s\n", diag->code);
 }
 
 /* In one write, as stderr would take one for each line. */
