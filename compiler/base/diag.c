@@ -29,10 +29,26 @@ bool diag_is_accepted(const struct diags *diags, const char *code)
 int diag_weigh_risk(const struct diags *diags, struct diag *risk)
 {
     risk->is_risk = true;
-    if (!diag_is_accepted(diags, risk->code))
-        return -1;
-    risk->severity = SEVERITY_NOTE;
-    return 0;
+    risk->severity = diag_is_accepted(diags, risk->code) ? SEVERITY_NOTE : SEVERITY_ERROR;
+    return risk->severity == SEVERITY_ERROR ? -1 : 0;
+}
+
+int diags_raise(struct diags *diags, size_t first, const char *code)
+{
+    int status = 0;
+    for (size_t i = first; i < diags->list.count; i++)
+        if (diags->list.items[i].severity == SEVERITY_WARNING &&
+            strcmp(diags->list.items[i].code, code) == 0)
+            status |= diag_weigh_risk(diags, &diags->list.items[i]);
+    return status;
+}
+
+bool diags_at_risk(const struct diags *diags)
+{
+    VEC_EACH (const struct diag, diag, &diags->list)
+        if (diag->is_risk && diag->severity == SEVERITY_ERROR)
+            return true;
+    return false;
 }
 
 void diag_set_fix(struct diags *diags, const char *format, ...)

@@ -53,6 +53,10 @@ struct diag *diag_add(struct diags *diags, enum severity severity, struct locati
     diag_weigh_risk((diags), diag_add((diags), SEVERITY_ERROR, __VA_ARGS__))
 int diag_weigh_risk(const struct diags *diags, struct diag *risk);
 bool diag_is_accepted(const struct diags *diags, const char *code);
+/* Makes risks of the warnings with this code, from the given place in the list on. */
+int diags_raise(struct diags *diags, size_t first, const char *code);
+/* Is there a risk that is not accepted? */
+bool diags_at_risk(const struct diags *diags);
 
 /* Gives the latest diagnostic its remedy, and gives -1 too. */
 #define diag_fix(...) (diag_set_fix(__VA_ARGS__), diag_failure())

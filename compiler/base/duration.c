@@ -19,8 +19,9 @@ bool duration_parse(int64_t *seconds, struct str text)
         size_t len = 0;
         while (len < text.len && isdigit((unsigned char)text.ptr[len]))
             len++;
-        size_t unit =
-            len < text.len ? str_find_byte(str_of(unit_letters), text.ptr[len]) : STR_NOT_FOUND;
+        size_t unit = len < text.len ? str_find_byte(str_of(unit_letters),
+                                                     (char)tolower((unsigned char)text.ptr[len]))
+                                     : STR_NOT_FOUND;
         int64_t count;
         if (unit == STR_NOT_FOUND || !str_to_int64(&count, str_slice(text, 0, len)) ||
             count > (LONGEST_DURATION - *seconds) / unit_seconds[unit])

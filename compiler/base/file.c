@@ -58,11 +58,14 @@ int file_read(struct str *out, struct arena *arena, const char *path, size_t max
 }
 
 /* Leaves errno set, and no file behind, on failure. */
-static int write_new(const char *path, struct str content)
+static int write_new(const char *path, struct str content, const struct stat *like)
 {
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (fd < 0)
         return -1;
+    /* Only root may give a file away, and some file systems have no modes. */
+    if (like && (fchown(fd, like->st_uid, like->st_gid) == 0 || errno == EPERM))
+        fchmod(fd, like->st_mode & 0777);
     int error = 0;
     while (content.len && !error) {
         ssize_t written = write(fd, content.ptr, content.len);
@@ -83,17 +86,19 @@ static int write_new(const char *path, struct str content)
 
 int file_create(const char *path, struct str content, struct diags *diags)
 {
-    return write_new(path, content) < 0 ? fail(diags, "write-failed", "write", path) : 0;
+    return write_new(path, content, NULL) < 0 ? fail(diags, "write-failed", "write", path) : 0;
 }
 
 /* The path of the new file, or NULL. */
 static const char *write_beside(struct arena *arena, const struct file_content *file)
 {
+    struct stat old;
+    bool exists = stat(file->path, &old) == 0;
     /* Another container may run under our process id, so a taken name is not ours to remove. */
     for (unsigned attempt = 0;; attempt++) {
         const char *path =
             str_printf(arena, "%s.%ld-%u.tmp", file->path, (long)getpid(), attempt).ptr;
-        if (write_new(path, file->content) == 0)
+        if (write_new(path, file->content, exists ? &old : NULL) == 0)
             return path;
         if (errno != EEXIST)
             return NULL;
@@ -188,10 +193,8 @@ const char *path_real(struct arena *arena, const char *path)
                : path_join(arena, path_real(arena, parent), slash ? slash + 1 : path);
 }
 
-const char *path_relative(struct arena *arena, const char *folder, const char *file)
+const char *path_way(struct arena *arena, struct str from, struct str to)
 {
-    struct str from = str_printf(arena, "%s/", path_real(arena, folder)),
-               to = str_of(path_real(arena, file));
     size_t shared = str_common_len(from, to);
     while (shared && from.ptr[shared - 1] != '/')
         shared--;
@@ -200,4 +203,10 @@ const char *path_relative(struct arena *arena, const char *folder, const char *f
         buf_puts(&way, from.ptr[i] == '/' ? "../" : "");
     buf_add(&way, str_from(to, shared));
     return buf_str(&way).ptr;
+}
+
+const char *path_relative(struct arena *arena, const char *folder, const char *file)
+{
+    return path_way(arena, str_printf(arena, "%s/", path_real(arena, folder)),
+                    str_of(path_real(arena, file)));
 }

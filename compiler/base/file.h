@@ -8,7 +8,7 @@ int file_read(struct str *out, struct arena *arena, const char *path, size_t max
               struct diags *diags);
 
 /* Writes beside path, syncs, renames and syncs the folder: readers see the old file or the new
- * one, whole, and a process that has mapped the old one keeps it. */
+ * one, whole, and a process that has mapped the old one keeps it. The mode and the owner stay. */
 int file_replace(const char *path, struct str content, struct diags *diags);
 
 struct file_content {
@@ -33,6 +33,9 @@ const char *path_join(struct arena *arena, const char *folder, const char *name)
 /* The way from a folder, which need not exist yet, to a file. Both are taken without their links.
  */
 const char *path_relative(struct arena *arena, const char *folder, const char *file);
+
+/* The same by the names alone. from is empty, or ends in a slash. */
+const char *path_way(struct arena *arena, struct str from, struct str to);
 
 /* Without links, and absolute as far as it exists. */
 const char *path_real(struct arena *arena, const char *path);

@@ -1,5 +1,7 @@
 #include "base/str.h"
 
+#include <strings.h>
+
 int str_compare(struct str a, struct str b)
 {
     size_t len = a.len < b.len ? a.len : b.len;
@@ -117,4 +119,9 @@ struct str str_copy(struct arena *arena, struct str s)
     char *copy = arena_grow(arena, NULL, 0, s.len + 1);
     copy[s.len] = '\0';
     return (struct str){s.len ? memcpy(copy, s.ptr, s.len) : copy, s.len};
+}
+
+bool str_is_any_case(struct str text, const char *word)
+{
+    return text.len == strlen(word) && (!text.len || strncasecmp(text.ptr, word, text.len) == 0);
 }

@@ -87,3 +87,6 @@ static inline const char *plural(size_t count, const char *one, const char *many
 {
     return count == 1 ? one : many;
 }
+
+/* Whatever the case of its ASCII letters. */
+bool str_is_any_case(struct str text, const char *word);

@@ -20,8 +20,10 @@ int evaluation_run(struct evaluation *evaluation, struct arena *arena, struct st
             !evaluation->on_verdict(evaluation->context, &event, &verdict))
             return -1;
     }
-    if (status == 0 && !evaluation->tally.event_count)
-        diag_warning(diags, (struct location){stream->file}, "no-events",
-                     "the input holds no keys or events");
+    if (status < 0 || evaluation->tally.event_count)
+        return status;
+    status = diag_risk(diags, (struct location){stream->file}, "no-events",
+                       "the input holds no keys or events");
+    diag_set_fix(diags, "check the command that wrote it");
     return status;
 }

@@ -95,13 +95,13 @@ static bool is_blank(char byte)
 static const char *why_suspect(const struct key_list *list, struct str key)
 {
     if (is_blank(key.ptr[0]) || is_blank(key.ptr[key.len - 1]))
-        return "starts or ends with white space, which is taken as part of the key";
-    if (key.ptr[0] == '#' || key.ptr[0] == '"' || key.ptr[0] == '`')
-        return "is taken as a key just as it is: a list has no comments or quotes";
-    /* etcdctl puts a blank line after each key, and does not escape a line break inside one. */
-    bool double_spaced = list->key_count > 1 && list->last_key_line == 2 * list->key_count - 1;
-    if (key.ptr[0] != '/' && double_spaced && list->line_count == list->last_key_line + 1)
-        return "is taken as a key, but may be the rest of a name that holds a line break";
+        return "starts or ends with white space";
+    if (strchr("#\"'`-*[", key.ptr[0]))
+        return "starts like a comment, a quotation or an item of a list";
+    /* etcdctl puts a blank line after each key. Kubernetes has one key without a slash. */
+    if (key.ptr[0] != '/' && list->line_count == list->last_path_line + 1 && list->last_path_line &&
+        !str_is(key, "compact_rev_key"))
+        return "may be a value, or the rest of a name that holds a line break";
     return NULL;
 }
 
@@ -120,13 +120,15 @@ int key_list_read(struct event *out, struct key_list *list)
 
     const char *reason = list->warned ? NULL : why_suspect(list, key);
     if (reason) {
-        diag_warning(list->diags, current_line(list), "doubtful-key", "this line %s", reason);
-        diag_set_fix(list->diags,
-                     "correct such lines, or use 'etcdctl get -w json', which is exact");
+        int status = diag_risk(list->diags, current_line(list), "doubtful-key",
+                               "this line %s, so it may be no key", reason);
+        diag_set_fix(list->diags, "give one bare key a line, or what 'etcdctl get -w json' prints");
+        if (status < 0)
+            return -1;
         list->warned = true;
     }
     list->key_count++;
-    list->last_key_line = list->line_count;
+    list->last_path_line = key.ptr[0] == '/' ? list->line_count : 0;
     *out = (struct event){.type = EVENT_PUT, .key = key, .value_unknown = true};
     return 1;
 }

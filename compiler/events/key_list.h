@@ -8,10 +8,10 @@ struct key_list {
     struct stream *stream;
     struct diags *diags;
     size_t line_count, key_count;
-    size_t last_key_line;
-    char line_end; /* 0 until the first is seen */
+    size_t last_path_line; /* of the last key, if it starts with a slash */
+    char line_end;         /* 0 until the first is seen */
     bool warned;
 };
 
-/* As event_read(). Blank lines are skipped. All else is key, since a name may end in a space. */
+/* As event_read(). Blank lines are skipped. A line that may be no key is a risk. */
 int key_list_read(struct event *out, struct key_list *list);

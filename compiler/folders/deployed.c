@@ -103,6 +103,7 @@ static int add_built(struct survey *survey, const struct kustomization *kustomiz
     struct str text;
     if (kustomize_build(&text, survey->tree, kustomization, survey->diags) < 0)
         return -1;
+    VEC_PUSH(arena, &survey->out->outputs, text);
     configmap_vec built = {0};
     struct diags problems = {arena};
     manifest_read(&built, arena, stream_of_bytes(arena, text, kustomization->loc.file),
@@ -132,12 +133,14 @@ static int add_top(struct survey *survey, const struct top *top)
         intern_add(&survey->used, *place, NULL);
     if (diags_append(survey->diags, &top->problems) < 0)
         return -1;
-    if (!kustomization->only_lists)
-        return add_built(survey, kustomization);
-    VEC_EACH (const struct part, part, &kustomization->parts)
-        if (part->role == PART_RESOURCE)
-            add_file(survey, part->path, part->real);
-    return 0;
+    bool builds = !kustomization->only_lists || kustomize_is_installed(survey->tree->arena);
+    int status = builds ? add_built(survey, kustomization) : 0;
+    /* Where kustomize has failed, our own reading can name the line. */
+    if (kustomization->only_lists && (!builds || status < 0))
+        VEC_EACH (const struct part, part, &kustomization->parts)
+            if (part->role == PART_RESOURCE)
+                add_file(survey, part->path, part->real);
+    return status;
 }
 
 static void warn_if_source(const struct survey *survey, const char *path)
@@ -171,25 +174,19 @@ static int add_if_loose(struct survey *survey, const char *path, bool warns)
     return 0;
 }
 
-static int add_unread_chart(struct deployed *out, const struct file_tree *tree, const char *folder,
-                            struct str chart, struct diags *diags)
+/* migrate writes one rendering beside a product's chart, to be read and never deployed. */
+static void drop_review_copies(str_vec *paths, const struct file_tree *tree)
 {
-    str_vec paths = {0}, inner_charts = {0};
-    struct buf content = {tree->arena};
-    int status = folder_search(&paths, &inner_charts, tree, chart.ptr, diags);
-    VEC_SORT(&paths, str_compare_items);
-    VEC_EACH (const struct str, path, &paths) {
-        struct str bytes = {0};
-        /* A new version number changes no rule, and git may convert line ends on checkout. */
-        if (!str_ends(*path, STR("/Chart.yaml")))
-            status |= tree_read(&bytes, tree->arena, tree, path->ptr, diags);
-        buf_add(&content, str_replace(tree->arena, bytes, STR("\r"), STR("")));
+    size_t kept = 0;
+    VEC_EACH (const struct str, path, paths) {
+        const char *folder = tree_parent(tree, path->ptr);
+        bool may_be = str_ends(str_printf(tree->arena, "/%s", path->ptr), STR("/configmap.yaml")) ||
+                      is_kustomization_path(path->ptr);
+        if (!may_be || !tree_has_file(tree, folder, "chart/Chart.yaml") ||
+            !tree_has_file(tree, folder, "configmap.yaml"))
+            paths->items[kept++] = *path;
     }
-    struct str place = str_starts(chart, str_of(folder)) ? str_from(chart, strlen(folder)) : chart;
-    while (str_starts(place, STR("/")))
-        place = str_from(place, 1);
-    VEC_PUSH(tree->arena, &out->charts, (struct unread_chart){place, buf_str(&content)});
-    return status;
+    paths->count = kept;
 }
 
 int folder_deployed(struct deployed *out, const struct file_tree *tree, const char *folder,
@@ -207,15 +204,14 @@ int folder_deployed(struct deployed *out, const struct file_tree *tree, const ch
     *out = (struct deployed){0};
     str_vec paths = {0}, charts = {0};
     int status = folder_search(&paths, &charts, tree, folder, diags);
-    VEC_EACH (const struct str, chart, &charts)
-        status |= add_unread_chart(out, tree, folder, *chart, diags);
+    drop_review_copies(&paths, tree);
     read_tops(&survey, &paths);
-    /* The lists come first, so that a build can see whether it shares a source with one. */
-    for (int only_lists = true; only_lists >= 0; only_lists--)
-        VEC_EACH (const struct top, top, &survey.tops)
-            if (top->kustomization.only_lists == only_lists &&
-                !is_base(&survey, &top->kustomization))
-                status |= add_top(&survey, top);
+    VEC_EACH (const struct str, chart, &charts)
+        if (!is_ruled(&survey, chart->ptr))
+            VEC_PUSH(arena, &out->charts, *chart);
+    VEC_EACH (const struct top, top, &survey.tops)
+        if (!is_base(&survey, &top->kustomization))
+            status |= add_top(&survey, top);
     /* A kustomization that could not be read may well have listed a file. */
     bool warns = status == 0;
     VEC_EACH (const struct str, path, &paths)

@@ -1,22 +1,15 @@
-/* What a folder deploys. Where there is a kustomization it has the say; elsewhere every manifest
- * counts. */
+/* What a folder deploys. Where there is a chart or a kustomization it has the say; elsewhere every
+ * manifest counts. */
 #pragma once
 
 #include "folders/tree.h"
 #include "rules/source.h"
 
-/* A product's chart, for which the configmap.yaml beside it was read. */
-struct unread_chart {
-    struct str place;   /* from the folder that was searched */
-    struct str content; /* of its YAML files, only to tell whether it has changed */
-};
-
-typedef VEC(struct unread_chart) unread_chart_vec;
-
 struct deployed {
-    unread_chart_vec charts;
+    str_vec charts;      /* their folders, for the caller to render */
     str_vec files;       /* paths of manifests that are deployed just as they are */
     configmap_vec built; /* by kustomize, with the locations of the files that people edit */
+    str_vec outputs;     /* all that kustomize printed */
 };
 
 /* After a failure it goes on where it can. selection is as for manifest_read(). */

@@ -34,6 +34,14 @@ bool is_kustomization_path(const char *path)
     return false;
 }
 
+bool folder_has_kustomization(const struct file_tree *tree, const char *folder)
+{
+    const char *const *name = file_names;
+    while (*name && !tree_has_file(tree, folder, *name))
+        name++;
+    return *name != NULL;
+}
+
 static bool is_among(const struct node *key, const char *const *names)
 {
     while (*names && strcasecmp(key->text.ptr, *names) != 0)

@@ -38,6 +38,8 @@ struct kustomization {
 /* Does the path end in one of the three names that kustomize looks for? */
 bool is_kustomization_path(const char *path);
 
+bool folder_has_kustomization(const struct file_tree *tree, const char *folder);
+
 /* A base that is remote or missing is an error. *out then holds what could be read. */
 int kustomization_read(struct kustomization *out, const struct file_tree *tree, const char *folder,
                        struct diags *diags);

@@ -7,3 +7,5 @@
  * neither on PATH it is an error. */
 int kustomize_build(struct str *out, const struct file_tree *tree,
                     const struct kustomization *kustomization, struct diags *diags);
+
+bool kustomize_is_installed(struct arena *arena);

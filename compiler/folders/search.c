@@ -75,35 +75,16 @@ static int look_on_disk(enum tree_entry_type *type, struct search *search, const
     return 0;
 }
 
-static void note_skipped(struct search *search, const char *folder, const char *why,
-                         const char *fix)
-{
-    if (!is_new(search, str_printf(search->arena, "skipped %s", folder)))
-        return;
-    diag_note(search->diags, (struct location){tree_label(search->tree, folder)}, "folder-skipped",
-              "%s is not searched", why);
-    diag_set_fix(search->diags, "%s", fix);
-}
-
-/* Inside the output of migrate this needs no word. */
+/* A chart is listed as a whole. The cleaned baseline in migrate's output is deployed nowhere yet.
+ */
 static bool skips(struct search *search, const char *folder, struct str name)
 {
     const struct file_tree *tree = search->tree;
-    const char *parent = tree_parent(tree, folder);
-    if (str_is(name, "baseline")) {
-        if (tree->revision || !tree_has_file(tree, parent, "plan.json"))
-            note_skipped(search, folder, "a folder named baseline",
-                         "if it holds a source, name it as a SOURCE of its own");
-        return true;
-    }
-    if (!str_is(name, "chart") || !tree_has_file(tree, folder, "Chart.yaml") ||
-        !tree_has_file(tree, parent, "configmap.yaml"))
-        return false;
+    if (!tree_has_file(tree, folder, "Chart.yaml"))
+        return str_is(name, "baseline") &&
+               tree_has_file(tree, tree_parent(tree, folder), "plan.json");
     if (is_new(search, str_printf(search->arena, "chart %s", folder)))
         VEC_PUSH(search->arena, search->charts, str_of(folder));
-    if (!tree_has_file(tree, parent, "../../plan.json"))
-        note_skipped(search, folder, "a chart beside configmap.yaml",
-                     "if the chart is what you deploy, give what 'helm template' prints");
     return true;
 }
 
@@ -176,9 +157,11 @@ static int search_revision(struct search *search, const char *folder)
             status |= add_from_revision(search, *path, is_link);
     }
     VEC_EACH (const struct str, path, &listing.submodules) {
-        struct location loc = {tree_label(search->tree, path->ptr)};
-        diag_warning(search->diags, loc, "submodule", "a submodule is not searched");
-        diag_set_fix(search->diags, "if it holds a source, give its folder on disk");
+        if (is_below_skipped(search, *path, strlen(folder)))
+            continue;
+        status |= diag_risk(search->diags, (struct location){tree_label(search->tree, path->ptr)},
+                            "submodule", "a submodule is not searched, and may hold rules");
+        diag_set_fix(search->diags, "give a checkout's folder on disk, or a folder beside it");
     }
     return status;
 }
@@ -192,6 +175,8 @@ int folder_search(str_vec *out, str_vec *charts, const struct file_tree *tree, c
                             .tree = tree,
                             .seen = {tree->arena},
                             .diags = diags};
+    if (skips(&search, folder, STR("")))
+        return 0;
     if (tree->revision) {
         is_new(&search, str_of(folder));
         return search_revision(&search, folder);

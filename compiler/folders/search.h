@@ -4,7 +4,6 @@
 #include "folders/tree.h"
 
 /* Appends the paths of the *.yaml, *.yml and *.json files and of the kustomizations at any depth,
- * sorted by name. What migrate writes beside its manifests is left out: folders named "baseline",
- * and a product's chart, whose path goes to *charts. */
+ * sorted by name. A Helm chart is not entered: its folder goes to *charts. */
 int folder_search(str_vec *out, str_vec *charts, const struct file_tree *tree, const char *folder,
                   struct diags *diags);

@@ -252,11 +252,13 @@ bool configmap_read(struct configmap *out, struct configmap_reader *reader,
                     const struct node *object, struct diags *diags)
 {
     const struct node *metadata = node_get(object, "metadata");
+    const struct node *immutable = node_get(object, "immutable");
     struct str ns = node_string(node_get(metadata, "namespace"));
     *out = (struct configmap){
         .ns = ns.len ? str_copy(reader->arena, ns) : STR("default"),
         .name = str_copy(reader->arena, node_string(node_get(metadata, "name"))),
         .ns_missing = !ns.len,
+        .immutable = immutable && immutable->truth,
         .loc = object->loc,
     };
     size_t first_diag = diags->list.count;

@@ -42,7 +42,8 @@ struct configmap {
     int64_t data_changed_at;          /* Unix time, from managedFields; 0 without them */
     str_vec managers;                 /* the names in managedFields */
     int64_t created_at;               /* Unix time, or 0 */
-    bool terminating;                 /* deleted, but held by a finalizer */
+    bool immutable;
+    bool terminating; /* deleted, but held by a finalizer */
 };
 
 typedef VEC(struct configmap) configmap_vec;

@@ -87,10 +87,10 @@ int chart_read_revision(struct chart *out, struct arena *arena, const struct rev
                         const char *path, const struct chart_options *options, struct diags *diags);
 
 /* The same baseline as one ConfigMap, not yet judged: what Helm prints for the values given, with
- * the template's locations. The chart's other sources follow it. */
-int chart_render_revision(configmap_vec *out, struct arena *arena, const struct revision *revision,
-                          const char *path, const struct chart_options *options,
-                          struct diags *diags);
+ * the template's locations. The chart's other sources follow it. Without a revision, path is on
+ * disk. */
+int chart_render(configmap_vec *out, struct arena *arena, const struct revision *revision,
+                 const char *path, const struct chart_options *options, struct diags *diags);
 
 /* The same chart as one site renders it: with these values files too, and nothing assumed. */
 int chart_read_for_site(struct chart *out, struct arena *arena, const struct chart *chart,

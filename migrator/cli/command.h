@@ -25,6 +25,7 @@ struct invocation {
     struct diags *diags;
     argument_vec operands;
     VEC(struct given_option) options;
+    file_set values;
     const struct products *products; /* NULL without a products.yaml */
     str_vec accepted;                /* the codes of --accept, and those in that file */
 };
@@ -63,8 +64,8 @@ bool option_is(const struct invocation *run, const char *name, const char *value
 /* Reads a non-negative integer, leaving *number alone when the option is absent. */
 int option_number(int64_t *number, const struct invocation *run, const char *name);
 
-/* Turns success into a finding if --strict is given and a warning has yet to be printed. */
-enum exit_status heed_strict(const struct invocation *run, enum exit_status status);
+/* Turns success into a finding if a risk, or under --strict a warning, has yet to be printed. */
+enum exit_status heed_diags(const struct invocation *run, enum exit_status status);
 
 /* Fills in run->operands and run->options for run->command from the words after its name. */
 int options_parse(struct invocation *run, int argc, char **argv);

@@ -1,5 +1,6 @@
 #include "cli/help/help.h"
 #include "cli/output/terminal.h"
+#include "load/baseline.h"
 #include "owners/products.h"
 
 #include <errno.h>
@@ -42,6 +43,19 @@ static int read_products(struct invocation *run)
     return 0;
 }
 
+/* As in Helm, one --values may name several files. */
+static int read_values(struct invocation *run)
+{
+    argument_vec arguments = option_values(run, "values");
+    int status = 0;
+    VEC_EACH (const char *const, argument, &arguments) {
+        char separator = access(*argument, F_OK) == 0 ? (char)0 : ',';
+        for (struct str rest = str_of(*argument), file; str_next(&file, &rest, separator);)
+            status |= values_add_file(&run->values, run->arena, file, run->diags);
+    }
+    return status;
+}
+
 static enum exit_status dispatch(struct invocation *run, int argc, char **argv)
 {
     if (argc < 2) {
@@ -57,9 +71,9 @@ static enum exit_status dispatch(struct invocation *run, int argc, char **argv)
         return STATUS_BAD_INPUT;
     if (options_parse(run, argc - 2, argv + 2) < 0)
         return help_or_refuse(run, argc - 2, argv + 2);
-    if (read_products(run) < 0)
+    if (read_products(run) < 0 || read_values(run) < 0)
         return STATUS_BAD_INPUT;
-    return heed_strict(run, run->command->run(run));
+    return heed_diags(run, run->command->run(run));
 }
 
 int main(int argc, char **argv)

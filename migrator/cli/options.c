@@ -29,9 +29,10 @@ bool option_is(const struct invocation *run, const char *name, const char *value
     return str_is(str_of(option_value(run, name)), value);
 }
 
-enum exit_status heed_strict(const struct invocation *run, enum exit_status status)
+enum exit_status heed_diags(const struct invocation *run, enum exit_status status)
 {
-    bool fails = option_given(run, "strict") && diag_count(run->diags, SEVERITY_WARNING);
+    bool fails = diags_at_risk(run->diags) ||
+                 (option_given(run, "strict") && diag_count(run->diags, SEVERITY_WARNING));
     return status == STATUS_OK && fails ? STATUS_FINDING : status;
 }
 
@@ -81,8 +82,11 @@ static const struct option *find_option(const char **value, const struct invocat
     return NULL;
 }
 
-static int check_value(const struct invocation *run, const struct option *option, const char *value)
+/* A choice becomes the one that is meant: "JSON" is "json", and "zh-CN" is "zh". */
+static int check_value(const struct invocation *run, const struct option *option,
+                       const char **typed)
 {
+    const char *value = *typed;
     if (!option->value_name)
         return value ? usage_error(run, "--%s takes no value", option->name) : 0;
     if (!value || (!*value && strcmp(option->value_name, "TEXT") != 0))
@@ -91,9 +95,12 @@ static int check_value(const struct invocation *run, const struct option *option
         return usage_error(run, "--%s is given twice", option->name);
     if (!strchr(option->value_name, '|'))
         return 0;
-    for (struct str choice, rest = str_of(option->value_name); str_next(&choice, &rest, '|');)
-        if (str_is(choice, value))
+    struct str word = {value, strcspn(value, strcmp(option->name, "lang") == 0 ? "-_" : "")};
+    for (struct str choice, rest = str_of(option->value_name); str_next(&choice, &rest, '|');) {
+        *typed = str_copy(run->arena, choice).ptr;
+        if (str_is_any_case(word, *typed))
             return 0;
+    }
     return usage_error(run, "--%s takes %s, not '%s'", option->name, option->value_name, value);
 }
 
@@ -131,7 +138,7 @@ int options_parse(struct invocation *run, int argc, char **argv)
             const struct option *option = find_option(&value, run, word);
             if (option && option->value_name && !value && i + 1 < argc)
                 value = argv[++i];
-            if (!option || check_value(run, option, value) < 0)
+            if (!option || check_value(run, option, &value) < 0)
                 return -1;
             VEC_PUSH(run->arena, &run->options, (struct given_option){option, value ? value : ""});
         }

@@ -153,7 +153,7 @@ struct input_options input_options_of(const struct invocation *run)
         .path = option_value(run, "path"),
         .release_ns = option_value(run, "namespace"),
         .rendered = option_value(run, "rendered"),
-        .values = option_values(run, "values"),
+        .values = run->values,
         .sets = option_values(run, "set"),
         .set_strings = option_values(run, "set-string"),
         .assumptions = option_values(run, "assume"),

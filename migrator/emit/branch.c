@@ -6,19 +6,24 @@
 #include <strings.h>
 
 #define HEADS "refs/heads/"
+#define REMOTES "refs/remotes/"
+
+/* Ends our message. A commit that someone has amended or rebased no longer fits it. */
+#define TREE_TRAILER "Syncrules-tree: "
 
 /* One branch's work. Each libgit2 object is freed with the arena. */
 struct job {
-    struct arena arena;
-    struct branch *branch;
+    struct arena *arena;
+    const struct branch *branch;
     git_repository *repo;
     struct location loc;
     struct diags *diags;
 };
 
-static struct job job_start(struct branch *branch, struct diags *diags)
+static struct job job_start(struct arena *arena, const struct branch *branch, struct diags *diags)
 {
-    return (struct job){.branch = branch,
+    return (struct job){.arena = arena,
+                        .branch = branch,
                         .repo = repo_handle(branch->base.repo),
                         .loc = {branch->repo_name},
                         .diags = diags};
@@ -46,13 +51,18 @@ static void free_signature(void *signature)
 static void *find_object(struct job *job, const char *name, const char *type)
 {
     git_object *object = NULL;
-    const char *spec = str_printf(&job->arena, "%s^{%s}", name, type).ptr;
+    const char *spec = str_printf(job->arena, "%s^{%s}", name, type).ptr;
     if (git_revparse_single(&object, job->repo, spec) < 0) {
         fail(job);
         return NULL;
     }
-    arena_defer(&job->arena, free_object, object);
+    arena_defer(job->arena, free_object, object);
     return object;
+}
+
+static void *object_of(struct job *job, const git_oid *id, const char *type)
+{
+    return find_object(job, git_oid_tostr_s(id), type);
 }
 
 /* GIT_FILEMODE_UNREADABLE when nothing is there. id may be NULL. */
@@ -90,7 +100,7 @@ static int check_path(struct job *job, const git_tree *tree, const char *path)
 {
     for (struct str name, rest = str_of(path); str_next(&name, &rest, '/');) {
         const char *part =
-            str_copy(&job->arena, (struct str){path, (size_t)(name.ptr - path) + name.len}).ptr;
+            str_copy(job->arena, (struct str){path, (size_t)(name.ptr - path) + name.len}).ptr;
         if (!is_valid_name(name)) {
             diag_error(job->diags, job->loc, "bad-path", "git cannot hold the path '%s'", path);
             return diag_fix(job->diags, "give a path from the top of the repository, without '..'");
@@ -106,80 +116,6 @@ static int check_path(struct job *job, const git_tree *tree, const char *path)
     return 0;
 }
 
-/* Git keeps branches as files, so "a" and "a/b" cannot both exist. */
-static int check_name_is_free(struct job *job, struct str wanted)
-{
-    git_strarray references = {0};
-    if (git_reference_list(&references, job->repo) < 0)
-        return fail(job);
-    int status = 0;
-    for (size_t i = 0; status == 0 && i < references.count; i++) {
-        struct str other = str_of(references.strings[i]);
-        struct str longer = other.len > wanted.len ? other : wanted;
-        size_t len = other.len > wanted.len ? wanted.len : other.len;
-        if (len == longer.len || str_common_len(other, wanted) < len || longer.ptr[len] != '/')
-            continue;
-        diag_error(job->diags, job->loc, "branch-exists",
-                   "the branch '%s' cannot exist beside the branch '%s'", job->branch->name,
-                   other.ptr + strlen(HEADS));
-        status = diag_fix(job->diags, "rename that branch");
-    }
-    git_strarray_dispose(&references);
-    return status;
-}
-
-static int check_existing(struct job *job, const char *reference)
-{
-    const git_tree *tree = find_object(job, reference, "tree");
-    if (!tree)
-        return -1;
-    job->branch->outcome = BRANCH_UP_TO_DATE;
-    if (holds_files(tree, &job->branch->files))
-        return 0;
-    diag_error(job->diags, job->loc, "branch-exists", "the branch '%s' exists, with other content",
-               job->branch->name);
-    return diag_fix(job->diags, "syncrules never moves a branch: rename it or delete it");
-}
-
-static int check(struct job *job)
-{
-    struct branch *branch = job->branch;
-    int valid = 0;
-    if (git_branch_name_is_valid(&valid, branch->name) < 0 || !valid) {
-        diag_error(job->diags, job->loc, "bad-branch-name", "'%s' cannot be the name of a branch",
-                   branch->name);
-        return diag_fix(job->diags, "see 'git help check-ref-format'");
-    }
-    const git_tree *base = find_object(job, branch->base.commit, "tree");
-    if (!base)
-        return -1;
-    VEC_EACH (const struct file_content, file, &branch->files)
-        if (check_path(job, base, file->path) < 0)
-            return -1;
-    if (holds_files(base, &branch->files)) {
-        branch->outcome = BRANCH_NEEDLESS;
-        return 0;
-    }
-    struct str reference = str_printf(&job->arena, HEADS "%s", branch->name);
-    git_oid tip;
-    if (git_reference_name_to_id(&tip, job->repo, reference.ptr) == 0)
-        return check_existing(job, reference.ptr);
-    branch->outcome = BRANCH_NEW;
-    return check_name_is_free(job, reference);
-}
-
-int branches_check(branch_vec *branches, struct diags *diags)
-{
-    int status = 0;
-    VEC_EACH (struct branch, branch, branches) {
-        struct job job = job_start(branch, diags);
-        if (check(&job) < 0)
-            status = -1;
-        arena_release(&job.arena);
-    }
-    return status;
-}
-
 /* As git does it: the environment first, then the configuration. */
 static const char *identity(struct job *job, const char *variable, const char *setting,
                             const char *fallback)
@@ -187,7 +123,7 @@ static const char *identity(struct job *job, const char *variable, const char *s
     const char *value = getenv(variable);
     if (value && *value)
         return value;
-    str_vec values = git_setting(&job->arena, job->repo, setting);
+    str_vec values = git_setting(job->arena, job->repo, setting);
     return values.count && VEC_LAST(&values)->len ? VEC_LAST(&values)->ptr : fallback;
 }
 
@@ -197,7 +133,7 @@ static int sign(git_signature **out, struct job *job, const char *name_variable,
     if (git_signature_now(out, identity(job, name_variable, "user.name", "syncrules"),
                           identity(job, email_variable, "user.email", "syncrules@localhost")) < 0)
         return fail(job);
-    arena_defer(&job->arena, free_signature, *out);
+    arena_defer(job->arena, free_signature, *out);
     return 0;
 }
 
@@ -207,7 +143,7 @@ static git_tree *write_tree(struct job *job)
     git_tree *base = find_object(job, job->branch->base.commit, "tree");
     if (!base)
         return NULL;
-    git_tree_update *updates = ARENA_ARRAY(&job->arena, git_tree_update, files->count);
+    git_tree_update *updates = ARENA_ARRAY(job->arena, git_tree_update, files->count);
     int error = 0;
     for (size_t i = 0; !error && i < files->count; i++) {
         const struct file_content *file = &files->items[i];
@@ -225,52 +161,249 @@ static git_tree *write_tree(struct job *job)
         fail(job);
         return NULL;
     }
-    return find_object(job, git_oid_tostr_s(&id), "tree");
+    return object_of(job, &id, "tree");
 }
 
-static int create(struct job *job)
+/* The second parent may be NULL. */
+static const git_commit *write_commit(struct job *job, const char *message, const git_tree *tree,
+                                      const git_commit *first, const git_commit *second)
 {
-    const struct branch *branch = job->branch;
     git_signature *author, *committer;
-    const git_commit *parent = find_object(job, branch->base.commit, "commit");
-    const git_tree *tree = parent ? write_tree(job) : NULL;
-    if (!tree || sign(&author, job, "GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL") < 0 ||
-        sign(&committer, job, "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL") < 0)
-        return -1;
     git_oid id;
+    if (sign(&author, job, "GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL") < 0 ||
+        sign(&committer, job, "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL") < 0)
+        return NULL;
     /* git_commit_create() takes its parents as another type in libgit2 1.8.0 and 1.8.1. */
-    if (git_commit_create_v(&id, job->repo, NULL, author, committer, NULL, branch->message, tree, 1,
-                            parent) < 0)
-        return fail(job);
-    const git_commit *commit = find_object(job, git_oid_tostr_s(&id), "commit");
-    git_reference *reference = NULL;
+    if (git_commit_create_v(&id, job->repo, NULL, author, committer, NULL, message, tree,
+                            second ? 2 : 1, first, second) == 0)
+        return object_of(job, &id, "commit");
+    fail(job);
+    return NULL;
+}
+
+static bool has_commit(const struct job *job, const git_commit *tip, const git_commit *commit)
+{
+    return git_oid_equal(git_commit_id(tip), git_commit_id(commit)) ||
+           git_graph_descendant_of(job->repo, git_commit_id(tip), git_commit_id(commit)) == 1;
+}
+
+static int refuse_branch(struct job *job, const char *name, const char *why, const char *fix)
+{
+    diag_error(job->diags, job->loc, "branch-exists", "the branch '%s' %s", name, why);
+    return diag_fix(job->diags, "%s", fix);
+}
+
+/* Takes one reference into account. *tip is the furthest that the base lacks. */
+static int meet_reference(const git_commit **tip, struct branch *branch, struct job *job,
+                          const git_commit *base, struct str reference)
+{
+    bool is_local = str_starts(reference, STR(HEADS));
+    struct str shown = str_from(reference, strlen(is_local ? HEADS : REMOTES)), name = shown,
+               remote;
+    if (!is_local)
+        str_next(&remote, &name, '/');
+    /* Git keeps branches as files, so "a" and "a/b" cannot both exist. */
+    if (is_local && (str_starts(name, str_printf(job->arena, "%s/", branch->name)) ||
+                     str_starts(str_of(branch->name), str_printf(job->arena, "%s/", name.ptr))))
+        return refuse_branch(job, name.ptr,
+                             str_printf(job->arena, "leaves no room for '%s'", branch->name).ptr,
+                             "rename it");
+    if (!str_is(name, branch->name))
+        return 0;
+    const git_commit *commit = find_object(job, reference.ptr, "commit");
     if (!commit)
         return -1;
-    if (git_branch_create(&reference, job->repo, branch->name, commit, false) < 0)
-        return fail(job);
-    git_reference_free(reference);
+    if (is_local)
+        branch->local_commit =
+            str_copy(job->arena, str_of(git_oid_tostr_s(git_commit_id(commit)))).ptr;
+    if (has_commit(job, base, commit) || (*tip && has_commit(job, *tip, commit)))
+        return 0;
+    if (*tip && !has_commit(job, commit, *tip))
+        return refuse_branch(
+            job, shown.ptr,
+            str_printf(job->arena, "has gone another way than '%s'", branch->earlier).ptr,
+            "merge the two, and run this again");
+    *tip = commit;
+    branch->earlier = str_copy(job->arena, shown).ptr;
     return 0;
 }
 
-int branches_create(branch_vec *branches, struct diags *diags)
+static int find_tip(const git_commit **tip, struct branch *branch, struct job *job,
+                    const git_commit *base)
 {
-    int status = branches_check(branches, diags);
-    VEC_EACH (struct branch, branch, branches) {
-        if (status < 0 || branch->outcome != BRANCH_NEW)
-            continue;
-        struct job job = job_start(branch, diags);
-        status = create(&job);
-        arena_release(&job.arena);
-    }
+    git_strarray references = {0};
+    int status = git_reference_list(&references, job->repo) < 0 ? fail(job) : 0;
+    for (size_t i = 0; status == 0 && i < references.count; i++)
+        if (str_starts(str_of(references.strings[i]), STR(HEADS)) ||
+            str_starts(str_of(references.strings[i]), STR(REMOTES)))
+            status = meet_reference(tip, branch, job, base, str_of(references.strings[i]));
+    git_strarray_dispose(&references);
     return status;
 }
 
-const char *branch_outcome_text(enum branch_outcome outcome)
+static const char *trailer_of(struct job *job, const git_oid *tree)
 {
-    static const char *const texts[] = {
-        [BRANCH_NEW] = "created",
-        [BRANCH_UP_TO_DATE] = "already up to date",
-        [BRANCH_NEEDLESS] = "not needed: its files are committed already",
-    };
-    return texts[outcome];
+    return str_printf(job->arena, TREE_TRAILER "%s\n", git_oid_tostr_s(tree)).ptr;
+}
+
+/* The latest commit of an earlier run that the base lacks, or NULL. */
+static const git_commit *find_own_commit(struct job *job, const git_commit *tip,
+                                         const git_commit *base)
+{
+    git_revwalk *walk = NULL;
+    const git_commit *found = NULL;
+    git_oid id;
+    bool walks = git_revwalk_new(&walk, job->repo) == 0 &&
+                 git_revwalk_sorting(walk, GIT_SORT_TOPOLOGICAL) == 0 &&
+                 git_revwalk_push(walk, git_commit_id(tip)) == 0 &&
+                 git_revwalk_hide(walk, git_commit_id(base)) == 0;
+    while (walks && !found && git_revwalk_next(&id, walk) == 0) {
+        const git_commit *commit = object_of(job, &id, "commit");
+        if (commit &&
+            strstr(git_commit_message(commit), trailer_of(job, git_commit_tree_id(commit))))
+            found = commit;
+    }
+    git_revwalk_free(walk);
+    return found;
+}
+
+static const git_commit *merge(struct job *job, const git_commit *tip, const git_commit *own)
+{
+    git_index *index = NULL;
+    git_oid id;
+    const git_tree *tree = NULL;
+    if (git_merge_commits(&index, job->repo, tip, own, NULL) == 0 && git_index_has_conflicts(index))
+        refuse_branch(job, job->branch->earlier,
+                      "has commits by others, which clash with the new rules",
+                      "merge it first, and plan again; or rename it, here and on its remote");
+    else if (!index || git_index_write_tree_to(&id, index, job->repo) < 0)
+        fail(job);
+    else
+        tree = object_of(job, &id, "tree");
+    git_index_free(index);
+    return tree ? write_commit(job, "Merge the new etcd-sync rules\n", tree, tip, own) : NULL;
+}
+
+static struct revision revision_of(const struct branch *branch, const git_commit *commit)
+{
+    struct revision revision = {branch->base.repo, branch->name};
+    git_oid_tostr(revision.commit, sizeof revision.commit, git_commit_id(commit));
+    return revision;
+}
+
+static int write_commits(struct branch *branch, struct job *job, const git_commit *base,
+                         const git_commit *tip)
+{
+    const git_tree *tree = write_tree(job);
+    const git_tree *present = tip ? object_of(job, git_commit_id(tip), "tree") : NULL;
+    if (!tree || (tip && !present))
+        return -1;
+    const git_commit *last = tip ? find_own_commit(job, tip, base) : NULL, *own = last;
+    bool is_current = last ? git_oid_equal(git_commit_tree_id(last), git_tree_id(tree))
+                           : tip && holds_files(present, &branch->files);
+    if (tip && !is_current && !branch->may_update)
+        return refuse_branch(job, branch->earlier, "exists, with other content",
+                             "name another, or delete it");
+    if (!last || !is_current) {
+        const char *message =
+            str_printf(job->arena, "%s%s", branch->message, trailer_of(job, git_tree_id(tree))).ptr;
+        own = write_commit(job, message, tree, last ? last : base,
+                           last && !has_commit(job, last, base) ? base : NULL);
+    }
+    if (own && !is_current)
+        tip = !tip || has_commit(job, own, tip) ? own : merge(job, tip, own);
+    if (!own || !tip)
+        return -1;
+    branch->own = revision_of(branch, own);
+    branch->tip = revision_of(branch, tip);
+    branch->outcome = str_is(str_of(branch->local_commit), branch->tip.commit) ? BRANCH_UP_TO_DATE
+                      : branch->earlier                                        ? BRANCH_UPDATED
+                                                                               : BRANCH_NEW;
+    return 0;
+}
+
+static const char *name_of_start(struct job *job)
+{
+    const struct revision *base = &job->branch->base;
+    git_reference *head = NULL;
+    const char *name = base->name;
+    if (strcmp(name, "HEAD") == 0)
+        name = git_repository_head(&head, job->repo) == 0 && git_reference_is_branch(head)
+                   ? git_reference_shorthand(head)
+                   : base->commit;
+    name = str_copy(job->arena, str_of(name)).ptr;
+    git_reference_free(head);
+    return name;
+}
+
+static bool is_checked_out(struct job *job)
+{
+    git_reference *local = NULL;
+    bool is = git_branch_lookup(&local, job->repo, job->branch->name, GIT_BRANCH_LOCAL) == 0 &&
+              git_branch_is_checked_out(local) == 1;
+    git_reference_free(local);
+    return is;
+}
+
+int branch_prepare(struct branch *branch, struct arena *arena, struct diags *diags)
+{
+    struct job job = job_start(arena, branch, diags);
+    int valid = 0;
+    if (git_branch_name_is_valid(&valid, branch->name) < 0 || !valid) {
+        diag_error(diags, job.loc, "bad-branch-name", "'%s' cannot be the name of a branch",
+                   branch->name);
+        return diag_fix(diags, "see 'git help check-ref-format'");
+    }
+    const git_commit *base = find_object(&job, branch->base.commit, "commit"), *tip = NULL;
+    const git_tree *tree = base ? find_object(&job, branch->base.commit, "tree") : NULL;
+    if (!tree)
+        return -1;
+    VEC_EACH (const struct file_content, file, &branch->files)
+        if (check_path(&job, tree, file->path) < 0)
+            return -1;
+    branch->start = name_of_start(&job);
+    branch->own = branch->tip = branch->base;
+    branch->outcome = BRANCH_NEEDLESS;
+    if (holds_files(tree, &branch->files))
+        return 0;
+    if (find_tip(&tip, branch, &job, base) < 0 || write_commits(branch, &job, base, tip) < 0)
+        return -1;
+    if (branch->outcome != BRANCH_UP_TO_DATE && is_checked_out(&job))
+        return refuse_branch(&job, branch->name, "is checked out, and would have to move",
+                             "check out the branch that it starts from");
+    return 0;
+}
+
+int branch_publish(const struct branch *branch, struct diags *diags)
+{
+    if (branch->outcome != BRANCH_NEW && branch->outcome != BRANCH_UPDATED)
+        return 0;
+    struct arena scratch = {0};
+    struct job job = job_start(&scratch, branch, diags);
+    git_reference *reference = NULL;
+    git_oid id, old;
+    const char *name = str_printf(&scratch, HEADS "%s", branch->name).ptr,
+               *was = branch->local_commit;
+    bool moved = git_oid_fromstr(&id, branch->tip.commit) == 0 &&
+                 (!was || git_oid_fromstr(&old, was) == 0) &&
+                 git_reference_create_matching(&reference, job.repo, name, &id, was != NULL,
+                                               was ? &old : NULL, "syncrules") == 0;
+    int status = moved ? 0 : fail(&job);
+    git_reference_free(reference);
+    arena_release(&scratch);
+    return status;
+}
+
+struct str branch_outcome_text(struct arena *arena, const struct branch *branch)
+{
+    switch (branch->outcome) {
+    case BRANCH_NEW:
+        return str_printf(arena, "created, from %s", branch->start);
+    case BRANCH_UPDATED:
+        return str_printf(arena, "updated, on top of %s, from %s", branch->earlier, branch->start);
+    case BRANCH_UP_TO_DATE:
+        return str_printf(arena, "already up to date, from %s", branch->start);
+    default:
+        return str_printf(arena, "not needed: %s has its files already", branch->start);
+    }
 }

@@ -12,19 +12,24 @@ static int add_product(out_file_vec *files, struct arena *arena, const struct mi
                        struct stage *stage, const struct product *product, enum language language,
                        struct diags *diags)
 {
-    struct str pull_request;
-    if (emit_pull_request(&pull_request, arena, migration, stage, product, language, diags) < 0)
-        return -1;
     const struct file_content own[] = {
         {"configmap.yaml", emit_configmaps(arena, migration, product)},
-        {"kustomization.yaml", emit_kustomization(arena)},
         {"tests.yaml", emit_tests(arena, product)},
-        {"PR.md", pull_request},
     };
     const char *folder = product_folder(arena, product);
     for (size_t i = 0; i < COUNT_OF(own); i++)
         VEC_PUSH(arena, files,
                  (struct file_content){path_join(arena, folder, own[i].path), own[i].content});
+    struct str pull_request;
+    if (emit_pull_request(&pull_request, arena, migration, stage, product, language, diags) < 0)
+        return -1;
+    if (product_has_news(product))
+        VEC_PUSH(arena, files,
+                 (struct file_content){path_join(arena, folder, "PR.md"), pull_request});
+    if (product->ship != SHIP_HELM)
+        VEC_PUSH(arena, files,
+                 (struct file_content){path_join(arena, folder, "kustomization.yaml"),
+                                       emit_kustomization(arena)});
     out_file_vec chart = emit_product_chart(arena, migration, product);
     folder = path_join(arena, folder, PRODUCT_CHART_FOLDER);
     VEC_EACH (const struct file_content, file, &chart)

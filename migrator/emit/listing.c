@@ -3,6 +3,7 @@
 #include "base/buf.h"
 #include "base/file.h"
 #include "base/intern.h"
+#include "base/sha256.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -11,7 +12,7 @@
 
 #define LIST_NAME ".syncrules"
 #define LIST_HEADING "syncrules output, version "
-#define LIST_VERSION "1"
+#define LIST_VERSION "2" /* in 1, the files have no digests */
 
 enum { LIST_MAX_LEN = 1 << 26 };
 
@@ -20,6 +21,7 @@ struct listing {
     const char *root;
     struct intern files, folders; /* relative; each folder before those inside it */
     str_vec found;                /* full paths of what is there, each folder after its content */
+    const out_file_vec *next;     /* what is to replace the files; may be NULL */
     struct diags *diags;
 };
 
@@ -52,6 +54,13 @@ static bool stays_inside(struct str path)
     return path.len && str_find_byte(path, '\n') == STR_NOT_FOUND;
 }
 
+static const char *digest_of(struct arena *arena, struct str content)
+{
+    struct sha256 *hash = sha256_create(arena);
+    sha256_add(hash, content);
+    return sha256_finish_text(arena, hash).ptr;
+}
+
 static int fill(struct listing *listing, const out_file_vec *files)
 {
     struct arena *arena = listing->arena;
@@ -64,7 +73,7 @@ static int fill(struct listing *listing, const out_file_vec *files)
             return diag_fix(diags, "rename the product");
         }
         listing_add(listing, str_of(file->path));
-        buf_printf(&list, "%s\n", file->path);
+        buf_printf(&list, "%s\t%s\n", file->path, digest_of(arena, file->content));
     }
     if (file_create(path_join(arena, listing->root, LIST_NAME), buf_str(&list), diags) < 0 ||
         folder_sync(listing->root, diags) < 0)
@@ -90,6 +99,23 @@ int listed_folder_fill(const char *folder, const out_file_vec *files, struct dia
     return status;
 }
 
+static void check_unedited(const struct listing *listing, const char *name, struct str digest)
+{
+    const char *path = path_join(listing->arena, listing->root, name);
+    struct str content;
+    if (file_read(&content, listing->arena, path, SIZE_MAX / 2, &(struct diags){listing->arena}) <
+            0 ||
+        str_is(digest, digest_of(listing->arena, content)))
+        return;
+    VEC_EACH (const struct file_content, file, listing->next)
+        if (strcmp(file->path, name) == 0 && str_eq(file->content, content))
+            return;
+    diag_risk(listing->diags, (struct location){path}, "edited-output",
+              "this file was edited, and would be replaced");
+    diag_set_fix(listing->diags,
+                 "move the edit to the product's repository first, or write to another folder");
+}
+
 static int read_list(struct listing *listing, const char *path)
 {
     struct str text, line = {0};
@@ -104,15 +130,18 @@ static int read_list(struct listing *listing, const char *path)
     if (!str_starts(line, STR(LIST_HEADING)))
         return 0; /* someone else's file, which the walk will meet as a stranger */
     struct str version = str_trim(str_from(line, strlen(LIST_HEADING)));
-    if (!str_is(version, LIST_VERSION)) {
+    if (!str_is(version, LIST_VERSION) && !str_is(version, "1")) {
         diag_error(listing->diags, (struct location){path}, "newer-format",
                    "this output has version %.*s, and this syncrules writes version " LIST_VERSION,
                    STR_ARG(version));
         return diag_fix(listing->diags, "upgrade syncrules, or write to another folder");
     }
     listing_add(listing, STR(LIST_NAME));
-    while (str_next(&line, &text, '\n'))
-        listing_add(listing, str_trim(line));
+    for (struct str file; str_next(&line, &text, '\n') && str_next(&file, &line, '\t');) {
+        listing_add(listing, str_trim(file));
+        if (listing->next && line.len)
+            check_unedited(listing, str_copy(listing->arena, file).ptr, str_trim(line));
+    }
     return 0;
 }
 
@@ -184,11 +213,12 @@ static int survey(struct listing *listing)
     return 0;
 }
 
-int listed_folder_check(const char *folder, struct diags *diags)
+int listed_folder_check(const char *folder, const out_file_vec *next, struct diags *diags)
 {
     struct arena scratch = {0};
     struct listing listing = listing_create(&scratch, folder, diags);
-    int status = survey(&listing);
+    listing.next = next;
+    int status = survey(&listing) < 0 || (next && diags_at_risk(diags)) ? -1 : 0;
     arena_release(&scratch);
     return status;
 }

@@ -158,7 +158,7 @@ int outdir_open(struct outdir **out, struct arena *arena, const char *path, stru
     outdir->aside = sibling(outdir, "old");
     if (lock(outdir, diags) < 0 || clear_beside(outdir, diags) < 0)
         return -1;
-    return listed_folder_check(outdir->path, diags);
+    return listed_folder_check(outdir->path, NULL, diags);
 }
 
 const char *outdir_previous(const struct outdir *outdir, const char *name)
@@ -194,8 +194,8 @@ static int swap(const struct outdir *outdir, struct diags *diags)
 int outdir_commit(struct outdir *outdir, const out_file_vec *files, struct diags *diags)
 {
     /* Checked again, since someone may have saved a file there while we worked. */
-    bool done = build(outdir, files, diags) == 0 && listed_folder_check(outdir->path, diags) == 0 &&
-                swap(outdir, diags) == 0 &&
+    bool done = build(outdir, files, diags) == 0 &&
+                listed_folder_check(outdir->path, files, diags) == 0 && swap(outdir, diags) == 0 &&
                 folder_sync(path_parent(outdir->arena, outdir->path), diags) == 0;
 
     /* Leftovers spoil neither outcome, and the next run tries again. */

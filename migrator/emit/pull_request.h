@@ -6,7 +6,3 @@
 int emit_pull_request(struct str *out, struct arena *arena, const struct migration *migration,
                       struct stage *stage, const struct product *product, enum language language,
                       struct diags *diags);
-
-/* The command that applies a product's folder, which is given as a shell word. */
-struct str apply_command_text(struct arena *arena, const struct migration *migration,
-                              const struct product *product, struct str folder);

@@ -75,10 +75,11 @@ static void add_header(struct report *report, struct phrase title)
              PHRASE_ARGUMENT("origin", origin_phrase(report->arena, migration)));
     if (report->only != NO_INDEX)
         PAGE_ADD(&report->page, "only", {"product", migration->products.items[report->only].name});
-    page_add(&report->page, migration->proved ? "proved" : "unproved", NULL);
-    phrase_vec conditions = proof_conditions(report->arena, migration);
-    if (migration->proved)
-        add_sentences(report, &conditions);
+    page_add(&report->page, "proved", NULL);
+    phrase_vec conditions = proof_conditions(
+        report->arena, migration,
+        report->only == NO_INDEX ? NULL : &migration->products.items[report->only]);
+    add_sentences(report, &conditions);
     add_figures(report);
 }
 
@@ -127,12 +128,9 @@ static void add_list(struct report *report, const char *heading, const phrase_ve
 static void add_proof(struct report *report)
 {
     const struct migration *migration = report->migration;
-    report_open_section(report, "proof", "proof",
-                        PLAIN_PHRASE(migration->proved ? "proof-lede" : "unproved-why"));
-    if (migration->proved) {
-        add_list(report, "proof-covers", &migration->covered);
-        add_list(report, "proof-assumes", &migration->assumed);
-    }
+    report_open_section(report, "proof", "proof", PLAIN_PHRASE("proof-lede"));
+    add_list(report, "proof-covers", &migration->covered);
+    add_list(report, "proof-assumes", &migration->assumed);
     page_add(&report->page, "section_end", NULL);
 }
 

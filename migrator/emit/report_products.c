@@ -1,6 +1,5 @@
 #include "emit/report_sections.h"
 
-#include "emit/pull_request.h"
 #include "emit/wording.h"
 
 /* The list of all entries has the rest. Guards stand only here, so none is left out. */
@@ -55,19 +54,11 @@ static void add_next_step(struct report *report, const struct product *product,
 {
     struct arena *arena = report->arena;
     struct str folder = str_of(product_folder(arena, product));
-    if (!report->migration->proved)
-        add_note(report, PLAIN_PHRASE("unproved"));
-    else if (contents->moved.count ||
-             (product->configmaps.count && !product->configmaps.items[0].existed))
-        PAGE_ADD(
-            &report->page, "steps", {"folder", folder},
-            PHRASE_ARGUMENT("apply", PHRASE(arena, "step-apply",
-                                            {"command", apply_command_text(arena, report->migration,
-                                                                           product, folder)})));
+    if (product_has_news(product))
+        PAGE_ADD(&report->page, "steps", {"folder", folder});
     else
         add_note(report, PLAIN_PHRASE(contents->kept.count ? "step-free" : "step-none"));
-    if (product->ship == SHIP_HELM && product->configmaps.count)
-        add_note(report, PLAIN_PHRASE("ships-as-chart"));
+
     if (product->name_guessed)
         add_note(report, PLAIN_PHRASE("guessed-name"));
     if (product->ns_guessed)
@@ -89,7 +80,8 @@ static void add_product(struct report *report, size_t index)
         add_configmap(report, &product->configmaps.items[i], &contents->configmaps[i]);
     if (contents->kept.count) {
         PAGE_ADD(page, "heading",
-                 PHRASE_ARGUMENT("text", counted(report->arena, "pr-stays", contents->kept.count)));
+                 PHRASE_ARGUMENT("text",
+                                 counted(report->arena, "stay-in-baseline", contents->kept.count)));
         page_add(page, "rows", NULL);
         add_entries(report, &contents->kept);
         page_add(page, "rows_end", NULL);

@@ -1,5 +1,8 @@
 #include "emit/wording.h"
 
+#include "stage/planned_lines.h"
+#include "template/expression.h"
+
 #include <time.h>
 
 enum { SHORT_COMMIT_LEN = 10 };
@@ -137,21 +140,16 @@ struct phrase guard_origin_phrase(struct arena *arena, const struct migration *m
                   NUMBER_ARGUMENT("line", copied->loc.line), {"rule", copied->text});
 }
 
-/* These say how we read etcd-sync's guide, which "if-guide-holds" sums up. Any other assumption is
- * about the sites, and someone has to check it. */
-static bool is_about_the_guide(struct phrase assumption)
+/* Assumptions that someone must see to. The rest say how we read etcd-sync's guide. */
+static bool needs_care(struct phrase assumption, const struct product *only)
 {
-    static const char *const codes[] = {"assumes-tie-order",  "assumes-filter-concludes",
-                                        "assumes-kvs-blanks", "assumes-kvs-separator",
-                                        "assumes-kvs-opaque", "assumes-globs",
-                                        "assumes-regexps"};
-    for (size_t i = 0; i < COUNT_OF(codes); i++)
-        if (str_is(str_of(assumption.code), codes[i]))
-            return true;
-    return false;
+    struct str code = str_from(str_of(assumption.code), strlen("assumes-"));
+    return word_is_among(code, " settings rendering as-rendered kvs-blanks kvs-separator ") ||
+           (!only && word_is_among(code, " skipped same-values "));
 }
 
-phrase_vec proof_conditions(struct arena *arena, const struct migration *migration)
+phrase_vec proof_conditions(struct arena *arena, const struct migration *migration,
+                            const struct product *only)
 {
     phrase_vec conditions = {0};
     str_vec sites = {0};
@@ -159,17 +157,27 @@ phrase_vec proof_conditions(struct arena *arena, const struct migration *migrati
         if (site->was_dumped)
             VEC_PUSH(arena, &sites, site->name);
     VEC_PUSH(arena, &conditions, PLAIN_PHRASE("if-applied-first"));
-    VEC_PUSH(arena, &conditions,
-             PHRASE(arena, sites.count ? "if-sites-stay" : "if-sites-run-chart",
-                    {"sites", str_join(arena, &sites, ", ")}));
+    if (!only)
+        VEC_PUSH(arena, &conditions,
+                 PHRASE(arena, sites.count ? "if-sites-stay" : "if-sites-run-chart",
+                        {"sites", str_join(arena, &sites, ", ")},
+                        {"baseline", migration_baseline_id(arena, migration)},
+                        NUMBER_ARGUMENT("weight", migration->baseline_weight)));
+    if (only && product_uses_values(arena, migration, only))
+        VEC_PUSH(arena, &conditions, PLAIN_PHRASE("if-same-values"));
     VEC_EACH (const struct phrase, assumption, &migration->assumed)
-        if (!is_about_the_guide(*assumption))
+        if (needs_care(*assumption, only))
             VEC_PUSH(arena, &conditions, *assumption);
-    VEC_EACH (const struct phrase, covered, &migration->covered)
-        if (str_is(str_of(covered->code), "covers-switches"))
-            VEC_PUSH(arena, &conditions, (struct phrase){"if-switches-stay", covered->arguments});
     VEC_PUSH(arena, &conditions, PLAIN_PHRASE("if-guide-holds"));
     return conditions;
+}
+
+bool product_has_news(const struct product *product)
+{
+    VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
+        if (!configmap->existed || configmap->entries.count || configmap->guards.count)
+            return true;
+    return false;
 }
 
 struct phrase chart_history_phrase(struct arena *arena, const struct migration *migration)

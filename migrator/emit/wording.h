@@ -52,7 +52,11 @@ struct phrase guard_origin_phrase(struct arena *arena, const struct migration *m
                                   const struct guard *guard);
 
 /* What must be true for "Proved" to hold, in plain words, for a page's first screen. */
-phrase_vec proof_conditions(struct arena *arena, const struct migration *migration);
+phrase_vec proof_conditions(struct arena *arena, const struct migration *migration,
+                            const struct product *only);
+
+/* Does this round give it anything to deploy? */
+bool product_has_news(const struct product *product);
 
 /* How often the chart file changed and the chart was released, or why that is not known. */
 struct phrase chart_history_phrase(struct arena *arena, const struct migration *migration);

@@ -1,1 +1,1 @@
-syncrules_module(helm USES base input git WRAPS PkgConfig::jansson)
+syncrules_module(helm USES base input git folders WRAPS PkgConfig::jansson)

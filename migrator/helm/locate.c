@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "input/caps.h"
 
-static bool has_file(const struct place *place, const char *folder, const char *name)
+static bool has_file(const struct file_tree *place, const char *folder, const char *name)
 {
     return place_find(place, path_join(place->arena, folder, name)).type == TREE_FILE;
 }
@@ -19,7 +19,7 @@ static bool is_named(struct str path, const char *name)
 /* A template lies at any depth below the "templates" that stands beside a Chart.yaml. */
 static void find_root(struct located *located, const char *path)
 {
-    const struct place *place = &located->place;
+    const struct file_tree *place = &located->place;
     for (const char *folder = place_parent(place, path); strlen(folder) > 1;
          folder = place_parent(place, folder)) {
         const char *root = place_parent(place, folder);
@@ -59,7 +59,7 @@ static void warn_of_outer_umbrella(const struct located *located, const char *to
 {
     const struct revision *revision = located->place.revision;
     const char *work_tree = revision ? repo_work_tree(revision->repo) : NULL;
-    struct place disk = {located->place.arena};
+    struct file_tree disk = {located->place.arena};
     if (!work_tree)
         return;
     struct tree_entry chart = place_find(&disk, path_join(disk.arena, work_tree, top));
@@ -67,10 +67,10 @@ static void warn_of_outer_umbrella(const struct located *located, const char *to
         chart.type == TREE_FOLDER ? place_umbrellas(&disk, chart.path).items[0] : STR("");
     if (!outer.len || str_is(outer, chart.path))
         return;
-    diag_warning(diags, (struct location){located->file}, "subchart",
-                 "on disk this chart ships in %s, which this revision does not hold, so its values "
-                 "are not read",
-                 outer.ptr);
+    diag_risk(diags, (struct location){located->file}, "subchart",
+              "on disk this chart ships in %s, which this revision does not hold, so its values "
+              "are not read",
+              outer.ptr);
     diag_set_fix(diags, "give that folder as FILE, or its values.yaml with --values");
 }
 
@@ -144,7 +144,7 @@ static int require_in_package(struct located *out, const char *top, const char *
     int found = is_chart ? search_package(out, top, name, diags) : 0;
     if (found)
         return found < 0 ? -1 : 0;
-    diag_error(diags, (struct location){place_label(&out->place, top)}, "no-chart-file",
+    diag_error(diags, (struct location){tree_label(&out->place, top)}, "no-chart-file",
                "this %s has no templates/%s", is_chart ? "chart" : "folder", name);
     return diag_fix(diags, "name the file itself, or a git repository with --repo");
 }
@@ -181,12 +181,12 @@ int locate_on_disk(struct located *out, struct arena *arena, const char *path, c
 
 static int open_in_revision(struct located *out, const char *path, struct diags *diags)
 {
-    const struct place *place = &out->place;
+    const struct file_tree *place = &out->place;
     if (revision_read(&out->bytes, place->arena, place->revision, path, diags) < 0)
         return -1;
     /* A link belongs to the chart that it lies in, but its target is what changes. */
     out->path = place_find(place, path).path;
-    out->file = place_label(place, out->path);
+    out->file = tree_label(place, out->path);
     find_root(out, path);
     return 0;
 }
@@ -211,7 +211,7 @@ static int search_packages(struct located *out, const struct tree_listing *listi
 static int search(struct located *out, const char *folder, const char *name, bool or_anywhere,
                   struct diags *diags)
 {
-    const struct place *place = &out->place;
+    const struct file_tree *place = &out->place;
     struct arena *arena = place->arena;
     struct tree_listing listing;
     str_vec found = {0};
@@ -225,7 +225,7 @@ static int search(struct located *out, const char *folder, const char *name, boo
         out->named = is_chart ? folder : NULL;
         return open_in_revision(out, found.items[0].ptr, diags);
     }
-    struct location loc = {*folder ? place_label(place, folder) : place->revision->name};
+    struct location loc = {*folder ? tree_label(place, folder) : place->revision->name};
     if (found.count) {
         diag_error(diags, loc, "several-chart-files", "%zu files are named %s: %s", found.count,
                    name, str_join(arena, &found, ", ").ptr);

@@ -4,7 +4,7 @@
 #include "helm/package.h"
 
 struct located {
-    struct place place;
+    struct file_tree place;
     const char *file; /* as diagnostics name it */
     struct str bytes;
     const char *path; /* in the repository; NULL on disk */

@@ -46,23 +46,26 @@ static int unpack(struct bundle *out, struct loader *loader, struct str bytes, c
     VEC_EACH (struct set_file, file, &stored) {
         struct str folder;
         str_next(&folder, &file->path, '/');
-        if (file->path.len && !str_is(file->path, ".helmignore")) /* it has done its work */
+        struct set_file *earlier = file_set_find(&out->files, file->path);
+        if (earlier) /* Helm takes the last */
+            *earlier = *file;
+        else if (file->path.len && !str_is(file->path, ".helmignore")) /* it has done its work */
             VEC_PUSH(loader->arena, &out->files, *file);
     }
     read_metadata(out, loader->arena);
     return 0;
 }
 
-static int read_bundle(struct bundle *out, struct loader *loader, const struct place *place,
+static int read_bundle(struct bundle *out, struct loader *loader, const struct file_tree *place,
                        const char *path)
 {
     struct arena *arena = loader->arena;
     struct tree_entry entry = place_find(place, path);
     struct str bytes;
     if (entry.type == TREE_FILE)
-        return place_read(&bytes, place, path, loader->diags) < 0
+        return tree_read(&bytes, arena, place, path, loader->diags) < 0
                    ? -1
-                   : unpack(out, loader, bytes, place_label(place, path));
+                   : unpack(out, loader, bytes, tree_label(place, path));
     *out = (struct bundle){.origin = entry.path};
     if (!place->revision)
         folder_read(&out->files, arena, entry.path);
@@ -110,6 +113,84 @@ static int take_subcharts(bundle_vec *out, struct loader *loader, struct bundle 
     return 0;
 }
 
+/* A template or the values of one, which the other lacks or has otherwise; or NULL. */
+static const char *file_not_in(const struct bundle *one, const struct bundle *other)
+{
+    VEC_EACH (const struct set_file, file, &one->files)
+        if ((str_starts(file->path, STR("templates/")) || str_is(file->path, "values.yaml")) &&
+            !str_eq(file->bytes, bytes_of(&other->files, file->path)))
+            return file->path.ptr;
+    return NULL;
+}
+
+/* Which copy of any other chart is shipped cannot matter. */
+static bool may_shape_rules(const struct bundle *bundle)
+{
+    bool may = bundle->metadata.is_library;
+    VEC_EACH (const struct set_file, file, &bundle->files)
+        may |= str_ends(file->path, STR(".tgz")) || str_contains(file->bytes, STR("-file.txt"));
+    return may;
+}
+
+static struct location copy_location(const struct loader *loader, const struct bundle *parent,
+                                     const struct bundle *copy)
+{
+    struct arena *arena = loader->arena;
+    struct str name = str_replace(arena, copy->name, STR(UNPACKED), STR(""));
+    const char *folder =
+        path_join(arena, parent->origin ? parent->origin : loader->package->top, "charts");
+    return (struct location){
+        tree_label(&loader->package->place, path_join(arena, folder, name.ptr))};
+}
+
+/* What "helm dependency build" would fetch; empty if any of a range will do. */
+static struct str version_wanted(struct arena *arena, const struct bundle *parent,
+                                 const struct dependency *dependency)
+{
+    if (dependency->version.len && !strpbrk(dependency->version.ptr, "^~<>=*xX|, ") &&
+        strchr(dependency->version.ptr, '.') != strrchr(dependency->version.ptr, '.'))
+        return dependency->version;
+    struct chart_metadata lock =
+        chart_metadata_parse(arena, bytes_of(&parent->files, STR("Chart.lock")),
+                             bytes_of(&parent->files, STR("requirements.lock")));
+    VEC_EACH (const struct dependency, locked, &lock.dependencies)
+        if (str_eq(locked->name, dependency->name))
+            return locked->version;
+    return STR("");
+}
+
+static int check_version(struct loader *loader, const struct bundle *parent,
+                         const struct bundle *copy, const struct dependency *dependency)
+{
+    struct str wanted = version_wanted(loader->arena, parent, dependency);
+    if (!wanted.len || str_eq(wanted, copy->metadata.version) || !may_shape_rules(copy))
+        return 0;
+    int status = diag_risk(loader->diags, copy_location(loader, parent, copy), "stale-dependency",
+                           "this is version %.*s of %s, but the chart %s asks for %s",
+                           STR_ARG(copy->metadata.version), dependency->name.ptr,
+                           parent->metadata.name.ptr, wanted.ptr);
+    diag_set_fix(loader->diags, "run 'helm dependency build', in a checkout of that revision");
+    return status;
+}
+
+static int refuse_doubles(struct loader *loader, const struct bundle *parent,
+                          const bundle_vec *subcharts)
+{
+    VEC_EACH (const struct bundle, one, subcharts) {
+        for (const struct bundle *other = subcharts->items; other < one; other++) {
+            if (!str_eq(one->metadata.name, other->metadata.name) ||
+                !(may_shape_rules(one) || may_shape_rules(other)) ||
+                !(file_not_in(one, other) || file_not_in(other, one)))
+                continue;
+            diag_error(loader->diags, copy_location(loader, parent, one), "doubled-dependency",
+                       "%s is another copy of this chart, and Helm may ship either",
+                       copy_location(loader, parent, other).file);
+            return diag_fix(loader->diags, "delete the one that is left over");
+        }
+    }
+    return 0;
+}
+
 /* "helm dependency build" leaves archives that git usually ignores. */
 static int read_from_work_tree(struct bundle *out, struct loader *loader,
                                const struct bundle *parent, const struct dependency *dependency)
@@ -121,22 +202,29 @@ static int read_from_work_tree(struct bundle *out, struct loader *loader,
     file_set files = {0};
     if (top)
         folder_read(&files, arena, path_join(arena, top, folder));
+    bundle_vec copies = {0};
     VEC_EACH (const struct set_file, file, &files) {
-        const char *path = path_join(arena, folder, file->path.ptr);
         if (file->problem && str_eq(file->path, dependency->name))
             return diags_append(loader->diags, file->problem);
         if (!str_starts(file->path, dependency->name) || !str_ends(file->path, STR(".tgz")) ||
-            unpack(out, loader, file->bytes, path) < 0 ||
+            unpack(out, loader, file->bytes, path_join(arena, folder, file->path.ptr)) < 0 ||
             !str_eq(out->metadata.name, dependency->name))
             continue;
-        diag_note(loader->diags, (struct location){path}, "uncommitted-dependency",
+        out->name = file->path;
+        VEC_PUSH(arena, &copies, *out);
+    }
+    if (copies.count) {
+        *out = copies.items[0];
+        diag_note(loader->diags, copy_location(loader, parent, out), "uncommitted-dependency",
                   "no commit holds this dependency, so it is read from the work tree");
-        return 0;
+        return refuse_doubles(loader, parent, &copies) < 0
+                   ? -1
+                   : check_version(loader, parent, out, dependency);
     }
     VEC_EACH (const struct set_file, file, &parent->files)
         if (file->problem && str_starts(file->path, STR("charts")))
             return diags_append(loader->diags, file->problem);
-    diag_error(loader->diags, (struct location){place_label(&loader->package->place, folder)},
+    diag_error(loader->diags, (struct location){tree_label(&loader->package->place, folder)},
                "missing-dependency", "the chart %s depends on %s, which is not here",
                parent->metadata.name.ptr, dependency->name.ptr);
     return diag_fix(loader->diags, "%s, or give the output of 'helm template' with --rendered FILE",
@@ -144,38 +232,25 @@ static int read_from_work_tree(struct bundle *out, struct loader *loader,
                              : "run 'helm dependency build'");
 }
 
-/* A template or the values of one, which the other lacks or has otherwise; or NULL. */
-static const char *file_not_in(const struct bundle *one, const struct bundle *other)
+/* Whether Helm ships the copy or its source depends on the steps of the release. */
+static int check_copy(struct loader *loader, const struct bundle *parent, const struct bundle *copy,
+                      const struct bundle *source)
 {
-    VEC_EACH (const struct set_file, file, &one->files)
-        if ((str_starts(file->path, STR("templates/")) || str_is(file->path, "values.yaml")) &&
-            !str_eq(file->bytes, bytes_of(&other->files, file->path)))
-            return file->path.ptr;
-    return NULL;
-}
-
-static void warn_if_stale(struct loader *loader, const struct bundle *parent,
-                          const struct bundle *copy, const struct bundle *source)
-{
-    struct arena *arena = loader->arena;
     const char *file = file_not_in(source, copy);
     file = file ? file : file_not_in(copy, source);
-    if (!file)
-        return;
-    struct str name = str_replace(arena, copy->name, STR(UNPACKED), STR(""));
-    const char *path = path_join(arena, path_join(arena, parent->origin, "charts"), name.ptr);
-    diag_warning(loader->diags, (struct location){place_label(&loader->package->place, path)},
-                 "stale-dependency",
-                 "Helm renders this copy, but the folder %s is read, and their %s differs",
-                 source->origin, file);
-    diag_set_fix(loader->diags, "run 'helm dependency update' before the release; or, to read the "
-                                "copy, give the umbrella's folder as FILE");
+    if (!file || !(may_shape_rules(copy) || may_shape_rules(source)))
+        return 0;
+    int status =
+        diag_risk(loader->diags, copy_location(loader, parent, copy), "stale-dependency",
+                  "this is a copy of the folder %s, but their %s differs", source->origin, file);
+    diag_set_fix(loader->diags, "run 'helm dependency update'");
+    return status;
 }
 
 static int supply(bundle_vec *subcharts, struct loader *loader, const struct bundle *parent,
                   const struct dependency *dependency)
 {
-    const struct place *place = &loader->package->place;
+    const struct file_tree *place = &loader->package->place;
     struct tree_entry source = {TREE_ABSENT};
     struct bundle *present = NULL, bundle;
     if (parent->origin && dependency->folder.len)
@@ -186,18 +261,18 @@ static int supply(bundle_vec *subcharts, struct loader *loader, const struct bun
     VEC_EACH (struct bundle, each, subcharts)
         present = str_eq(each->metadata.name, dependency->name) ? each : present;
     bool has_source = source.type == TREE_FOLDER;
-    if (present && !(has_source && loader->wanted && strcmp(source.path, loader->wanted) == 0))
-        return 0;
+    if (present && !has_source)
+        return check_version(loader, parent, present, dependency);
     if (has_source ? read_bundle(&bundle, loader, place, source.path) < 0
                    : read_from_work_tree(&bundle, loader, parent, dependency) < 0)
         return -1;
     bundle.name = present ? present->name : dependency->name;
-    if (present) {
-        warn_if_stale(loader, parent, present, &bundle);
-        *present = bundle;
-    } else {
+    if (present && check_copy(loader, parent, present, &bundle) < 0)
+        return -1;
+    if (!present)
         VEC_PUSH(loader->arena, subcharts, bundle);
-    }
+    else if (loader->wanted && strcmp(source.path, loader->wanted) == 0)
+        *present = bundle;
     return 0;
 }
 
@@ -252,7 +327,10 @@ static int add_chart(struct loader *loader, struct bundle bundle, const struct p
         VEC_PUSH(arena, &chart->sections, STR(""));
     }
     VEC_PUSH(arena, &loader->package->charts, chart);
-    int status = take_subcharts(&subcharts, loader, &bundle);
+    if (take_subcharts(&subcharts, loader, &bundle) < 0 ||
+        refuse_doubles(loader, &bundle, &subcharts) < 0)
+        return -1;
+    int status = 0;
     VEC_EACH (const struct dependency, dependency, &bundle.metadata.dependencies)
         if (supply(&subcharts, loader, &bundle, dependency) < 0)
             status = -1;
@@ -265,7 +343,7 @@ static int add_chart(struct loader *loader, struct bundle bundle, const struct p
     return status;
 }
 
-int package_load(struct package *out, const struct place *place, const char *top,
+int package_load(struct package *out, const struct file_tree *place, const char *top,
                  const char *wanted, struct diags *diags)
 {
     struct loader loader = {
@@ -318,9 +396,9 @@ const char *package_label(const struct package *package, struct str path)
 {
     const struct packed_chart *chart = package_chart_of(package, path);
     struct arena *arena = package->place.arena;
-    return place_label(&package->place,
-                       chart->origin
-                           ? path_join(arena, chart->origin, path.ptr + chart->folder.len)
-                           : path_join(arena, package->top,
-                                       str_replace(arena, path, STR(UNPACKED "/"), STR("/")).ptr));
+    return tree_label(&package->place,
+                      chart->origin
+                          ? path_join(arena, chart->origin, path.ptr + chart->folder.len)
+                          : path_join(arena, package->top,
+                                      str_replace(arena, path, STR(UNPACKED "/"), STR("/")).ptr));
 }

@@ -16,7 +16,7 @@ struct packed_chart {
 };
 
 struct package {
-    struct place place;
+    struct file_tree place;
     const char *top; /* the folder or the .tgz that was loaded */
     file_set files;
     VEC(const struct packed_chart *) charts; /* parents first */
@@ -24,7 +24,7 @@ struct package {
 
 /* Does what "helm dependency build" does for "file://". Where "charts" has a copy of the chart in
  * the folder `wanted`, which may be NULL, the folder replaces it. */
-int package_load(struct package *out, const struct place *place, const char *top,
+int package_load(struct package *out, const struct file_tree *place, const char *top,
                  const char *wanted, struct diags *diags);
 
 /* The chart that a file belongs to. */

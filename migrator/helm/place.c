@@ -2,49 +2,28 @@
 
 #include "base/file.h"
 #include "base/intern.h"
-#include "input/caps.h"
 #include "input/document.h"
 
 #include <glob.h>
-#include <sys/stat.h>
 
-struct tree_entry place_find(const struct place *place, const char *path)
+struct tree_entry place_find(const struct file_tree *place, const char *path)
 {
     struct tree_entry entry = {TREE_ABSENT, path};
-    struct stat info;
-    if (place->revision) {
-        revision_find(&entry, place->arena, place->revision, path, &(struct diags){place->arena});
-        return entry;
-    }
-    char *real = realpath(path, NULL);
-    if (real && stat(real, &info) == 0)
-        entry = (struct tree_entry){S_ISDIR(info.st_mode) ? TREE_FOLDER : TREE_FILE,
-                                    str_copy(place->arena, str_of(real)).ptr};
-    free(real);
+    tree_find(&entry, place, path, &(struct diags){place->arena});
     return entry;
 }
 
-const char *place_label(const struct place *place, const char *path)
-{
-    return place->revision ? revision_label(place->arena, place->revision, path) : path;
-}
-
-const char *place_parent(const struct place *place, const char *path)
+const char *place_parent(const struct file_tree *place, const char *path)
 {
     return strchr(path, '/') ? path_parent(place->arena, path) : "";
 }
 
-int place_read(struct str *out, const struct place *place, const char *path, struct diags *diags)
-{
-    return place->revision ? revision_read(out, place->arena, place->revision, path, diags)
-                           : file_read(out, place->arena, path, LIMIT_FILE_LEN, diags);
-}
-
-static struct str read_if_there(const struct place *place, const char *folder, const char *name)
+static struct str read_if_there(const struct file_tree *place, const char *folder, const char *name)
 {
     struct str bytes;
     const char *path = path_join(place->arena, folder, name);
-    return place_read(&bytes, place, path, &(struct diags){place->arena}) < 0 ? STR("") : bytes;
+    return tree_read(&bytes, place->arena, place, path, &(struct diags){place->arena}) < 0 ? STR("")
+                                                                                           : bytes;
 }
 
 static struct str text_at(const struct node *map, const char *name)
@@ -83,6 +62,7 @@ struct chart_metadata chart_metadata_parse(struct arena *arena, struct str chart
         if (!files[i].len || document_parse(&root, arena, files[i], "", &(struct diags){arena}) < 0)
             continue;
         metadata.name = i ? metadata.name : text_at(root, "name");
+        metadata.version = i ? metadata.version : text_at(root, "version");
         metadata.kube_version = i ? metadata.kube_version : text_at(root, "kubeVersion");
         metadata.is_library |= str_is(text_at(root, "type"), "library");
         const struct node *list = node_get(root, "dependencies");
@@ -93,7 +73,7 @@ struct chart_metadata chart_metadata_parse(struct arena *arena, struct str chart
 }
 
 /* A disk has no top to search from, so we look in the two folders above root, and in theirs. */
-static str_vec paths_near(const struct place *place, const char *root)
+static str_vec paths_near(const struct file_tree *place, const char *root)
 {
     static const char *const patterns[] = {"../Chart.yaml",      "../*/Chart.yaml",
                                            "../*/charts/*",      "../../Chart.yaml",
@@ -112,14 +92,14 @@ static str_vec paths_near(const struct place *place, const char *root)
     return paths;
 }
 
-static bool leads_to(const struct place *place, const char *path, const char *root)
+static bool leads_to(const struct file_tree *place, const char *path, const char *root)
 {
     struct tree_entry entry = place_find(place, path);
     return entry.type == TREE_FOLDER && strcmp(entry.path, root) == 0;
 }
 
 /* The chart that holds root by way of path, which may be its Chart.yaml or in its "charts". */
-static const char *holder_at(const struct place *place, const char *path, const char *root)
+static const char *holder_at(const struct file_tree *place, const char *path, const char *root)
 {
     struct arena *arena = place->arena;
     const char *folder = place_parent(place, path), *name = path + strlen(folder);
@@ -141,7 +121,7 @@ static const char *holder_at(const struct place *place, const char *path, const 
                : NULL;
 }
 
-str_vec place_umbrellas(const struct place *place, const char *root)
+str_vec place_umbrellas(const struct file_tree *place, const char *root)
 {
     struct arena *arena = place->arena;
     struct tree_listing listing = {0};

@@ -1,21 +1,11 @@
 /* Where charts lie: in a revision of a repository, or on disk. What cannot be read is not there. */
 #pragma once
 
-#include "git/git.h"
+#include "folders/tree.h"
 #include "input/node.h"
 
-struct place {
-    struct arena *arena;
-    const struct revision *revision; /* NULL on disk */
-};
-
 /* The path in the result has no links, and on disk it is absolute. */
-struct tree_entry place_find(const struct place *place, const char *path);
-
-int place_read(struct str *out, const struct place *place, const char *path, struct diags *diags);
-
-/* How diagnostics name a file. */
-const char *place_label(const struct place *place, const char *path);
+struct tree_entry place_find(const struct file_tree *place, const char *path);
 
 /* What one entry of "dependencies" says. */
 struct dependency {
@@ -26,7 +16,7 @@ struct dependency {
 };
 
 struct chart_metadata {
-    struct str name, kube_version;
+    struct str name, version, kube_version;
     bool is_library;
     VEC(struct dependency) dependencies;
 };
@@ -37,7 +27,7 @@ struct chart_metadata chart_metadata_parse(struct arena *arena, struct str chart
 
 /* The folders of the outermost charts that hold the one in root: in their "charts", through a link
  * there, or as a "file://" dependency. Just root if none does. */
-str_vec place_umbrellas(const struct place *place, const char *root);
+str_vec place_umbrellas(const struct file_tree *place, const char *root);
 
 /* The folder that holds a path of a repository or an absolute one. The top is "" or "/". */
-const char *place_parent(const struct place *place, const char *path);
+const char *place_parent(const struct file_tree *place, const char *path);

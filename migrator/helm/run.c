@@ -2,7 +2,14 @@
 
 #include "base/file.h"
 #include "base/program.h"
+#include "helm/values.h"
 #include "input/caps.h"
+#include "rules/configmap.h"
+
+#include <ctype.h>
+
+enum { SHORTEST_SECRET = 4 };
+#define WORD_BREAKS " \t\r\n\"'\\,={}"
 
 bool helm_is_installed(struct arena *arena)
 {
@@ -20,6 +27,56 @@ static struct str complaint_of(struct arena *arena, struct str errors)
     return lines.count ? str_join(arena, &lines, " ") : STR("it gave no reason");
 }
 
+static bool is_word_byte(char byte)
+{
+    return isalnum((unsigned char)byte) || byte == '/';
+}
+
+/* Word by word, since Helm may quote, wrap or escape a value. A word of a path is left alone. */
+static void hide_text(struct str complaint, struct str value)
+{
+    char *text = (char *)complaint.ptr, *rest;
+    for (char *word = strtok_r((char *)value.ptr, WORD_BREAKS, &rest); word;
+         word = strtok_r(NULL, WORD_BREAKS, &rest)) {
+        size_t len = strlen(word);
+        for (char *at = text; len >= SHORTEST_SECRET && (at = strstr(at, word)); at += len)
+            if (len >= 3 * SHORTEST_SECRET ||
+                ((at == text || !is_word_byte(at[-1])) && !is_word_byte(at[len])))
+                memset(at, '*', len);
+    }
+}
+
+static void hide_values(struct str complaint, struct arena *arena, json_t *values)
+{
+    const char *key;
+    size_t index;
+    json_t *value;
+    if (json_is_string(values))
+        hide_text(complaint, str_copy(arena, str_of(json_string_value(values))));
+    if (json_is_number(values))
+        hide_text(complaint, str_printf(arena, "%.0f", json_number_value(values)));
+    json_object_foreach (values, key, value)
+        hide_values(complaint, arena, value);
+    json_array_foreach (values, index, value)
+        hide_values(complaint, arena, value);
+}
+
+/* Any value that we were given may be a secret. */
+static struct str without_values(struct arena *arena, struct str complaint,
+                                 const struct helm_call *call)
+{
+    const str_vec *settings[] = {&call->sets, &call->set_strings};
+    complaint = str_copy(arena, complaint);
+    json_t *values = json_loadb(call->values.ptr, call->values.len, JSON_ALLOW_NUL, NULL);
+    hide_values(complaint, arena, values);
+    json_decref(values);
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        VEC_EACH (const struct str, setting, settings[i])
+            hide_text(complaint,
+                      str_copy(arena, str_from(*setting, str_find_byte(*setting, '=') + 1)));
+    return complaint;
+}
+
 static void add_options(str_vec *arguments, struct arena *arena, const char *name,
                         const str_vec *values)
 {
@@ -30,8 +87,12 @@ static void add_options(str_vec *arguments, struct arena *arena, const char *nam
 static int run(struct program_result *out, struct arena *arena, struct arena *scratch,
                const file_set *files, const struct helm_call *call, struct diags *diags)
 {
-    const struct str arguments[] = {STR("template"), STR(HELM_RELEASE_NAME), STR("./chart"),
-                                    STR("--values=-")};
+    const struct str arguments[] = {STR("template"),
+                                    is_object_name(call->release) &&
+                                            call->release.len <= HELM_MAX_RELEASE_LEN
+                                        ? call->release
+                                        : STR(HELM_RELEASE_NAME),
+                                    STR("./chart"), STR("--values=-")};
     static const char *const homes[] = {"HELM_CONFIG_HOME", "HELM_CACHE_HOME", "HELM_DATA_HOME",
                                         "KUBECONFIG"};
     struct program_call program = {program_find(scratch, "helm"), .input = call->values};
@@ -67,7 +128,7 @@ int helm_template(struct str *out, struct arena *arena, const file_set *files,
     if (result.succeeded)
         return 0;
     diag_error(diags, NO_LOCATION, "helm-failed", "helm template failed: %s",
-               complaint_of(arena, result.errors).ptr);
+               without_values(arena, complaint_of(arena, result.errors), call).ptr);
     return diag_fix(diags,
                     "mend the chart or its values, or render it yourself and use --rendered FILE");
 }

@@ -4,11 +4,13 @@
 #include "base/file_set.h"
 
 #define HELM_RELEASE_NAME "etcd-sync"
+#define HELM_MAX_RELEASE_LEN 53
 
 struct helm_call {
     struct str ns;
     struct str values; /* JSON, or empty */
     str_vec sets, set_strings;
+    struct str release; /* empty for HELM_RELEASE_NAME */
 };
 
 bool helm_is_installed(struct arena *arena);

@@ -1,6 +1,7 @@
 #include "load/baseline.h"
 
-#include <unistd.h>
+#include "base/file.h"
+#include "input/caps.h"
 
 static str_vec texts_of(struct arena *arena, const argument_vec *arguments)
 {
@@ -10,16 +11,13 @@ static str_vec texts_of(struct arena *arena, const argument_vec *arguments)
     return texts;
 }
 
-/* As in Helm, one --values may name several files. */
-static str_vec files_of(struct arena *arena, const argument_vec *arguments)
+int values_add_file(file_set *values, struct arena *arena, struct str path, struct diags *diags)
 {
-    str_vec files = {0};
-    VEC_EACH (const char *const, argument, arguments) {
-        char separator = access(*argument, F_OK) == 0 ? (char)0 : ',';
-        for (struct str rest = str_of(*argument), file; str_next(&file, &rest, separator);)
-            VEC_PUSH(arena, &files, str_copy(arena, file));
-    }
-    return files;
+    struct set_file file = {str_copy(arena, path)};
+    values->capacity = values->count; /* so that a copy of the list grows apart from it */
+    int status = file_read(&file.bytes, arena, file.path.ptr, LIMIT_FILE_LEN, diags);
+    VEC_PUSH(arena, values, file);
+    return status;
 }
 
 int chart_options_read(struct chart_options *out, struct arena *arena,
@@ -29,7 +27,7 @@ int chart_options_read(struct chart_options *out, struct arena *arena,
         .release_ns = str_of(input->release_ns),
         .baseline_id = str_of(input->baseline),
         .kvs_separator = str_of(input->kvs_separator),
-        .value_files = files_of(arena, &input->values),
+        .files_read = input->values,
         .sets = texts_of(arena, &input->sets),
         .set_strings = texts_of(arena, &input->set_strings),
         .assumptions = texts_of(arena, &input->assumptions),
@@ -56,16 +54,14 @@ static int open_revision(struct revision *out, struct arena *arena,
 }
 
 /* The input is the baseline whatever its name, but its namespace decides the layer order. */
-static void check_identity(const struct input_options *input, const char *file, struct str id,
-                           struct diags *diags)
+static int check_identity(const struct input_options *input, const char *file, struct str id,
+                          struct diags *diags)
 {
-    const char *wanted = input->baseline;
-    if (!wanted || str_is(id, wanted))
-        return;
-    diag_warning(diags, (struct location){file}, "baseline-mismatch",
-                 "--baseline names %s, but this is %s, and is ordered among the layers as that",
-                 wanted, id.ptr);
-    diag_set_fix(diags, "give the release's namespace with --namespace, or correct --baseline");
+    if (!input->baseline || str_is(id, input->baseline))
+        return 0;
+    diag_error(diags, (struct location){file}, "baseline-mismatch",
+               "--baseline names %s, but this is %s", input->baseline, id.ptr);
+    return diag_fix(diags, "give the release's namespace with --namespace, or correct --baseline");
 }
 
 void input_settle_kvs(struct input_options *input)
@@ -99,38 +95,35 @@ enum exit_status baseline_read(struct chart *chart, struct revision *revision, s
     int read = file ? chart_read_file(chart, arena, file, &options, diags)
                     : chart_read_revision(chart, arena, revision, input->path, &options, diags);
     if (read == 0)
-        check_identity(input, chart->file, layer_id(arena, chart->ns, chart->name), diags);
+        read = check_identity(input, chart->file, layer_id(arena, chart->ns, chart->name), diags);
     return status_of_chart(read);
 }
 
-static int split_source(struct input_options *input, struct arena *arena, const char *rev_and_path,
-                        struct diags *diags)
+int source_split(struct input_options *input, struct arena *arena, const char *argument,
+                 struct diags *diags)
 {
-    const char *colon = strchr(rev_and_path, ':');
-    if (!colon || colon == rev_and_path) {
-        diag_error(diags, NO_LOCATION, "usage", "'" CHART_PREFIX "%s' lacks a revision or a path",
-                   rev_and_path);
-        return diag_fix(diags, "write chart:REV:PATH, as in chart:HEAD:charts/etcd-sync");
+    struct str rest = str_of(argument), form, rev = {0};
+    str_next(&form, &rest, ':');
+    if (!str_contains(rest, STR(":")) || !str_next(&rev, &rest, ':') || !rev.len) {
+        diag_error(diags, NO_LOCATION, "usage", "'%s' is not %.*s:REV:PATH", argument,
+                   STR_ARG(form));
+        return diag_fix(diags, "name a revision and a path, as in %.*s:main:charts/rules",
+                        STR_ARG(form));
     }
-    input->rev = str_copy(arena, (struct str){rev_and_path, (size_t)(colon - rev_and_path)}).ptr;
-    input->path = colon[1] ? colon + 1 : NULL;
+    input->rev = str_copy(arena, rev).ptr;
+    input->path = rest.len ? rest.ptr : NULL;
     return 0;
 }
 
-int baseline_read_source(configmap_vec *out, struct arena *arena, const struct input_options *input,
-                         const char *rev_and_path, struct diags *diags)
+int baseline_render(configmap_vec *out, const struct file_tree *tree, const char *path,
+                    const struct input_options *input, struct diags *diags)
 {
-    struct input_options at = *input;
     struct chart_options options;
-    struct revision revision;
-    if (split_source(&at, arena, rev_and_path, diags) < 0 ||
-        chart_options_read(&options, arena, input, diags) < 0 ||
-        open_revision(&revision, arena, input, at.rev, diags) < 0)
+    if (chart_options_read(&options, tree->arena, input, diags) < 0 ||
+        chart_render(out, tree->arena, tree->revision, path, &options, diags) < 0)
         return -1;
-    int status = chart_render_revision(out, arena, &revision, at.path, &options, diags);
-    if (status == 0)
-        check_identity(input, out->items[0].loc.file, configmap_id(arena, out->items), diags);
-    return status;
+    return check_identity(input, out->items[0].loc.file, configmap_id(tree->arena, out->items),
+                          diags);
 }
 
 enum exit_status baseline_read_argument(struct chart *chart, struct arena *arena,
@@ -140,7 +133,7 @@ enum exit_status baseline_read_argument(struct chart *chart, struct arena *arena
     struct input_options input = *given;
     struct revision revision;
     if (str_starts(str_of(argument), STR(CHART_PREFIX))) {
-        if (split_source(&input, arena, argument + strlen(CHART_PREFIX), diags) < 0)
+        if (source_split(&input, arena, argument, diags) < 0)
             return STATUS_BAD_INPUT;
         argument = NULL;
     }

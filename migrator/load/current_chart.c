@@ -121,8 +121,11 @@ static int find_options(struct chart_options *out, struct arena *arena,
     const struct chart_options *layers[] = {&planned, &given};
     for (size_t i = 0; i < COUNT_OF(layers); i++) {
         VEC_EACH (const struct str, file, &layers[i]->value_files)
-            if (layers[i] == &given || access(file->ptr, F_OK) == 0)
-                VEC_PUSH(arena, &out->value_files, *file);
+            if (access(file->ptr, F_OK) == 0 &&
+                values_add_file(&out->files_read, arena, *file, diags) < 0)
+                return -1;
+        VEC_EACH (const struct set_file, file, &layers[i]->files_read)
+            VEC_PUSH(arena, &out->files_read, *file);
         VEC_EACH (const struct str, setting, &layers[i]->sets)
             VEC_PUSH(arena, &out->sets, *setting);
         VEC_EACH (const struct str, setting, &layers[i]->set_strings)
@@ -175,11 +178,11 @@ int current_chart_commit(struct arena *arena, const struct rollout_request *requ
     struct branch branch = {.base = current->revision,
                             .repo_name = input_repo(&request->input),
                             .name = request->branch,
-                            .message = message};
+                            .message = str_printf(arena, "%s\n", message).ptr};
     VEC_PUSH(arena, &branch.files, (struct file_content){current->path, bytes});
-    if (branches_create(&(branch_vec){&branch, 1}, diags) < 0)
+    if (branch_prepare(&branch, arena, diags) < 0 || branch_publish(&branch, diags) < 0)
         return -1;
     diag_note(diags, (struct location){branch.repo_name}, "branch", "branch %s: %s", branch.name,
-              branch_outcome_text(branch.outcome));
+              branch_outcome_text(arena, &branch).ptr);
     return 0;
 }

@@ -52,11 +52,6 @@ static const char *name_of(struct arena *arena, const argument_vec *arguments)
     return str_join(arena, &names, " + ").ptr;
 }
 
-struct str baseline_id_or_default(struct str id)
-{
-    return id.len ? id : STR(BASELINE_NAMESPACE "/" BASELINE_NAME);
-}
-
 /* What was gathered for one dump, not yet judged. */
 struct part {
     argument_vec arguments;
@@ -87,7 +82,7 @@ static enum exit_status make_dump(struct dump *out, struct part *part, const cha
                             previous ? &last.set : NULL);
     out->site.name = part->named.name ? part->named.name : out->site.name;
     out->site.declared = part->named.site;
-    site_warn_of_bad_times(&out->site, gathering->diags);
+
     return find_time(out, gathering) < 0 ? STATUS_BAD_INPUT : status;
 }
 
@@ -110,7 +105,7 @@ static int gather_sources(part_vec *parts, const struct gathering *fresh,
     size_t *starts = ARENA_ARRAY(arena, size_t, sources->count + 1), baseline_count = 0;
     int status = 0;
     for (size_t i = 0; i < sources->count; i++) {
-        status |= gather_source(&all, sources->items[i]);
+        status |= gather_argument(&all, sources->items[i]);
         starts[i + 1] = all.configmaps.count;
     }
     for (size_t i = 0; i < sources->count; i++)
@@ -142,7 +137,7 @@ static int add_cluster(part_vec *parts, const struct gathering *fresh, struct na
 {
     struct part part = {.gathering = *fresh, .is_cluster = true, .named = named};
     VEC_PUSH(fresh->arena, &part.arguments, named.argument);
-    int status = gather_source(&part.gathering, named.argument);
+    int status = gather_argument(&part.gathering, named.argument);
     VEC_PUSH(fresh->arena, parts, part);
     return status;
 }
@@ -217,15 +212,14 @@ enum exit_status dump_of_configmaps(struct dump *out, struct arena *arena,
     return make_dump(out, &part, input->previous);
 }
 
-int dumps_warn_if_old(const dump_vec *dumps, struct diags *diags)
+int dumps_check_times(const dump_vec *dumps, struct diags *diags)
 {
     int64_t now;
-    if (timestamp_now(&now, diags) < 0)
-        return -1;
-    VEC_EACH (const struct dump, dump, dumps)
-        if (dump->is_cluster || dump->site.from_cluster)
-            site_warn_if_old(&dump->site, now, diags);
-    return 0;
+    int status = timestamp_now(&now, diags);
+    for (size_t i = 0; i < dumps->count && status == 0; i++)
+        if (dumps->items[i].is_cluster || dumps->items[i].site.from_cluster)
+            site_check_times(&dumps->items[i].site, now, diags);
+    return status;
 }
 
 str_vec warn_of_other_versions(struct arena *arena, const struct loaded *loaded,
@@ -250,4 +244,24 @@ str_vec warn_of_other_versions(struct arena *arena, const struct loaded *loaded,
         diag_set_fix(diags, "give the site's last snapshot.json in place of its ConfigMaps");
     }
     return ids;
+}
+
+int require_known_versions(struct arena *arena, const struct loaded *loaded,
+                           const struct input_options *input, struct diags *diags)
+{
+    struct site site = site_create(arena, NULL, &loaded->sources,
+                                   baseline_id_or_default(str_of(input->baseline)), NULL);
+    int status = 0;
+    for (size_t i = 0; i < site.sources.count; i++) {
+        const struct site_source *live = &site.standings[i];
+        bool we_reject = live->source && live->source->status == SOURCE_REJECTED;
+        if ((!live->unknown && (!live->source || live->standing != STANDING_TERMINATING)) ||
+            (we_reject && input->previous))
+            continue;
+        status |= diag_risk(diags, live->source->configmap->loc, "unknown-layer",
+                            "%s %s, so other rules may be in force", live->source->id.ptr,
+                            live->trouble.ptr);
+        diag_set_fix(diags, "give the site's last snapshot.json in place of its ConfigMaps");
+    }
+    return status;
 }

@@ -35,11 +35,13 @@ enum exit_status dump_of_configmaps(struct dump *out, struct arena *arena,
                                     const configmap_vec *configmaps, struct diags *diags);
 
 /* Manifests have no age. */
-int dumps_warn_if_old(const dump_vec *dumps, struct diags *diags);
-
-struct str baseline_id_or_default(struct str id);
+int dumps_check_times(const dump_vec *dumps, struct diags *diags);
 
 /* For a job that takes rules as they are written: the ids of the sources of which etcd-sync may be
  * using another version, or none. Each has a warning. */
 str_vec warn_of_other_versions(struct arena *arena, const struct loaded *loaded,
                                const struct input_options *input, struct diags *diags);
+
+/* Each of those is a risk. */
+int require_known_versions(struct arena *arena, const struct loaded *loaded,
+                           const struct input_options *input, struct diags *diags);

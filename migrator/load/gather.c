@@ -4,8 +4,8 @@
 #include "events/stored_configmaps.h"
 #include "input/caps.h"
 #include "input/manifest.h"
-#include "input/unrendered.h"
 #include "load/baseline.h"
+#include "load/chart_source.h"
 #include "snapshot/json.h"
 
 #include <sys/stat.h>
@@ -20,6 +20,12 @@ int refuse_separator(struct diags *diags, const char *snapshot)
     diag_error(diags, (struct location){snapshot}, "separator-mismatch",
                "this snapshot was compiled with another kvs separator");
     return diag_fix(diags, "leave out --kvs-separator, or compile the snapshot again");
+}
+
+static void add_configmaps(struct gathering *gathering, const configmap_vec *configmaps)
+{
+    VEC_EACH (const struct configmap, configmap, configmaps)
+        VEC_PUSH(gathering->arena, &gathering->configmaps, *configmap);
 }
 
 static int add_snapshot(struct gathering *gathering, struct stream *stream)
@@ -38,8 +44,7 @@ static int add_snapshot(struct gathering *gathering, struct stream *stream)
     gathering->reading = snapshot.reading;
     if (!gathering->options.baseline_id.len)
         gathering->options.baseline_id = snapshot.baseline_id;
-    VEC_EACH (const struct configmap, configmap, &snapshot.configmaps)
-        VEC_PUSH(gathering->arena, &gathering->configmaps, *configmap);
+    add_configmaps(gathering, &snapshot.configmaps);
     return 0;
 }
 
@@ -83,25 +88,64 @@ static int add_blob(struct gathering *gathering, const struct revision *revision
     return status;
 }
 
+int gather_baseline(struct gathering *gathering, const struct file_tree *tree, const char *path)
+{
+    if (gathering->baseline_from_chart) {
+        diag_error(gathering->diags, (struct location){tree_label(tree, path ? path : "")}, "usage",
+                   "this is the second of etcd-sync's charts, for one baseline");
+        return diag_fix(gathering->diags, "give only the one that the site installs");
+    }
+    configmap_vec rendered = {0};
+    if (baseline_render(&rendered, tree, path, gathering->input, gathering->diags) < 0)
+        return -1;
+    gathering->baseline_from_chart = true;
+    gathering->options.baseline_id = configmap_id(gathering->arena, rendered.items);
+    add_configmaps(gathering, &rendered);
+    return 0;
+}
+
+static int add_chart(struct gathering *gathering, const struct file_tree *tree, const char *path)
+{
+    struct package package;
+    struct rendered_chart rendered;
+    struct diags found = diags_aside(gathering->diags);
+    if (package_load(&package, tree, path, NULL, &found) == 0 && package_has_baseline(&package))
+        return gather_baseline(gathering, tree, path);
+    if (diags_append(gathering->diags, &found) < 0)
+        return -1;
+    if (gathering->chart_yaml.len)
+        file_set_find(&package.files, STR("Chart.yaml"))->bytes = gathering->chart_yaml;
+    int status = chart_source_render(&rendered, &package, gathering->release, gathering->input,
+                                     &gathering->options, gathering->diags);
+    add_configmaps(gathering, &rendered.configmaps);
+    VEC_PUSH(gathering->arena, &gathering->outputs, rendered.output);
+    if (!tree->revision)
+        VEC_PUSH(gathering->arena, &gathering->charts, str_of(path));
+    return status;
+}
+
 static int add_from_tree(struct gathering *gathering, const struct file_tree *tree,
                          const char *path, enum origin origin)
 {
+    if (str_ends(str_of(path), STR(".tgz")))
+        return add_chart(gathering, tree, path);
     if (origin == NAMED && refuse_lone_kustomization(tree, path, gathering->diags) < 0)
         return -1;
     return tree->revision ? add_blob(gathering, tree->revision, path, origin)
                           : add_file(gathering, path, origin);
 }
 
-static int add_folder(struct gathering *gathering, const struct file_tree *tree, const char *folder)
+int gather_folder(struct gathering *gathering, const struct file_tree *tree, const char *folder)
 {
     struct deployed deployed;
     int status = folder_deployed(&deployed, tree, folder, &gathering->options, gathering->diags);
     VEC_EACH (const struct str, path, &deployed.files)
         status |= add_from_tree(gathering, tree, path->ptr, FOUND_IN_FOLDER);
-    VEC_EACH (const struct unread_chart, chart, &deployed.charts)
-        VEC_PUSH(gathering->arena, &gathering->unread_charts, *chart);
-    VEC_EACH (const struct configmap, configmap, &deployed.built)
-        VEC_PUSH(gathering->arena, &gathering->configmaps, *configmap);
+    VEC_EACH (const struct str, chart, &deployed.charts)
+        status |= add_chart(gathering, tree, chart->ptr);
+    VEC_EACH (const struct str, output, &deployed.outputs)
+        VEC_PUSH(gathering->arena, &gathering->outputs, *output);
+    add_configmaps(gathering, &deployed.built);
     return status;
 }
 
@@ -123,56 +167,33 @@ static int add_tree_entry(struct gathering *gathering, const struct revision *re
                      "unless it is new, give its path from the top of the repository");
         return gathering->may_be_new ? 0 : -1;
     }
-    return add_folder(gathering, &tree, entry.path);
+    return gather_folder(gathering, &tree, entry.path);
 }
 
-static int add_from_git(struct gathering *gathering, const char *rev_and_path)
+static int add_from_git(struct gathering *gathering, const char *argument)
 {
-    const char *colon = strchr(rev_and_path, ':');
-    if (!colon || colon == rev_and_path) {
-        diag_error(gathering->diags, NO_LOCATION, "usage", "'" GIT_PREFIX "%s' is not git:REV:PATH",
-                   rev_and_path);
-        return diag_fix(gathering->diags, "name a revision and a path, as in git:main:rules");
-    }
-    if (!gathering->repo && repo_open(&gathering->repo, gathering->arena,
-                                      input_repo(gathering->input), gathering->diags) < 0)
+    struct arena *arena = gathering->arena;
+    struct input_options at = *gathering->input;
+    struct revision *revision = ARENA_NEW(arena, struct revision);
+    if (source_split(&at, arena, argument, gathering->diags) < 0 ||
+        (!gathering->repo &&
+         repo_open(&gathering->repo, arena, input_repo(&at), gathering->diags) < 0) ||
+        repo_resolve(revision, gathering->repo, at.rev, gathering->diags) < 0)
         return -1;
-    struct str name = {rev_and_path, (size_t)(colon - rev_and_path)};
-    struct revision revision;
-    if (repo_resolve(&revision, gathering->repo, str_copy(gathering->arena, name).ptr,
-                     gathering->diags) < 0)
-        return -1;
-    return add_tree_entry(gathering, &revision, colon + 1);
-}
-
-static int add_chart(struct gathering *gathering, const char *rev_and_path)
-{
-    if (gathering->baseline_from_chart) {
-        diag_error(gathering->diags, NO_LOCATION, "usage",
-                   "two charts are given, for one baseline");
-        return diag_fix(gathering->diags, "give one " CHART_PREFIX "REV:PATH");
-    }
-    configmap_vec rendered = {0};
-    if (baseline_read_source(&rendered, gathering->arena, gathering->input, rev_and_path,
-                             gathering->diags) < 0)
-        return -1;
-    gathering->baseline_from_chart = true;
-    gathering->options.baseline_id = configmap_id(gathering->arena, rendered.items);
-    VEC_EACH (const struct configmap, configmap, &rendered)
-        VEC_PUSH(gathering->arena, &gathering->configmaps, *configmap);
-    return 0;
+    return str_starts(str_of(argument), STR(CHART_PREFIX))
+               ? gather_baseline(gathering, &(struct file_tree){arena, revision}, at.path)
+               : add_tree_entry(gathering, revision, at.path ? at.path : "");
 }
 
 static int add_argument(struct gathering *gathering, const char *argument)
 {
-    if (str_starts(str_of(argument), STR(GIT_PREFIX)))
-        return add_from_git(gathering, argument + strlen(GIT_PREFIX));
-    if (str_starts(str_of(argument), STR(CHART_PREFIX)))
-        return add_chart(gathering, argument + strlen(CHART_PREFIX));
+    if (str_starts(str_of(argument), STR(GIT_PREFIX)) ||
+        str_starts(str_of(argument), STR(CHART_PREFIX)))
+        return add_from_git(gathering, argument);
     struct file_tree disk = {gathering->arena};
     struct stat info;
     if (strcmp(argument, "-") != 0 && stat(argument, &info) == 0 && S_ISDIR(info.st_mode))
-        return add_folder(gathering, &disk, argument);
+        return gather_folder(gathering, &disk, argument);
     return add_from_tree(gathering, &disk, argument, NAMED);
 }
 
@@ -180,8 +201,13 @@ int gather_source(struct gathering *gathering, const char *argument)
 {
     size_t first = gathering->configmaps.count;
     int status = add_argument(gathering, argument);
-    for (size_t i = first; i < gathering->configmaps.count; i++)
-        warn_of_variables(&gathering->configmaps.items[i], gathering->diags);
+    const char *ns = gathering->input->release_ns;
+    for (size_t i = first; i < gathering->configmaps.count; i++) {
+        struct configmap *configmap = &gathering->configmaps.items[i];
+        if (configmap->ns_missing && ns) /* as in kubectl */
+            configmap->ns = str_of(ns);
+        configmap->ns_missing &= !ns;
+    }
     return status;
 }
 

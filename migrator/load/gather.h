@@ -8,10 +8,13 @@ struct gathering {
     struct arena *arena;
     const struct input_options *input;
     struct diags *diags;
-    bool may_be_new; /* a path that a revision lacks is only a warning */
+    bool may_be_new;       /* a path that a revision lacks is only a warning */
+    struct str release;    /* for a chart; empty for its own name */
+    struct str chart_yaml; /* unless empty, a chart is rendered with this one */
 
     configmap_vec configmaps;
-    unread_chart_vec unread_charts;
+    str_vec charts;  /* the folders on disk of those that were rendered, other than etcd-sync's */
+    str_vec outputs; /* all that Helm and kustomize printed for those and for kustomizations */
     /* From the command line. A chart names the baseline too, and a snapshot fills what is open. */
     struct source_options options;
     bool separator_fixed, baseline_from_chart;
@@ -21,6 +24,12 @@ struct gathering {
 
 /* Reads one argument. After a failure it goes on where it can, to report every mistake. */
 int gather_source(struct gathering *gathering, const char *argument);
+
+/* The same for a folder, whatever it holds. */
+int gather_folder(struct gathering *gathering, const struct file_tree *tree, const char *folder);
+
+/* The same for etcd-sync's chart. path is as for chart_render(). */
+int gather_baseline(struct gathering *gathering, const struct file_tree *tree, const char *path);
 
 /* Reads a file that must be a snapshot.json. */
 int gather_snapshot(struct gathering *gathering, const char *path);

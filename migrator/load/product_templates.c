@@ -2,10 +2,13 @@
 
 #include "base/file.h"
 #include "base/file_set.h"
+#include "emit/product_chart.h"
+#include "helm/package.h"
 #include "input/caps.h"
 #include "input/document.h"
 #include "input/text.h"
 #include "load/baseline.h"
+#include "refresh/rule_file.h"
 #include "refresh/template_text.h"
 #include "rules/marks.h"
 #include "stage/planned_lines.h"
@@ -27,7 +30,7 @@ static str_vec list_templates(struct arena *arena, const char *folder)
     return paths;
 }
 
-str_vec product_templates(struct arena *arena, const char *folder)
+static str_vec product_templates(struct arena *arena, const char *folder)
 {
     str_vec all = list_templates(arena, folder), marked = {0};
     struct diags unheard = {arena};
@@ -42,6 +45,11 @@ str_vec product_templates(struct arena *arena, const char *folder)
 const char *template_chart_folder(struct arena *arena, const char *template)
 {
     return path_parent(arena, path_parent(arena, template));
+}
+
+static bool is_own_chart(struct arena *arena, const char *folder)
+{
+    return str_ends(str_of(path_real(arena, folder)), STR("/" PRODUCT_CHART_FOLDER));
 }
 
 static int read_marks(struct layer *layer, const struct template_reader *reader,
@@ -80,7 +88,7 @@ static int read_template(struct sheet **out, const struct template_reader *reade
     input.accepted |= RISK_AS_RENDERED; /* its lines are what the proof is about */
     struct chart *chart = ARENA_NEW(arena, struct chart);
     struct revision revision;
-    struct diags aside = {arena};
+    struct diags aside = diags_aside(reader->diags);
     if (baseline_read(chart, &revision, arena, &input, path, &aside) != STATUS_OK) {
         diags_append(reader->diags, &aside);
         return -1;
@@ -90,8 +98,26 @@ static int read_template(struct sheet **out, const struct template_reader *reade
         return -1;
     *out = sheet_of_chart(arena, chart, layer, reader->baseline);
     (*out)->migrated = (*out)->is_template = true;
+    (*out)->follows_values = layer->uses_values || reader->follows_values ||
+                             is_own_chart(arena, template_chart_folder(arena, path));
+    (*out)->read_with = reader->input;
     (*out)->file = path;
     return 0;
+}
+
+/* The sheet as the configmap.yaml beside a chart of the product's own has it, or NULL. */
+static const struct sheet *review_copy(const struct template_reader *reader, const char *folder,
+                                       const struct sheet *template)
+{
+    struct arena *arena = reader->arena;
+    struct sheet wanted = {.layer = template->layer,
+                           .migrated = true,
+                           .file = path_join(arena, path_parent(arena, folder), "configmap.yaml")};
+    struct str bytes;
+    if (!is_own_chart(arena, folder) ||
+        file_read(&bytes, arena, wanted.file, LIMIT_FILE_LEN, &(struct diags){arena}) < 0)
+        return NULL;
+    return rule_file_sheet(arena, bytes, &wanted, str_of(reader->input->kvs_separator));
 }
 
 int product_chart_read(sheet_vec *sheets, const struct template_reader *reader, const char *folder)
@@ -107,44 +133,38 @@ int product_chart_read(sheet_vec *sheets, const struct template_reader *reader, 
             place++;
         if (place == sheets->count) {
             VEC_PUSH(reader->arena, sheets, sheet);
-        } else if (!sheets->items[place]->is_template) {
-            sheet->rendering = sheets->items[place];
+        } else {
             sheets->items[place] = sheet;
         }
+        sheet->rendering = review_copy(reader, folder, sheet);
     }
     return 0;
 }
 
-static int copy_file(file_set *files, const struct template_reader *reader, const char *folder,
-                     struct str name)
+static void put_file(file_set *files, struct arena *arena, struct str path, struct str bytes)
 {
-    struct set_file file = {name};
-    int status = file_read(&file.bytes, reader->arena, path_join(reader->arena, folder, name.ptr),
-                           LIMIT_FILE_LEN, reader->diags);
-    VEC_PUSH(reader->arena, files, file);
-    return status;
+    if (!file_set_find(files, path))
+        VEC_PUSH(arena, files, (struct set_file){path});
+    file_set_find(files, path)->bytes = bytes;
 }
 
 int product_template_reread(struct sheet **out, const struct template_reader *reader,
                             const struct sheet *sheet, struct str template, struct str values)
 {
     struct arena *arena = reader->arena;
-    const char *folder = template_chart_folder(arena, sheet->file), *copy;
+    const char *copy;
     struct str name = str_printf(arena, "templates/%s", strrchr(sheet->file, '/') + 1);
-    file_set files = {0};
-    VEC_PUSH(arena, &files, (struct set_file){name, template});
-    VEC_PUSH(arena, &files, (struct set_file){STR("values.yaml"), values});
-    int status = copy_file(&files, reader, folder, STR("Chart.yaml"));
-    str_vec others = list_templates(arena, folder);
-    VEC_EACH (const struct str, path, &others)
-        if (strrchr(path->ptr, '/')[1] == '_')
-            status |= copy_file(&files, reader, folder,
-                                str_printf(arena, "templates%s", strrchr(path->ptr, '/')));
+    struct package package;
+    if (package_load(&package, &(struct file_tree){arena},
+                     template_chart_folder(arena, sheet->file), NULL, reader->diags) < 0)
+        return -1;
+    put_file(&package.files, arena, name, template);
+    put_file(&package.files, arena, STR("values.yaml"), values);
     struct arena scratch = {0};
-    if (status < 0 || folder_temporary(&copy, &scratch, reader->diags) < 0 ||
-        file_set_write(&files, copy, reader->diags) < 0 ||
-        read_template(out, reader, path_join(arena, copy, name.ptr)) < 0)
-        status = -1;
+    int status = folder_temporary(&copy, &scratch, reader->diags) < 0 ||
+                         file_set_write(&package.files, copy, reader->diags) < 0
+                     ? -1
+                     : read_template(out, reader, path_join(arena, copy, name.ptr));
     arena_release(&scratch);
     if (status == 0)
         (*out)->file = sheet->file;

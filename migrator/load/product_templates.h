@@ -9,12 +9,11 @@ struct template_reader {
     const struct input_options *input;
     const struct chart *baseline; /* whose assumed switches hold here too; may be NULL */
     struct diags *diags;
+    bool follows_values; /* as in struct sheet, where products.yaml says so */
 };
 
-/* The templates of the chart in this folder that `migrate` wrote. None if it is no such chart. */
-str_vec product_templates(struct arena *arena, const char *folder);
-
-/* Appends the sheets of those. Each replaces the one that was read from the chart's rendering. */
+/* Appends the sheets of the templates that `migrate` wrote. Each replaces the one that was read
+ * from the chart's rendering. */
 int product_chart_read(sheet_vec *sheets, const struct template_reader *reader, const char *folder);
 
 /* What a sheet's template and values.yaml give with this new content. */

@@ -1,10 +1,11 @@
 #include "load/refresh_input.h"
 
 #include "base/file.h"
-#include "emit/product_chart.h"
 #include "input/caps.h"
 #include "input/unrendered.h"
 #include "load/baseline.h"
+#include "load/chart_source.h"
+#include "load/deployment.h"
 #include "load/gather.h"
 #include "load/product_templates.h"
 #include "load/sources.h"
@@ -20,13 +21,17 @@ static bool is_file(const char *path)
     return stat(path, &info) == 0 && S_ISREG(info.st_mode);
 }
 
+/* Is it etcd-sync's? */
 static bool is_chart(struct arena *arena, const char *argument)
 {
     struct diags unheard = {arena};
+    struct package package;
     struct str bytes;
+    if (str_ends(str_of(argument), STR(".tgz")) ||
+        is_file(path_join(arena, argument, "Chart.yaml")))
+        return package_load(&package, &(struct file_tree){arena}, argument, NULL, &unheard) < 0 ||
+               package_has_baseline(&package);
     return str_starts(str_of(argument), STR(CHART_PREFIX)) ||
-           str_ends(str_of(argument), STR(".tgz")) ||
-           is_file(path_join(arena, argument, "Chart.yaml")) ||
            (is_file(argument) && str_ends(str_of(argument), STR(CHART_FILE_NAME)) &&
             file_read(&bytes, arena, argument, LIMIT_FILE_LEN, &unheard) == 0 &&
             (template_action_off(bytes) != STR_NOT_FOUND || str_contains(bytes, STR("${"))));
@@ -72,48 +77,101 @@ static enum exit_status load_manifests(sheet_vec *sheets, const struct template_
         rule_file_attach(sheet, loader->arena, source->configmap, loaded.kvs_separator);
         VEC_PUSH(loader->arena, sheets, sheet);
     }
+    VEC_EACH (const struct str, chart, &loaded.charts)
+        if (product_chart_read(sheets, loader, chart->ptr) < 0)
+            return STATUS_BAD_INPUT;
     return STATUS_OK;
-}
-
-/* A product's configmap.yaml is only a rendering if its chart lies beside it. */
-static int load_product_charts(sheet_vec *sheets, const struct template_reader *loader,
-                               struct intern *folders)
-{
-    struct arena *arena = loader->arena;
-    VEC_EACH (struct sheet *const, sheet, sheets) {
-        const char *file = (*sheet)->layer->loc.file;
-        if ((*sheet)->migrated && file && str_ends(str_of(file), STR("configmap.yaml")))
-            intern_add(folders,
-                       str_of(path_join(arena, path_parent(arena, file), PRODUCT_CHART_FOLDER)),
-                       NULL);
-    }
-    VEC_EACH (const struct str, folder, &folders->keys)
-        if (product_chart_read(sheets, loader, str_copy(arena, *folder).ptr) < 0)
-            return -1;
-    return 0;
 }
 
 static enum exit_status load_sheets(sheet_vec *sheets, const struct template_reader *loader,
                                     const argument_vec *arguments, bool patchable)
 {
     argument_vec manifests = {0};
-    struct intern product_charts = {loader->arena};
+
     enum exit_status status = STATUS_OK;
     for (size_t i = 0; i < arguments->count && status == STATUS_OK; i++) {
         const char *argument = arguments->items[i];
-        if (product_templates(loader->arena, argument).count)
-            intern_add(&product_charts, str_of(argument), NULL);
-        else if (is_chart(loader->arena, argument))
+        if (is_chart(loader->arena, argument))
             status = load_chart(sheets, loader, argument);
         else
             VEC_PUSH(loader->arena, &manifests, argument);
     }
     if (status == STATUS_OK && manifests.count)
         status = load_manifests(sheets, loader, &manifests);
-    if (status == STATUS_OK && load_product_charts(sheets, loader, &product_charts) < 0)
-        status = STATUS_BAD_INPUT;
+
     for (size_t i = 0; i < sheets->count && !patchable; i++)
         sheets->items[i]->file = NULL;
+    return status;
+}
+
+/* Sites may share a deployment, or have overlays that share a file. */
+static int add_deployed(sheet_vec *sheets, const sheet_vec *more,
+                        const struct template_reader *loader)
+{
+    VEC_EACH (struct sheet *const, sheet, more) {
+        const struct layer *layer = (*sheet)->layer;
+        const struct sheet *known =
+            sheet_find(sheets, layer->migrated_as.len ? layer->migrated_as : layer->id);
+        if (!known) {
+            VEC_PUSH(loader->arena, sheets, *sheet);
+        } else if (!str_eq(known->layer->id, layer->id) ||
+                   strcmp(path_real(loader->arena, known->layer->loc.file),
+                          path_real(loader->arena, layer->loc.file)) != 0 ||
+                   sheet_minus(loader->arena, known, *sheet).count ||
+                   sheet_minus(loader->arena, *sheet, known).count) {
+            diag_error(
+                loader->diags, layer->loc, "cannot-refresh",
+                "the sites deploy %s under different names, or from different files or patches",
+                layer->id.ptr);
+            return diag_fix(loader->diags,
+                            "refresh each site by itself, with its products' folders as SOURCE");
+        }
+    }
+    return 0;
+}
+
+static enum exit_status load_product(sheet_vec *sheets, struct template_reader loader,
+                                     const struct product *product)
+{
+    struct arena *arena = loader.arena;
+    const struct input_options *given = loader.input;
+    planned_site_vec sites = deployment_sites(arena, given);
+    struct team_repo repo;
+    if (team_repo_on_disk(&repo, arena, product, given, loader.diags) < 0)
+        return STATUS_BAD_INPUT;
+    loader.follows_values = product->ship == SHIP_HELM;
+    bool varies = str_contains(product->deploy, STR(SITE_IN_PATH));
+    for (size_t i = 0; i < (varies ? sites.count : 1); i++) {
+        struct input_options *input = arena_copy(arena, given, 1, sizeof *input);
+        const char *folder;
+        sheet_vec more = {0};
+        if (deployment_find(&folder, &repo, product, &sites.items[i], loader.diags) < 0 ||
+            deployment_options(input, arena, product, &sites.items[i], loader.diags) < 0)
+            return STATUS_BAD_INPUT;
+        loader.input = input;
+        enum exit_status status =
+            folder ? load_sheets(&more, &loader, &(argument_vec){&folder, 1}, true) : STATUS_OK;
+        if (status != STATUS_OK || add_deployed(sheets, &more, &loader) < 0)
+            return status != STATUS_OK ? status : STATUS_BAD_INPUT;
+    }
+    return STATUS_OK;
+}
+
+/* Without a SOURCE, those are what every product deploys. */
+static enum exit_status load_patchable(sheet_vec *sheets, const struct template_reader *loader,
+                                       const argument_vec *arguments)
+{
+    if (arguments->count)
+        return load_sheets(sheets, loader, arguments, true);
+    if (!loader->input->products) {
+        diag_error(loader->diags, NO_LOCATION, "usage",
+                   "refresh needs SOURCE..., or a " PRODUCTS_FILE);
+        diag_set_fix(loader->diags, "give the products' manifests, or run this beside that file");
+        return STATUS_BAD_INPUT;
+    }
+    enum exit_status status = STATUS_OK;
+    for (size_t i = 0; i < loader->input->products->list.count && status == STATUS_OK; i++)
+        status = load_product(sheets, *loader, &loader->input->products->list.items[i]);
     return status;
 }
 
@@ -240,11 +298,11 @@ static enum exit_status check_sheets(struct arena *arena, const struct edit *edi
 /* An edit is held to every assumption that a product's plan made, and to no risk but those that all
  * of them took. What is wrong with the files shows when they are read in earnest. */
 static void recall_plans(struct input_options *input, struct arena *arena,
-                         const argument_vec *sources)
+                         const argument_vec *sources, const struct diags *diags)
 {
     struct input_options opaque = *input;
     opaque.kvs_separator = KVS_OPAQUE;
-    struct diags unheard = {arena};
+    struct diags unheard = diags_aside(diags);
     struct intern assumed = {arena};
     sheet_vec sheets = {0};
     unsigned accepted = RISKS_UNSTATED;
@@ -254,9 +312,10 @@ static void recall_plans(struct input_options *input, struct arena *arena,
     VEC_EACH (const char *const, source, sources)
         if (strcmp(*source, "-") != 0) /* which can be read only once, and is never patched */
             VEC_PUSH(arena, &files, *source);
-    load_sheets(&sheets,
-                &(struct template_reader){.arena = arena, .input = &opaque, .diags = &unheard},
-                &files, false);
+    if (files.count || !sources->count)
+        load_patchable(
+            &sheets, &(struct template_reader){.arena = arena, .input = &opaque, .diags = &unheard},
+            &files);
     VEC_EACH (struct sheet *const, sheet, &sheets) {
         if (!(*sheet)->migrated)
             continue;
@@ -278,7 +337,7 @@ enum exit_status edit_load(struct edit *out, struct input_options *input, struct
                            const struct refresh_request *request, struct diags *diags)
 {
     *input = request->input;
-    recall_plans(input, arena, &request->sources);
+    recall_plans(input, arena, &request->sources, diags);
     struct template_reader loader = {.arena = arena, .input = input, .diags = diags};
     const char *from = request->from, *to = request->to;
     sheet_vec sources = {0}, with = {0};
@@ -292,7 +351,7 @@ enum exit_status edit_load(struct edit *out, struct input_options *input, struct
         sheet_baseline(sheet_baseline(&out->after) ? &out->after : &with);
     loader.baseline = baseline ? baseline->chart : NULL;
     if (status == STATUS_OK)
-        status = load_sheets(&sources, &loader, &request->sources, true);
+        status = load_patchable(&sources, &loader, &request->sources);
     if (status != STATUS_OK)
         return status;
     if (!out->before.count && !out->after.count) {

@@ -6,10 +6,10 @@
 
 struct refresh_request {
     struct input_options input;
-    argument_vec sources; /* whose files may be patched */
+    argument_vec sources; /* whose files may be patched; none for every product's */
     argument_vec with;    /* whose files may not */
     const char *from, *to;
-    bool write;
+    bool write, branches;
     uint64_t budget;
 };
 

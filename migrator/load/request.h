@@ -2,7 +2,7 @@
  * records what went wrong. It never prints. */
 #pragma once
 
-#include "base/diag.h"
+#include "base/file_set.h"
 #include "rules/risks.h"
 
 /* Anything but STATUS_OK comes with a diagnostic, or a result, that says why. */
@@ -25,7 +25,8 @@ struct input_options {
 
     const char *repo, *rev, *path;
     const char *release_ns, *rendered; /* --namespace and --rendered */
-    argument_vec values, sets, set_strings, assumptions;
+    file_set values;                   /* read already, since a pipe can be read only once */
+    argument_vec sets, set_strings, assumptions;
     bool assumes_as_before; /* an earlier run has checked those assumptions against the chart */
 
     size_t stdin_count; /* how many of the run's inputs are "-" */

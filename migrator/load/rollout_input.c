@@ -35,11 +35,30 @@ static int check_settings(const struct input_options *input, const struct migrat
     return status;
 }
 
+/* A dump that is no site of the plan by name stands for one that is. */
+static void require_all_sites(const dump_vec *dumps, const planned_site_vec *sites,
+                              struct diags *diags)
+{
+    struct intern names = {diags->arena};
+    str_vec missing = {0};
+    VEC_EACH (const struct dump, dump, dumps)
+        intern_add(&names, str_of(dump->site.name), NULL);
+    VEC_EACH (const struct planned_site, site, sites)
+        if (intern_find(&names, site->name) == INTERN_ABSENT)
+            VEC_PUSH(diags->arena, &missing, site->name);
+    if (!dumps->count || names.keys.count >= sites->count)
+        return;
+    diag_risk(diags, NO_LOCATION, "site-missing",
+              "the plan has %zu sites, and there is no dump named for %s", sites->count,
+              str_join(diags->arena, &missing, ", ").ptr);
+    diag_set_fix(diags, "give every site's with --cluster, since all of them get the chart");
+}
+
 static int read_sites(site_vec *sites, struct arena *arena, const struct input_options *input,
                       const struct dump_request *request, struct diags *diags)
 {
     /* Kept aside, since the gate words a rejection itself once it knows whose it is. */
-    struct diags found = {arena};
+    struct diags found = diags_aside(diags);
     dump_vec dumps;
     if (dumps_read(&dumps, arena, input, &(argument_vec){0}, request, &found) == STATUS_BAD_INPUT) {
         diags_append(diags, &found);
@@ -51,7 +70,8 @@ static int read_sites(site_vec *sites, struct arena *arena, const struct input_o
     }
     VEC_EACH (const struct dump, dump, &dumps)
         VEC_PUSH(arena, sites, dump->site);
-    return dumps_warn_if_old(&dumps, diags);
+    require_all_sites(&dumps, &request->sites, diags);
+    return dumps_check_times(&dumps, diags);
 }
 
 static int add_product(index_vec *out, struct arena *arena, const struct planned *planned,

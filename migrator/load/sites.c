@@ -6,6 +6,21 @@
 
 #include <unistd.h>
 
+int site_find(const struct planned_site **out, const planned_site_vec *sites, struct str name,
+              struct diags *diags)
+{
+    struct suggestion suggestion = {name};
+    VEC_EACH (const struct planned_site, site, sites) {
+        *out = site;
+        if (str_eq(site->name, name))
+            return 0;
+        suggestion_offer(&suggestion, site->name);
+    }
+    diag_error(diags, NO_LOCATION, "unknown-site", "no site is named '%.*s'", STR_ARG(name));
+    return suggestion.best.len ? diag_fix(diags, "did you mean '%.*s'?", STR_ARG(suggestion.best))
+                               : diag_fix(diags, "add it under 'sites' in " PRODUCTS_FILE);
+}
+
 int dump_name(struct named_dump *out, struct arena *arena, const char *argument,
               const planned_site_vec *sites, struct diags *diags)
 {
@@ -14,24 +29,13 @@ int dump_name(struct named_dump *out, struct arena *arena, const char *argument,
     bool is_named = name.len && argument[name.len] == '=', has_sites = false;
     *out = (struct named_dump){is_named ? argument + name.len + 1 : argument,
                                is_named ? str_copy(arena, name).ptr : NULL};
-    struct suggestion suggestion = {name};
     VEC_EACH (const struct planned_site, site, sites) {
-        if (!site->is_declared)
-            continue;
-        has_sites = true;
-        suggestion_offer(&suggestion, site->name);
-        if (is_named ? str_eq(site->name, name)
-                     : site->dump.len && strcmp(path_real(arena, site->dump.ptr),
-                                                path_real(arena, argument)) == 0) {
-            out->site = site;
-            out->name = site->name.ptr;
-        }
+        has_sites |= site->is_declared;
+        if (!is_named && site->dump.len &&
+            strcmp(path_real(arena, site->dump.ptr), path_real(arena, argument)) == 0)
+            *out = (struct named_dump){.argument = argument, .name = site->name.ptr, .site = site};
     }
-    if (!is_named || !has_sites || out->site)
-        return 0;
-    diag_error(diags, NO_LOCATION, "unknown-site", "no site is named '%s'", out->name);
-    return suggestion.best.len ? diag_fix(diags, "did you mean '%.*s'?", STR_ARG(suggestion.best))
-                               : diag_fix(diags, "add it under 'sites' in products.yaml");
+    return is_named && has_sites ? site_find(&out->site, sites, name, diags) : 0;
 }
 
 int site_render(struct site *site, struct arena *arena, const struct chart *chart,
@@ -41,7 +45,7 @@ int site_render(struct site *site, struct arena *arena, const struct chart *char
         return 0;
     struct chart *rendering = ARENA_NEW(arena, struct chart);
     struct site_values *values = ARENA_NEW(arena, struct site_values);
-    struct diags found = {arena};
+    struct diags found = diags_aside(diags);
     /* The chart's first reading has given the warnings. */
     if (chart_read_for_site(rendering, arena, chart, &site->declared->value_files, &found) < 0 ||
         (plan && site_values_render(values, arena, plan, rendering, &found) < 0)) {

@@ -5,6 +5,10 @@
 #include "owners/products.h"
 #include "rollout/site.h"
 
+/* An unknown name is an error. */
+int site_find(const struct planned_site **out, const planned_site_vec *sites, struct str name,
+              struct diags *diags);
+
 /* One dump to read. */
 struct named_dump {
     const char *argument;

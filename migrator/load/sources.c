@@ -2,7 +2,14 @@
 
 #include "base/utf8.h"
 #include "input/caps.h"
+#include "input/unrendered.h"
+#include "load/deployment.h"
 #include "rules/life_cycle.h"
+
+struct str baseline_id_or_default(struct str id)
+{
+    return id.len ? id : STR(BASELINE_NAMESPACE "/" BASELINE_NAME);
+}
 
 int load_reading(unsigned *reading, const struct input_options *input, struct diags *diags)
 {
@@ -72,20 +79,39 @@ enum exit_status load_gathered(struct loaded *out, struct gathering *gathering, 
     struct life_cycle cycle = {gathering->options};
     out->kvs_separator = gathering->options.kvs_separator;
     out->reading = gathering->reading;
-    out->unread_charts = gathering->unread_charts;
+    out->charts = gathering->charts;
     status |= load_reading(&out->reading, input, diags);
     status |= read_previous(&cycle, arena, input, diags);
     if (check_rule_count(&gathering->configmaps, diags) < 0)
         return STATUS_BAD_INPUT;
+    size_t first_diag = diags->list.count;
     status |= life_cycle_judge(&out->sources, arena, &gathering->configmaps, &cycle, diags);
     out->set = sources_in_force(arena, &out->sources);
     out->unloaded = life_cycle_unloaded(arena, &out->sources, &cycle);
+    if (!source_find(&out->sources, baseline_id_or_default(cycle.options.baseline_id)))
+        status |= diags_raise(diags, first_diag, "baseline-elsewhere");
     if (status < 0)
         return STATUS_BAD_INPUT;
     VEC_EACH (const struct source, source, &out->sources)
         if (source->status == SOURCE_REJECTED && !cycle.rejection_is_warning)
             return STATUS_FINDING;
     return STATUS_OK;
+}
+
+int gather_argument(struct gathering *gathering, const char *argument)
+{
+    struct diags *diags = gathering->diags;
+    size_t first = gathering->configmaps.count, first_diag = diags->list.count;
+    int status = str_starts(str_of(argument), STR(SITE_PREFIX))
+                     ? gather_site(gathering, argument + strlen(SITE_PREFIX))
+                     : gather_source(gathering, argument);
+    bool is_live = false; /* then nothing will fill a variable in */
+    for (size_t i = first; i < gathering->configmaps.count; i++) {
+        warn_of_variables(&gathering->configmaps.items[i], diags);
+        is_live |= configmap_is_from_cluster(&gathering->configmaps.items[i]);
+    }
+    status |= diags_raise(diags, first_diag, "missing-value");
+    return status | (is_live ? 0 : diags_raise(diags, first_diag, "unexpanded-variable"));
 }
 
 static enum exit_status load(struct loaded *out, struct arena *arena,
@@ -99,7 +125,7 @@ static enum exit_status load(struct loaded *out, struct arena *arena,
     gathering.may_be_new = may_be_new;
     int status = 0;
     for (size_t i = 0; i < arguments->count; i++)
-        status |= gather_source(&gathering, arguments->items[i]);
+        status |= gather_argument(&gathering, arguments->items[i]);
     return load_gathered(out, &gathering, status);
 }
 
@@ -131,6 +157,20 @@ enum exit_status require_sources(const struct loaded *loaded, const argument_vec
     if (status != STATUS_BAD_INPUT)
         refuse_emptiness(&loaded->sources, arguments, diags);
     return STATUS_BAD_INPUT;
+}
+
+int require_namespaces(const source_vec *sources, struct diags *diags)
+{
+    int status = 0;
+    VEC_EACH (const struct source, source, sources) {
+        if (!source->layer || !source->configmap->ns_missing)
+            continue;
+        status |= diag_risk(diags, source->configmap->loc, "missing-namespace",
+                            "%s names no namespace, which decides its place among the layers",
+                            source->configmap->name.ptr);
+        diag_set_fix(diags, "write it in its metadata, or give it with --namespace");
+    }
+    return status;
 }
 
 enum exit_status load_sources(struct loaded *out, struct arena *arena,

@@ -20,14 +20,18 @@ static bool is_not_empty(struct str text)
     return text.len > 0;
 }
 
+/* A comma of any script is a slip in a list, and a star one in the kind of claim. */
 static bool is_key_start(struct str text)
 {
-    return str_starts(text, STR("/"));
+    return str_starts(text, STR("/")) && !strpbrk(text.ptr, ",*") &&
+           !str_contains(text, STR(" /")) && !str_contains(text, STR("，")) &&
+           !str_contains(text, STR("、"));
 }
 
 static const struct claim_member claim_members[CLAIM_TYPE_COUNT] = {
     {"match", is_not_empty, "a regexp, such as 'istio\\.io/ca-root$'"},
-    {"prefixes", is_key_start, "the start of a key, such as /registry/secrets/argocd/"},
+    {"prefixes", is_key_start,
+     "the start of one key, without '*', such as /registry/secrets/argocd/"},
     {"groups", is_object_name, "an API group, such as tekton.dev; its subgroups are included"},
     {"namespaces", is_namespace_name, "a namespace, such as tekton-pipelines"},
 };
@@ -100,30 +104,59 @@ static struct str path_of(struct arena *arena, const struct node *path)
                : str_of(path_join(arena, path_parent(arena, path->loc.file), text.ptr));
 }
 
-static void read_destination(struct product *product, struct parser *parser, const struct node *map)
+/* Without "." and doubled slashes; the top is ".". Empty if it is not given. */
+static struct str read_folder(struct parser *parser, const struct node *map, const char *member)
 {
-    const struct node *repo, *path;
-    node_optional(&repo, map, "repo", NODE_STRING, parser->diags);
-    node_optional(&path, map, "path", NODE_STRING, parser->diags);
-    product->repo = node_string(repo);
-    product->path = node_string(path);
-    if (!str_contains(product->repo, STR(":")))
-        product->repo = path_of(parser->arena, repo);
-    struct str enclosed = str_printf(parser->arena, "/%.*s/", STR_ARG(product->path));
-    if (path && (str_starts(path->text, STR("/")) || str_contains(enclosed, STR("/../")))) {
+    const struct node *path;
+    str_vec names = {0};
+    node_optional(&path, map, member, NODE_STRING, parser->diags);
+    bool leaves = path && str_starts(path->text, STR("/"));
+    for (struct str name, rest = node_string(path); str_next(&name, &rest, '/');) {
+        leaves |= str_is(name, "..");
+        if (name.len && !str_is(name, "."))
+            VEC_PUSH(parser->arena, &names, name);
+    }
+    if (leaves) {
         diag_error(parser->diags, path->loc, "invalid-path", "'%s' leads out of the repository",
                    path->text.ptr);
         diag_set_fix(parser->diags, "write a folder from the top of it, such as deploy/etcd-sync");
     }
+    return names.count || !node_string(path).len ? str_join(parser->arena, &names, "/") : STR(".");
+}
+
+/* False if the member is absent. */
+static bool read_value_files(node_vec *files, struct parser *parser, const struct node *map)
+{
+    const struct node *values;
+    node_optional(&values, map, "values", NODE_LIST, parser->diags);
+    for (size_t i = 0; values && i < values->items.count; i++)
+        if (node_expect(values->items.items[i], NODE_STRING, "an item of 'values'",
+                        parser->diags) == 0)
+            VEC_PUSH(parser->arena, files, values->items.items[i]);
+    return values != NULL;
+}
+
+static void read_destination(struct product *product, struct parser *parser, const struct node *map)
+{
+    const struct node *repo;
+    node_vec files = {0};
+    node_optional(&repo, map, "repo", NODE_STRING, parser->diags);
+    product->repo =
+        str_contains(node_string(repo), STR(":")) ? repo->text : path_of(parser->arena, repo);
+    product->path = read_folder(parser, map, "path");
+    product->deploy = read_folder(parser, map, "deploy");
+    product->has_values = read_value_files(&files, parser, map);
+    for (size_t i = 0; i < files.count; i++)
+        VEC_PUSH(parser->arena, &product->value_files, files.items[i]->text);
 }
 
 static enum shipping read_shipping(struct parser *parser, const struct node *map)
 {
     const struct node *ship;
     node_optional(&ship, map, "ship", NODE_STRING, parser->diags);
-    if (ship && str_is(ship->text, shipping_name(SHIP_HELM)))
+    if (ship && str_is_any_case(ship->text, shipping_name(SHIP_HELM)))
         return SHIP_HELM;
-    if (ship && !str_is(ship->text, shipping_name(SHIP_MANIFEST))) {
+    if (ship && !str_is_any_case(ship->text, shipping_name(SHIP_MANIFEST))) {
         diag_error(parser->diags, ship->loc, "invalid-ship", "a product cannot ship as '%s'",
                    ship->text.ptr);
         diag_set_fix(parser->diags, "write 'ship: helm' for a chart, or leave it out");
@@ -161,8 +194,9 @@ static void check_distinct(struct parser *parser, const struct product *product,
 
 static void read_product(struct parser *parser, const struct node_pair *pair)
 {
-    static const char *const members[] = {"namespace", "match", "prefixes", "groups", "namespaces",
-                                          "repo",      "path",  "name",     "ship",   NULL};
+    static const char *const members[] = {"namespace",  "match",  "prefixes", "groups",
+                                          "namespaces", "repo",   "path",     "name",
+                                          "ship",       "deploy", "values",   NULL};
     struct product product = {.name = pair->key->text};
     const char *what = str_printf(parser->arena, "product %s", product.name.ptr).ptr;
     if (!is_product_name(product.name)) {
@@ -189,7 +223,8 @@ static void read_site(struct parser *parser, const struct node_pair *pair)
     static const char *const members[] = {"values", "dump", NULL};
     struct planned_site site = {.name = pair->key->text, .is_declared = true};
     const char *what = str_printf(parser->arena, "site %s", site.name.ptr).ptr;
-    const struct node *values, *dump;
+    const struct node *dump;
+    node_vec files = {0};
     if (!site.name.len || strpbrk(site.name.ptr, "=/:")) {
         diag_error(parser->diags, pair->key->loc, "invalid-name",
                    "'%s' cannot name a site in --cluster NAME=FILE", site.name.ptr);
@@ -198,15 +233,12 @@ static void read_site(struct parser *parser, const struct node_pair *pair)
     if (!node_is_absent(pair->value) && node_expect(pair->value, NODE_MAP, what, parser->diags) < 0)
         return;
     node_check_members(pair->value, members, what, parser->diags);
-    node_optional(&values, pair->value, "values", NODE_LIST, parser->diags);
+
     node_optional(&dump, pair->value, "dump", NODE_STRING, parser->diags);
     site.dump = path_of(parser->arena, dump);
-    site.has_values = values != NULL;
-    for (size_t i = 0; values && i < values->items.count; i++)
-        if (node_expect(values->items.items[i], NODE_STRING, "an item of 'values'",
-                        parser->diags) == 0)
-            VEC_PUSH(parser->arena, &site.value_files,
-                     path_of(parser->arena, values->items.items[i]));
+    site.has_values = read_value_files(&files, parser, pair->value);
+    for (size_t i = 0; i < files.count; i++)
+        VEC_PUSH(parser->arena, &site.value_files, path_of(parser->arena, files.items[i]));
     VEC_PUSH(parser->arena, &parser->out->sites, site);
 }
 

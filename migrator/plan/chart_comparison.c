@@ -1,8 +1,8 @@
 #include "plan/chart_comparison.h"
 
 #include "chart/fingerprint.h"
+#include "plan/states.h"
 #include "prove/logic.h"
-#include "prove/pre_sync.h"
 #include "prove/problem_builder.h"
 
 /* The question is asked twice. First switches of one name are one, and generated text is as it was
@@ -93,19 +93,6 @@ static void place_chart(struct question *question, enum side side)
     }
 }
 
-static enum proof_result find_setting(index_vec *setting, struct question *question)
-{
-    struct comparison comparison = {.first_only = true, .arena = question->arena};
-    struct pre_sync_difference difference = {0};
-    compare_keys_under(&comparison, question->problem, STR(""));
-    enum proof_result result = comparison_result(&comparison);
-    if (result == PROOF_SAME)
-        result = compare_pre_sync(&difference, question->arena, question->problem);
-    *setting = comparison.differences.count ? comparison.differences.items[0].true_variables
-                                            : difference.true_variables;
-    return result;
-}
-
 static struct ruleset set_under(const struct question *question, enum side side,
                                 const struct ruleset *others, const index_vec *setting)
 {
@@ -141,7 +128,7 @@ struct chart_comparison charts_compare(struct arena *arena, const struct chart c
         }
         index_vec setting;
         str_vec names = {0};
-        out.result = find_setting(&setting, &question);
+        out.result = problem_find_difference(&setting, arena, question.problem);
         VEC_EACH (const size_t, variable, &setting)
             VEC_PUSH(arena, &names,
                      is_strict

@@ -1,5 +1,7 @@
 #include "plan/states.h"
 
+#include "prove/compare.h"
+#include "prove/pre_sync.h"
 #include "prove/problem_builder.h"
 
 struct states states_create(struct problem *problem, const struct chart_switch *switches,
@@ -149,4 +151,18 @@ struct phrase cite_placed_rule(struct arena *arena, const struct placed_rule *pl
         return cite_baseline_rule(arena, rule);
     return PHRASE(arena, "layer-rule", TEXT_ARGUMENT("dataKey", str_of(kinds[rule->kind].data_key)),
                   TEXT_ARGUMENT("rule", rule->text), TEXT_ARGUMENT("layer", layer->id));
+}
+
+enum proof_result problem_find_difference(index_vec *setting, struct arena *arena,
+                                          struct problem *problem)
+{
+    struct comparison comparison = {.first_only = true, .arena = arena};
+    struct pre_sync_difference difference = {0};
+    compare_keys_under(&comparison, problem, STR(""));
+    enum proof_result result = comparison_result(&comparison);
+    if (result == PROOF_SAME)
+        result = compare_pre_sync(&difference, arena, problem);
+    *setting = comparison.differences.count ? comparison.differences.items[0].true_variables
+                                            : difference.true_variables;
+    return result;
 }

@@ -7,6 +7,7 @@
  * "Cleaned up" implies the product's "applied", so no state has a clean-up without them. */
 #pragma once
 
+#include "prove/compare.h"
 #include "prove/witness.h"
 #include "stage/planned_lines.h"
 
@@ -77,3 +78,7 @@ struct example states_example(struct arena *arena, const struct states *states,
 /* A rule and its place: "sync-prefix-file.txt /a/ (baseline line 12)". Nothing for NULL. */
 struct phrase cite_placed_rule(struct arena *arena, const struct placed_rule *placed);
 struct phrase cite_baseline_rule(struct arena *arena, const struct rule *rule);
+
+/* Compares all keys and the pre-sync lists. A difference shows with these variables true. */
+enum proof_result problem_find_difference(index_vec *setting, struct arena *arena,
+                                          struct problem *problem);

@@ -133,13 +133,15 @@ static void add_member(struct editor *editor, const struct node *map, const char
                        const str_vec *lines, bool is_list)
 {
     struct arena *arena = editor->arena;
-    const struct node *first = map->pairs.items[0].key, *last = VEC_LAST(&map->pairs)->value;
     struct buf out = {arena};
-    if (is_flow(editor, map)) {
-        buf_printf(&out, "\"%s\": %s, ", name, quoted(arena, lines, is_list ? "\n" : "").ptr);
-        splice(editor, first->start_off, first->start_off, buf_str(&out));
+    if (!map->pairs.count || is_flow(editor, map)) {
+        size_t start = map->pairs.count ? map->pairs.items[0].key->start_off : map->start_off + 1;
+        buf_printf(&out, "\"%s\": %s%s", name, quoted(arena, lines, is_list ? "\n" : "").ptr,
+                   map->pairs.count ? ", " : "");
+        splice(editor, start, start, buf_str(&out));
         return;
     }
+    const struct node *first = map->pairs.items[0].key, *last = VEC_LAST(&map->pairs)->value;
     int indent = (int)first->loc.column - 1;
     buf_printf(&out, "\n%*s", indent, "");
     if (is_list) {
@@ -237,7 +239,7 @@ static int change_lines(struct editor *editor, const char *section, const char *
     bool is_data = strcmp(section, "data") == 0;
     const struct node *map =
         node_get(is_data ? configmap : node_get(configmap, "metadata"), section);
-    if (!map || !map->pairs.count)
+    if (!map || map->type != NODE_MAP)
         return refuse(editor, configmap->loc,
                       str_printf(editor->arena, "it has no %s to add to", section).ptr);
     VEC_EACH (const struct node_pair, pair, &map->pairs)

@@ -159,7 +159,7 @@ static struct line *guard_of(struct mender *mender, struct sheet *sheet,
     struct line *guard = arena_copy(mender->arena, original, 1, sizeof *original);
     struct chart_entry entry = entry_of(original);
     /* A plain manifest cannot follow the values. */
-    if (!sheet->is_template && prefix.source.len)
+    if (!sheet->follows_values && prefix.source.len)
         prefix = printed_cut(prefix, str_common_len(prefix.text, prefix.source));
     entry = printed_narrowed(mender->arena, &entry, prefix, mender->edit->kvs_separator);
     guard->sheet = sheet;
@@ -230,7 +230,8 @@ static bool try_guard(struct mender *mender, const struct line *guard, const str
         return false;
     if (original && !keeps_to_own_keys(mender, guard, original))
         return obstruct(mender, NOT_OWN_KEYS, original);
-    if ((guard->printed || guard->tests.count) && !(guard->sheet->is_template && guard->portable))
+    if ((guard->printed || guard->tests.count) &&
+        !(guard->sheet->follows_values && guard->portable))
         return obstruct(mender, guard->printed ? PRINTED : CONDITIONAL,
                         original ? original : guard);
     if (!guard->sheet->file)

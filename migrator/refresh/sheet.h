@@ -6,6 +6,8 @@
 #include "chart/chart.h"
 #include "rules/guard_notes.h"
 
+struct input_options;
+
 struct line_test {
     struct str name; /* the pipeline that asks it; or, where there is none, the switch's name */
     bool wanted;
@@ -35,8 +37,11 @@ struct sheet {
     bool is_new;      /* an override that the file does not have yet */
 
     const struct chart *chart; /* that it was read from, or NULL */
-    bool is_template; /* of a product's chart, so it can take conditions and printed values */
-    const struct sheet *rendering; /* of that, in configmap.yaml; or NULL */
+    bool is_template;          /* of a product's chart */
+    bool follows_values;       /* that chart gets etcd-sync's, so it can take conditions and printed
+                                  values */
+    const struct input_options *read_with; /* for a template */
+    const struct sheet *rendering;         /* of that, in configmap.yaml; or NULL */
 };
 
 typedef VEC(struct sheet *) sheet_vec;

@@ -15,7 +15,3 @@ void template_add_line(str_vec *texts, struct arena *arena, const struct line *l
 
 /* Takes out each `if` that has nothing but its `end` after it. */
 void template_drop_empty_ifs(str_vec *texts);
-
-/* Adds to a values.yaml whatever it lacks of the values in json. Every other byte stays. */
-int values_complete(struct str *bytes, struct arena *arena, const char *file, struct str json,
-                    struct diags *diags);

@@ -231,7 +231,9 @@ static int add_assumption(const struct gathering *all, struct str text)
     }
     if (!names_test && str_starts(assumption.name, STR(".Values.")))
         assumption.name = str_from(assumption.name, strlen(".Values."));
-    assumption.is_truth = str_is(assumption.value, "true") || str_is(assumption.value, "false");
+    bool is_true = str_is_any_case(assumption.value, "true");
+    assumption.is_truth = is_true || str_is_any_case(assumption.value, "false");
+    assumption.value = assumption.is_truth ? str_of(is_true ? "true" : "false") : assumption.value;
     assumption.is_exact = !assumption.is_truth;
     if (!assumption.name.len || (names_test && !assumption.is_truth)) {
         diag_error(diags, NO_LOCATION, "usage", "--assume cannot read '%.*s'", STR_ARG(text));

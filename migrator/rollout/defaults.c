@@ -23,9 +23,9 @@ static void review_values(const struct prover *prover, const struct product *pro
     if (!has_chart(product) ||
         chart_changed_default(&path, arena, chart, text, &defaults, prover->diags) < 0 || !path.len)
         return;
-    diag_warning(prover->diags, (struct location){chart->file}, "default-changed",
-                 "the default of %.*s has changed since the plan, but not in the chart of %.*s",
-                 STR_ARG(path), STR_ARG(product->name));
+    diag_risk(prover->diags, (struct location){chart->file}, "default-changed",
+              "the default of %.*s has changed since the plan, but not in the chart of %.*s",
+              STR_ARG(path), STR_ARG(product->name));
     diag_set_fix(prover->diags, "put the old default back; or make the same change in that chart's "
                                 "values.yaml, and release both together");
 }
@@ -39,10 +39,10 @@ void defaults_review(const struct prover *prover, size_t product, const struct c
             entry->product == product ? defaults_reprinted(migration, entry, chart) : NULL;
         if (!now)
             continue;
-        diag_warning(prover->diags, now->rule.loc, "default-changed",
-                     "this line prints '%.*s' now, but '%.*s' in the chart of %.*s",
-                     STR_ARG(now->rule.text), STR_ARG(entry->line.rule.text),
-                     STR_ARG(migration->products.items[product].name));
+        diag_risk(prover->diags, now->rule.loc, "default-changed",
+                  "this line prints '%.*s' now, but '%.*s' in the chart of %.*s",
+                  STR_ARG(now->rule.text), STR_ARG(entry->line.rule.text),
+                  STR_ARG(migration->products.items[product].name));
         diag_set_fix(prover->diags,
                      "put the old default back, or plan again; until then no clean-up takes it");
     }

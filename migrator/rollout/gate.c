@@ -6,6 +6,7 @@
 #include "rollout/defaults.h"
 #include "rollout/hot_fixes.h"
 #include "rollout/premises.h"
+#include "rollout/progress.h"
 
 #include <assert.h>
 
@@ -160,10 +161,10 @@ static void check_baseline(struct check *check)
         struct live_baseline live = live_baseline_compare(check->arena, site, check->gate->chart,
                                                           check->prover.planned->moved);
         /* Given values that do not explain the dump are not the site's. */
-        enum severity severity = site->rendering ? SEVERITY_ERROR : SEVERITY_WARNING;
-        if ((hot_fixes_report(check->arena, &live, check->prover.planned, severity, check->diags) &&
-             site->rendering) ||
-            !premises_hold(&check->prover, true))
+        hot_fixes_report(check->arena, &live, check->prover.planned, site->rendering != NULL,
+                         check->diags);
+        report_retired(&check->prover);
+        if (!premises_hold(&check->prover, true))
             check->result = GATE_CLOSED;
     } else if (!source || !source->unknown) {
         refuse(check, site_location(site, NULL), "no-baseline",
@@ -296,13 +297,9 @@ static void check_applied(struct check *check, size_t product)
     }
     if (applied.result == PROOF_SAME)
         applied = prove_applied(&check->prover, check->gate->chart, &products);
-    require_proof(
-        check, applied, "already-changed",
-        str_printf(check->arena,
-                   "with the ConfigMaps of %.*s, this site does not replicate what it "
-                   "would without",
-                   STR_ARG(check->prover.planned->migration->products.items[product].name)),
-        "take them back, and " PLAN_AGAIN);
+    report_if_changed(&check->prover, product, applied);
+    if (applied.result == PROOF_UNDECIDED)
+        require_proof(check, applied, NULL, STR(""), NULL);
 }
 
 static void check_proofs(struct check *check)

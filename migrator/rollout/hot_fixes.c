@@ -11,7 +11,7 @@ struct review {
     const struct live_baseline *live;
     const struct planned *planned;
     const struct rule_table *rendered; /* by the site's values; NULL if those are not given */
-    enum severity severity;
+    bool wants_moved_lines;
     struct diags *diags;
 };
 
@@ -47,27 +47,31 @@ static void report_own_line(const struct review *review, const struct rule *rule
         return;
     VEC_EACH (const struct layout_block, block, &chart->layout->blocks)
         chart_has_key |= block->kind == rule->kind;
-    diag_add(review->diags, review->severity, rule->loc, "hot-fix",
-             "the live baseline has '%.*s' in %s, and %s not: %s", STR_ARG(rule->text),
-             kinds[rule->kind].data_key,
-             review->rendered ? "the chart with this site's values has" : "git has",
-             chart_has_key
-                 ? UPGRADE_UNDOES
-                 : "the chart lacks that data key, so this fix survives every Helm upgrade");
-    diag_set_fix(review->diags,
-                 chart_has_key
-                     ? "commit it to the chart or the values first, if it is still needed; Helm 4 "
-                       "may then still "
-                       "need --force-conflicts"
-                     : "commit it to the chart, or remove the data key from the site by hand");
+    if (!chart_has_key) {
+        diag_warning(
+            review->diags, rule->loc, "added-data-key",
+            "the live baseline has '%.*s' in %s, which the chart lacks and no upgrade touches",
+            STR_ARG(rule->text), kinds[rule->kind].data_key);
+        diag_set_fix(review->diags,
+                     "commit it to the chart, or remove the data key from the site by hand");
+        return;
+    }
+    diag_risk(review->diags, rule->loc, "hot-fix",
+              "the live baseline has '%.*s' in %s, and %s not: " UPGRADE_UNDOES,
+              STR_ARG(rule->text), kinds[rule->kind].data_key,
+              review->rendered ? "the chart with this site's values has" : "git has");
+    diag_set_fix(review->diags, "commit it to the chart or the values first, if it is still "
+                                "needed; Helm 4 may then still need --force-conflicts");
 }
 
 static void report_missing_line(const struct review *review, const struct chart_entry *entry)
 {
     const struct site *site = review->live->site;
     const struct rule *rule = &entry->rule;
-    if (!entry_is_generated(entry) && !rule_table_has(review->planned->kept, rule) &&
-        !rule_table_has(review->planned->moved, rule)) {
+    bool is_moved = rule_table_has(review->planned->moved, rule);
+    if (is_moved && !review->wants_moved_lines)
+        return;
+    if (!entry_is_generated(entry) && !rule_table_has(review->planned->kept, rule) && !is_moved) {
         diag_note(review->diags, rule->loc, "not-released",
                   "'%.*s' is newer than the plan, and has not reached %s", STR_ARG(rule->text),
                   site->name);
@@ -75,12 +79,11 @@ static void report_missing_line(const struct review *review, const struct chart_
     }
     const char *data_key = kinds[rule->kind].data_key;
     const struct source *source = source_find(&site->sources, site->baseline_id);
-    diag_add(review->diags, review->severity, rule->loc, "hot-fix",
-             "the live baseline of %s lacks '%.*s' in %s: %s", site->name, STR_ARG(rule->text),
-             data_key,
-             member_find(&source->configmap->data, str_of(data_key))
-                 ? UPGRADE_UNDOES
-                 : "the next upgrade brings that data key back");
+    diag_risk(review->diags, rule->loc, "hot-fix", "the live baseline of %s lacks '%.*s' in %s: %s",
+              site->name, STR_ARG(rule->text), data_key,
+              member_find(&source->configmap->data, str_of(data_key))
+                  ? UPGRADE_UNDOES
+                  : "the next upgrade brings that data key back");
     diag_set_fix(review->diags,
                  "take it out of the chart or the values first, if it should stay away");
 }
@@ -102,18 +105,19 @@ static void report_missing_lines(const struct review *review, struct arena *aren
     }
 }
 
-bool hot_fixes_report(struct arena *arena, const struct live_baseline *live,
-                      const struct planned *planned, enum severity severity, struct diags *diags)
+void hot_fixes_report(struct arena *arena, const struct live_baseline *live,
+                      const struct planned *planned, bool wants_moved_lines, struct diags *diags)
 {
     const struct layer *baseline = live->site->baseline;
     const struct chart *rendering = live->site->rendering;
     struct review review = {
         .live = live,
         .planned = planned,
-        .severity = severity,
+
+        .wants_moved_lines = wants_moved_lines,
         .diags = diags,
         .rendered = rendering ? rule_table_of_layer(arena, chart_layer(arena, rendering)) : NULL};
-    size_t count = diag_count(diags, severity);
+
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
         VEC_EACH (const struct rule, rule, &baseline->rules[kind])
             if (live_baseline_is_own_line(live, rule))
@@ -122,13 +126,12 @@ bool hot_fixes_report(struct arena *arena, const struct live_baseline *live,
 
     int64_t weight = (rendering ? rendering : live->chart)->weight;
     if (live_baseline_reorders_pre_sync(live))
-        diag_add(
-            diags, severity, baseline->loc, "hot-fix",
+        diag_risk(
+            diags, baseline->loc, "hot-fix",
             "the live baseline has its pre-sync lines in another order than git: " UPGRADE_UNDOES);
     if (baseline->weight != weight)
-        diag_add(diags, severity, baseline->loc, "hot-fix",
-                 "the live baseline has weight %" PRId64 ", and git has %" PRId64
-                 ": unless the chart leaves the weight out, " UPGRADE_UNDOES,
-                 baseline->weight, weight);
-    return diag_count(diags, severity) > count;
+        diag_risk(diags, baseline->loc, "hot-fix",
+                  "the live baseline has weight %" PRId64 ", and git has %" PRId64
+                  ": unless the chart leaves the weight out, " UPGRADE_UNDOES,
+                  baseline->weight, weight);
 }

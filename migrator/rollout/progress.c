@@ -96,7 +96,7 @@ static struct progress progress_of_product(const struct prover *prover, size_t p
     size_t gone_count = remains.moved_count - remains.left_count;
     if (remains.cleaned_up && worst != SHAPE_EARLIER) {
         progress.state = missing_count == layers->count ? PROGRESS_RETIRED : PROGRESS_CLEANED_UP;
-        progress.lacks_configmap = missing_count > 0;
+
     } else if (gone_count && !missing_count && worst != SHAPE_EARLIER &&
                only_repeats_remain(prover, product)) {
         progress.state = PROGRESS_CLEANED_UP;
@@ -148,6 +148,23 @@ progress_vec progress_of_products(const struct prover *prover)
                               ? together
                               : prove_apply(prover, &(index_vec){&progress->product, 1});
     return all;
+}
+
+/* A dump cannot tell a retirement from a chart that came before the ConfigMaps. */
+void report_retired(const struct prover *prover)
+{
+    const struct planned *planned = prover->planned;
+    for (size_t i = 0; i < planned->migration->products.count; i++) {
+        VEC_EACH (const struct planned_layer, each, &planned->layers[i]) {
+            if (!planned->remains[i].cleaned_up || site_source(prover->site, each->layer->id))
+                continue;
+            diag_risk(
+                prover->diags, site_location(prover->site, NULL), "retired",
+                "the rules of %s have left the baseline, and %s is not here, so they are lost",
+                planned->migration->products.items[i].name.ptr, each->layer->id.ptr);
+            diag_set_fix(prover->diags, "apply it at once");
+        }
+    }
 }
 
 const char *progress_name(enum progress_state state)

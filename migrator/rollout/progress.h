@@ -16,7 +16,6 @@ struct progress {
     size_t product;
     enum progress_state state;
     struct str detail;            /* one line: what is missing, or what differs */
-    bool lacks_configmap;         /* although it is cleaned up */
     struct rollout_proof applied; /* as prove_applied() gives it */
     struct rollout_proof apply;   /* of applying the plan's ConfigMaps now */
 };
@@ -28,3 +27,6 @@ progress_vec progress_of_products(const struct prover *prover);
 
 /* "not applied", and so on. */
 const char *progress_name(enum progress_state state);
+
+/* A product that is cleaned up, and lacks a ConfigMap, is a risk. */
+void report_retired(const struct prover *prover);

@@ -216,22 +216,19 @@ static void check_site(const struct job *job, const struct prover *there)
 {
     const struct site *site = there->site;
     struct str doubt = site_doubt(job->arena, site);
-    if (doubt.len) {
-        job->out->in_doubt = true;
+    bool is_accepted = site->baseline && diag_is_accepted(there->diags, "unknown-layer");
+    job->out->in_doubt |= doubt.len && !is_accepted;
+    if (doubt.len && is_accepted)
+        diag_risk(there->diags, site_location(site, NULL), "unknown-layer", "%s", doubt.ptr);
+    if (!site->baseline)
         add_obstacle(job, str_printf(job->arena, "on %s, %s", site->name, doubt.ptr));
-    }
     const struct rule_table *lacking = site->baseline ? check_baseline(job, there) : NULL;
     if (lacking)
         warn_of_lost_rules(job, there);
     if (site->baseline && job->chart && (job->out->missing.count || lacking)) {
-        /* Against a chart without the lines that are coming back, lest they look like a fix. */
         struct live_baseline live =
             live_baseline_compare(job->arena, site, job->chart, there->planned->moved);
-        for (size_t i = 0; lacking && i < job->chart->entries.count; i++)
-            if (rule_table_has(lacking, &job->chart->entries.items[i].rule))
-                rule_table_add(live.live_rules, &job->chart->entries.items[i].rule, 0);
-        job->out->hot_fixed |=
-            hot_fixes_report(job->arena, &live, there->planned, SEVERITY_WARNING, there->diags);
+        hot_fixes_report(job->arena, &live, there->planned, false, there->diags);
     }
     find_edits(job, there);
     for (enum way way = 0; way < WAY_COUNT; way++)
@@ -247,12 +244,15 @@ static void write_steps(const struct job *job, const prover_vec *sites, size_t i
                         const struct planned_layer *planned)
 {
     str_vec names = {0}, deployers = {0};
+    bool is_immutable = false;
     VEC_EACH (const struct prover, there, sites) {
         const struct planned_layer *same = &there->planned->layers[job->product].items[index];
         if (!str_eq(same->layer->id, planned->layer->id) ||
             (there->site->name && !site_source(there->site, same->layer->id)))
             continue;
         VEC_PUSH(job->arena, &names, str_of(there->site->name));
+        const struct site_source *live = site_source(there->site, same->layer->id);
+        is_immutable |= live && live->source->configmap->immutable;
         if (same->deployer.len)
             add_once(job->arena, &deployers, same->deployer);
         else if (ships_chart(job))
@@ -260,7 +260,13 @@ static void write_steps(const struct job *job, const prover_vec *sites, size_t i
     }
     for (enum way way = 0; names.count && way < WAY_COUNT; way++) {
         struct rollback_way *out = &job->out->ways[way];
-        if (deployers.count)
+        if (way == WAY_RESTORE && is_immutable)
+            add_once(job->arena, &out->changes,
+                     str_printf(job->arena,
+                                "%s is immutable, so its data cannot be set: delete it and create "
+                                "it anew, while etcd-sync is stopped.",
+                                planned->layer->id.ptr));
+        else if (deployers.count)
             add_once(
                 job->arena, &out->changes,
                 undo_change(job->arena, way, planned, str_join(job->arena, &deployers, " and ")));
@@ -305,6 +311,8 @@ int rollback_plan(struct rollback *out, const struct prover *prover, size_t prod
         VEC_PUSH(arena, &provers, prover_on_site(prover, &supposed));
         prove_site(&job, VEC_LAST(&provers), NULL);
     }
+    if (diags_at_risk(prover->diags))
+        add_obstacle(&job, STR("a risk is not accepted"));
     VEC_EACH (const struct prover, there, &provers)
         for (size_t i = 0; i < there->planned->layers[product].count; i++)
             write_steps(&job, &provers, i, &there->planned->layers[product].items[i]);

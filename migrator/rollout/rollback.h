@@ -22,7 +22,6 @@ struct rollback {
     str_vec obstacles;            /* why step 3 must wait, in sentences; none if it need not */
     bool in_doubt;                /* the layers in force are not known on some site */
     bool values_differ;      /* some site gives the product's chart other values than etcd-sync's */
-    bool hot_fixed;          /* some site has a fix that step 2 would meet */
     str_vec edits_to_revert; /* a sentence for each ConfigMap that was edited since the plan */
     bool rules_out_replace;  /* one is in a chart, or has a deployer or another name somewhere */
     struct rollback_way ways[WAY_COUNT];

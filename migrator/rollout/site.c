@@ -5,7 +5,9 @@
 #include "rollout/observed.h"
 #include "rules/rule_table.h"
 
-enum { OLD_DUMP_SECONDS = 3600 };
+#include <inttypes.h>
+
+enum { OLD_DUMP_SECONDS = 24 * 3600 };
 
 struct survey {
     struct arena *arena;
@@ -154,30 +156,84 @@ struct location site_location(const struct site *site, const struct source *sour
     return source ? source->configmap->loc : (struct location){site->file};
 }
 
-void site_warn_of_bad_times(const struct site *site, struct diags *diags)
+void site_check_times(const struct site *site, int64_t now, struct diags *diags)
 {
     VEC_EACH (const struct source, source, &site->sources) {
         struct str text = member_value(&source->configmap->annotations, ANNOTATION_PROCESSED_AT);
         int64_t time;
         if (source->status == SOURCE_UNSELECTED || !text.len || timestamp_parse(&time, text))
             continue;
-        diag_warning(
-            diags, site_location(site, source), "unreadable-time",
-            "%s was processed at '%.*s', which is not a time, so a stale status may not show",
-            source->id.ptr, STR_ARG(text));
+        diag_risk(diags, site_location(site, source), "unreadable-time",
+                  "%s was processed at '%.*s', which is not a time, so a stale status may not show",
+                  source->id.ptr, STR_ARG(text));
         diag_set_fix(diags, "dump the site again, and do not edit the dump");
+    }
+    if (now - site->taken_at <= OLD_DUMP_SECONDS)
+        return;
+    diag_risk(diags, site_location(site, NULL), "old-dump",
+              "this dump is from %s or earlier, %s ago, and shows nothing that happened since",
+              timestamp_text(diags->arena, site->taken_at).ptr,
+              duration_text(diags->arena, now - site->taken_at).ptr);
+    diag_set_fix(diags, "dump the site again");
+}
+
+static void add_anything(unsettled_vec *out, struct arena *arena, struct str ns, struct str name,
+                         int64_t weight)
+{
+    static const enum rule_kind kinds_of_layer[][3] = {
+        {KIND_IGNORE_PREFIX, KIND_PRE_SYNC, KIND_COUNT},
+        {KIND_SYNC_PREFIX, KIND_DELETE_PREFIX, KIND_COUNT}};
+    for (size_t i = 0; i < COUNT_OF(kinds_of_layer); i++) {
+        /* A space sorts before any name that starts with this one. */
+        struct str marked = str_printf(arena, "%.*s (%s at weight %" PRId64 ")", STR_ARG(name),
+                                       i ? "copying" : "ignoring", weight);
+        struct layer *layer = layer_create(arena, ns, marked, weight);
+        for (const enum rule_kind *kind = kinds_of_layer[i]; *kind != KIND_COUNT; kind++)
+            VEC_PUSH(arena, &layer->rules[*kind],
+                     (struct rule){.kind = *kind, .text = STR("(any key)"), .key = STR("")});
+        VEC_PUSH(arena, out, (struct unsettled){layer->id, layer});
     }
 }
 
-void site_warn_if_old(const struct site *site, int64_t now, struct diags *diags)
+void layers_add_anything(unsettled_vec *out, struct arena *arena, struct str ns, struct str name,
+                         const struct ruleset *among)
 {
-    if (now - site->taken_at <= OLD_DUMP_SECONDS)
-        return;
-    diag_warning(diags, site_location(site, NULL), "old-dump",
-                 "this dump is from %s or earlier, %s ago, and shows nothing that happened since",
-                 timestamp_text(diags->arena, site->taken_at).ptr,
-                 duration_text(diags->arena, now - site->taken_at).ptr);
-    diag_set_fix(diags, "dump the site again");
+    struct intern weights = {arena};
+    int64_t weight = 0;
+    intern_add(&weights, INTERN_KEY(&weight, 1), NULL);
+    VEC_EACH (const struct layer *const, layer, &among->layers) {
+        int64_t near[] = {(*layer)->weight, (*layer)->weight + ((*layer)->weight < INT64_MAX)};
+        for (size_t i = 0; i < COUNT_OF(near); i++)
+            intern_add(&weights, INTERN_KEY(&near[i], 1), NULL);
+    }
+    VEC_EACH (const struct str, bytes, &weights.keys) {
+        memcpy(&weight, bytes->ptr, sizeof weight);
+        add_anything(out, arena, ns, name, weight);
+    }
+}
+
+unsettled_vec site_with_anything(struct arena *arena, const struct site *site,
+                                 const struct ruleset *layers)
+{
+    unsettled_vec all = site->unsettled;
+    all.capacity = all.count; /* so that it is copied */
+    VEC_EACH (const struct source, source, &site->sources) {
+        if (!site->standings[source - site->sources.items].unknown)
+            continue;
+        layers_add_anything(&all, arena, source->configmap->ns, source->configmap->name, layers);
+        if (ruleset_find(&site->others, source->id)) /* what was dumped may not be in force */
+            VEC_PUSH(arena, &all, (struct unsettled){source->id});
+    }
+    return all;
+}
+
+bool site_has_unknown(const struct site *site, const struct ruleset *among)
+{
+    for (size_t i = 0; i < site->sources.count; i++)
+        if (site->standings[i].unknown &&
+            (!among || ruleset_find(among, site->sources.items[i].id)))
+            return true;
+    return false;
 }
 
 bool layers_are_alike(struct arena *arena, const struct layer *a, const struct layer *b)

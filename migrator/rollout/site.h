@@ -60,8 +60,21 @@ struct str site_doubt(struct arena *arena, const struct site *site);
 /* Where a diagnostic about one of its ConfigMaps points; source may be NULL. */
 struct location site_location(const struct site *site, const struct source *source);
 
-void site_warn_of_bad_times(const struct site *site, struct diags *diags);
-void site_warn_if_old(const struct site *site, int64_t now, struct diags *diags);
+/* A dump of more than a day ago is a risk, and so is a status whose time cannot be read. */
+void site_check_times(const struct site *site, int64_t now, struct diags *diags);
+
+/* Is the version of a source unknown? Unless `among` is NULL, only its namesakes count. */
+bool site_has_unknown(const struct site *site, const struct ruleset *among);
+
+/* Stands in for a layer of which only the name is known. For one event, such a layer ignores,
+ * copies or is silent. So this adds a layer that ignores all and one that copies all, each of which
+ * may be in force or not, at every place among the others that a weight could give it. */
+void layers_add_anything(unsettled_vec *out, struct arena *arena, struct str ns, struct str name,
+                         const struct ruleset *among);
+
+/* Its unsettled layers, with those for each source that is unknown. */
+unsettled_vec site_with_anything(struct arena *arena, const struct site *site,
+                                 const struct ruleset *layers);
 
 /* Do they have the same weight and rules, and the same pre-sync order? NULL is like only itself. */
 bool layers_are_alike(struct arena *arena, const struct layer *a, const struct layer *b);

@@ -33,11 +33,24 @@ site_baseline_vec site_baselines(const struct prover *prover, const struct chart
 /* Every proof goes through here, so none can pass over what is not known of the site. */
 static struct rollout_proof prove(const struct prover *prover, struct rollout rollout)
 {
-    struct str doubt = site_doubt(prover->arena, prover->site);
-    if (doubt.len)
-        return (struct rollout_proof){PROOF_UNDECIDED, doubt};
-    rollout.others = prover->site->others;
-    rollout.unsettled = prover->site->unsettled;
+    const struct site *site = prover->site;
+    struct rollout_proof in_doubt = {PROOF_UNDECIDED, site_doubt(prover->arena, site)};
+    bool covers_unknown = in_doubt.failure.len && !diag_is_accepted(prover->diags, "unknown-layer");
+    if (site->name && !site->baseline)
+        return in_doubt;
+    struct ruleset all = ruleset_merge(prover->arena, &site->others, &rollout.chart->shipped);
+    VEC_PUSH(
+        prover->arena, &all.layers,
+        layer_create(prover->arena, rollout.chart->ns, rollout.chart->name, rollout.chart->weight));
+    VEC_EACH (const struct rollout_product, product, &rollout.products) {
+        if (covers_unknown && site_has_unknown(site, &product->configmaps))
+            return in_doubt;
+        VEC_EACH (const struct layer *const, layer, &product->configmaps.layers)
+            VEC_PUSH(prover->arena, &all.layers, *layer);
+    }
+    rollout.others = site->others;
+    rollout.unsettled =
+        covers_unknown ? site_with_anything(prover->arena, site, &all) : site->unsettled;
     VEC_EACH (const struct layer *const, layer, &rollout.chart->shipped.layers)
         if (!(*layer)->migrated_as.len) /* which the plan's steps bring */
             rollout.others = ruleset_merge(prover->arena, &rollout.others,
@@ -45,6 +58,8 @@ static struct rollout_proof prove(const struct prover *prover, struct rollout ro
     charts_join_rollout(&rollout, prover->arena, prover->planned);
     struct rollout_proof proof =
         rollout_prove(prover->arena, &rollout, prover->budget, prover->diags);
+    if (covers_unknown && proof.result == PROOF_DIFFERENT)
+        return in_doubt;
     /* The live baseline has no switches: these are the ones that the site leaves open. */
     if (proof.result == PROOF_DIFFERENT && chart_is_live_baseline(rollout.chart) &&
         rollout.chart->switches.count)
@@ -180,16 +195,16 @@ bool is_renamed(const struct prover *prover, size_t product)
     return false;
 }
 
-void warn_if_changed(const struct prover *prover, size_t product, struct rollout_proof applied)
+void report_if_changed(const struct prover *prover, size_t product, struct rollout_proof applied)
 {
     if (applied.result != PROOF_DIFFERENT)
         return;
-    diag_warning(
+    diag_risk(
         prover->diags, site_location(prover->site, NULL), "already-changed",
         "with the ConfigMaps of %.*s, this site does not replicate what it would without: %.*s",
         STR_ARG(prover->planned->migration->products.items[product].name),
         STR_ARG(applied.failure));
-    diag_set_fix(prover->diags, "unless that is meant, take them back and plan again with this "
+    diag_set_fix(prover->diags, "take them back and plan again with this "
                                 "site's dump as --cluster");
 }
 

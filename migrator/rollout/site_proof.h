@@ -1,6 +1,6 @@
 /* Proofs about one site. Each starts from the layers that are in force there, not from the plan's,
  * so a team's later edits and layers that the plan never saw are part of "today". Each covers both
- * versions of an unsettled layer, and is undecided while site_doubt() has anything to say. */
+ * versions of an unsettled layer, and whatever an unknown one may hold. */
 #pragma once
 
 #include "rollout/live_baseline.h"
@@ -54,8 +54,8 @@ struct rollout_proof prove_applied(const struct prover *prover, const struct cha
 /* Does the site know one of the product's ConfigMaps by another name? */
 bool is_renamed(const struct prover *prover, size_t product);
 
-/* Warns if a proof from prove_applied() has found a change. */
-void warn_if_changed(const struct prover *prover, size_t product, struct rollout_proof applied);
+/* A change that a proof from prove_applied() has found is a risk. */
+void report_if_changed(const struct prover *prover, size_t product, struct rollout_proof applied);
 
 /* Can the product's lines leave this chart? And can they come back to it? */
 struct rollout_proof prove_cut(const struct prover *prover, const struct chart *chart,

@@ -59,8 +59,7 @@ typedef VEC(struct carried_rule) carried_rule_vec;
 /* What `check` would say of a new ConfigMap: its annotation lists these as known. */
 struct known_finding {
     struct str code;
-    struct str rule;         /* "DATA-KEY TEXT"; empty if it is about the whole ConfigMap */
-    struct str message, fix; /* in the words of `check` */
+    struct str rule; /* "DATA-KEY TEXT"; empty if it is about the whole ConfigMap */
 };
 
 struct planned_configmap {
@@ -108,7 +107,14 @@ enum shipping { SHIP_MANIFEST, SHIP_HELM };
 struct product {
     struct str name, ns;
     bool name_guessed, ns_guessed;
-    struct str repo, path;   /* where its branch goes; empty for the defaults */
+    struct str repo, path; /* where its branch goes; empty for the defaults */
+    struct str deploy; /* the chart or kustomization there that the team deploys; may hold {site} */
+    bool has_values;   /* of its own, in place of each site's */
+    str_vec value_files;
+    /* From a look at its repository. A plan keeps the first two, in place of the three above. */
+    struct str deployed; /* its `deploy`, or what stands in for that; empty without a look */
+    bool deploys_chart;
+    struct str name_prefix;  /* that a kustomization adds, and its stem has already */
     index_vec entries;       /* that it owns, as migration_list_entries() found them */
     struct activity changes; /* to its entries */
     struct str stem;         /* its `name:`; empty for the default. See product_stem() */
@@ -197,6 +203,14 @@ const char *history_state_name(enum history_state state);
 static inline struct str product_stem(const struct product *product)
 {
     return product->stem.len ? product->stem : product->name;
+}
+
+#define SITE_IN_PATH "{site}"
+
+/* Where its rules go in its repository, unless that has a place for them. */
+static inline struct str product_own_folder(struct arena *arena, const struct product *product)
+{
+    return str_printf(arena, "rules/%.*s", STR_ARG(product->name));
 }
 
 static inline struct str migration_baseline_id(struct arena *arena,

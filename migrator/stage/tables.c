@@ -162,6 +162,8 @@ const struct stage_table inventory_tables[] = {
         {"namespace_guessed", COLUMN_BOOL, AT(product, ns_guessed)},
         {"repo", COLUMN_OPTIONAL, AT(product, repo)},
         {"path", COLUMN_OPTIONAL, AT(product, path)},
+        {"deploy", COLUMN_OPTIONAL, AT(product, deployed)},
+        {"deploys_chart", COLUMN_BOOL, AT(product, deploys_chart)},
         ACTIVITY("changes", "changed", AT(product, changes)))},
     {ROWS(migration, entries), .name = "entry",
      .children = entry_tables, .columns = COLUMNS(
@@ -229,9 +231,7 @@ static const struct stage_table configmap_tables[] = {
     {ROWS(planned_configmap, known), .name = "known_finding",
      .parent_column = "configmap_id", .columns = COLUMNS(
         {"code", COLUMN_TEXT, AT(known_finding, code)},
-        {"rule", COLUMN_OPTIONAL, AT(known_finding, rule)},
-        {"message", COLUMN_TEXT, AT(known_finding, message)},
-        {"fix", COLUMN_OPTIONAL, AT(known_finding, fix)})},
+        {"rule", COLUMN_OPTIONAL, AT(known_finding, rule)})},
     {ROWS(planned_configmap, entries), .name = "placement",
      .parent_column = "configmap_id", .columns = COLUMNS(
         {"entry_id", COLUMN_SIZE, 0})},

@@ -180,8 +180,7 @@ static void edit_and_refresh(struct trial *trial, struct counts *counts)
     counts->patched++;
     request.write = false;
     if (refresh(&report, test_arena, &request, &diags) != STATUS_OK)
-        test_fail("seed %zu: a second run is not content\n%s", (size_t)trial->seed,
-                  report.patch.ptr);
+        test_fail("seed %zu: a second run is not content", (size_t)trial->seed);
 }
 
 static void the_layers_equal_the_unsplit_baseline_after_each_edit(void **state)

@@ -63,14 +63,14 @@ static enum exit_status check_among(struct loaded *out, struct arena *arena,
         return STATUS_BAD_INPUT;
     int gathered = 0;
     VEC_EACH (const char *const, source, &request->sources)
-        gathered |= gather_source(&all, *source);
+        gathered |= gather_argument(&all, *source);
     const configmap_vec own = all.configmaps;
     size_t first_foreign = diags->list.count;
     all.configmaps = (configmap_vec){0};
     VEC_EACH (const char *const, source, &request->with)
-        gathered |= gather_source(&all, *source);
+        gathered |= gather_argument(&all, *source);
 
-    struct diags before = {arena};
+    struct diags before = diags_aside(diags);
     for (size_t i = first_foreign; i < diags->list.count; i++)
         VEC_PUSH(arena, &before.list, diags->list.items[i]);
     struct gathering around = all;

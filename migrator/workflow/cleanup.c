@@ -14,7 +14,7 @@ static enum gate_result check_gate(const struct gate *gate, const site_vec *site
         enum gate_result here = gate_check_site(gate, site);
         result = here < result ? here : result;
     }
-    if (strict && diag_count(diags, SEVERITY_WARNING))
+    if (diags_at_risk(diags) || (strict && diag_count(diags, SEVERITY_WARNING)))
         return GATE_CLOSED;
     /* Any other error is the prover disputing itself, which casts doubt on the proof. */
     return result == GATE_OPEN && diag_count(diags, SEVERITY_ERROR) ? GATE_UNDECIDED : result;
@@ -31,6 +31,54 @@ static const char *product_names(struct arena *arena, const struct rollout_input
                                                            : ", ",
                    STR_ARG(input->migration.products.items[*product].name));
     return buf_str(&names).ptr;
+}
+
+/* Leaves out each product that keeps the gate closed by itself, and says why. If none is ready, all
+ * stay, so that the gate gives every reason. */
+static void choose_ready(struct gate *gate, struct rollout_input *input,
+                         const struct cleanup_request *request)
+{
+    struct arena *arena = gate->prover.arena;
+    struct diags *diags = gate->prover.diags, waiting = diags_aside(diags);
+    index_vec ready = {0};
+    VEC_EACH (size_t, product, &input->products) {
+        struct diags reasons = diags_aside(diags);
+        struct gate alone = *gate;
+        alone.products = (index_vec){product, 1};
+        alone.prover.diags = &reasons;
+        if (check_gate(&alone, &input->sites, request->strict, &reasons) == GATE_OPEN) {
+            VEC_PUSH(arena, &ready, *product);
+            continue;
+        }
+        const struct diag *gravest = reasons.list.items;
+        VEC_EACH (const struct diag, reason, &reasons.list)
+            gravest = reason->severity > gravest->severity ? reason : gravest;
+        diag_note(&waiting, gravest->loc, "not-ready", "%s stays for now: %s",
+                  input->migration.products.items[*product].name.ptr, gravest->message.ptr);
+    }
+    if (!ready.count)
+        return;
+    diags_append(diags, &waiting);
+    gate->products = input->products = ready;
+}
+
+/* The gate of all is the usual case, and costs one proof. */
+static void take_all(struct gate *gate, struct rollout_input *input,
+                     const struct cleanup_request *request)
+{
+    struct diags reasons = diags_aside(gate->prover.diags);
+    index_vec planned = {0};
+    for (size_t i = 0; i < input->migration.products.count; i++) {
+        if (input->planned.layers[i].count)
+            VEC_PUSH(gate->prover.arena, &planned, i);
+        if (lines_of_product(&gate->prover, gate->chart, i).count)
+            VEC_PUSH(gate->prover.arena, &input->products, i);
+    }
+    gate->products = input->products = input->products.count ? input->products : planned;
+    struct gate trial = *gate;
+    trial.prover.diags = &reasons;
+    if (check_gate(&trial, &input->sites, request->strict, &reasons) != GATE_OPEN)
+        choose_ready(gate, input, request);
 }
 
 static const char *commit_message(struct arena *arena, const struct rollout_input *input)
@@ -83,6 +131,7 @@ enum exit_status cleanup(struct str *patch, struct arena *arena,
     if (read < 0)
         return status_of_chart(read);
 
+    diags_raise(diags, 0, "uncommitted");
     if (current_chart_require_file(&current, diags) < 0)
         return STATUS_BAD_INPUT;
     if (!input.sites.count) {
@@ -98,6 +147,8 @@ enum exit_status cleanup(struct str *patch, struct arena *arena,
                         .chart = &current.chart,
                         .products = input.products,
                         .stable_for = request->stable_for};
+    if (!rollout->products.count)
+        take_all(&gate, &input, request);
     enum gate_result result = check_gate(&gate, &input.sites, request->strict, diags);
     if (result == GATE_OPEN)
         return hand_over(patch, arena, rollout, &input, &current, diags) < 0 ? STATUS_BAD_INPUT

@@ -1,6 +1,7 @@
 #include "workflow/compile.h"
 
 #include "base/file.h"
+#include "rollout/observed.h"
 #include "rollout/status_patch.h"
 #include "snapshot/compile.h"
 #include "snapshot/json.h"
@@ -77,6 +78,44 @@ static int write_patch(struct compile_result *out, struct arena *arena,
     return 0;
 }
 
+static bool had_baseline(struct arena *arena, const struct compile_request *request,
+                         const struct loaded *loaded, struct str id)
+{
+    struct input_options input = {.baseline = request->input.baseline};
+    struct loaded last;
+    VEC_EACH (const struct str, unloaded, &loaded->unloaded)
+        if (str_eq(*unloaded, id))
+            return true;
+    VEC_EACH (const struct source, source, &loaded->sources)
+        if (configmap_is_from_cluster(source->configmap))
+            return true;
+    load_snapshot_json(&last, arena, &input, path_join(arena, request->output, "snapshot.json"),
+                       &(struct diags){arena});
+    return ruleset_find(&last.set, id) != NULL;
+}
+
+static int check_risks(struct arena *arena, const struct compile_request *request,
+                       const struct loaded *loaded, struct diags *diags)
+{
+    struct str baseline = baseline_id_or_default(str_of(request->input.baseline));
+    require_namespaces(&loaded->sources, diags);
+    if (!ruleset_find(&loaded->set, baseline) && had_baseline(arena, request, loaded, baseline)) {
+        diag_risk(diags, NO_LOCATION, "no-baseline",
+                  "the input has lost the baseline %s, which holds most rules", baseline.ptr);
+        diag_set_fix(diags, "give it too; it has no label, so dump without a selector");
+    }
+    VEC_EACH (const struct source, source, &loaded->sources) {
+        struct observed observed = observed_read(arena, source);
+        if (source->status != SOURCE_ACCEPTED || observed.status != OBSERVED_REJECTED ||
+            observed.staleness.len)
+            continue;
+        diag_risk(diags, source->configmap->loc, "rejected-on-site",
+                  "etcd-sync has rejected %s, so these rules are not in force", source->id.ptr);
+        diag_set_fix(diags, "mend it; 'syncrules status' gives the reason");
+    }
+    return diags_at_risk(diags) ? -1 : 0;
+}
+
 enum exit_status compile_sources(struct compile_result *out, struct arena *arena,
                                  const struct compile_request *request, struct diags *diags)
 {
@@ -91,15 +130,17 @@ enum exit_status compile_sources(struct compile_result *out, struct arena *arena
                   "no snapshot was written, because a source is rejected");
         diag_set_fix(diags, "mend it; or keep its last accepted version with --previous "
                             "snapshot.json; or leave it out with --skip-rejected");
+    } else if (check_risks(arena, request, &loaded, diags) < 0) {
+        return STATUS_FINDING;
     } else if (!snapshot_can_decide(&loaded.set, diags)) {
         status = STATUS_UNDECIDED;
     } else if (write_snapshots(out, arena, request->output, &loaded, diags) < 0) {
         return STATUS_BAD_INPUT;
     }
     VEC_EACH (const struct str, id, &loaded.unloaded)
-        diag_warning(diags, NO_LOCATION, "source-unloaded",
-                     "%s is unloaded: it was deleted or lost its label, and its rules are gone",
-                     id->ptr);
+        diag_note(diags, NO_LOCATION, "source-unloaded",
+                  "%s is unloaded: it was deleted or lost its label, and its rules are gone",
+                  id->ptr);
     if (!request->status_dir)
         return status;
     if (folder_create(request->status_dir, diags) < 0)

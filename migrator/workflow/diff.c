@@ -3,6 +3,7 @@
 #include "load/baseline.h"
 #include "load/dumps.h"
 #include "plan/chart_comparison.h"
+#include "workflow/diff_apply.h"
 
 static enum exit_status worse(enum exit_status a, enum exit_status b)
 {
@@ -15,14 +16,15 @@ static bool same_separator(const struct loaded *a, const struct loaded *b)
            str_eq(a->kvs_separator, b->kvs_separator);
 }
 
-/* Reads all three inputs even after an error, so that one run reports everything. */
+/* Reads all three inputs even after an error, so that one run reports everything. doubts gets
+ * what would keep "same" from being known. */
 static enum exit_status load_sides(struct loaded sides[SIDE_COUNT], struct arena *arena,
-                                   const struct diff_request *request, struct diags *diags)
+                                   const struct diff_request *request, struct diags *doubts,
+                                   struct diags *diags)
 {
     struct loaded shared = {0};
     struct input_options input = request->input;
-    if (str_is(str_of(input.reading), "all"))
-        input.reading = NULL;
+    input.reading = NULL;
     enum exit_status status = request->with.count
                                   ? load_sources(&shared, arena, &input, &request->with, diags)
                                   : STATUS_OK;
@@ -49,8 +51,12 @@ static enum exit_status load_sides(struct loaded sides[SIDE_COUNT], struct arena
         return STATUS_BAD_INPUT;
     }
     /* The new side is not in force yet, whatever status it was copied with. */
-    warn_of_other_versions(arena, &shared, &input, diags);
-    warn_of_other_versions(arena, &sides[BEFORE], &input, diags);
+    const struct loaded *in_force[] = {&shared, &sides[BEFORE]};
+    for (size_t i = 0; i < COUNT_OF(in_force); i++) {
+        require_known_versions(arena, in_force[i], &input, doubts);
+        require_namespaces(&in_force[i]->sources, doubts);
+    }
+    require_namespaces(&sides[AFTER].sources, doubts);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         if (!sides[side].set.layers.count)
             diag_warning(diags, NO_LOCATION, "no-sources",
@@ -60,25 +66,19 @@ static enum exit_status load_sides(struct loaded sides[SIDE_COUNT], struct arena
     return STATUS_OK;
 }
 
-static int choose_reading(unsigned *reading, const struct loaded sides[SIDE_COUNT],
-                          const char *names, struct diags *diags)
+static int choose_reading(unsigned *reading, const char *names, struct diags *diags)
 {
-    *reading = str_is(str_of(names), "all") ? EVERY_READING : sides[AFTER].reading;
-    if (names || sides[BEFORE].reading == sides[AFTER].reading)
-        return 0;
-    diag_error(diags, NO_LOCATION, "reading-conflict",
-               "the sides were compiled under the readings %s and %s",
-               reading_text(diags->arena, sides[BEFORE].reading).ptr,
-               reading_text(diags->arena, sides[AFTER].reading).ptr);
-    return diag_fix(diags, "say with --reading under which to compare their rules");
+    *reading = EVERY_READING;
+    return !names || str_is(str_of(names), "all") ? 0
+                                                  : reading_parse(reading, str_of(names), diags);
 }
 
 static void add_remarks(const struct diff *diff, struct diags *diags)
 {
-    if (diff->silence_differs) {
-        diag_note(diags, NO_LOCATION, "no-baseline",
-                  "the baseline is not among the layers, so an ignore and no match count as "
-                  "different, and the order against other layers is not checked");
+    if (diff->silence_differs && diff->result == PROOF_DIFFERENT) {
+        diag_note(
+            diags, NO_LOCATION, "silent-layers",
+            "the baseline is not among the layers, so an ignore and no match count as different");
         diag_fix(diags, "add --with BASELINE to compare what is really replicated");
     }
     size_t count = diff->open_prefixes.count;
@@ -90,25 +90,30 @@ static void add_remarks(const struct diff *diff, struct diags *diags)
     }
 }
 
-/* Only its rendering, configmap.yaml, was compared, so an edit to a chart leaves the answer open.
- */
-static void heed_unread_charts(struct diff *diff, const struct loaded sides[SIDE_COUNT],
-                               struct diags *diags)
+/* Without the baseline, "same" needs to hold wherever that is asked: before any of the layers. */
+static void check_order(const struct ruleset sets[SIDE_COUNT], struct arena *arena,
+                        const struct diff_request *request, unsigned reading, struct diags *diags)
 {
-    VEC_EACH (const struct unread_chart, before, &sides[BEFORE].unread_charts) {
-        VEC_EACH (const struct unread_chart, after, &sides[AFTER].unread_charts) {
-            if (!str_eq(before->place, after->place) || str_eq(before->content, after->content))
-                continue;
-            diag_warning(diags, NO_LOCATION, "chart-changed",
-                         "the chart in '%.*s' has changed, but only the configmap.yaml beside it "
-                         "was compared",
-                         STR_ARG(after->place));
-            diag_set_fix(
-                diags,
-                "compare what 'helm template' prints for each side, with each site's values");
-            if (diff->result == PROOF_SAME)
-                diff->result = PROOF_UNDECIDED;
-        }
+    struct ruleset all = ruleset_merge(arena, &sets[BEFORE], &(struct ruleset){0});
+    VEC_EACH (const struct layer *const, layer, &sets[AFTER].layers)
+        VEC_PUSH(arena, &all.layers, *layer);
+    struct str name = baseline_id_or_default(str_of(request->input.baseline)), ns;
+    str_next(&ns, &name, '/');
+    unsettled_vec anything = {0};
+    layers_add_anything(&anything, arena, ns, name, &all);
+    for (size_t i = 0; i < anything.count; i++) {
+        struct ruleset with[SIDE_COUNT];
+        for (enum side side = 0; side < SIDE_COUNT; side++)
+            with[side] = ruleset_merge(arena, &sets[side],
+                                       &(struct ruleset){{&anything.items[i].instead, 1}});
+        if (diff_rulesets(arena, &with[BEFORE], &with[AFTER], reading, request->budget, diags)
+                .result == PROOF_SAME)
+            continue;
+        diag_risk(diags, NO_LOCATION, "no-baseline",
+                  "rules change their place among the layers, and the baseline is not given, which "
+                  "may be asked in between");
+        diag_set_fix(diags, "add --with BASELINE");
+        return;
     }
 }
 
@@ -120,7 +125,7 @@ static enum exit_status compare_settings(struct diff *diff, struct ruleset sets[
     struct chart charts[SIDE_COUNT];
     bool is_one_sites = false;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        struct diags found = {arena}; /* the first reading has given the warnings */
+        struct diags found = diags_aside(diags); /* the first reading has given the warnings */
         if (!str_starts(str_of(request->sides[side]), STR(CHART_PREFIX)))
             return STATUS_OK;
         enum exit_status status = baseline_read_argument(&charts[side], arena, &request->input,
@@ -156,28 +161,53 @@ static enum exit_status compare_settings(struct diff *diff, struct ruleset sets[
     return STATUS_OK;
 }
 
+static enum exit_status compare_sides(struct diff *diff, struct ruleset sets[SIDE_COUNT],
+                                      struct str *kvs_separator, struct arena *arena,
+                                      const struct diff_request *request, unsigned reading,
+                                      struct diags *diags)
+{
+    struct loaded sides[SIDE_COUNT];
+    struct diags doubts = diags_aside(diags);
+    enum exit_status status = load_sides(sides, arena, request, &doubts, diags);
+    if (status != STATUS_OK)
+        return status;
+    sets[BEFORE] = sides[BEFORE].set;
+    sets[AFTER] = sides[AFTER].set;
+    *kvs_separator = sides[AFTER].kvs_separator;
+    *diff = diff_rulesets(arena, &sets[BEFORE], &sets[AFTER], reading, request->budget, diags);
+    if (diff->result == PROOF_SAME && diff->silence_differs)
+        check_order(sets, arena, request, reading, &doubts);
+    if (diags_append(diags, &doubts) < 0 && diff->result == PROOF_SAME)
+        diff->result = PROOF_UNDECIDED;
+    return diff->result == PROOF_SAME ? compare_settings(diff, sets, arena, request, reading, diags)
+                                      : STATUS_OK;
+}
+
 enum exit_status diff_sources(struct diff_report *out, struct arena *arena,
                               const struct diff_request *request, struct diags *diags)
 {
-    struct loaded sides[SIDE_COUNT];
-    *out = (struct diff_report){0};
-    enum exit_status status = load_sides(sides, arena, request, diags);
-    if (status != STATUS_OK)
-        return status;
-    if (choose_reading(&out->reading, sides, request->input.reading, diags) < 0)
-        return STATUS_BAD_INPUT;
-
-    struct ruleset sets[SIDE_COUNT] = {sides[BEFORE].set, sides[AFTER].set};
+    struct ruleset sets[SIDE_COUNT];
+    struct str kvs_separator;
     struct diff *diff = ARENA_NEW(arena, struct diff);
-    *diff = diff_rulesets(arena, &sets[BEFORE], &sets[AFTER], out->reading, request->budget, diags);
-    if (diff->result == PROOF_SAME &&
-        (status = compare_settings(diff, sets, arena, request, out->reading, diags)) != STATUS_OK)
+    *out = (struct diff_report){0};
+    if (choose_reading(&out->reading, request->input.reading, diags) < 0)
+        return STATUS_BAD_INPUT;
+    enum exit_status status =
+        request->applied.count
+            ? diff_apply(sets, &kvs_separator, arena, request, out->reading, diags)
+            : compare_sides(diff, sets, &kvs_separator, arena, request, out->reading, diags);
+    if (status != STATUS_OK) {
+        out->diff = status == STATUS_UNDECIDED ? diff : NULL;
         return status;
-    if (request->keys && touched_keys_count(&out->touched, arena, diff, sets,
-                                            sides[AFTER].kvs_separator, request->keys, diags) < 0)
+    }
+    if (request->applied.count)
+        *diff =
+            diff_rulesets(arena, &sets[BEFORE], &sets[AFTER], out->reading, request->budget, diags);
+    if (request->keys && diff->result != PROOF_UNDECIDED &&
+        touched_keys_count(&out->touched, arena, diff, sets, kvs_separator, request->keys, diags) <
+            0)
         return STATUS_BAD_INPUT;
     add_remarks(diff, diags);
-    heed_unread_charts(diff, sides, diags);
     out->diff = diff;
     if (diff->result == PROOF_UNDECIDED)
         return STATUS_UNDECIDED;

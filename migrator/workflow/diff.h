@@ -7,8 +7,9 @@
 struct diff_request {
     struct input_options input; /* its reading may be "all" */
     const char *sides[SIDE_COUNT];
-    argument_vec with; /* layers that stand on both sides */
-    const char *keys;  /* a dump, or NULL */
+    argument_vec applied; /* in place of the second side: what is applied to the first */
+    argument_vec with;    /* layers that stand on both sides */
+    const char *keys;     /* a dump, or NULL */
     uint64_t budget;
 };
 

@@ -102,10 +102,10 @@ static int recall_configmap(const struct recall *recall, const line_vec *planned
         VEC_PUSH(arena, &chart.lines, line);
     }
     if (unseen_count) {
-        diag_warning(recall->diags, live->loc, "lines-unseen",
-                     "%zu %s of %s %s switched off here, and taken from the earlier plan",
-                     unseen_count, plural(unseen_count, "line", "lines"), live->id.ptr,
-                     plural(unseen_count, "is", "are"));
+        diag_risk(recall->diags, live->loc, "lines-unseen",
+                  "%zu %s of %s %s switched off here, and taken from the earlier plan",
+                  unseen_count, plural(unseen_count, "line", "lines"), live->id.ptr,
+                  plural(unseen_count, "is", "are"));
         diag_set_fix(recall->diags, "compare the new chart with the one that is deployed, in case "
                                     "its owners have edited those");
     }

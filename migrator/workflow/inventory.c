@@ -14,18 +14,15 @@
 static enum exit_status read_chart(struct inventory *out, struct revision *revision,
                                    struct arena *arena, const char *file, struct diags *diags)
 {
-    struct diags found = {arena};
+    struct diags found = diags_aside(diags);
     enum exit_status status =
         baseline_read(&out->chart, revision, arena, &out->input, file, &found);
     const struct planned_site *site = out->products.sites.items;
     if (status == STATUS_BAD_INPUT && site && site->value_files.count && !out->input.stdin_count) {
         struct input_options input = out->input;
-        struct diags again = {arena};
-        input.values = (argument_vec){0};
-        VEC_EACH (const char *const, given, &out->input.values)
-            VEC_PUSH(arena, &input.values, *given);
+        struct diags again = diags_aside(diags);
         VEC_EACH (const struct str, own, &site->value_files)
-            VEC_PUSH(arena, &input.values, own->ptr);
+            values_add_file(&input.values, arena, *own, &again);
         if (baseline_read(&out->chart, revision, arena, &input, file, &again) == STATUS_OK) {
             status = STATUS_OK;
             found = again;

@@ -4,8 +4,6 @@
 #include "lint/subjects.h"
 #include "rules/marks.h"
 
-#include <ctype.h>
-
 struct finder {
     struct arena *arena, *scratch;
     struct str kvs_separator;
@@ -27,31 +25,6 @@ static bool is_new(const struct planned_configmap *configmap, const struct rule 
     return true;
 }
 
-/* The list of known findings will itself push the manifest's lines down. */
-static struct str without_line_numbers(struct arena *arena, struct str message)
-{
-    static const struct {
-        const char *before, *kept;
-    } forms[] = {{" (line ", ""}, {", on line ", ""}, {"configmap.yaml:", "configmap.yaml"}};
-    struct buf out = {arena};
-    while (message.len) {
-        size_t len = 0;
-        for (size_t i = 0; i < COUNT_OF(forms) && !len; i++) {
-            if (!str_starts(message, str_of(forms[i].before)))
-                continue;
-            for (len = strlen(forms[i].before);
-                 len < message.len && isdigit((unsigned char)message.ptr[len]);)
-                len++;
-            len += i == 0 && len < message.len; /* the parenthesis */
-            buf_puts(&out, forms[i].kept);
-        }
-        if (!len)
-            buf_putc(&out, message.ptr[len++]);
-        message = str_from(message, len);
-    }
-    return buf_str(&out);
-}
-
 static void record(struct finder *finder, const struct subject *subject, const struct diag *diag)
 {
     struct planned_configmap *configmap =
@@ -61,12 +34,9 @@ static void record(struct finder *finder, const struct subject *subject, const s
     intern_add(&finder->recorded,
                str_printf(finder->scratch, "%s %s", subject->source->id.ptr, line.ptr), &added);
     if (added && is_new(configmap, subject->rule))
-        VEC_PUSH(
-            finder->arena, &configmap->known,
-            (struct known_finding){.code = str_slice(line, 0, strlen(diag->code)),
-                                   .rule = str_trim(str_from(line, strlen(diag->code))),
-                                   .message = without_line_numbers(finder->arena, diag->message),
-                                   .fix = str_copy(finder->arena, diag->fix)});
+        VEC_PUSH(finder->arena, &configmap->known,
+                 (struct known_finding){.code = str_slice(line, 0, strlen(diag->code)),
+                                        .rule = str_trim(str_from(line, strlen(diag->code)))});
 }
 
 static int lint_sources(struct finder *finder, const source_vec *sources, const struct ruleset *set)
@@ -114,7 +84,7 @@ int find_known_findings(struct migration *migration, struct arena *arena,
         }
         VEC_PUSH(&scratch, &ends, finder.sources.count);
     }
-    /* The whole first: its words describe what will really happen. */
+
     struct ruleset emitted = sources_in_force(&scratch, &finder.sources);
     struct ruleset whole = ruleset_merge(&scratch, end_state, &emitted);
     int status = finder.sources.count ? lint_sources(&finder, &finder.sources, &whole) : 0;

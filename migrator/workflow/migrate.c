@@ -5,7 +5,6 @@
 #include "chart/layout.h"
 #include "emit/files.h"
 #include "emit/manifests.h"
-#include "emit/product_branches.h"
 #include "emit/product_chart.h"
 #include "emit/rule_sources.h"
 #include "emit/wording.h"
@@ -18,10 +17,13 @@
 #include "snapshot/compile.h"
 #include "snapshot/json.h"
 #include "stage/stage_file.h"
+#include "template/expression.h"
+#include "workflow/branch_proof.h"
 #include "workflow/carried_comments.h"
 #include "workflow/compile.h"
 #include "workflow/earlier_defaults.h"
 #include "workflow/known_findings.h"
+#include "workflow/product_branches.h"
 #include "workflow/product_charts.h"
 #include "workflow/rounds.h"
 #include "workflow/safe_names.h"
@@ -40,13 +42,14 @@ struct job {
     struct site_views sites;
     struct migration migration; /* the inventory's; once planned, as read from the stage */
     struct plan_options options;
-    size_t only;            /* a product, or NO_INDEX */
-    source_vec *manifests;  /* by product, parsed from their emitted text */
-    struct rollout rollout; /* of the products that are written */
+    size_t only;                   /* a product, or NO_INDEX */
+    source_vec *manifests;         /* by product, parsed from their emitted text */
+    struct rollout whole, rollout; /* of all products, and of those that are written */
     struct chart cleaned;
     struct ruleset end_state;
     out_file_vec snapshots;
     phrase_vec offers;
+    branch_vec branches; /* by product; one that gets none has no name */
 };
 
 /* What needs no chart, and so is done while the chart is read. */
@@ -74,7 +77,13 @@ static enum exit_status read_input(struct job *job)
     struct task *task = task_start(job->arena, lay_groundwork, &ground);
     enum exit_status status = inventory_take(&job->inventory, job->arena, request, job->diags);
     task_wait(task);
+    if (status == STATUS_OK && job->inventory.chart.as_rendered)
+        diags_raise(job->diags, 0, "missing-value");
     if (status == STATUS_OK && chart_require_no_doubt(&job->inventory.chart, job->diags) < 0)
+        status = STATUS_BAD_INPUT;
+    if (status == STATUS_OK &&
+        deployments_settle(&job->inventory.migration, job->arena, &job->inventory.input,
+                           job->request->branches, job->diags) < 0)
         status = STATUS_BAD_INPUT;
     if (status == STATUS_OK)
         status = inventory_add_layers(&job->inventory, job->arena, request, &ground.earlier.plan,
@@ -88,7 +97,8 @@ static enum exit_status read_input(struct job *job)
          rounds_open(&job->earlier, job->arena, ground.output, job->stage, job->diags) < 0) ||
         rounds_carry_over(&job->inventory, job->arena, &job->earlier, job->diags) < 0)
         return STATUS_BAD_INPUT;
-    return site_views_create(&job->sites, job->arena, &job->inventory, job->diags);
+    status = site_views_create(&job->sites, job->arena, &job->inventory, job->diags);
+    return status == STATUS_OK && diags_at_risk(job->diags) ? STATUS_FINDING : status;
 }
 
 static int read_back_manifests(struct job *job)
@@ -146,6 +156,30 @@ static enum exit_status prove_view(struct job *job, const struct site_view *view
     return STATUS_UNDECIDED;
 }
 
+static const struct product *only_product(const struct job *job)
+{
+    return job->only == NO_INDEX ? NULL : &job->migration.products.items[job->only];
+}
+
+static int prepare_branches(struct job *job)
+{
+    const struct migration *migration = &job->migration;
+    const struct input_options *input = &job->inventory.input;
+    size_t count = migration->products.count;
+    int status = 0;
+    job->branches = (branch_vec){ARENA_ARRAY(job->arena, struct branch, count), count, count};
+    for (size_t i = 0; i < count; i++)
+        if (is_emitted(&migration->products.items[i], only_product(job)))
+            status |= product_branch(&job->branches.items[i], job->arena, migration,
+                                     &migration->products.items[i], &job->inventory.chart, input,
+                                     job->diags);
+    struct proved_plan plan = {.migration = migration,
+                               .rollout = &job->whole,
+                               .views = &job->sites.views,
+                               .budget = job->request->budget};
+    return status < 0 ? -1 : branches_prove(&job->branches, job->arena, &plan, input, job->diags);
+}
+
 static enum exit_status prove(struct job *job)
 {
     if (product_charts_add_values(&job->migration, job->arena, &job->inventory.chart, job->diags) <
@@ -164,6 +198,7 @@ static enum exit_status prove(struct job *job)
     describe_proof_scope(&job->migration, job->arena);
     site_views_describe(&job->migration, job->arena, &job->sites);
     product_charts_describe(&job->migration, job->arena);
+    job->whole = job->rollout;
     /* One product alone is one of the states that were proved. */
     if (job->only != NO_INDEX) {
         job->rollout.products.items += job->only;
@@ -174,11 +209,6 @@ static enum exit_status prove(struct job *job)
     job->end_state = rollout_end_state(job->arena, &job->rollout, &job->cleaned);
     job->migration.proved = true;
     return STATUS_OK;
-}
-
-static const struct product *only_product(const struct job *job)
-{
-    return job->only == NO_INDEX ? NULL : &job->migration.products.items[job->only];
 }
 
 static struct str proved_text(struct arena *arena, const struct migration *migration,
@@ -227,9 +257,24 @@ static struct str guess_kvs_syntax(struct job *job)
     return STR("");
 }
 
+/* The plan holds whatever such a line comes to, but a snapshot would hold the unfinished text. */
+static bool is_filled_in(struct diags *diags)
+{
+    VEC_EACH (const struct diag, diag, &diags->list) {
+        if (!word_is_among(str_of(diag->code), " missing-value unexpanded-variable ") ||
+            diag_is_accepted(diags, diag->code))
+            continue;
+        diag_note(diags, diag->loc, "no-snapshot",
+                  "no snapshot was written, as this line is not filled in");
+        return false;
+    }
+    return true;
+}
+
 static int collect_snapshots(struct job *job, struct str separator)
 {
-    job->migration.has_snapshot = snapshot_can_decide(&job->end_state, job->diags);
+    job->migration.has_snapshot =
+        is_filled_in(job->diags) && snapshot_can_decide(&job->end_state, job->diags);
     if (!job->migration.has_snapshot)
         return 0;
     struct arena *arena = job->arena;
@@ -272,20 +317,20 @@ static int collect_files(out_file_vec *files, struct job *job)
 
 static int write_everything(struct migrate_result *out, struct job *job)
 {
-    const struct input_options *input = &job->request->inventory.input;
-    struct branch_defaults defaults = {input_repo(input), input_rev(input)};
     *out = (struct migrate_result){.migration = job->migration,
                                    .only = only_product(job),
                                    .offers = job->offers,
+                                   .branches = job->branches,
                                    .totals = query_totals(job->stage),
                                    .products = query_product_counts(job->stage, false)};
     out_file_vec files = {0};
     if (collect_files(&files, job) < 0 ||
-        (job->request->branches && product_branches(&out->branches, job->arena, &job->migration,
-                                                    out->only, &defaults, job->diags) < 0) ||
         outdir_commit(job->earlier.outdir, &files, job->diags) < 0)
         return -1;
-    return branches_create(&out->branches, job->diags);
+    VEC_EACH (const struct branch, branch, &job->branches)
+        if (branch->name && branch_publish(branch, job->diags) < 0)
+            return -1;
+    return 0;
 }
 
 /* A product that has no lines yet gets an empty ConfigMap to start from, if --only names it. */
@@ -351,5 +396,7 @@ enum exit_status migrate(struct migrate_result *out, struct arena *arena,
     job.offers = advice_finish(&job.migration, advisor);
     if (status != STATUS_OK)
         return status;
+    if (request->branches && prepare_branches(&job) < 0)
+        return STATUS_BAD_INPUT;
     return stage_plan(&job) < 0 || write_everything(out, &job) < 0 ? STATUS_BAD_INPUT : STATUS_OK;
 }

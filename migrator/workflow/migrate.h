@@ -20,8 +20,8 @@ struct migrate_result {
     const struct product *only;
     struct totals totals;
     product_count_vec products;
-    branch_vec branches;
-    phrase_vec offers; /* what accepting more would free */
+    branch_vec branches; /* by product, or none; one that gets none has no name */
+    phrase_vec offers;   /* what accepting more would free */
 };
 
 /* OUT stays locked until the arena is released. A plan that is not proved gives STATUS_UNDECIDED,

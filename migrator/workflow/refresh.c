@@ -2,14 +2,15 @@
 
 #include "base/file.h"
 #include "emit/patch.h"
+#include "emit/team_files.h"
 #include "input/caps.h"
+#include "load/deployment.h"
 #include "load/product_templates.h"
 #include "refresh/manifest_edit.h"
 #include "refresh/mend.h"
 #include "refresh/rule_file.h"
 #include "refresh/template_text.h"
 
-#include <limits.h>
 #include <unistd.h>
 
 struct job {
@@ -19,6 +20,7 @@ struct job {
     struct refresh_report *report;
     struct edit edit;
     sheet_vec refreshed;
+    bool by_repository;
 };
 
 static struct refreshed_file *find_file(const struct job *job, const char *path)
@@ -58,26 +60,43 @@ static int patch_file(struct job *job, const struct sheet *present, const struct
     return manifest_edit(&file->after, job->arena, present, sheet, job->diags);
 }
 
-static const char *values_path(struct arena *arena, const struct sheet *template)
+static const char *chart_file(struct arena *arena, const struct sheet *template, const char *name)
 {
-    return path_join(arena, template_chart_folder(arena, template->file), "values.yaml");
+    return path_join(arena, template_chart_folder(arena, template->file), name);
 }
 
-/* A new guard may use values that the product's chart has no defaults for yet. */
-static int patch_values(struct job *job, const struct sheet *sheet, const sheet_line_vec *added)
+/* The product's chart needs a default for every value that its lines use. */
+static int patch_values(struct job *job, const struct sheet *sheet)
 {
     struct arena *arena = job->arena;
     const struct chart *baseline = sheet_baseline(&job->edit.after)->chart;
     str_vec texts = {0};
-    VEC_EACH (const struct line *const, line, added)
+    VEC_EACH (const struct line *const, line, &sheet->lines)
         template_add_line(&texts, arena, *line);
     struct str defaults = STR("{}");
-    struct refreshed_file *file = open_file(job, values_path(arena, sheet));
-    if (!file ||
-        (baseline && chart_values_used(&defaults, arena, baseline, str_join(arena, &texts, "\n"),
-                                       false, job->diags) < 0))
+    struct refreshed_file *file = open_file(job, chart_file(arena, sheet, "values.yaml"));
+    if (!file || (baseline && sheet->follows_values &&
+                  chart_values_used(&defaults, arena, baseline, str_join(arena, &texts, "\n"),
+                                    false, job->diags) < 0))
         return -1;
     return values_complete(&file->after, arena, file->path, defaults, job->diags);
+}
+
+static bool is_changed(const struct refreshed_file *file)
+{
+    return file && !str_eq(file->before, file->after);
+}
+
+static int patch_version(struct job *job, const struct sheet *sheet)
+{
+    if (!is_changed(find_file(job, sheet->file)) &&
+        !is_changed(find_file(job, chart_file(job->arena, sheet, "values.yaml"))))
+        return 0;
+    struct refreshed_file *file = open_file(job, chart_file(job->arena, sheet, "Chart.yaml"));
+    if (!file)
+        return -1;
+    return is_changed(file) ? 0
+                            : chart_raise_version(&file->after, job->arena, file->path, job->diags);
 }
 
 /* configmap.yaml gets the guards that are there for the values given. */
@@ -105,12 +124,13 @@ static int patch_sheet(struct job *job, const struct sheet *sheet)
 {
     const struct sheet *present =
         sheet->is_new ? NULL : sheet_find(&job->edit.after, sheet->layer->id);
-    sheet_line_vec added = sheet_minus(job->arena, sheet, present);
-    if (!added.count && !sheet_minus(job->arena, present, sheet).count)
+    if (!sheet->file || (!present && !sheet->lines.count))
         return 0;
     if (patch_file(job, present, sheet) < 0 ||
-        (sheet->is_template && patch_values(job, sheet, &added) < 0))
+        (sheet->is_template && (patch_values(job, sheet) < 0 || patch_version(job, sheet) < 0)))
         return -1;
+    if (!is_changed(find_file(job, sheet->file)))
+        return 0;
     return sheet->rendering && sheet->rendering->file ? patch_rendering(job, sheet) : 0;
 }
 
@@ -124,11 +144,12 @@ static int reread(struct sheet **out, struct job *job, struct sheet *meant)
         return 0;
     }
     struct template_reader reader = {.arena = job->arena,
-                                     .input = &job->input,
+                                     .input = meant->read_with,
                                      .baseline = sheet_baseline(&job->edit.after)->chart,
                                      .diags = job->diags};
-    return product_template_reread(out, &reader, meant, file->after,
-                                   find_file(job, values_path(job->arena, meant))->after);
+    return product_template_reread(
+        out, &reader, meant, file->after,
+        find_file(job, chart_file(job->arena, meant, "values.yaml"))->after);
 }
 
 /* What is proved is the patched text, and not what was meant to be written. */
@@ -191,12 +212,56 @@ static void add_remarks(const struct job *job, const fault_vec *overrides)
     }
 }
 
+static rule_vec pre_sync_lines(struct arena *arena, const struct sheet *sheet)
+{
+    rule_vec rules = {0};
+    VEC_EACH (const struct line *const, line, &sheet->lines)
+        if ((*line)->rule.kind == KIND_PRE_SYNC)
+            VEC_PUSH(arena, &rules, (*line)->rule);
+    return rules;
+}
+
+static bool has_text(const rule_vec *rules, struct str text)
+{
+    VEC_EACH (const struct rule, rule, rules)
+        if (str_eq(rule->text, text))
+            return true;
+    return false;
+}
+
+/* Moved pre-sync lines stand at an end of the list, and no guard can put another before them. */
+static void check_pre_sync(const struct job *job, const struct sheet *sheet)
+{
+    const struct sheet *baseline = sheet_baseline(&job->edit.after);
+    rule_vec before = pre_sync_lines(job->arena, sheet_baseline(&job->edit.before));
+    rule_vec after = pre_sync_lines(job->arena, baseline),
+             moved = pre_sync_lines(job->arena, sheet);
+    if (!sheet->migrated || !moved.count || !after.count)
+        return;
+    bool is_first = layer_compare(sheet->layer, baseline->layer) < 0;
+    const struct rule *end = is_first ? after.items : VEC_LAST(&after);
+    if (has_text(&moved, end->text))
+        return;
+    if (has_text(&before, end->text)) {
+        const struct rule *old_end = is_first ? before.items : VEC_LAST(&before);
+        if (str_eq(old_end->text, end->text) || !has_text(&after, old_end->text))
+            return;
+    }
+    diag_risk(job->diags, end->loc, "pre-sync-order",
+              "the edit puts '%.*s' %s, but '%.*s' of %s is copied %s it", STR_ARG(end->text),
+              is_first ? "first" : "last", STR_ARG(moved.items[0].text), sheet->layer->id.ptr,
+              is_first ? "before" : "after");
+    diag_set_fix(job->diags, "if the order matters, move that line back to the baseline");
+}
+
 static enum exit_status prove(struct job *job)
 {
-    VEC_EACH (struct sheet *const, sheet, &job->refreshed)
+    VEC_EACH (struct sheet *const, sheet, &job->refreshed) {
+        check_pre_sync(job, *sheet);
         if (check_size(*sheet, job->diags) < 0 || patch_sheet(job, *sheet) < 0)
             return STATUS_FINDING;
-    if (read_back(job) < 0)
+    }
+    if (diags_at_risk(job->diags) || read_back(job) < 0)
         return STATUS_FINDING;
     struct fault_search search = {.list_overrides = true};
     faults_find(&search, job->arena, &job->edit, &job->refreshed, job->diags);
@@ -211,35 +276,79 @@ static enum exit_status prove(struct job *job)
     return STATUS_UNDECIDED;
 }
 
-/* git apply takes no path that starts with "./" or "/". */
-static const char *patch_path(const char *path)
+/* The top of the work tree that holds it, or else the current folder. */
+static const char *top_of(struct job *job, const char *path)
 {
-    char here[PATH_MAX];
-    if (getcwd(here, sizeof here) && str_starts(str_of(path), str_of(here)) &&
-        path[strlen(here)] == '/')
-        path += strlen(here);
-    while (path[0] == '/' || (path[0] == '.' && path[1] == '/'))
-        path++;
-    return path;
+    return job->by_repository ? checkout_of(job->arena, path_parent(job->arena, path)) : ".";
 }
 
-static int make_patch(struct job *job)
+static struct repository_change *change_in(struct job *job, const char *top)
+{
+    VEC_EACH (struct repository_change, change, &job->report->changes)
+        if (strcmp(change->top, top) == 0)
+            return change;
+    VEC_PUSH(job->arena, &job->report->changes, (struct repository_change){top, {job->arena}});
+    return VEC_LAST(&job->report->changes);
+}
+
+static int make_patches(struct job *job)
 {
     size_t changed = 0;
     VEC_EACH (const struct refreshed_file, file, &job->report->files)
-        if (!str_eq(file->before, file->after))
+        if (is_changed(file))
             job->report->files.items[changed++] = *file;
     job->report->files.count = changed;
 
-    struct buf patch = {job->arena};
     VEC_EACH (const struct refreshed_file, file, &job->report->files) {
+        struct repository_change *change = change_in(job, top_of(job, file->path));
+        const char *path = path_relative(job->arena, change->top, file->path);
         struct str part;
-        if (emit_patch(&part, job->arena, patch_path(file->path), file->before, file->after,
-                       job->diags) < 0)
+        if (emit_patch(&part, job->arena, path, file->before, file->after, job->diags) < 0)
             return -1;
-        buf_add(&patch, part);
+        buf_add(&change->patch, part);
+        VEC_PUSH(job->arena, &change->branch.files, (struct file_content){path, file->after});
     }
-    job->report->patch = buf_str(&patch);
+    return 0;
+}
+
+/* What was proved is the checkout, so its commit must be the same. */
+static int prepare_branch(struct job *job, struct repository_change *change)
+{
+    struct branch *branch = &change->branch;
+    struct repo *repo;
+    branch->repo_name = change->top;
+    branch->name = BRANCH_PREFIX "refresh";
+    branch->message = "Make the etcd-sync rules follow an edit of the baseline\n\n"
+                      "Deploy this together with that edit.\n\n";
+    branch->may_update = true;
+    if (repo_open(&repo, job->arena, change->top, job->diags) < 0 ||
+        repo_resolve(&branch->base, repo, "HEAD", job->diags) < 0)
+        return -1;
+    VEC_EACH (const struct file_content, file, &branch->files) {
+        const struct refreshed_file *read = job->report->files.items;
+        struct str committed = STR("");
+        while (read->after.ptr != file->content.ptr)
+            read++;
+        if (read->before.len &&
+            revision_read(&committed, job->arena, &branch->base, file->path, job->diags) < 0)
+            return -1;
+        if (str_eq(committed, read->before))
+            continue;
+        diag_error(job->diags, (struct location){read->path}, "uncommitted",
+                   "this file has changes that are not committed");
+        return diag_fix(job->diags, "commit them, or use --write");
+    }
+    return branch_prepare(branch, job->arena, job->diags);
+}
+
+static int write_branches(struct job *job)
+{
+    VEC_EACH (struct repository_change, change, &job->report->changes)
+        if (prepare_branch(job, change) < 0)
+            return -1;
+    VEC_EACH (const struct repository_change, change, &job->report->changes)
+        if (branch_publish(&change->branch, job->diags) < 0)
+            return -1;
     return 0;
 }
 
@@ -248,10 +357,9 @@ static int write_files(struct job *job)
 {
     VEC(struct file_content) files = {0};
     VEC_EACH (const struct refreshed_file, file, &job->report->files) {
-        char real[PATH_MAX];
-        const char *path = realpath(file->path, real) ? real : file->path;
+
         VEC_PUSH(job->arena, &files,
-                 (struct file_content){str_copy(job->arena, str_of(path)).ptr, file->after});
+                 (struct file_content){path_real(job->arena, file->path), file->after});
     }
     return file_replace_all(files.items, files.count, job->diags);
 }
@@ -259,7 +367,10 @@ static int write_files(struct job *job)
 enum exit_status refresh(struct refresh_report *out, struct arena *arena,
                          const struct refresh_request *request, struct diags *diags)
 {
-    struct job job = {.arena = arena, .diags = diags, .report = out};
+    struct job job = {.arena = arena,
+                      .diags = diags,
+                      .report = out,
+                      .by_repository = request->branches || !request->sources.count};
     *out = (struct refresh_report){0};
     enum exit_status status = edit_load(&job.edit, &job.input, arena, request, diags);
     if (status != STATUS_OK)
@@ -270,10 +381,11 @@ enum exit_status refresh(struct refresh_report *out, struct arena *arena,
     status = prove(&job);
     if (status != STATUS_OK)
         return status;
-    if (make_patch(&job) < 0 || (request->write && write_files(&job) < 0))
+    if (make_patches(&job) < 0 || (request->write && write_files(&job) < 0) ||
+        (request->branches && write_branches(&job) < 0))
         return STATUS_BAD_INPUT;
     out->proved = true;
     VEC_EACH (struct sheet *const, sheet, &job.refreshed)
         out->layer_count += (*sheet)->migrated;
-    return out->files.count && !request->write ? STATUS_FINDING : STATUS_OK;
+    return out->files.count && !request->write && !request->branches ? STATUS_FINDING : STATUS_OK;
 }

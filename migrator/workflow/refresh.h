@@ -1,6 +1,7 @@
 /* Carries an edit of the baseline, or of another team's layer, over to the migrated layers. */
 #pragma once
 
+#include "emit/branch.h"
 #include "load/refresh_input.h"
 
 struct refreshed_file {
@@ -9,10 +10,17 @@ struct refreshed_file {
     size_t added, dropped; /* guards */
 };
 
+/* With SOURCEs and without --branches there is one, for the current folder. */
+struct repository_change {
+    const char *top; /* where its paths start */
+    struct buf patch;
+    struct branch branch; /* has no name without --branches */
+};
+
 struct refresh_report {
     bool proved; /* otherwise there is nothing below */
     VEC(struct refreshed_file) files;
-    struct str patch;
+    VEC(struct repository_change) changes;
     size_t layer_count; /* of migrated ones */
 };
 

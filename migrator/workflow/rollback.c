@@ -17,7 +17,7 @@ static int read_chart(struct current_chart *current, struct arena *arena,
                       const struct rollback_request *request, const struct migration *migration,
                       struct diags *diags)
 {
-    struct diags found = {arena};
+    struct diags found = diags_aside(diags);
     int status = current_chart_read(current, arena, &request->rollout, migration, &found);
     if (status == 0 || current_chart_is_named(&request->rollout) || request->patch_only) {
         diags_append(diags, &found);
@@ -84,8 +84,9 @@ static enum exit_status judge(struct diags *diags, const struct rollback *rollba
     if (!differs && rollback->in_doubt) {
         diag_error(diags, NO_LOCATION, "unknown-layer", "%s is not proved: %.*s", step,
                    STR_ARG(proof->failure));
-        diag_set_fix(diags, "mend that and dump again, or give the site's last snapshot.json as "
-                            "--previous");
+        diag_set_fix(diags,
+                     "mend that and dump again, or give the site's last snapshot.json as "
+                     "--previous; --accept unknown-layer leaves out any layer but the baseline");
         return STATUS_FINDING;
     }
     if (!differs) {
@@ -117,6 +118,7 @@ enum exit_status roll_back(struct rollback_report *out, struct arena *arena,
     int has_chart = read_chart(&current, arena, request, &input.migration, diags);
     if (has_chart < 0)
         return status_of_chart(has_chart);
+    diags_raise(diags, 0, "uncommitted");
     if (has_chart && (current_chart_require_file(&current, diags) < 0 ||
                       chart_require_no_doubt(&current.chart, diags) < 0))
         return STATUS_BAD_INPUT;
@@ -137,6 +139,7 @@ enum exit_status roll_back(struct rollback_report *out, struct arena *arena,
         .replace_command = replace_command(arena, rollout->plan, product),
     };
     enum exit_status status = judge(diags, rollback, &rollback->restore, "restoring the baseline");
+    status = status == STATUS_OK && diags_at_risk(diags) ? STATUS_FINDING : status;
     if (status == STATUS_OK && rollback->missing.count &&
         hand_over_lines(&report, arena, rollout, &current, diags) < 0)
         return STATUS_BAD_INPUT;

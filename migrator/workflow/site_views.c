@@ -25,10 +25,10 @@ static int check_known(const struct job *job, const struct dump *dump,
 {
     const struct source *source = live->source;
     bool replaced = is_replaced(job, dump, source);
-    if (dump->input.skip_rejected && !replaced) {
-        diag_warning(job->diags, source->configmap->loc, "unknown-layer",
-                     "%s %s; the proof does not cover its version in force", source->id.ptr,
-                     live->trouble.ptr);
+    if ((dump->input.skip_rejected || diag_is_accepted(job->diags, "unknown-layer")) && !replaced) {
+        diag_note(job->diags, source->configmap->loc, "unknown-layer",
+                  "%s %s; the proof does not cover its version in force", source->id.ptr,
+                  live->trouble.ptr);
         VEC_PUSH(job->arena, &job->out->skipped, source->id);
         return 0;
     }
@@ -254,7 +254,6 @@ enum exit_status site_views_create(struct site_views *out, struct arena *arena,
     if ((status | check_all_known(&job, &others->loose)) < 0)
         return STATUS_FINDING;
 
-    status = dumps_warn_if_old(&others->sites, diags);
     VEC_EACH (struct dump, dump, &others->sites)
         status |= read_site(&job, dump);
     struct site_view plain = {0};

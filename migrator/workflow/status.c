@@ -108,21 +108,21 @@ static enum exit_status worse(enum exit_status a, enum exit_status b)
     return a == STATUS_FINDING || b == STATUS_OK ? a : b;
 }
 
-static void warn_if_unchecked(const struct prover *prover, size_t product)
+/* The gate has compared the values before any clean-up that today's chart shows. */
+static enum exit_status check_values_seen(const struct prover *prover, size_t product)
 {
     bool unchecked = false;
     VEC_EACH (const struct planned_layer, layer, &prover->planned->layers[product])
-        unchecked |= layer->values_unchecked;
+        unchecked |= layer->values_unchecked && !prover->chart;
     if (!unchecked)
-        return;
-    diag_warning(prover->diags, site_location(prover->site, NULL), "values-unchecked",
-                 "the chart of %.*s has lines on that the baseline lacks; a dump cannot tell "
-                 "whether they were cleaned up, or etcd-sync's chart has them off",
-                 STR_ARG(prover->planned->migration->products.items[product].name));
-    diag_set_fix(
-        prover->diags,
-        "unless this site has had that clean-up, give both charts the same values at once%s",
-        prover->chart ? "" : "; with --repo, status sees in git whether there was one");
+        return STATUS_OK;
+    int status =
+        diag_risk(prover->diags, site_location(prover->site, NULL), "values-unchecked",
+                  "the chart of %.*s has lines on that the baseline lacks; a dump cannot tell "
+                  "whether they were cleaned up, or etcd-sync's chart has them off",
+                  STR_ARG(prover->planned->migration->products.items[product].name));
+    diag_set_fix(prover->diags, "name etcd-sync's repository with --repo");
+    return status < 0 ? STATUS_UNDECIDED : STATUS_OK;
 }
 
 static enum exit_status judge_products(const struct prover *prover, const progress_vec *products,
@@ -139,17 +139,10 @@ static enum exit_status judge_products(const struct prover *prover, const progre
             !charts_check_values(prover->planned, prover->site, progress->product, prover->diags))
             status = STATUS_FINDING;
         if (progress->state == PROGRESS_CLEANED_UP)
-            warn_if_unchecked(prover, progress->product);
-        warn_if_changed(prover, progress->product, progress->applied);
-        if (!progress->lacks_configmap)
-            continue;
-        /* A dump cannot tell a retirement from a chart that came before the ConfigMaps. */
-        diag_warning(prover->diags, site_location(prover->site, NULL), "retired",
-                     "the rules of %.*s have left the baseline, and %s of its ConfigMaps is here",
-                     STR_ARG(prover->planned->migration->products.items[progress->product].name),
-                     progress->state == PROGRESS_RETIRED ? "none" : "only one");
-        diag_set_fix(prover->diags, "unless that is meant, rules are lost: apply it at once");
+            status = worse(status, check_values_seen(prover, progress->product));
+        report_if_changed(prover, progress->product, progress->applied);
     }
+    report_retired(prover);
     return status;
 }
 
@@ -182,12 +175,12 @@ static enum exit_status read_dumps(dump_vec *dumps, struct arena *arena,
     VEC_EACH (const struct dump, dump, dumps)
         if (!dump->input.previous)
             status = require_sources(&dump->loaded, &dump->arguments, status, diags);
-    if (status != STATUS_BAD_INPUT && request->plan && dumps_warn_if_old(dumps, diags) < 0)
+    if (status != STATUS_BAD_INPUT && request->plan && dumps_check_times(dumps, diags) < 0)
         return STATUS_BAD_INPUT;
     return status;
 }
 
-/* Only if it is named, or a site's values have to be rendered. */
+/* One that nobody has named may be missing, unless a site's values have to be rendered. */
 static enum exit_status read_chart(struct prover *prover, dump_vec *dumps,
                                    const struct status_request *request)
 {
@@ -196,11 +189,13 @@ static enum exit_status read_chart(struct prover *prover, dump_vec *dumps,
     bool is_named = current_chart_is_named(&naming), has_values = false;
     VEC_EACH (const struct dump, dump, dumps)
         has_values |= dump->site.declared && dump->site.declared->has_values;
-    if (!is_named && !has_values)
-        return STATUS_OK;
+    struct diags found = diags_aside(prover->diags);
     naming.file = is_named || plan->commit.len ? NULL : plan->file.ptr;
     struct current_chart *current = ARENA_NEW(prover->arena, struct current_chart);
-    int read = current_chart_read(current, prover->arena, &naming, plan, prover->diags);
+    int read = current_chart_read(current, prover->arena, &naming, plan, &found);
+    if (read < 0 && !is_named && !has_values)
+        return STATUS_OK;
+    diags_append(prover->diags, &found);
     prover->chart = &current->chart;
     VEC_EACH (struct dump, dump, dumps)
         read = read < 0
@@ -209,20 +204,14 @@ static enum exit_status read_chart(struct prover *prover, dump_vec *dumps,
     return status_of_chart(read);
 }
 
-static bool fits_plan(const struct prover *there)
+static void check_hot_fixes(const struct prover *there)
 {
     const struct site *site = there->site;
-    if (!premises_hold(there, false))
-        return false;
-    if (!site->rendering || !site->baseline)
-        return true;
+    struct chart planned = migration_chart(there->arena, there->planned->migration);
+    const struct chart *chart = there->chart ? there->chart : &planned;
     struct live_baseline live =
-        live_baseline_compare(there->arena, site, there->chart, there->planned->moved);
-    /* A site may have had a clean-up that this chart lacks, which its progress shows. */
-    VEC_EACH (const struct chart_entry, entry, &site->rendering->entries)
-        if (rule_table_has(there->planned->moved, &entry->rule))
-            rule_table_add(live.live_rules, &entry->rule, 0);
-    return !hot_fixes_report(there->arena, &live, there->planned, SEVERITY_ERROR, there->diags);
+        live_baseline_compare(there->arena, site, chart, there->planned->moved);
+    hot_fixes_report(there->arena, &live, there->planned, false, there->diags);
 }
 
 enum exit_status status_survey(struct status_report *out, struct arena *arena,
@@ -253,8 +242,11 @@ enum exit_status status_survey(struct status_report *out, struct arena *arena,
         if (!out->plan)
             continue;
         struct prover there = prover_on_site(&prover, &dump->site);
-        if (!fits_plan(&there))
+        if (!premises_hold(&there, false))
             status = STATUS_FINDING;
+        /* An apply does not touch the baseline, but it counts on the site's values. */
+        else if (dump->site.baseline && (!named.count || dump->site.rendering))
+            check_hot_fixes(&there);
         site->products = progress_of_products(&there);
         status = worse(status, judge_products(&there, &site->products, &named));
     }

@@ -37,6 +37,17 @@ int assumption_check(const struct reader *reader, size_t index, bool has_entries
                    STR_ARG(assumption->name), STR_ARG(assumption->value));
         return diag_fix(diags, "give values under which it is, with --values or --set");
     }
+    static const char *const negations[] = {"off", "no", "n", "none", "nil", "disabled"};
+    for (size_t i = 0;
+         named != INTERN_ABSENT && !reader->context->options.from_plan && i < COUNT_OF(negations);
+         i++) {
+        if (!str_is_any_case(assumption->value, negations[i]))
+            continue;
+        diag_error(diags, loc, "usage",
+                   "--assume %.*s=%.*s gives a text, and any text is true in an 'if'",
+                   STR_ARG(assumption->name), STR_ARG(assumption->value));
+        return diag_fix(diags, "write false");
+    }
     if (reader->context->options.from_plan || reader->freeing & assumption_bit(index))
         return 0;
     if (reader->is_template && !assumption->was_given &&
@@ -102,7 +113,7 @@ int chart_defaults_keep(bool *out, struct arena *arena, const struct chart *char
                                 .chart = chart->context->chart,
                                 .options = {.assumptions = {&assumption, 1}}};
     struct chart plain;
-    struct diags found = {arena};
+    struct diags found = diags_aside(diags);
     struct str broken;
     if (given_load(&one, &found) < 0 ||
         chart_read_for_site(&plain, arena, chart, &(str_vec){0}, &found) < 0 ||

@@ -76,8 +76,7 @@ static int expand(struct reader *reader)
 static int read_structure(struct job *job)
 {
     struct reader *reader = &job->reader;
-    int status = job->wants_entries ? structure_read(&job->chart, &job->baseline, reader)
-                                    : reader_find_baseline(&job->baseline, reader);
+    int status = structure_read(job->wants_entries ? &job->chart : NULL, &job->baseline, reader);
     if (status != -1)
         job->baseline = reader_locate_configmap(reader, &job->baseline);
     return status;
@@ -292,13 +291,14 @@ int chart_read_revision(struct chart *out, struct arena *arena, const struct rev
     return status;
 }
 
-int chart_render_revision(configmap_vec *out, struct arena *arena, const struct revision *revision,
-                          const char *path, const struct chart_options *options,
-                          struct diags *diags)
+int chart_render(configmap_vec *out, struct arena *arena, const struct revision *revision,
+                 const char *path, const struct chart_options *options, struct diags *diags)
 {
     struct located source;
     struct job job = {0};
-    int status = locate_in_revision(&source, arena, revision, path, CHART_FILE_NAME, diags);
+    int status = revision
+                     ? locate_in_revision(&source, arena, revision, path, CHART_FILE_NAME, diags)
+                     : locate_on_disk(&source, arena, path, CHART_FILE_NAME, diags);
     status = status < 0 ? status : read_source(&job, arena, &source, options, diags);
     if (status == 0)
         VEC_PUSH(arena, out, job.baseline);
@@ -367,7 +367,7 @@ static int reread(struct job *job, const struct chart *old)
 int chart_reread(struct chart *out, struct arena *arena, const struct chart *chart,
                  struct str bytes, struct diags *diags)
 {
-    struct diags found = {arena};
+    struct diags found = diags_aside(diags);
     struct job job = {.wants_entries = true};
     int status = start(&job, arena, chart->context, bytes, &found);
     VEC_EACH (const struct chart_switch, known, &chart->switches)

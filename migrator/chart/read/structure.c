@@ -31,6 +31,8 @@ int structure_read(struct chart *chart, struct configmap *baseline, struct reade
 {
     if (reader_find_baseline(baseline, reader) < 0)
         return -1;
+    if (!chart)
+        return reader->context->answers ? report_missing_values(reader) : 0;
     struct configmap whole = *baseline;
     if (data_add_branches(&whole, reader) < 0)
         return -1;

@@ -3,6 +3,6 @@
 
 #include "chart/read/reader.h"
 
-/* Fills in *chart from reader->outline, and gives *baseline what the values given print. May give
- * CHART_REJECTED, or fail through reader_irregular(). */
+/* Fills in *chart, unless that is NULL, from reader->outline, and gives *baseline what the values
+ * given print. May give CHART_REJECTED, or fail through reader_irregular(). */
 int structure_read(struct chart *chart, struct configmap *baseline, struct reader *reader);

@@ -19,6 +19,11 @@ static enum exit_status run_cleanup(struct invocation *run)
     struct cleanup_request request = {.strict = option_given(run, "strict")};
     if (read_stable_for(&request, run) < 0 || rollout_request_of(&request.rollout, run) < 0)
         return STATUS_BAD_INPUT;
+    if (!request.rollout.products.count && !option_given(run, "all")) {
+        diag_error(run->diags, NO_LOCATION, "usage", "cleanup needs --product NAME, or --all");
+        diag_set_fix(run->diags, "see 'syncrules cleanup --help'");
+        return STATUS_BAD_INPUT;
+    }
     struct str patch;
     enum exit_status status = cleanup(&patch, run->arena, &request, run->diags);
     print_bytes(patch);
@@ -27,7 +32,8 @@ static enum exit_status run_cleanup(struct invocation *run)
 
 static const struct option options[] = {
     {"product", "NAME", "one of the plan's products; repeat it to clean up several in one patch",
-     .repeatable = true, .required = true},
+     .repeatable = true},
+    {"all", NULL, "take every product that is ready", .excludes = "product"},
     {"cluster", "[NAME=]DUMP",
      "every ConfigMap of one site, with its name in products.yaml; repeat it for each site",
      .repeatable = true},

@@ -72,7 +72,7 @@ static enum exit_status run_eval(struct invocation *run)
     enum exit_status status = decider_open(&decider, run->arena, &request, run->diags);
     if (status != STATUS_OK)
         return status;
-    status = heed_strict(run, status);
+    status = heed_diags(run, status);
     print_diags(run->diags);
 
     if (stream_open(&display.stream, run->arena, run->operands.items[0], STREAM_NO_LIMIT,

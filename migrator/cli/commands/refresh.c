@@ -1,4 +1,6 @@
 #include "workflow/refresh.h"
+#include "base/escape.h"
+#include "cli/output/branch_report.h"
 #include "cli/output/terminal.h"
 #include "cli/shared_options.h"
 
@@ -25,19 +27,28 @@ static enum exit_status run_refresh(struct invocation *run)
                                       .with = option_values(run, "with"),
                                       .from = option_value(run, "from"),
                                       .to = option_value(run, "to"),
-                                      .write = option_given(run, "write")};
+                                      .write = option_given(run, "write"),
+                                      .branches = option_given(run, "branches")};
     if (option_budget(&request.budget, run) < 0)
         return STATUS_BAD_INPUT;
     struct refresh_report report;
     enum exit_status status = refresh(&report, run->arena, &request, run->diags);
     if (!report.proved)
         return status;
-    if (!request.write)
-        print_bytes(report.patch);
-    status = heed_strict(run, status);
+    VEC_EACH (struct repository_change, change, &report.changes) {
+        if (request.branches)
+            print_branch(stdout, run->arena, &change->branch, NULL);
+        else if (!request.write && request.sources.count)
+            print_bytes(buf_str(&change->patch));
+        else if (!request.write)
+            printf("git -C %s apply <<'END OF PATCH' || exit\n%sEND OF PATCH\n",
+                   escaped(run->arena, escape_shell, str_of(change->top)),
+                   buf_str(&change->patch).ptr);
+    }
+    status = heed_diags(run, status);
     fflush(stdout);
     print_diags(run->diags);
-    print_summary(&report, request.write);
+    print_summary(&report, request.write || request.branches);
     return status;
 }
 
@@ -46,30 +57,29 @@ static const struct option options[] = {
     {"to", "NEW", "the same after the edit", .required = true},
     {"with", "SOURCE", "further layers, whose files are left alone", .repeatable = true},
     {"write", NULL, "apply the patch instead of printing it"},
+    {"branches", NULL,
+     "commit it instead, to the branch " BRANCH_PREFIX "refresh of each repository",
+     .excludes = "write"},
     {0},
 };
 
 const struct command cmd_refresh = {
     .name = "refresh",
-    .operands = "SOURCE...",
-    .min_operands = 1,
+    .operands = "[SOURCE...]",
     .max_operands = ANY_NUMBER,
     .summary = "make the migrated layers follow an edit of the baseline",
     .description =
         "A line that is added to the baseline does not reach a layer that is asked before it, and "
-        "a "
-        "guard does not follow its original. This works out the guards that make the migrated "
-        "layers "
-        "among SOURCE act as one unsplit baseline would with that edit, proves the result, and "
-        "prints "
-        "it as a patch. A team's own lines, comments and overrides are kept.\n\n"
-        "The status is 0 if nothing needs to change or --write has changed it, 1 if there is a "
-        "patch "
-        "or no guard will do, and 3 if the budget ran out. Without a proof nothing is printed or "
-        "written.",
+        "a guard does not follow its original. This works out the guards that make the migrated "
+        "layers act as one unsplit baseline would, proves the result, and prints it as a patch. A "
+        "team's own lines, comments and overrides are kept.\n\n"
+        "Without a SOURCE it takes what every product of products.yaml deploys, and prints a "
+        "script with one patch for each repository.\n\n"
+        "The status is 0 if nothing is left to change, 1 if there is a patch or no guard will do, "
+        "and 3 if the budget ran out.",
     .examples =
         "# Does this pull request to the chart need a change in the products' rules?\n"
-        "syncrules refresh products --from chart:main:chart --to chart:HEAD:chart\n"
+        "syncrules refresh --from chart:main:chart --to chart:HEAD:chart\n"
         "# A team follows an upgrade of etcd-sync\n"
         "syncrules refresh rules --from git:HEAD:baseline.yaml --to baseline.yaml --write\n",
     .options = {options, proof_options, source_options, chart_options},

@@ -22,7 +22,7 @@ static struct str headline(struct arena *arena, const struct diff_report *report
             arena, "Same: proved for every key and value, PUT and DELETE, and the pre-sync list%s.",
             readings);
     if (diff->result == PROOF_UNDECIDED)
-        return STR("Unknown: no difference was found, but the proof did not finish.");
+        return STR("Unknown: no difference was found, but that is no proof here.");
     if (!diff->changes.count)
         return STR("Different: the pre-sync list changes.");
     static const char *const effects[] = {"", "more", "less",

@@ -1,6 +1,7 @@
 #include "cli/output/migrate_summary.h"
 
 #include "base/file.h"
+#include "cli/output/branch_report.h"
 #include "cli/output/table.h"
 #include "emit/wording.h"
 
@@ -81,6 +82,22 @@ static void add_file_row(struct table *table, const char *out, const char *name,
     table_end_row(table);
 }
 
+static void print_branches(struct arena *arena, const struct migrate_result *result,
+                           const char *out)
+{
+    for (size_t i = 0; i < result->branches.count; i++) {
+        const struct branch *branch = &result->branches.items[i];
+        const struct product *product = &result->migration.products.items[i];
+        if (!branch->name)
+            continue;
+        putchar('\n');
+        print_branch(
+            stdout, arena, branch,
+            path_real(arena, path_join(arena, out,
+                                       path_join(arena, product_folder(arena, product), "PR.md"))));
+    }
+}
+
 void print_migrate_summary(struct arena *arena, const struct migrate_result *result,
                            const char *out)
 {
@@ -107,7 +124,5 @@ void print_migrate_summary(struct arena *arena, const struct migrate_result *res
                      "manifests, tests and pull request text");
     add_file_row(&table, out, "baseline/" CHART_FILE_NAME, "the chart once those are cleaned up");
     table_print(stdout, &table, 0);
-    VEC_EACH (const struct branch, branch, &result->branches)
-        print_line(stdout, COLOUR_NONE, "Branch %s in %s: %s", branch->name, branch->repo_name,
-                   branch_outcome_text(branch->outcome));
+    print_branches(arena, result, out);
 }

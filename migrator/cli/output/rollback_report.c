@@ -67,9 +67,6 @@ static void print_upgrade(struct arena *arena, const struct rollback_report *rep
     if (rollback->sites_behind.count && !rollback->missing.count)
         print_proof(report, &rollback->restore,
                     "while the ConfigMaps are applied, getting the lines back changes nothing.");
-    if (rollback->hot_fixed)
-        remark("CAUTION: a site has a hot-fix, and an upgrade that drops it can change "
-               "replication. Commit it first.");
     if (!rollback->obstacles.count)
         remark("Nothing to do: each live baseline has them all.");
     putchar('\n');

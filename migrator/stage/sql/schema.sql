@@ -81,6 +81,8 @@ CREATE TABLE product (
     namespace_guessed INTEGER NOT NULL CHECK (namespace_guessed IN (0, 1)),
     repo TEXT,
     path TEXT,
+    deploy TEXT,
+    deploys_chart INTEGER NOT NULL DEFAULT 0 CHECK (deploys_chart IN (0, 1)),
     changes INTEGER NOT NULL CHECK (changes >= 0),
     changed_at INTEGER NOT NULL,
     changed_by TEXT,
@@ -266,9 +268,7 @@ CREATE TABLE known_finding (
     id INTEGER PRIMARY KEY,
     configmap_id INTEGER NOT NULL REFERENCES configmap,
     code TEXT NOT NULL,
-    rule TEXT,
-    message TEXT NOT NULL,
-    fix TEXT
+    rule TEXT
 );
 
 CREATE TABLE placement (
