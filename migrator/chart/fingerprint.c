@@ -32,7 +32,7 @@ static bool takes_all_values(struct str text)
     bool does = str_contains(text, STR("tpl "));
     for (size_t off; (off = str_find(text, STR("Values"))) != STR_NOT_FOUND;) {
         text = str_from(text, off + strlen("Values"));
-        does |= !str_starts(text, STR("."));
+        does |= !str_starts(text, STR(".")) || str_starts(text, STR(".AsMap"));
     }
     return does;
 }
@@ -67,6 +67,9 @@ struct str fingerprint_of_text(struct arena *arena, const struct chart *chart, s
         add_files(&out, context, true);
     if (str_contains(text, STR("Files")))
         add_files(&out, context, false);
+    VEC_EACH (const struct set_file, file, &context->source.package.files)
+        if (str_contains(text, STR(".Chart")) && str_ends(file->path, STR("Chart.yaml")))
+            buf_add(&out, file->bytes);
     if (takes_all_values(text))
         buf_add(&out, values_text(arena, context->values));
     add_named_values(&out, context->values, text);

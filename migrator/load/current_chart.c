@@ -106,6 +106,15 @@ static int read_from_git(struct current_chart *out, struct arena *arena,
     return 0;
 }
 
+static bool is_one_sites(const struct migration *migration, struct str file)
+{
+    VEC_EACH (const struct planned_site, site, &migration->sites)
+        VEC_EACH (const struct str, own, &site->value_files)
+            if (str_eq(*own, file))
+                return true;
+    return false;
+}
+
 /* The plan's options, under those that are given now. Its values files only say how it is rendered
  * where a site's own are not known, so one that has gone is done without. */
 static int find_options(struct chart_options *out, struct arena *arena,
@@ -121,7 +130,7 @@ static int find_options(struct chart_options *out, struct arena *arena,
     const struct chart_options *layers[] = {&planned, &given};
     for (size_t i = 0; i < COUNT_OF(layers); i++) {
         VEC_EACH (const struct str, file, &layers[i]->value_files)
-            if (access(file->ptr, F_OK) == 0 &&
+            if (access(file->ptr, F_OK) == 0 && !is_one_sites(migration, *file) &&
                 values_add_file(&out->files_read, arena, *file, diags) < 0)
                 return -1;
         VEC_EACH (const struct set_file, file, &layers[i]->files_read)

@@ -1,10 +1,11 @@
 #include "render/other_sources.h"
 
 #include "input/manifest.h"
+#include "input/unrendered.h"
 #include "rules/marks.h"
 #include "rules/source.h"
 
-static bool mentions_any(struct str text, const str_vec *words)
+bool mentions_any(struct str text, const str_vec *words)
 {
     VEC_EACH (const struct str, word, words)
         if (str_contains(text, *word))
@@ -12,59 +13,86 @@ static bool mentions_any(struct str text, const str_vec *words)
     return false;
 }
 
-/* etcd-sync's label, and the name of each named template that mentions it or another such name. */
-static str_vec label_words(const struct chart_context *context)
+str_vec words_leading_to(const struct chart_context *context, const str_vec *texts)
 {
     struct intern words = {context->arena};
-    intern_add(&words, STR(LABEL_ENABLED), NULL);
+    VEC_EACH (const struct str, text, texts)
+        intern_add(&words, *text, NULL);
+    VEC_EACH (const struct set_file, file, &context->source.package.files)
+        if (!str_contains(file->path, STR("templates/")) &&
+            !str_ends(file->path, STR("values.yaml")) && !str_ends(file->path, STR(".md")) &&
+            mentions_any(file->bytes, texts))
+            intern_add(&words, STR(".Files"), NULL);
     for (size_t count = 0; count < words.keys.count;) {
         count = words.keys.count;
         VEC_EACH (const struct library_file, file, &context->files)
             VEC_EACH (const struct definition, definition, &file->tree.definitions)
                 if (mentions_any(definition->source, &words.keys))
-                    intern_add(&words, definition->name, NULL);
+                    intern_add(&words,
+                               str_printf(context->arena, "\"%.*s\"", STR_ARG(definition->name)),
+                               NULL);
     }
     return words.keys;
 }
 
-static bool may_print_source(const struct chart_context *context, const struct library_file *file,
-                             const str_vec *words)
+str_vec data_key_words(const struct chart_context *context)
 {
-    const char *name = strrchr(file->path.ptr, '/') + 1;
-    struct str in_chart =
-        str_from(file->path, package_chart_of(&context->source.package, file->path)->folder.len);
-    if (*name == '_' || strcmp(name, "NOTES.txt") == 0)
-        return false;
-    bool may = mentions_any(file->bytes, words);
-    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) /* the values may give the label */
-        may |= str_contains(file->bytes, str_printf(context->arena, "%s:", kinds[kind].data_key));
-    VEC_EACH (const struct rendered_document, document, &context->documents)
-        may |= str_ends(document->source, in_chart) &&
-               str_contains(document->text, STR(LABEL_ENABLED ":"));
-    return may;
+    str_vec keys = {0};
+    for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
+        VEC_PUSH(context->arena, &keys, str_printf(context->arena, "%s:", kinds[kind].data_key));
+        VEC_PUSH(context->arena, &keys, str_printf(context->arena, "%s\":", kinds[kind].data_key));
+    }
+    return words_leading_to(context, &keys);
 }
 
 index_vec source_templates(const struct chart_context *context)
 {
     index_vec found = {0};
-    str_vec words = label_words(context);
-    for (size_t i = 0; i + 1 < context->files.count; i++)
-        if (may_print_source(context, &context->files.items[i], &words))
+    str_vec keys = data_key_words(context);
+    str_vec kind = words_leading_to(context, &(str_vec){(struct str[]){STR("ConfigMap")}, 1});
+    str_vec marks = words_leading_to(
+        context, &(str_vec){(struct str[]){STR(LABEL_ENABLED), STR(" name: " BASELINE_NAME)}, 2});
+    for (size_t i = 0; i + 1 < context->files.count; i++) {
+        const struct library_file *file = &context->files.items[i];
+        const char *name = strrchr(file->path.ptr, '/') + 1;
+        struct str in_chart = str_from(
+            file->path, package_chart_of(&context->source.package, file->path)->folder.len);
+        /* The values may give the label, or the data. */
+        bool may = mentions_any(file->bytes, &keys) ||
+                   (mentions_any(file->bytes, &kind) && mentions_any(file->bytes, &marks));
+        VEC_EACH (const struct rendered_document, document, &context->documents)
+            may |= str_ends(document->source, in_chart) &&
+                   str_contains(document->text, STR(LABEL_ENABLED ":")) &&
+                   str_contains(document->text, STR("ConfigMap"));
+        if (may && *name != '_' && strcmp(name, "NOTES.txt") != 0)
             VEC_PUSH(context->arena, &found, i);
+    }
     return found;
 }
 
-/* Like the baseline's, its name and its weight are taken as they are rendered. */
+bool places_layer(struct str line)
+{
+    return str_starts(str_trim(line), STR("name:")) || str_contains(line, STR(LABEL_ENABLED)) ||
+           str_contains(line, STR(ANNOTATION_WEIGHT));
+}
+
+/* Like the baseline's, its namespace is taken as it is rendered. */
 static bool prints_fixed_rules(const struct library_file *file)
 {
     bool is_in_data = false;
+    struct str line = {0};
     VEC_EACH (const struct piece, piece, &file->tree.pieces) {
-        if (piece->type == PIECE_TEXT)
+        if (piece->type == PIECE_TEXT) {
             is_in_data |= str_contains(piece->source, STR("\ndata:"));
-        else if (is_in_data || piece->type >= PIECE_IF || piece->is_whole_block)
+            const char *end = memrchr(piece->source.ptr, '\n', piece->source.len);
+            line = end ? str_from(piece->source, (size_t)(end - piece->source.ptr)) : line;
+        } else if (is_in_data || piece->type >= PIECE_IF || piece->is_whole_block ||
+                   (places_layer(line) && !str_contains(piece->words, STR("nindent"))) ||
+                   !str_contains(file->bytes, STR(LABEL_ENABLED))) {
             return false;
+        }
     }
-    return is_in_data;
+    return is_in_data && !variable_in(file->bytes, KIND_SYNC_PREFIX).len;
 }
 
 const struct library_file *varying_source_template(const struct chart_context *context)
@@ -72,8 +100,11 @@ const struct library_file *varying_source_template(const struct chart_context *c
     index_vec found = source_templates(context);
     VEC_EACH (const size_t, index, &found) {
         const struct library_file *file = &context->files.items[*index];
+        const struct packed_chart *chart = package_chart_of(&context->source.package, file->path);
+        bool can_be_off = chart != context->chart && chart->conditions.count;
         /* What an earlier round wrote is known from its plan. */
-        if (!prints_fixed_rules(file) && !str_contains(file->bytes, STR(ANNOTATION_MIGRATED)))
+        if ((can_be_off || !prints_fixed_rules(file)) &&
+            !str_contains(file->bytes, STR(ANNOTATION_MIGRATED)))
             return file;
     }
     return NULL;

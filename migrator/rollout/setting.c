@@ -101,7 +101,8 @@ struct setting setting_rendered(struct arena *arena, const struct chart *chart,
     struct setting setting = unknown_setting(arena, chart);
     for (size_t i = 0; i < chart->switches.count; i++)
         VEC_EACH (const struct chart_switch, there, &rendering->switches)
-            if (str_eq(there->name, chart->switches.items[i].name))
+            /* Any other test may ask the cluster, which a rendering here cannot. */
+            if (there->test.len && str_eq(there->name, chart->switches.items[i].name))
                 setting.truths[i] = presence_of(there->value);
     return setting;
 }

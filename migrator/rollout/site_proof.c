@@ -150,18 +150,6 @@ struct rollout_proof prove_replacement(const struct prover *prover, const struct
     return prove(prover, (struct rollout){.chart = chart, .products = {&product, 1}, .kind = kind});
 }
 
-static bool has_all_lines(const struct prover *prover, const struct chart *chart, size_t product)
-{
-    const struct planned *planned = prover->planned;
-    struct rule_table *present = rule_table_create(prover->arena);
-    VEC_EACH (const struct chart_entry, entry, &chart->entries) {
-        size_t index = planned_entry_of(planned, chart, entry);
-        if (index != NO_INDEX)
-            rule_table_add(present, &planned->migration->entries.items[index].line.rule, 0);
-    }
-    return !planned_missing(prover->arena, planned, product, present).count;
-}
-
 struct rollout_proof prove_applied(const struct prover *prover, const struct chart *chart,
                                    const index_vec *products)
 {
@@ -169,7 +157,7 @@ struct rollout_proof prove_applied(const struct prover *prover, const struct cha
     struct ruleset before = {0};
     VEC_EACH (const size_t, product, products) {
         struct remains remains = prover->planned->remains[*product];
-        if (chart ? !has_all_lines(prover, chart, *product)
+        if (chart ? planned_missing_from(arena, prover->planned, *product, chart).count > 0
                   : !remains.left_count || remains.left_count < remains.moved_count)
             continue;
         VEC_EACH (const struct planned_layer, planned, &prover->planned->layers[*product]) {

@@ -101,8 +101,9 @@ static struct expr *take_fields(struct parser *parser, const struct expr *base, 
     }
     struct str more = take(parser, len);
     expr->fields = str_printf(parser->arena, "%.*s%.*s", STR_ARG(expr->fields), STR_ARG(more));
-    if (expr->type == EXPR_TOP)
-        expr->is_impure = !str_starts(expr->fields, STR(".Values."));
+    if (expr->type == EXPR_TOP) /* AsMap is a method, which gives all the values */
+        expr->is_impure = !str_starts(expr->fields, STR(".Values.")) ||
+                          str_starts(expr->fields, STR(".Values.AsMap"));
     return expr;
 }
 

@@ -1,5 +1,31 @@
 #include "template/named_values.h"
 
+/* As in: dig "a" "b" FALLBACK .Values.map, or: get .Values.map "a". */
+static bool is_lookup(struct str *path, struct arena *arena, const struct expr *call)
+{
+    bool is_dig = expr_calls(call, "dig") && call->parts.count > 3;
+    if (!is_dig && !(expr_calls(call, "get") && call->parts.count == 3))
+        return false;
+    bool is = expr_is_value(path, arena, is_dig ? *VEC_LAST(&call->parts) : call->parts.items[1]) &&
+              path->len;
+    for (size_t i = is_dig ? 1 : 2; is && i < (is_dig ? call->parts.count - 2 : 3); i++) {
+        struct str key = expr_string(call->parts.items[i]);
+        is = key.len && template_name_len(key) == key.len;
+        *path = str_printf(arena, "%.*s.%.*s", STR_ARG(*path), STR_ARG(key));
+    }
+    return is;
+}
+
+/* Does the truth of its result depend on no more than the truth of its parts? */
+static bool passes_truth(const struct expr *expr)
+{
+    bool does = expr->type == EXPR_PIPE;
+    for (size_t i = 1; does && i < expr->parts.count; i++)
+        does = expr_calls(expr->parts.items[i], "default");
+    return does || (expr->type == EXPR_CALL &&
+                    word_is_among(expr->parts.items[0]->word, " and or default coalesce "));
+}
+
 static void add_expr(named_value_vec *out, struct arena *arena, const struct expr *expr,
                      bool is_whole)
 {
@@ -8,10 +34,18 @@ static void add_expr(named_value_vec *out, struct arena *arena, const struct exp
         VEC_PUSH(arena, out, (struct named_value){path, is_whole});
         return;
     }
+    if (is_lookup(&path, arena, expr)) {
+        VEC_PUSH(arena, out, (struct named_value){path, is_whole});
+        add_expr(out, arena, expr->parts.items[expr->parts.count - 2],
+                 is_whole && expr_calls(expr, "dig"));
+        return;
+    }
     struct str function = expr->type == EXPR_CALL ? expr->parts.items[0]->word : STR("");
-    if (word_is_among(function, " not empty len hasKey kindIs "))
+    bool tests_emptiness = word_is_among(function, " eq ne ") && expr->parts.count == 3 &&
+                           str_is(expr->parts.items[2]->word, "\"\"");
+    if (tests_emptiness || word_is_among(function, " not empty len hasKey kindIs "))
         is_whole = false;
-    else if (!word_is_among(function, " and or default coalesce ")) /* which give an argument */
+    else if (!passes_truth(expr))
         is_whole = true;
     if (word_is_among(function, " index get hasKey ") && expr->parts.count > 2 &&
         str_is(expr->parts.items[1]->fields, ".Values"))

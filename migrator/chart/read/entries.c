@@ -155,8 +155,8 @@ static void add_entries(struct collector *collector, struct layout_block *block,
     struct str rest = member->value, text;
     for (size_t index = 0; str_next(&text, &rest, '\n'); index++) {
         struct str trimmed = str_trim(text);
-        const struct branch_path *path =
-            reader_line(collector->reader, member->line_locs[index].line).path;
+        struct outline_line line = reader_line(collector->reader, member->line_locs[index].line);
+        const struct branch_path *path = line.path;
         if (trimmed.len && path_beyond(heading_path, path))
             comments = heading = (str_vec){0};
         if (rule_line_trim(&text)) {
@@ -168,7 +168,8 @@ static void add_entries(struct collector *collector, struct layout_block *block,
             comments = (str_vec){0};
             continue;
         }
-        VEC_PUSH(collector->arena, &comments, trimmed);
+        if (!line_is_generated(&line)) /* or it may hold a secret */
+            VEC_PUSH(collector->arena, &comments, trimmed);
         heading = comments;
         heading_path = path;
     }

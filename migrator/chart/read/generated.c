@@ -13,6 +13,7 @@ struct finder {
     struct reader *reader; /* whose outline has the real switches */
     struct outline skeleton;
     const struct branch_path *wrapping;
+    str_vec key_words;
 };
 
 /* The lines of one YAML document, or of a part of it. */
@@ -173,8 +174,8 @@ static void scan_metadata(const struct finder *finder, struct span part)
         if (is_idle(line) || line->indent > labels_indent)
             continue;
         labels_indent = str_starts(line->text, STR("labels:")) ? line->indent : UINT32_MAX;
-        if ((str_contains(line->text, STR("name:")) ||
-             str_contains(line->text, STR("namespace:")) ||
+        if ((str_starts(line->text, STR("name:")) || str_starts(line->text, STR("namespace:")) ||
+             str_starts(line->text, STR("metadata:")) ||
              str_contains(line->text, STR(ANNOTATION_WEIGHT))) &&
             is_conditional(finder, line))
             doubt(finder, location_of(finder, line),
@@ -192,7 +193,8 @@ static void require_fixed(const struct finder *finder, struct span document, con
         data++;
     for (const struct outline_line *line = document.first; line < document.end; line++)
         if (!is_idle(line) && (is_conditional(finder, line) ||
-                               (line_is_generated(line) && (line >= data || data == document.end))))
+                               (line_is_generated(line) && (line >= data || data == document.end ||
+                                                            places_layer(line->text)))))
             doubt(finder, location_of(finder, line), what, fix);
 }
 
@@ -226,20 +228,56 @@ static void scan_baseline(struct finder *finder, struct span document)
                   WRITE_IN_BLOCK);
 }
 
-static bool may_hold_rules(struct span document)
+static bool may_hold_rules(const struct finder *finder, struct span document)
 {
     for (const struct outline_line *line = document.first; line < document.end; line++)
-        for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
-            if (str_contains(line->text, str_of(kinds[kind].data_key)) ||
-                str_contains(line->text, STR(LABEL_ENABLED)))
-                return true;
+        if (mentions_any(line->text, &finder->key_words) ||
+            str_contains(line->text, STR(LABEL_ENABLED)))
+            return true;
     return false;
+}
+
+static bool has_line_break(const piece_vec *pieces)
+{
+    VEC_EACH (const struct piece, piece, pieces)
+        if ((piece->type == PIECE_TEXT && str_contains(piece->source, STR("\n"))) ||
+            has_line_break(&piece->body) || has_line_break(&piece->otherwise))
+            return true;
+    return false;
+}
+
+/* What follows a line break in an action's text does not start as its line does. */
+static void drop_heads_of_several_lines(struct finder *finder)
+{
+    static const char *const breakers[] = {"\\n",  "toYaml", "toPrettyJson",
+                                           "tpl ", ".Files", "nindent"};
+    const struct chart_context *context = finder->reader->context;
+    struct arena *arena = finder->reader->arena;
+    str_vec words = {0};
+    for (size_t i = 0; i < COUNT_OF(breakers); i++)
+        VEC_PUSH(arena, &words, str_of(breakers[i]));
+    VEC_EACH (const struct library_file, file, &context->files)
+        VEC_EACH (const struct definition, definition, &file->tree.definitions)
+            if (has_line_break(&definition->body))
+                VEC_PUSH(arena, &words, str_printf(arena, "\"%.*s\"", STR_ARG(definition->name)));
+    words = words_leading_to(context, &words);
+    VEC_EACH (struct outline_line, line, &finder->skeleton.lines) {
+        struct str printed = str_from(line->text, line->head_len);
+        if (!line_is_generated(line) || !mentions_any(printed, &words))
+            continue;
+        line->traits |=
+            mentions_any(printed, &finder->key_words) && !str_contains(printed, STR("indent "))
+                ? GLUED
+                : 0;
+        line->head_len = data_kind_of_line(head_of(line)) == KIND_COUNT ? 0 : line->head_len;
+    }
 }
 
 static void scan_documents(struct finder *finder, uint32_t baseline_line)
 {
     const struct outline_line *end = finder->skeleton.lines.items + finder->skeleton.lines.count;
     bool is_found = false;
+    drop_heads_of_several_lines(finder);
     for (struct span document = {finder->skeleton.lines.items}; document.first < end;
          document.first = document.end) {
         document.end = document.first + 1;
@@ -251,12 +289,12 @@ static void scan_documents(struct finder *finder, uint32_t baseline_line)
         bool is_baseline =
             !is_found &&
             (baseline_line ? document.end == end || document.end->source_line > baseline_line
-                           : may_hold_rules(document));
+                           : may_hold_rules(finder, document));
         is_found |= is_baseline;
         finder->wrapping = is_baseline ? top->path : NULL;
         if (is_baseline)
             scan_baseline(finder, (struct span){top, document.end});
-        else if (may_hold_rules(document))
+        else if (may_hold_rules(finder, document))
             require_fixed(finder, (struct span){top, document.end},
                           "this is another rule ConfigMap, and it varies",
                           "make its text literal, or move its lines into the baseline");
@@ -295,7 +333,7 @@ static int compare_places(const void *left, const void *right)
 void generated_find(struct chart *chart, struct reader *reader, uint32_t baseline_line)
 {
     const struct chart_context *context = reader->context;
-    struct finder finder = {chart, reader};
+    struct finder finder = {chart, reader, .key_words = data_key_words(context)};
     struct outline_input blind = {.tree = &reader->tree,
                                   .release_ns = context->options.release_ns,
                                   .assumptions = &(assumption_vec){0}};
