@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(syncrules VERSION 1.0.0 LANGUAGES C
+project(syncrules VERSION 2.0.0 LANGUAGES C
         DESCRIPTION "Split, prove and compile etcd-sync replication rules")
 
 option(SYNCRULES_WERROR "Treat warnings as errors" OFF)

@@ -18,7 +18,7 @@
 
 struct arena_block {
     struct arena_block *next, *previous;
-    bool is_first_len; /* so it can be a spare */
+
     alignas(max_align_t) char bytes[];
 };
 
@@ -27,14 +27,6 @@ struct arena_cleanup {
     void (*release)(void *);
     void *handle;
 };
-
-/* Scratch arenas come and go by the thousand. Each thread keeps some of their blocks, since threads
- * that share a heap wait for each other in malloc. */
-enum { MAX_SPARE_COUNT = 32 };
-static _Thread_local struct {
-    struct arena_block *blocks[MAX_SPARE_COUNT];
-    size_t count;
-} spares;
 
 void out_of_memory(void)
 {
@@ -48,7 +40,7 @@ static char *add_block(struct arena *arena, struct arena_block *block)
         out_of_memory();
     block->next = arena->blocks;
     block->previous = NULL;
-    block->is_first_len = false;
+
     if (block->next)
         block->next->previous = block;
     arena->blocks = block;
@@ -66,13 +58,8 @@ static size_t checked_len(size_t count, size_t size)
 static void add_shared_block(struct arena *arena)
 {
     /* Most arenas are scratch that holds little. */
-    bool is_first_len = arena->used_len < SHARED_BLOCK_LEN / 2;
-    arena->free_len = is_first_len ? FIRST_BLOCK_LEN : SHARED_BLOCK_LEN;
-    struct arena_block *block = is_first_len && spares.count
-                                    ? spares.blocks[--spares.count]
-                                    : malloc(sizeof *block + arena->free_len);
-    arena->free_start = add_block(arena, block);
-    block->is_first_len = is_first_len;
+    arena->free_len = arena->used_len < SHARED_BLOCK_LEN / 2 ? FIRST_BLOCK_LEN : SHARED_BLOCK_LEN;
+    arena->free_start = add_block(arena, malloc(sizeof(struct arena_block) + arena->free_len));
 }
 
 /* The bytes are not zeroed. */
@@ -137,16 +124,7 @@ void arena_release(struct arena *arena)
         cleanup->release(cleanup->handle);
     for (struct arena_block *block = arena->blocks, *next; block; block = next) {
         next = block->next;
-        if (block->is_first_len && spares.count < MAX_SPARE_COUNT)
-            spares.blocks[spares.count++] = block;
-        else
-            free(block);
+        free(block);
     }
     *arena = (struct arena){0};
-}
-
-void arena_end_thread(void)
-{
-    while (spares.count)
-        free(spares.blocks[--spares.count]);
 }

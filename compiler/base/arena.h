@@ -37,7 +37,4 @@ void arena_defer(struct arena *arena, void (*release)(void *), void *handle);
 /* Frees everything and leaves the arena empty, ready for more. */
 void arena_release(struct arena *arena);
 
-/* Frees the blocks that this thread keeps for its next arenas. */
-void arena_end_thread(void);
-
 _Noreturn void out_of_memory(void);

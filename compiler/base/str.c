@@ -125,3 +125,11 @@ bool str_is_any_case(struct str text, const char *word)
 {
     return text.len == strlen(word) && (!text.len || strncasecmp(text.ptr, word, text.len) == 0);
 }
+
+bool word_is_among(struct str word, const char *words)
+{
+    for (struct str rest = str_of(words), each; word.len && str_next(&each, &rest, ' ');)
+        if (str_eq(each, word))
+            return true;
+    return false;
+}

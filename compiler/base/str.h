@@ -90,3 +90,6 @@ static inline const char *plural(size_t count, const char *one, const char *many
 
 /* Whatever the case of its ASCII letters. */
 bool str_is_any_case(struct str text, const char *word);
+
+/* Is the word one of these, which each have a space on both sides? */
+bool word_is_among(struct str word, const char *words);

@@ -7,10 +7,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 static int temporary_file(void)
 {
     FILE *file = tmpfile();
@@ -89,29 +85,3 @@ int system_forbid_sockets(void)
 }
 
 #endif
-
-void system_share_heap(void)
-{
-#ifdef __GLIBC__
-    mallopt(M_ARENA_MAX, 1);
-#endif
-}
-
-void system_prepare_heap(void)
-{
-#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
-    enum { HUGE_PAGE_LEN = 2 << 20, PREPARED_LEN = 6 * HUGE_PAGE_LEN };
-    static char *lead; /* what lies before the first huge page; it stays taken, and untouched */
-    if (lead)
-        return;
-    /* The block must come from the heap itself, and stay there once it is freed. */
-    mallopt(M_MMAP_THRESHOLD, 2 * PREPARED_LEN);
-    mallopt(M_TRIM_THRESHOLD, 4 * PREPARED_LEN);
-    char *block = malloc(PREPARED_LEN);
-    if (!block)
-        return;
-    size_t lead_len = HUGE_PAGE_LEN - (uintptr_t)block % HUGE_PAGE_LEN;
-    madvise(block + lead_len, PREPARED_LEN - lead_len, MADV_HUGEPAGE);
-    lead = realloc(block, lead_len);
-#endif
-}

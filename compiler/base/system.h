@@ -11,11 +11,3 @@ int system_nameless_file(void);
 /* Makes socket() fail in this process and in all that it starts. Gives -1 where the system cannot,
  * as under qemu-user. */
 int system_forbid_sockets(void);
-
-/* Has all threads share one heap. glibc would reserve 64 MiB of address space for each, which a
- * limit may not allow. Other C libraries need nothing. */
-void system_share_heap(void);
-
-/* Asks for huge pages under the next few MB of glibc's heap. A short command that fills them is
- * otherwise a tenth slower, for taking a fault on each small page. */
-void system_prepare_heap(void);

@@ -1,7 +1,5 @@
 #include "base/task.h"
 
-#include "base/system.h"
-
 #include <assert.h>
 #include <pthread.h>
 #include <signal.h>
@@ -22,7 +20,7 @@ static void *run(void *handle)
 {
     struct task *task = handle;
     task->work(&task->arena, task->context);
-    arena_end_thread();
+
     return NULL;
 }
 
@@ -38,7 +36,7 @@ struct task *task_start(struct arena *arena, task_work *work, void *context)
     struct task *task = ARENA_NEW(arena, struct task);
     *task = (struct task){.work = work, .context = context};
     arena_defer(arena, release, task);
-    system_share_heap();
+
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return task;

@@ -75,12 +75,13 @@ static void add_header(struct report *report, struct phrase title)
              PHRASE_ARGUMENT("origin", origin_phrase(report->arena, migration)));
     if (report->only != NO_INDEX)
         PAGE_ADD(&report->page, "only", {"product", migration->products.items[report->only].name});
+    add_figures(report);
     page_add(&report->page, "proved", NULL);
     phrase_vec conditions = proof_conditions(
         report->arena, migration,
         report->only == NO_INDEX ? NULL : &migration->products.items[report->only]);
     add_sentences(report, &conditions);
-    add_figures(report);
+    page_add(&report->page, "navigation", NULL);
 }
 
 static void add_activity(struct report *report, struct phrase name, const char *tone,

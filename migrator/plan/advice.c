@@ -1,6 +1,5 @@
 #include "plan/advice.h"
 
-#include "base/task.h"
 #include "plan/change.h"
 #include "plan/plan.h"
 #include "prove/pattern_store.h"
@@ -8,178 +7,102 @@
 /* In the prover's steps. A trial also costs STEPS_PER_ENTRY for each entry that it has to place. */
 enum { MIN_ALLOWANCE = 20000000, STEPS_PER_ENTRY = 1000 };
 
-/* A trial that may turn out useless is made only while this many are left. */
-enum { TRIALS_TO_SPARE = 32 };
-
 enum { GUARD_LIMIT_FACTOR = 4, MAX_ADVISED_GUARDS = 256 };
 
-enum obstacle {
-    BY_GENERATED,
-    BY_KVS_SYNTAX,
-    BY_OVERLAP,
-    BY_SWITCH,
-    BY_VALUES,
-    BY_GUARD_LIMIT,
-    BY_OTHERS_KEYS,
-    BY_PRE_SYNC_ORDER
-};
+enum obstacle { BY_OTHER, BY_GENERATED, BY_KVS_SYNTAX, BY_SWITCH, BY_GUARD_LIMIT };
 
 /* A reason whose argument "rule" cites another line is about that line. */
 static const struct {
     const char *code;
     enum obstacle obstacle;
 } obstacles[] = {
-    {"conditional", BY_SWITCH},           {"from-values", BY_VALUES},
+    {"conditional", BY_SWITCH},           {"from-values", BY_SWITCH},
     {"copies-conditional", BY_SWITCH},    {"copies-needs-chart", BY_SWITCH},
-    {"copies-values", BY_VALUES},         {"too-many-guards", BY_GUARD_LIMIT},
-    {"guard-too-wide", BY_OTHERS_KEYS},   {"pre-sync-order", BY_PRE_SYNC_ORDER},
+    {"copies-values", BY_SWITCH},         {"too-many-guards", BY_GUARD_LIMIT},
     {"bypasses-generated", BY_GENERATED}, {"opaque-filter-first", BY_KVS_SYNTAX},
-    {"no-guard-fits", BY_OVERLAP},        {"no-repair", BY_OVERLAP},
+};
+
+struct trial {
+    struct change change;
+    struct plan_trial plan;
 };
 
 struct advisor {
-    struct task *task;
     struct arena *arena; /* scratch */
-    struct migration *migration;
+    const struct migration *migration;
     struct plan_options options, guessing; /* the latter with kvs-guess accepted */
     unsigned acceptable; /* the risks that are not taken yet, and could make a difference */
-    phrase_vec offers;
     uint64_t allowance, spent;
-    uint64_t least_cost;           /* of a trial, which is a whole plan */
-    struct intern cited;           /* each entry's line and rule, in one text */
-    index_vec entries;             /* by the number of that */
-    struct intern changes;         /* those that were tried */
-    VEC(struct plan_trial) trials; /* by the number of that */
+    uint64_t least_cost;        /* of a trial, which is a whole plan */
+    struct intern changes;      /* those that were tried, in words */
+    VEC(struct trial *) trials; /* by the number of that */
 };
 
-static bool can_afford_trials(const struct advisor *advisor, uint64_t count)
+static enum obstacle obstacle_of(struct phrase reason)
 {
-    return advisor->spent + count * advisor->least_cost <= advisor->allowance;
-}
-
-static bool find_obstacle(enum obstacle *out, struct phrase reason)
-{
-    for (size_t i = 0; i < COUNT_OF(obstacles); i++) {
-        *out = obstacles[i].obstacle;
+    for (size_t i = 0; i < COUNT_OF(obstacles); i++)
         if (str_is(str_of(reason.code), obstacles[i].code))
-            return true;
-    }
-    return false;
+            return obstacles[i].obstacle;
+    return BY_OTHER;
 }
 
-static struct str citation(struct arena *arena, int64_t line, struct str rule)
-{
-    return str_printf(arena, "%lld %.*s", (long long)line, STR_ARG(rule));
-}
-
-/* The entry that is in the way: the one that the reason cites, or else the one that stays. */
-static size_t blocker_of(struct advisor *advisor, struct phrase reason, size_t entry)
+/* The line that is in the way: the one that the reason cites, or else the one that stays. */
+static const struct chart_entry *blocker_of(const struct migration *migration, struct phrase reason,
+                                            const struct entry *staying)
 {
     const struct phrase_argument *cited = phrase_argument(reason, STR("rule"));
     if (!cited || !str_is(str_of(cited->phrase.code), "baseline-rule"))
-        return entry;
+        return &staying->line;
+    int64_t line = phrase_argument(cited->phrase, STR("line"))->number;
+    VEC_EACH (const struct entry, entry, &migration->entries)
+        if (entry->line.rule.loc.line == line)
+            return &entry->line;
+    return &staying->line;
+}
+
+/* The whole plan after the change; NULL if there is no work left to find out. */
+static const struct trial *try_change(struct advisor *advisor, struct change change)
+{
+    struct arena *arena = advisor->arena;
     const struct migration *migration = advisor->migration;
-    for (size_t i = advisor->entries.count ? migration->entries.count : 0;
-         i < migration->entries.count; i++) {
-        const struct rule *rule = &migration->entries.items[i].line.rule;
-        if (intern_add(&advisor->cited, citation(advisor->arena, rule->loc.line, rule->text),
-                       NULL) == advisor->entries.count)
-            VEC_PUSH(advisor->arena, &advisor->entries, i);
-    }
-    size_t number =
-        intern_find(&advisor->cited,
-                    citation(advisor->arena, phrase_argument(cited->phrase, STR("line"))->number,
-                             phrase_argument(cited->phrase, STR("rule"))->text));
-    return number < advisor->entries.count ? advisor->entries.items[number] : entry;
+    struct str words = phrase_text(arena, change_phrase(arena, migration, &change));
+    size_t number = intern_find(&advisor->changes, words);
+    if (number != INTERN_ABSENT)
+        return advisor->trials.items[number];
+    if (advisor->spent + advisor->least_cost > advisor->allowance)
+        return NULL;
+    struct migration changed = change_apply(arena, migration, &change);
+    struct trial *trial = ARENA_NEW(arena, struct trial);
+    trial->plan = plan_try(
+        arena, &changed, change.accepted & RISK_KVS_GUESS ? &advisor->guessing : &advisor->options,
+        change.max_guards ? change.max_guards : advisor->options.max_guards);
+    trial->change = change;
+    /* The plan is the same down to the limit that it needed. */
+    if (trial->plan.guard_need < change.max_guards)
+        trial->change.max_guards =
+            trial->plan.guard_need > advisor->options.max_guards ? trial->plan.guard_need : 0;
+    advisor->spent += trial->plan.steps + migration->entries.count * STEPS_PER_ENTRY;
+    intern_add(&advisor->changes, words, NULL);
+    VEC_PUSH(arena, &advisor->trials, trial);
+    return trial;
 }
 
-static size_t guard_limit(const struct advisor *advisor, const struct change *change)
-{
-    return change->max_guards ? change->max_guards : advisor->options.max_guards;
-}
-
-/* The product's plan after the change; NULL if there is no work left to find out. It is valid until
- * the next trial. */
-static const struct plan_trial *try_change(struct advisor *advisor, const struct change *change)
-{
-    const struct migration *migration = advisor->migration;
-    struct str words =
-        phrase_text(advisor->arena, change_phrase(advisor->arena, migration, change));
-    struct str key = str_printf(advisor->arena, "%zu %.*s", change->product, STR_ARG(words));
-    size_t number = intern_find(&advisor->changes, key);
-    if (number == INTERN_ABSENT) {
-        if (!can_afford_trials(advisor, 1))
-            return NULL;
-        struct migration changed = change_apply(advisor->arena, migration, change);
-        struct plan_trial trial =
-            plan_try(advisor->arena, &changed,
-                     change->accepted & RISK_KVS_GUESS ? &advisor->guessing : &advisor->options,
-                     guard_limit(advisor, change));
-        advisor->spent += trial.steps + migration->entries.count * STEPS_PER_ENTRY;
-        number = intern_add(&advisor->changes, key, NULL);
-        VEC_PUSH(advisor->arena, &advisor->trials, trial);
-    }
-    return &advisor->trials.items[number];
-}
-
-static const struct tried_entry *entry_after(struct advisor *advisor, const struct change *change,
-                                             size_t entry)
-{
-    const struct plan_trial *trial = try_change(advisor, change);
-    return trial ? &trial->entries[change_place_of(advisor->migration, change, entry)] : NULL;
-}
-
-/* An entry's own switches must let it through. Another line's need only be fixed, as they are. */
-static bool assume_switches(struct change *change, struct advisor *advisor, size_t blocker,
-                            bool is_own)
+/* Only as they are, since turning one changes replication; and not where sites can say otherwise.
+ */
+static bool assume_switches(struct change *change, const struct advisor *advisor,
+                            const struct chart_entry *blocker)
 {
     const struct migration *migration = advisor->migration;
     bool added = false;
-    VEC_EACH (const struct switch_test, test, &migration->entries.items[blocker].line.tests) {
-        bool wanted = is_own ? test->wanted : migration->switches.items[test->switch_index].value;
-        added |= change_assume(change, advisor->arena, migration,
-                               (struct switch_test){test->switch_index, wanted});
-        if (wanted != test->wanted)
+    VEC_EACH (const struct switch_test, test, &blocker->tests) {
+        bool value = migration->switches.items[test->switch_index].value;
+        added |= !migration->sites.count &&
+                 change_assume(change, advisor->arena, migration,
+                               (struct switch_test){test->switch_index, value});
+        if (value != test->wanted)
             break; /* the line is off, whatever the later tests say */
     }
     return added;
-}
-
-static bool write_out(struct change *change, struct arena *arena, size_t blocker)
-{
-    VEC_EACH (const size_t, earlier, &change->written_out)
-        if (*earlier == blocker)
-            return false;
-    VEC_PUSH(arena, &change->written_out, blocker);
-    return true;
-}
-
-/* Only single keys, since a wider claim would take whole prefixes from their owners. To save
- * trials, all that lie under the entry are claimed at once; make_smallest() drops the needless. */
-static bool claim_keys(struct change *change, struct advisor *advisor, const struct rule *wide,
-                       const struct rule *needed)
-{
-    VEC_EACH (const struct str, key, &change->claims)
-        if (str_eq(*key, needed->key))
-            return false;
-    bool is_first = !change->claims.count;
-    VEC_PUSH(advisor->arena, &change->claims, needed->key);
-    VEC_EACH (const struct entry, entry, &advisor->migration->entries) {
-        const struct rule *rule = &entry->line.rule;
-        if (is_first && !wide->pattern && rule != needed && rule->kind == KIND_SYNC_EQUAL &&
-            entry->product != change->product && str_starts(rule->key, wide->key))
-            VEC_PUSH(advisor->arena, &change->claims, rule->key);
-    }
-    return true;
-}
-
-static bool raise_guard_limit(struct change *change, const struct advisor *advisor)
-{
-    size_t limit = guard_limit(advisor, change);
-    if (limit >= MAX_ADVISED_GUARDS)
-        return false;
-    change->max_guards = (limit + 1) * GUARD_LIMIT_FACTOR;
-    return true;
 }
 
 static bool accept(struct change *change, const struct advisor *advisor, enum risk risk)
@@ -190,278 +113,112 @@ static bool accept(struct change *change, const struct advisor *advisor, enum ri
 }
 
 /* Adds the step that the reason calls for. False if there is none. */
-static bool add_step(struct change *change, struct advisor *advisor, size_t entry,
-                     struct phrase reason, bool may_ship_helm)
+static bool add_step(struct change *change, const struct advisor *advisor,
+                     const struct entry *entry, struct phrase reason)
 {
-    enum obstacle obstacle;
-    if (!find_obstacle(&obstacle, reason))
+    const struct product *product = &advisor->migration->products.items[entry->product];
+    size_t limit = change->max_guards ? change->max_guards : advisor->options.max_guards;
+    switch (obstacle_of(reason)) {
+    case BY_OTHER:
         return false;
-    const struct migration *migration = advisor->migration;
-    const struct product *product = &migration->products.items[change->product];
-    size_t blocker = blocker_of(advisor, reason, entry);
-    const struct chart_entry *line = &migration->entries.items[blocker].line;
-    switch (obstacle) {
     case BY_GENERATED:
         return accept(change, advisor, RISK_AS_RENDERED);
     case BY_KVS_SYNTAX:
         return accept(change, advisor, RISK_KVS_GUESS);
-    case BY_OVERLAP:
-        return false;
-    case BY_SWITCH:
-    case BY_VALUES:
-        if (may_ship_helm && line->portable && product->ship != SHIP_HELM && !change->ship_helm) {
-            change->ship_helm = true;
-            return true;
-        }
-        if (may_ship_helm && line->portable && entry_is_generated(line) &&
-            accept(change, advisor, RISK_AS_RENDERED))
-            return true;
-        return (obstacle == BY_SWITCH &&
-                assume_switches(change, advisor, blocker, blocker == entry)) ||
-               (obstacle == BY_VALUES && write_out(change, advisor->arena, blocker));
     case BY_GUARD_LIMIT:
-        return raise_guard_limit(change, advisor);
-    case BY_OTHERS_KEYS:
-        return line->rule.kind == KIND_SYNC_EQUAL &&
-               claim_keys(change, advisor, &migration->entries.items[entry].line.rule, &line->rule);
-    case BY_PRE_SYNC_ORDER:
-        if (change->reorder)
-            return false;
-        struct str id =
-            layer_id(advisor->arena, product->ns,
-                     str_printf(advisor->arena, "%.*s-rules", STR_ARG(product_stem(product))));
-        bool asked_first = !migration->baseline_weight &&
-                           str_compare(id, migration_baseline_id(advisor->arena, migration)) < 0;
-        change->reorder = asked_first ? TO_HEAD : TO_END;
-        change->reordered = entry;
+        change->max_guards = (limit + 1) * GUARD_LIMIT_FACTOR;
+        return limit < MAX_ADVISED_GUARDS;
+    case BY_SWITCH:
+        break;
+    }
+    /* A chart of the product's own comes first, since it asks nothing of the sites. */
+    const struct chart_entry *blocker = blocker_of(advisor->migration, reason, entry);
+    if (blocker->portable && product->ship != SHIP_HELM && !product->deploy.len &&
+        change->charted == NO_INDEX) {
+        change->charted = entry->product;
         return true;
     }
-    return false;
+    return (blocker->portable && entry_is_generated(blocker) &&
+            accept(change, advisor, RISK_AS_RENDERED)) ||
+           assume_switches(change, advisor, blocker);
 }
 
-/* The claims that some guard rested on: each guard's own key, or else a shorter one. */
-static str_vec used_claims(struct arena *arena, const str_vec *claims, const str_vec *guard_starts)
-{
-    struct intern claimed = {arena};
-    VEC_EACH (const struct str, key, claims)
-        intern_add(&claimed, *key, NULL);
-    bool *is_used = ARENA_ARRAY(arena, bool, claimed.keys.count);
-    VEC_EACH (const struct str, start, guard_starts) {
-        size_t number = INTERN_ABSENT;
-        for (size_t len = start->len; len > 0 && number == INTERN_ABSENT; len--)
-            number = intern_find(&claimed, str_slice(*start, 0, len));
-        if (number != INTERN_ABSENT)
-            is_used[number] = true;
-    }
-    str_vec used = {0};
-    for (size_t i = 0; i < claimed.keys.count; i++)
-        if (is_used[i])
-            VEC_PUSH(arena, &used, claimed.keys.items[i]);
-    return used;
-}
-
-static void limit_guards(struct change *change, const struct advisor *advisor, size_t limit)
-{
-    change->max_guards = limit > advisor->options.max_guards ? limit : 0;
-}
-
-/* The change must have been tried. */
-static void drop_unused_limit(struct change *change, struct advisor *advisor)
-{
-    const struct plan_trial *trial = try_change(advisor, change);
-    if (trial->guard_need < change->max_guards)
-        limit_guards(change, advisor, trial->guard_need);
-}
-
-/* Drops the claims and the part of the limit that the trial did not use, which leaves its plan as
- * it is. If another entry needed a higher limit, one more trial has just this entry's. */
-static void make_smallest(struct change *change, struct advisor *advisor, size_t entry)
-{
-    const struct plan_trial *trial = try_change(advisor, change);
-    size_t own_need = entry_after(advisor, change, entry)->guard_need;
-    drop_unused_limit(change, advisor);
-    change->claims = used_claims(advisor->arena, &change->claims, &trial->guard_starts);
-    if (own_need >= change->max_guards)
-        return;
-    struct change lower = *change;
-    limit_guards(&lower, advisor, own_need);
-    const struct tried_entry *after = entry_after(advisor, &lower, entry);
-    if (after && after->moved)
-        *change = lower;
-}
-
-/* Each claimed key takes guards, so a trial under the usual limit would mostly be wasted. One under
- * a higher limit takes its place, unless that limit serves only another entry. */
-static void raise_limit_early(struct change *change, struct advisor *advisor, size_t entry)
-{
-    struct change raised = *change;
-    if (!change->claims.count || change->max_guards ||
-        !can_afford_trials(advisor, TRIALS_TO_SPARE) || !raise_guard_limit(&raised, advisor))
-        return;
-    size_t usual = advisor->options.max_guards;
-    if (try_change(advisor, &raised)->guard_need <= usual ||
-        entry_after(advisor, &raised, entry)->guard_need > usual)
-        *change = raised;
-}
-
-struct attempt {
-    enum { NO_STEP, UNTRIED, STUCK, FREED } outcome;
-    struct change change;
-    struct phrase reason; /* why it is stuck */
-};
-
-static struct attempt attempt_to_free(struct advisor *advisor, size_t index, bool may_ship_helm)
+/* NULL if no change is known to free it. */
+static const struct trial *free_entry(struct advisor *advisor, size_t index)
 {
     const struct entry *entry = &advisor->migration->entries.items[index];
-    struct attempt attempt = {.change = {entry->product}, .reason = entry->reason};
-    while (add_step(&attempt.change, advisor, index, attempt.reason, may_ship_helm)) {
-        raise_limit_early(&attempt.change, advisor, index);
-        const struct tried_entry *tried = entry_after(advisor, &attempt.change, index);
-        attempt.outcome = !tried ? UNTRIED : tried->moved ? FREED : STUCK;
-        if (attempt.outcome == FREED)
-            make_smallest(&attempt.change, advisor, index);
-        if (attempt.outcome != STUCK)
-            break;
-        attempt.reason = tried->reason;
-        if (attempt.change.claims.count)
-            drop_unused_limit(&attempt.change, advisor);
+    VEC_EACH (struct trial *const, known, &advisor->trials)
+        if (change_only_accepts(&(*known)->change) && (*known)->plan.entries[index].moved)
+            return *known;
+    struct change change = {.charted = NO_INDEX};
+    for (struct phrase reason = entry->reason; add_step(&change, advisor, entry, reason);) {
+        const struct trial *trial = try_change(advisor, change);
+        if (!trial || trial->plan.entries[index].moved)
+            return trial;
+        reason = trial->plan.entries[index].reason;
+        change.assumed.capacity = change.assumed.count; /* the trial keeps its own */
     }
-    return attempt;
+    return NULL;
 }
 
-static struct phrase with_advice(struct arena *arena, struct phrase reason, struct phrase advice)
-{
-    enum obstacle obstacle;
-    reason = phrase_copy(arena, reason);
-    if (find_obstacle(&obstacle, reason))
-        VEC_PUSH(arena, &reason.arguments,
-                 (struct phrase_argument)PHRASE_ARGUMENT("advice", phrase_copy(arena, advice)));
-    return reason;
-}
-
-static struct phrase attempt_phrase(struct advisor *advisor, const struct attempt *attempt,
-                                    const char *if_freed)
-{
-    struct arena *arena = advisor->arena;
-    struct phrase change = change_phrase(arena, advisor->migration, &attempt->change);
-    if (attempt->outcome == NO_STEP)
-        return PLAIN_PHRASE("advice-narrow");
-    if (attempt->outcome == STUCK)
-        return PHRASE(arena, "advice-stuck", PHRASE_ARGUMENT("change", change),
-                      PHRASE_ARGUMENT("reason", with_advice(arena, attempt->reason,
-                                                            PLAIN_PHRASE("advice-narrow"))));
-    return phrase_then(arena,
-                       PHRASE(arena, attempt->outcome == FREED ? if_freed : "advice-untried",
-                              PHRASE_ARGUMENT("change", change)),
-                       change_caveats(arena, &attempt->change));
-}
-
-/* A chart of the product's own comes first, since it asks nothing of the sites. */
-static struct phrase steps_for(struct advisor *advisor, size_t entry)
-{
-    if (!can_afford_trials(advisor, 1) &&
-        str_is(str_of(advisor->migration->entries.items[entry].reason.code), "guard-too-wide"))
-        return PLAIN_PHRASE(
-            "advice-claim-or-narrow"); /* even listing the keys takes a pass over all */
-    struct attempt with_chart = attempt_to_free(advisor, entry, true);
-    struct phrase advice = attempt_phrase(advisor, &with_chart, "advice-frees");
-    /* Where a chart is not enough, the way without one is longer still. */
-    const struct change *change = &with_chart.change;
-    if (!change->ship_helm || change->claims.count || change->reorder)
-        return advice;
-    struct attempt plain = attempt_to_free(advisor, entry, false);
-    if (with_chart.outcome != FREED)
-        return attempt_phrase(advisor, &plain, "advice-frees");
-    return plain.outcome == FREED
-               ? phrase_then(advisor->arena, advice,
-                             attempt_phrase(advisor, &plain, "advice-also-frees"))
-               : advice;
-}
-
-/* The whole plan with more risks accepted, from the fewest to the most; NULL if they make no
- * difference, or there is no work left. */
-static const struct plan_trial *try_accepting(struct advisor *advisor, unsigned risks)
-{
-    return risks & ~advisor->acceptable ? NULL
-                                        : try_change(advisor, &(struct change){NO_INDEX, risks});
-}
-
-static struct phrase advice_for(struct advisor *advisor, size_t entry)
-{
-    for (unsigned risks = 1; risks <= advisor->acceptable; risks++) {
-        const struct plan_trial *trial = try_accepting(advisor, risks);
-        if (trial && trial->entries[entry].moved)
-            return attempt_phrase(advisor, &(struct attempt){FREED, {NO_INDEX, risks}},
-                                  "advice-frees");
-    }
-    return steps_for(advisor, entry);
-}
-
-static void find_offers(struct advisor *advisor, struct arena *arena)
+static void try_risks(struct advisor *advisor)
 {
     const struct migration *migration = advisor->migration;
-    size_t moved_count = 0, most = 0;
     bool has_opaque = false;
-    VEC_EACH (const struct entry, entry, &migration->entries) {
-        moved_count += entry->moved;
+    VEC_EACH (const struct entry, entry, &migration->entries)
         has_opaque |= rule_is_opaque(&entry->line.rule);
-    }
     advisor->guessing = advisor->options;
     if (has_opaque && options_with_guess(&advisor->guessing, advisor->arena, migration))
         advisor->acceptable |= RISK_KVS_GUESS;
     if (migration->generated.count && !(migration->accepted & RISK_AS_RENDERED))
         advisor->acceptable |= RISK_AS_RENDERED;
-
-    for (unsigned risks = 1; risks <= advisor->acceptable; risks++) {
-        const struct plan_trial *trial = try_accepting(advisor, risks);
-        bool is_several = risks & (risks - 1);
-        if (!trial || trial->moved_count <= moved_count + (is_several ? most : 0))
-            continue;
-        size_t freed = trial->moved_count - moved_count;
-        most = freed > most ? freed : most;
-        VEC_PUSH(arena, &advisor->offers,
-                 PHRASE(arena, "accepting-frees", NUMBER_ARGUMENT("count", freed),
-                        TEXT_ARGUMENT("codes", risks_text(arena, risks))));
-    }
+    for (unsigned risks = 1; risks <= advisor->acceptable; risks++)
+        if (!(risks & ~advisor->acceptable))
+            try_change(advisor, (struct change){.charted = NO_INDEX, .accepted = risks});
 }
 
-static void advise(struct arena *arena, void *context)
+static struct phrase in_words(struct arena *arena, const struct migration *migration,
+                              const char *code, const struct trial *trial, size_t freed_count)
 {
-    struct advisor *advisor = context;
+    return phrase_then(
+        arena,
+        PHRASE(arena, code, NUMBER_ARGUMENT("count", freed_count),
+               PHRASE_ARGUMENT("change", change_phrase(arena, migration, &trial->change))),
+        change_caveats(arena, &trial->change));
+}
+
+struct phrase advise(struct migration *migration, struct arena *arena,
+                     const struct plan_options *options, uint64_t plan_steps)
+{
     struct arena scratch = {0};
-    advisor->arena = advisor->cited.arena = advisor->changes.arena = &scratch;
-    advisor->options.patterns = pattern_store_create(&scratch, true);
-    find_offers(advisor, arena);
-    for (size_t i = 0; i < advisor->migration->entries.count; i++) {
-        struct entry *entry = &advisor->migration->entries.items[i];
-        enum obstacle obstacle;
-        if (!entry->moved && find_obstacle(&obstacle, entry->reason))
-            entry->reason = with_advice(arena, entry->reason, advice_for(advisor, i));
+    struct advisor advisor = {.arena = &scratch,
+                              .migration = migration,
+                              .options = *options,
+                              .allowance = MIN_ALLOWANCE + 2 * plan_steps,
+                              .least_cost = plan_steps + migration->entries.count * STEPS_PER_ENTRY,
+                              .changes = {&scratch}};
+    size_t moved_count = 0;
+    advisor.options.patterns = pattern_store_create(&scratch, true);
+    try_risks(&advisor);
+    for (size_t i = 0; i < migration->entries.count; i++) {
+        struct entry *entry = &migration->entries.items[i];
+        const struct trial *trial =
+            !entry->moved && entry->owner == OWNER_PRODUCT ? free_entry(&advisor, i) : NULL;
+        moved_count += entry->moved;
+        if (!trial)
+            continue;
+        entry->reason = phrase_copy(arena, entry->reason);
+        VEC_PUSH(arena, &entry->reason.arguments,
+                 (struct phrase_argument)PHRASE_ARGUMENT(
+                     "advice", in_words(arena, migration, "advice-frees", trial, 1)));
     }
+    const struct trial *best = NULL;
+    VEC_EACH (struct trial *const, trial, &advisor.trials)
+        if ((*trial)->plan.moved_count > (best ? best->plan.moved_count : moved_count))
+            best = *trial;
+    struct phrase offer = best ? in_words(arena, migration, "advice-frees-most", best,
+                                          best->plan.moved_count - moved_count)
+                               : (struct phrase){0};
     arena_release(&scratch);
-}
-
-struct advisor *advice_start(struct arena *arena, const struct migration *migration,
-                             const struct plan_options *options, uint64_t plan_steps)
-{
-    struct migration *copy = arena_copy(arena, migration, 1, sizeof *migration);
-    copy->entries.items =
-        arena_copy(arena, copy->entries.items, copy->entries.count, sizeof *copy->entries.items);
-    copy->products.items =
-        arena_copy(arena, copy->products.items, copy->products.count, sizeof *copy->products.items);
-    struct advisor *advisor = ARENA_NEW(arena, struct advisor);
-    *advisor = (struct advisor){.migration = copy,
-                                .options = *options,
-                                .allowance = MIN_ALLOWANCE + plan_steps / 4,
-                                .least_cost = plan_steps + copy->entries.count * STEPS_PER_ENTRY};
-    advisor->task = task_start(arena, advise, advisor);
-    return advisor;
-}
-
-phrase_vec advice_finish(struct migration *migration, struct advisor *advisor)
-{
-    task_wait(advisor->task);
-    for (size_t i = 0; i < migration->entries.count; i++)
-        migration->entries.items[i].reason = advisor->migration->entries.items[i].reason;
-    return advisor->offers;
+    return offer;
 }

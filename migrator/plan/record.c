@@ -188,17 +188,12 @@ struct plan_trial draft_record_trial(struct arena *arena, const struct draft *dr
     for (size_t i = 0; i < draft->units.count; i++) {
         const struct unit *unit = draft->units.items[i];
         struct tried_entry tried = {.moved = unit->place != PLACE_BASELINE,
-                                    .reason = phrase_copy(arena, unit->reason),
-                                    .guard_need = unit->guard_need};
+                                    .reason = phrase_copy(arena, unit->reason)};
         VEC_EACH (const size_t, index, &unit->entries)
             trial.entries[*index] = tried;
         trial.moved_count += tried.moved ? unit->entries.count : 0;
         if (trial.guard_need < unit->guard_need)
             trial.guard_need = unit->guard_need;
-        for (size_t j = 0; j < unit->guards.count; j++)
-            if (guard_replicates(draft, unit->guards.items[j]))
-                VEC_PUSH(arena, &trial.guard_starts,
-                         str_copy(arena, unit->guards.items[j]->placed->start));
     }
     return trial;
 }

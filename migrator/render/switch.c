@@ -29,10 +29,3 @@ struct str switch_assumption(struct arena *arena, const struct chart_switch *tes
                ? setting
                : str_printf(arena, "%.*s=%s", STR_ARG(tested->name), wanted ? "true" : "false");
 }
-
-bool switch_can_be_set(struct arena *arena, const struct chart_switch *tested, bool wanted)
-{
-    bool is_path = !str_contains(tested->name, STR(" ")) && !str_starts(tested->name, STR(".")) &&
-                   !str_starts(tested->name, STR("$"));
-    return is_path || equality(arena, tested, wanted).len;
-}

@@ -33,6 +33,3 @@ struct chart_switch {
 
 /* The argument of --assume that fixes a switch so: "devops.enabled=true", "mesh.provider=istio". */
 struct str switch_assumption(struct arena *arena, const struct chart_switch *tested, bool wanted);
-
-/* Does that argument set a value? If not, it only holds the switch to the truth that it has. */
-bool switch_can_be_set(struct arena *arena, const struct chart_switch *tested, bool wanted);

@@ -13,8 +13,14 @@
 #define DUMP_AGAIN "wait until etcd-sync has processed it, and dump again"
 #define PLAN_AGAIN "plan again: 'syncrules migrate --cluster' with this dump"
 
+struct wait {
+    const struct site_source *last;
+    int64_t seconds;
+};
+
 struct check {
     const struct gate *gate;
+    struct wait *wait;
     struct prover prover; /* on the site */
     const struct site *site;
     struct arena *arena;
@@ -57,7 +63,7 @@ static void review_lines(const struct gate *gate, size_t product)
                   gone.count, plural(gone.count, "has", "have"), STR_ARG(gone.items[0].text));
 }
 
-enum gate_result gate_review_chart(const struct gate *gate)
+static enum gate_result review_chart(const struct gate *gate)
 {
     VEC_EACH (const size_t, product, &gate->products)
         defaults_review(&gate->prover, *product, gate->chart);
@@ -74,26 +80,30 @@ enum gate_result gate_review_chart(const struct gate *gate)
     return is_covered ? GATE_OPEN : GATE_CLOSED;
 }
 
-static void check_age(struct check *check, const struct site_source *live)
+/* The ConfigMap that will be the last to have been accepted for long enough. */
+static void note_age(struct check *check, const struct site_source *live)
 {
-    struct arena *arena = check->arena;
-    const struct source *source = live->source;
-    int64_t taken_at = check->site->taken_at;
-    int64_t stable_at = live->accepted_at + check->gate->stable_for;
+    int64_t left = live->accepted_at + check->gate->stable_for - check->site->taken_at;
     if (!live->accepted_at) {
-        refuse(check, source->configmap->loc, "not-stable",
-               "%s has no readable " ANNOTATION_PROCESSED_AT, source->id.ptr);
+        refuse(check, live->source->configmap->loc, "not-stable",
+               "%s has no readable " ANNOTATION_PROCESSED_AT, live->source->id.ptr);
         diag_set_fix(check->diags, DUMP_AGAIN);
-    } else if (taken_at < stable_at) {
-        refuse(check, source->configmap->loc, "not-stable",
-               "%s was accepted at %s, which is not %s before this dump of %s", source->id.ptr,
-               timestamp_text(arena, live->accepted_at).ptr,
-               duration_text(arena, check->gate->stable_for).ptr,
-               timestamp_text(arena, taken_at).ptr);
-        diag_set_fix(check->diags, "take a dump %s later, at %s, or lower --stable-for",
-                     duration_text(arena, stable_at - taken_at).ptr,
-                     timestamp_text(arena, stable_at).ptr);
+    } else if (left > check->wait->seconds) {
+        *check->wait = (struct wait){live, left};
     }
+}
+
+static void report_wait(const struct gate *gate, struct wait wait)
+{
+    struct arena *arena = gate->prover.arena;
+    const struct source *source = wait.last->source;
+    diag_error(gate->prover.diags, source->configmap->loc, "not-stable",
+               "%s was accepted at %s, which is not %s before this dump", source->id.ptr,
+               timestamp_text(arena, wait.last->accepted_at).ptr,
+               duration_text(arena, gate->stable_for).ptr);
+    diag_set_fix(gate->prover.diags, "take the dumps %s later, at %s, or lower --stable-for",
+                 duration_text(arena, wait.seconds).ptr,
+                 timestamp_text(arena, wait.last->accepted_at + gate->stable_for).ptr);
 }
 
 static void check_accepted(struct check *check, const struct planned_layer *planned)
@@ -111,7 +121,7 @@ static void check_accepted(struct check *check, const struct planned_layer *plan
         refuse(check, loc, "not-applied", "%s is still as an earlier round left it", id.ptr);
         diag_set_fix(check->diags, "apply this round's version, as the product's PR.md says");
     } else if (live->standing == STANDING_ACCEPTED) {
-        check_age(check, live);
+        note_age(check, live);
     } else {
         static const char *const fixes[] = {
             [STANDING_REJECTED] = "mend it, " DUMP_AGAIN,
@@ -323,11 +333,13 @@ static void check_proofs(struct check *check)
             return;
 }
 
-enum gate_result gate_check_site(const struct gate *gate, const struct site *site)
+static enum gate_result check_site(const struct gate *gate, const struct site *site,
+                                   struct wait *wait)
 {
     struct prover prover = gate->prover;
     prover.chart = gate->chart;
     struct check check = {.gate = gate,
+                          .wait = wait,
                           .prover = prover_on_site(&prover, site),
                           .site = site,
                           .arena = gate->prover.arena,
@@ -350,4 +362,17 @@ enum gate_result gate_check_site(const struct gate *gate, const struct site *sit
     else
         check_proofs(&check);
     return check.result;
+}
+
+enum gate_result gate_check(const struct gate *gate, const site_vec *sites)
+{
+    struct wait wait = {0};
+    enum gate_result result = review_chart(gate);
+    VEC_EACH (const struct site, site, sites) {
+        enum gate_result here = check_site(gate, site, &wait);
+        result = here < result ? here : result;
+    }
+    if (wait.last)
+        report_wait(gate, wait);
+    return wait.last || diags_at_risk(gate->prover.diags) ? GATE_CLOSED : result;
 }

@@ -13,9 +13,5 @@ struct gate {
     int64_t stable_for; /* seconds, up to when each dump was taken */
 };
 
-/* Says which of the products' lines are already gone, or can no longer be taken out. The gate
- * closes on a chart that no proof can cover. */
-enum gate_result gate_review_chart(const struct gate *gate);
-
-/* Records every reason against as an error, and what else deserves a look as a warning. */
-enum gate_result gate_check_site(const struct gate *gate, const struct site *site);
+/* Records each reason why the gate is not open. */
+enum gate_result gate_check(const struct gate *gate, const site_vec *sites);

@@ -4,7 +4,6 @@
 #include "phrase/phrase.h"
 
 #include <assert.h>
-#include <pthread.h>
 
 static void close_database(void *db)
 {
@@ -19,16 +18,8 @@ static void kind_order(sqlite3_context *context, int count, sqlite3_value **valu
                        (int)kind_of_data_key(str_of((const char *)sqlite3_value_text(values[0]))));
 }
 
-/* Counting its memory would take SQLite a lock for each allocation. */
-static void configure_sqlite(void)
-{
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-}
-
 struct stage *database_open(struct arena *arena)
 {
-    static pthread_once_t configured = PTHREAD_ONCE_INIT;
-    pthread_once(&configured, configure_sqlite);
     struct stage *stage = ARENA_NEW(arena, struct stage);
     *stage = (struct stage){.arena = arena, .phrase_identities = {arena}};
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;

@@ -18,7 +18,6 @@ struct stage {
     const char *failure;             /* NULL while all is well */
     struct intern phrase_identities; /* of those that were written, by id */
     phrase_vec phrases;              /* by id */
-    bool keeps_words;                /* phrases are read as their stored words, which is quicker */
     VEC(struct prepared_query) queries;
 };
 

@@ -81,8 +81,7 @@ static void read_phrases(struct stage *stage)
     stage->phrases.count = 0;
     VEC_EACH (const struct stored_phrase, row, &stored.list) {
         struct phrase phrase;
-        if (stage->keeps_words ||
-            !phrase_parse(&phrase, stage->arena, row->code.ptr, row->arguments))
+        if (!phrase_parse(&phrase, stage->arena, row->code.ptr, row->arguments))
             phrase = phrase_verbatim(stage->arena, row->english);
         VEC_PUSH(stage->arena, &stage->phrases, phrase);
     }

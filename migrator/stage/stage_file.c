@@ -178,12 +178,3 @@ int stage_load(struct migration *out, struct arena *arena, const char *path, str
 {
     return load(out, stage_create(arena), path, diags);
 }
-
-int stage_load_through(struct migration *out, struct stage *stage, const char *path,
-                       struct diags *diags)
-{
-    stage->keeps_words = true;
-    int status = load(out, stage, path, diags);
-    stage->keeps_words = false;
-    return status;
-}

@@ -13,9 +13,3 @@ int stage_serialize(struct str *bytes, struct arena *arena, struct stage *stage,
 /* Reads a file of this version or an earlier one, and never writes to it. A newer or a damaged file
  * is refused. */
 int stage_load(struct migration *out, struct arena *arena, const char *path, struct diags *diags);
-
-/* The same for a caller that has an empty stage, which is dear to create, and that will not
- * word the plan: each phrase is its English text alone. Unless this fails, the stage is empty again
- * afterwards, but its queries can no longer use views. */
-int stage_load_through(struct migration *out, struct stage *stage, const char *path,
-                       struct diags *diags);

@@ -25,14 +25,6 @@ struct parser {
     struct str rest;
 };
 
-bool word_is_among(struct str word, const char *words)
-{
-    for (struct str rest = str_of(words), each; word.len && str_next(&each, &rest, ' ');)
-        if (str_eq(each, word))
-            return true;
-    return false;
-}
-
 size_t template_name_len(struct str text)
 {
     size_t len = 0;

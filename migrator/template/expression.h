@@ -55,9 +55,6 @@ int64_t expr_final_number(const struct expr *expr, const char *function);
 /* The text between a literal's quotes; ptr is NULL for anything else. */
 struct str expr_string(const struct expr *expr);
 
-/* Is the word one of these, which each have a space on both sides? */
-bool word_is_among(struct str word, const char *words);
-
 /* The lengths of the name, or of the quoted text, with which text starts. 0 without one. */
 size_t template_name_len(struct str text);
 size_t template_quoted_len(struct str text);

@@ -9,12 +9,8 @@
 static enum gate_result check_gate(const struct gate *gate, const site_vec *sites, bool strict,
                                    struct diags *diags)
 {
-    enum gate_result result = gate_review_chart(gate);
-    VEC_EACH (const struct site, site, sites) {
-        enum gate_result here = gate_check_site(gate, site);
-        result = here < result ? here : result;
-    }
-    if (diags_at_risk(diags) || (strict && diag_count(diags, SEVERITY_WARNING)))
+    enum gate_result result = gate_check(gate, sites);
+    if (strict && diag_count(diags, SEVERITY_WARNING))
         return GATE_CLOSED;
     /* Any other error is the prover disputing itself, which casts doubt on the proof. */
     return result == GATE_OPEN && diag_count(diags, SEVERITY_ERROR) ? GATE_UNDECIDED : result;

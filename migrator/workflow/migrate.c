@@ -1,7 +1,6 @@
 #include "workflow/migrate.h"
 
 #include "base/file.h"
-#include "base/task.h"
 #include "chart/layout.h"
 #include "emit/files.h"
 #include "emit/manifests.h"
@@ -17,7 +16,6 @@
 #include "snapshot/compile.h"
 #include "snapshot/json.h"
 #include "stage/stage_file.h"
-#include "template/expression.h"
 #include "workflow/branch_proof.h"
 #include "workflow/carried_comments.h"
 #include "workflow/compile.h"
@@ -28,8 +26,6 @@
 #include "workflow/rounds.h"
 #include "workflow/safe_names.h"
 #include "workflow/site_views.h"
-
-#include <unistd.h>
 
 /* What the stages hand each other. */
 struct job {
@@ -48,35 +44,16 @@ struct job {
     struct chart cleaned;
     struct ruleset end_state;
     out_file_vec snapshots;
-    phrase_vec offers;
+    struct phrase offer;
     branch_vec branches; /* by product; one that gets none has no name */
 };
-
-/* What needs no chart, and so is done while the chart is read. */
-struct groundwork {
-    const char *output;
-    struct stage *stage;
-    struct earlier_round earlier;
-    struct diags diags;
-};
-
-/* An OUT that is absent waits, since opening it creates the folders above it. */
-static void lay_groundwork(struct arena *arena, void *context)
-{
-    struct groundwork *ground = context;
-    ground->diags.arena = arena;
-    ground->stage = stage_create(arena);
-    if (access(ground->output, F_OK) == 0)
-        rounds_open(&ground->earlier, arena, ground->output, ground->stage, &ground->diags);
-}
 
 static enum exit_status read_input(struct job *job)
 {
     const struct inventory_request *request = &job->request->inventory;
-    struct groundwork ground = {job->request->output};
-    struct task *task = task_start(job->arena, lay_groundwork, &ground);
+    job->stage = stage_create(job->arena);
     enum exit_status status = inventory_take(&job->inventory, job->arena, request, job->diags);
-    task_wait(task);
+
     if (status == STATUS_OK && job->inventory.chart.as_rendered)
         diags_raise(job->diags, 0, "missing-value");
     if (status == STATUS_OK && chart_require_no_doubt(&job->inventory.chart, job->diags) < 0)
@@ -85,17 +62,15 @@ static enum exit_status read_input(struct job *job)
         deployments_settle(&job->inventory.migration, job->arena, &job->inventory.input,
                            job->request->branches, job->diags) < 0)
         status = STATUS_BAD_INPUT;
+    if (status == STATUS_OK &&
+        rounds_open(&job->earlier, job->arena, job->request->output, job->diags) < 0)
+        status = STATUS_BAD_INPUT;
     if (status == STATUS_OK)
-        status = inventory_add_layers(&job->inventory, job->arena, request, &ground.earlier.plan,
+        status = inventory_add_layers(&job->inventory, job->arena, request, &job->earlier.plan,
                                       job->diags);
     if (status != STATUS_OK)
         return status;
-    job->stage = ground.stage;
-    job->earlier = ground.earlier;
-    if (diags_append(job->diags, &ground.diags) < 0 ||
-        (!job->earlier.outdir &&
-         rounds_open(&job->earlier, job->arena, ground.output, job->stage, job->diags) < 0) ||
-        rounds_carry_over(&job->inventory, job->arena, &job->earlier, job->diags) < 0)
+    if (rounds_carry_over(&job->inventory, job->arena, &job->earlier, job->diags) < 0)
         return STATUS_BAD_INPUT;
     status = site_views_create(&job->sites, job->arena, &job->inventory, job->diags);
     return status == STATUS_OK && diags_at_risk(job->diags) ? STATUS_FINDING : status;
@@ -319,7 +294,7 @@ static int write_everything(struct migrate_result *out, struct job *job)
 {
     *out = (struct migrate_result){.migration = job->migration,
                                    .only = only_product(job),
-                                   .offers = job->offers,
+                                   .offer = job->offer,
                                    .branches = job->branches,
                                    .totals = query_totals(job->stage),
                                    .products = query_product_counts(job->stage, false)};
@@ -349,7 +324,6 @@ static void add_starter(struct job *job)
                      .name = str_printf(job->arena, "%.*s-rules", STR_ARG(product_stem(product)))});
 }
 
-/* All that does not depend on the advice. */
 static enum exit_status complete_plan(struct job *job)
 {
     add_starter(job);
@@ -391,9 +365,8 @@ enum exit_status migrate(struct migrate_result *out, struct arena *arena,
         return STATUS_BAD_INPUT;
 
     uint64_t steps = plan_migration(&job.migration, arena, &job.options, diags);
-    struct advisor *advisor = advice_start(arena, &job.migration, &job.options, steps);
+    job.offer = advise(&job.migration, arena, &job.options, steps);
     status = complete_plan(&job);
-    job.offers = advice_finish(&job.migration, advisor);
     if (status != STATUS_OK)
         return status;
     if (request->branches && prepare_branches(&job) < 0)

@@ -21,7 +21,7 @@ struct migrate_result {
     struct totals totals;
     product_count_vec products;
     branch_vec branches; /* by product, or none; one that gets none has no name */
-    phrase_vec offers;   /* what accepting more would free */
+    struct phrase offer; /* the change that would free most; may say nothing */
 };
 
 /* OUT stays locked until the arena is released. A plan that is not proved gives STATUS_UNDECIDED,

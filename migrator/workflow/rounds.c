@@ -130,14 +130,14 @@ static void adopt_configmaps(struct inventory *inventory, struct arena *arena,
 }
 
 int rounds_open(struct earlier_round *out, struct arena *arena, const char *output,
-                struct stage *empty, struct diags *diags)
+                struct diags *diags)
 {
     *out = (struct earlier_round){0};
     if (outdir_open(&out->outdir, arena, output, diags) < 0)
         return -1;
     out->plan_path = outdir_previous(out->outdir, STAGE_FILE_NAME);
     if (out->plan_path)
-        return stage_load_through(&out->plan, empty, out->plan_path, diags);
+        return stage_load(&out->plan, arena, out->plan_path, diags);
     const char *manifests = outdir_previous(out->outdir, "products");
     return manifests ? refuse_missing_plan(manifests, diags) : 0;
 }

@@ -12,9 +12,8 @@ struct earlier_round {
     struct migration plan;
 };
 
-/* The plan is read through the stage, which stays empty. */
 int rounds_open(struct earlier_round *out, struct arena *arena, const char *output,
-                struct stage *empty, struct diags *diags);
+                struct diags *diags);
 
 /* Holds an inventory to the plan in OUT, which it is about to replace. Each rule that the old plan
  * put in a ConfigMap must be in the input still, or in one of the other layers. Products that only

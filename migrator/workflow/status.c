@@ -226,6 +226,7 @@ enum exit_status status_survey(struct status_report *out, struct arena *arena,
         read_dumps(&dumps, arena, &input, request, planned.migration, diags) == STATUS_BAD_INPUT)
         return STATUS_BAD_INPUT;
     out->plan = planned.migration;
+    out->named = named;
 
     struct prover prover = {
         .arena = arena, .planned = &planned, .budget = request->budget, .diags = diags};

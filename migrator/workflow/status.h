@@ -26,6 +26,7 @@ struct site_status {
 struct status_report {
     VEC(struct site_status) sites;
     const struct migration *plan; /* or NULL */
+    index_vec named;              /* the products that were asked about */
 };
 
 /* *out is valid unless the result is STATUS_BAD_INPUT. */

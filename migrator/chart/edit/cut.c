@@ -133,6 +133,53 @@ static int plan_cut(chart_edit_vec *out, struct arena *arena, const struct chart
     return 0;
 }
 
+/* The words of the action that a line holds alone. A trim mark to the right would take more. */
+static struct str lone_action(struct str line)
+{
+    line = str_trim(line);
+    if (!str_starts(line, STR("{{")) || str_find(line, STR("}}")) + 2 != line.len ||
+        str_ends(line, STR("-}}")))
+        return STR("");
+    return str_trim(str_slice(line, line.ptr[2] == '-' ? 3 : 2, line.len - 2));
+}
+
+/* Widens a deletion of whole lines by the "if", or the last "else", that it has emptied. */
+static bool take_emptied_branch(struct chart_edit *edit, struct str text)
+{
+    if (edit->text.len || edit->start_off == edit->end_off || !edit->start_off)
+        return false;
+    const char *last_break = memrchr(text.ptr, '\n', edit->start_off - 1);
+    size_t start = last_break ? (size_t)(last_break - text.ptr) + 1 : 0;
+    struct str opener = lone_action(str_slice(text, start, edit->start_off));
+    struct str closer = {0}, rest = str_from(text, edit->end_off);
+    text_next_line(&closer, &rest);
+    bool is_if = str_starts(opener, STR("if "));
+    if (!str_is(lone_action(closer), "end") ||
+        !(is_if || str_is(opener, "else") || str_starts(opener, STR("else if "))))
+        return false;
+    edit->start_off = start;
+    edit->end_off = is_if ? text.len - rest.len : edit->end_off;
+    return true;
+}
+
+static void take_emptied_branches(chart_edit_vec *edits, struct str text)
+{
+    for (bool is_wider = true; is_wider;) {
+        size_t count = 0;
+        VEC_EACH (const struct chart_edit, edit, edits) {
+            struct chart_edit *last = count ? &edits->items[count - 1] : NULL;
+            if (last && !last->text.len && !edit->text.len && last->end_off == edit->start_off)
+                last->end_off = edit->end_off;
+            else
+                edits->items[count++] = *edit;
+        }
+        edits->count = count;
+        is_wider = false;
+        VEC_EACH (struct chart_edit, edit, edits)
+            is_wider |= take_emptied_branch(edit, text);
+    }
+}
+
 int chart_cut(struct str *bytes, struct arena *arena, const struct chart *chart, const bool *remove,
               struct diags *diags)
 {
@@ -140,6 +187,7 @@ int chart_cut(struct str *bytes, struct arena *arena, const struct chart *chart,
     if (plan_cut(&edits, arena, chart, remove, diags) < 0)
         return -1;
     const struct text *text = &chart->layout->text;
+    take_emptied_branches(&edits, text->utf8);
     *bytes = text_encode(arena, splice_text(arena, text->utf8, &edits), text->encoding);
     return 0;
 }

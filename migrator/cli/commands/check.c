@@ -33,7 +33,7 @@ static enum exit_status run_check(struct invocation *run)
         /* The runner reads stderr for commands too, and would obey a "##[...]" in a rule. */
         run->diags->list.count = 0;
     } else {
-        print_check_text(run->diags, &loaded.sources);
+        print_check_text(run->diags, &loaded.sources, option_given(run, "verbose"));
     }
     return status;
 }
@@ -42,6 +42,7 @@ static const struct option options[] = {
     {"with", "SOURCE",
      "layers to check them among, such as a cluster's dump; a SOURCE replaces its namesake there",
      .repeatable = true},
+    {"verbose", NULL, "list the notes, and every source"},
     {"format", "text|json|junit|sarif|github", "the form of the report (default: text)"},
     {"disable", "CODE,...", "switch these lints off", .repeatable = true},
     {"list-codes", NULL, "list the lints, and check nothing"},

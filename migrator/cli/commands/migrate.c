@@ -1,4 +1,3 @@
-#include "base/system.h"
 #include "cli/output/migrate_summary.h"
 #include "cli/shared_options.h"
 #include "load/sources.h"
@@ -27,7 +26,6 @@ static enum exit_status run_migrate(struct invocation *run)
         return STATUS_BAD_INPUT;
     request.max_guards = (size_t)max_guards;
 
-    system_prepare_heap();
     struct migrate_result result;
     enum exit_status status = migrate(&result, run->arena, &request, run->diags);
     if (status == STATUS_OK)
@@ -64,13 +62,13 @@ const struct command cmd_migrate = {
         "cannot "
         "be proved, nothing is written and the status is 3.",
     .examples = "# The chart in this repository\n"
-                "syncrules migrate --products products.yaml -o out\n"
+                "syncrules migrate  -o out\n"
                 "# Free the lines under a switch that is on everywhere, and commit a branch for "
                 "each product\n"
-                "syncrules migrate --products products.yaml --assume devops.enabled=true "
+                "syncrules migrate  --assume devops.enabled=true "
                 "--branches -o out\n"
                 "# A second round, or any plan that must hold on what each site really runs\n"
-                "syncrules migrate --products products.yaml --cluster east.yaml --cluster "
+                "syncrules migrate  --cluster east.yaml --cluster "
                 "west.yaml -o out\n",
     .options = {options, baseline_options, chart_options, site_options, proof_options,
                 language_options},

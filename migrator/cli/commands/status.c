@@ -19,9 +19,12 @@ static enum exit_status run_status(struct invocation *run)
         return STATUS_BAD_INPUT;
     struct status_report report;
     enum exit_status status = status_survey(&report, run->arena, &request, run->diags);
-    if (status != STATUS_BAD_INPUT)
-        (option_is(run, "format", "json") ? print_status_json : print_status_text)(run->arena,
-                                                                                   &report);
+    if (status == STATUS_BAD_INPUT)
+        return status;
+    if (option_is(run, "format", "json"))
+        print_status_json(run->arena, &report);
+    else
+        print_status_text(run->arena, &report, heed_diags(run, status));
     return status;
 }
 

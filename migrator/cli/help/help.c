@@ -6,6 +6,10 @@
 
 #define SUMMARY "split, prove and compile etcd-sync replication rules"
 
+#define RARE_OPTIONS                                                                       \
+    " baseline budget kvs-opaque kvs-separator max-guards path previous reading rendered " \
+    "set-string skip-rejected strict "
+
 static const struct markup *const markups[] = {
     [HELP_TEXT] = &text_markup, [HELP_MAN] = &man_markup, [HELP_MARKDOWN] = &markdown_markup};
 
@@ -15,18 +19,19 @@ struct fact {
 
 static const struct fact sources[] = {
     {"FILE", "YAML or JSON: manifests, a kubectl dump, or a snapshot.json"},
-    {"FOLDER", "every *.yaml, *.yml and *.json below it"},
+    {"FOLDER", "what a chart or a kustomization renders; or the manifests below it"},
     {"-", "standard input"},
     {"git:REV:PATH", "a file or folder at a revision of the current repository"},
-    {"chart:REV:PATH", "the Helm template of the baseline at a revision"},
+    {"chart:REV:PATH", "etcd-sync's chart at a revision"},
+    {"site:NAME", "etcd-sync's chart and every product's deployment, with that site's values"},
     {0},
 };
 
 static const struct fact statuses[] = {
     {"0", "done, and nothing is wrong"},
-    {"1", "a finding: a rejected source, a difference, a failed test, a closed gate"},
+    {"1", "a finding: a rejected source, a difference, a failed test, a closed gate, a risk"},
     {"2", "wrong usage, input that cannot be read, or output that cannot be written"},
-    {"3", "undecided within the budget; never reported as proved"},
+    {"3", "not known: the budget ran out, or the input leaves it open"},
     {0},
 };
 
@@ -64,7 +69,7 @@ static void add_overview(struct buf *out, const struct markup *markup,
     markup->code(out, STR("# See who owns what in the chart of this repository\n"
                           "syncrules inventory\n"
                           "# Split it, with a proof, and open out/report.html\n"
-                          "syncrules migrate --products products.yaml -o out\n"
+                          "syncrules migrate -o out\n"
                           "# Does this change to the rules alter what is replicated?\n"
                           "syncrules diff git:main:rules rules --with baseline.yaml"));
     start(out, STR("Kinds of SOURCE"));
@@ -123,6 +128,25 @@ static void add_description(struct buf *out, const struct markup *markup, struct
     }
 }
 
+static void add_options(struct buf *out, const struct markup *markup, const struct command *command,
+                        bool rare)
+{
+    struct arena *arena = out->arena;
+    definition_vec list = {0};
+    option_vec options = command_options(arena, command);
+    VEC_EACH (const struct option, option, &options) {
+        bool add_note = option->repeatable && !strstr(option->help, "repeat");
+        struct str meaning =
+            str_printf(arena, "%s%s", option->help, add_note ? " (repeatable)" : "");
+        if (word_is_among(str_of(option->name), RARE_OPTIONS) == rare)
+            VEC_PUSH(arena, &list, (struct definition){option_term(arena, option), meaning});
+    }
+    if (!list.count)
+        return;
+    markup->heading(out, rare ? STR("Rarer options") : STR("Options"));
+    markup->definitions(out, &list);
+}
+
 static void add_command(struct buf *out, const struct markup *markup, const struct command *command)
 {
     struct arena *arena = out->arena;
@@ -132,18 +156,8 @@ static void add_command(struct buf *out, const struct markup *markup, const stru
     markup->code(out, usage_line(arena, command));
     add_description(out, markup, without_final_breaks(str_of(command->description)));
 
-    definition_vec list = {0};
-    option_vec options = command_options(arena, command);
-    VEC_EACH (const struct option, option, &options) {
-        bool add_note = option->repeatable && !strstr(option->help, "repeat");
-        struct str meaning =
-            str_printf(arena, "%s%s", option->help, add_note ? " (repeatable)" : "");
-        VEC_PUSH(arena, &list, (struct definition){option_term(arena, option), meaning});
-    }
-    if (list.count) {
-        markup->heading(out, STR("Options"));
-        markup->definitions(out, &list);
-    }
+    add_options(out, markup, command, false);
+    add_options(out, markup, command, true);
     markup->heading(out, STR("Examples"));
     markup->code(out, without_final_breaks(str_of(command->examples)));
 }

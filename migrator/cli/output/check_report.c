@@ -1,15 +1,20 @@
 #include "cli/output/check_report.h"
 
+#include "base/intern.h"
 #include "cli/output/json_report.h"
 #include "cli/output/junit.h"
 #include "cli/output/table.h"
 #include "lint/codes.h"
 
-static void print_sources(struct arena *arena, const source_vec *sources)
+/* Among more than these, only the rejected sources are news. */
+enum { FEW_SOURCES = 4 };
+
+static void print_sources(struct arena *arena, const source_vec *sources, bool shows_all)
 {
     struct table table = {arena};
     VEC_EACH (const struct source, source, sources) {
-        if (source->status == SOURCE_UNSELECTED)
+        if (source->status == SOURCE_UNSELECTED ||
+            (source->status == SOURCE_ACCEPTED && !shows_all))
             continue;
         if (!table.cells.count)
             table_headings(&table, "SOURCE|STATUS|>WEIGHT|MESSAGE");
@@ -26,7 +31,22 @@ static void print_sources(struct arena *arena, const source_vec *sources)
     table_print(stdout, &table, 0);
 }
 
-void print_check_text(struct diags *diags, const source_vec *sources)
+/* Gives their codes. */
+static str_vec drop_notes(struct diags *diags)
+{
+    struct intern codes = {diags->arena};
+    size_t kept = 0;
+    VEC_EACH (const struct diag, diag, &diags->list) {
+        if (diag->severity == SEVERITY_NOTE)
+            intern_add(&codes, str_of(diag->code), NULL);
+        else
+            diags->list.items[kept++] = *diag;
+    }
+    diags->list.count = kept;
+    return codes.keys;
+}
+
+void print_check_text(struct diags *diags, const source_vec *sources, bool is_verbose)
 {
     size_t counts[SOURCE_REJECTED + 1] = {0};
     VEC_EACH (const struct source, source, sources)
@@ -34,15 +54,19 @@ void print_check_text(struct diags *diags, const source_vec *sources)
     size_t errors = diag_count(diags, SEVERITY_ERROR);
     size_t warnings = diag_count(diags, SEVERITY_WARNING);
     size_t notes = diag_count(diags, SEVERITY_NOTE);
+    str_vec unshown = is_verbose || !sources->count ? (str_vec){0} : drop_notes(diags);
     print_diags(diags);
     if (!sources->count)
         return;
-    print_sources(diags->arena, sources);
+    print_sources(diags->arena, sources, is_verbose || counts[SOURCE_ACCEPTED] <= FEW_SOURCES);
     print_line(stdout, COLOUR_NONE,
                "%zu accepted, %zu rejected, %zu unselected; %zu %s, %zu %s, %zu %s",
                counts[SOURCE_ACCEPTED], counts[SOURCE_REJECTED], counts[SOURCE_UNSELECTED], errors,
                plural(errors, "error", "errors"), warnings, plural(warnings, "warning", "warnings"),
                notes, plural(notes, "note", "notes"));
+    if (unshown.count)
+        print_line(stdout, COLOUR_DIM, "--verbose shows the notes: %s",
+                   str_join(diags->arena, &unshown, ", ").ptr);
 }
 
 void print_check_json(struct diags *diags, const source_vec *sources)

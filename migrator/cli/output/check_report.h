@@ -4,7 +4,7 @@
 #include "rules/source.h"
 
 /* Prints the diagnostics to stderr, and empties their list. */
-void print_check_text(struct diags *diags, const source_vec *sources);
+void print_check_text(struct diags *diags, const source_vec *sources, bool is_verbose);
 void print_check_json(struct diags *diags, const source_vec *sources);
 void print_check_junit(struct diags *diags, const source_vec *sources, enum severity failing);
 

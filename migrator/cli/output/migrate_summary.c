@@ -56,22 +56,23 @@ static void print_totals(struct arena *arena, const struct migration *migration,
         "The baseline keeps %zu of them, and %zu platform, %zu unowned and %zu contested lines.",
         owned[OWNER_PRODUCT] - totals->moved, owned[OWNER_PLATFORM], owned[OWNER_UNOWNED],
         owned[OWNER_CONTESTED]);
-    if (migration->hazards.count)
-        print_line(stdout, COLOUR_NONE,
-                   "A plain split at weight 0 would have changed replication in %s%s.",
-                   migration->hazards_cut ? "at least " : "",
-                   count_text(arena, migration->hazards.count, "way", "ways").ptr);
     if (migration->history == HISTORY_CUT)
         print_line(stdout, COLOUR_YELLOW,
                    "The repository's history is cut, so its counts are lower bounds.");
 }
 
-static void print_sentences(struct arena *arena, enum colour colour, const char *heading,
-                            const phrase_vec *sentences)
+static void print_kept(struct arena *arena, const struct migration *migration)
 {
-    print_line(stdout, colour, "%s", heading);
-    VEC_EACH (const struct phrase, sentence, sentences)
-        print_line(stdout, COLOUR_NONE, "  %s", phrase_text(arena, *sentence).ptr);
+    enum { MOST_NAMED = 20 };
+    str_vec lines = {0};
+    VEC_EACH (const struct entry, entry, &migration->entries)
+        if (entry->owner == OWNER_PRODUCT && !entry->moved && lines.count <= MOST_NAMED)
+            VEC_PUSH(arena, &lines,
+                     lines.count < MOST_NAMED ? str_printf(arena, "%u", entry->line.rule.loc.line)
+                                              : STR("..."));
+    if (lines.count)
+        print_line(stdout, COLOUR_NONE, "Product lines that stay: %s.",
+                   str_join(arena, &lines, ", ").ptr);
 }
 
 static void add_file_row(struct table *table, const char *out, const char *name,
@@ -105,16 +106,18 @@ void print_migrate_summary(struct arena *arena, const struct migrate_result *res
     const struct product *only = result->only;
     print_products(arena, result);
     print_totals(arena, migration, &result->totals);
-    VEC_EACH (const struct phrase, offer, &result->offers)
-        print_line(stdout, COLOUR_NONE, "%s", phrase_text(arena, *offer).ptr);
+    print_kept(arena, migration);
+    if (result->offer.code)
+        print_line(stdout, COLOUR_NONE, "%s", phrase_text(arena, result->offer).ptr);
     if (only)
         print_line(stdout, COLOUR_YELLOW,
                    "That is the whole plan. Only %.*s is written, and cut from the baseline.",
                    STR_ARG(only->name));
     putchar('\n');
-    print_sentences(arena, COLOUR_GREEN, "Proved: replication does not change.",
-                    &migration->covered);
-    print_sentences(arena, COLOUR_BOLD, "Assumed:", &migration->assumed);
+    print_line(stdout, COLOUR_GREEN, "Proved: replication does not change, as long as:");
+    phrase_vec conditions = proof_conditions(arena, migration, only);
+    VEC_EACH (const struct phrase, each, &conditions)
+        print_line(stdout, COLOUR_NONE, "  %s", phrase_text(arena, *each).ptr);
     putchar('\n');
 
     struct table table = {arena};

@@ -87,24 +87,15 @@ static enum colour colour_of(const struct progress *progress)
                : colours[progress->state];
 }
 
-static void print_products(struct arena *arena, const struct status_report *report)
+static bool is_shown(const struct status_report *report, const struct progress *progress)
 {
-    struct table table = {arena};
-    table_headings(&table, "PRODUCT|PROGRESS|DETAIL");
-    VEC_EACH (const struct progress, progress, &report->sites.items[0].products) {
-        const char *verdict = apply_verdict(progress);
-        table_cell(&table, COLOUR_NONE, "%.*s", STR_ARG(product_name(report, progress)));
-        table_cell(&table, colour_of(progress), "%s", progress_name(progress->state));
-        if (progress->detail.len)
-            table_cell(&table, COLOUR_NONE, "%.*s%s%s", STR_ARG(progress->detail),
-                       *verdict ? "; " : "", verdict);
-        table_end_row(&table);
-    }
-    putchar('\n');
-    table_print(stdout, &table, 0);
+    VEC_EACH (const size_t, product, &report->named)
+        if (*product == progress->product)
+            return true;
+    return !report->named.count;
 }
 
-static void print_products_by_site(struct arena *arena, const struct status_report *report)
+static void print_products(struct arena *arena, const struct status_report *report)
 {
     struct table table = {arena}, details = {arena};
     table_cell(&table, COLOUR_BOLD, "PRODUCT");
@@ -112,6 +103,8 @@ static void print_products_by_site(struct arena *arena, const struct status_repo
         table_cell(&table, COLOUR_BOLD, "%s", site->name);
     table_end_row(&table);
     for (size_t i = 0; i < report->sites.items[0].products.count; i++) {
+        if (!is_shown(report, &report->sites.items[0].products.items[i]))
+            continue;
         struct str name = product_name(report, &report->sites.items[0].products.items[i]);
         table_cell(&table, COLOUR_NONE, "%.*s", STR_ARG(name));
         VEC_EACH (const struct site_status, site, &report->sites) {
@@ -159,29 +152,39 @@ static void print_sources(struct arena *arena, const struct site_status *site)
     table_print(stdout, &table, 0);
 }
 
-void print_status_text(struct arena *arena, const struct status_report *report)
+static void print_verdict(struct arena *arena, const struct status_report *report,
+                          enum exit_status status)
 {
-    bool several = report->sites.count > 1;
+    str_vec names = {0};
+    VEC_EACH (const struct site_status, site, &report->sites)
+        VEC_PUSH(arena, &names, str_of(site->name));
+    print_line(stdout, status == STATUS_OK ? COLOUR_GREEN : COLOUR_RED, "%s: %s.",
+               status == STATUS_UNDECIDED ? "Not proved"
+               : status != STATUS_OK      ? "Something is wrong"
+               : report->named.count      ? "Safe to apply"
+                                          : "No error",
+               str_join(arena, &names, ", ").ptr);
+}
+
+/* With a plan the question is how far it has come, and without one which layers there are. */
+void print_status_text(struct arena *arena, const struct status_report *report,
+                       enum exit_status status)
+{
+    print_verdict(arena, report, status);
+    if (report->plan)
+        print_products(arena, report);
     VEC_EACH (const struct site_status, site, &report->sites) {
-        if (several)
+        if (report->sites.count > 1 && (!report->plan || site->diagnoses.count))
             print_line(stdout, COLOUR_BOLD, "Site %s", site->name);
-        print_sources(arena, site);
-        if (report->plan && !several)
-            print_products(arena, report);
+        if (!report->plan)
+            print_sources(arena, site);
         VEC_EACH (const struct diagnosis, diagnosis, &site->diagnoses)
             print_diagnosis(diagnosis);
-        putchar('\n');
+        if (!report->plan)
+            print_line(stdout, COLOUR_DIM,
+                       "To see which layer decides a key: syncrules explain KEY %.*s",
+                       STR_ARG(site->rules_arguments));
     }
-    if (report->plan && several) {
-        print_products_by_site(arena, report);
-        putchar('\n');
-    }
-    print_line(
-        stdout, COLOUR_DIM,
-        "Accepted, but behaving wrongly? The first layer in this order that concludes wins:");
-    VEC_EACH (const struct site_status, site, &report->sites)
-        print_line(stdout, COLOUR_DIM, "  syncrules explain KEY %.*s",
-                   STR_ARG(site->rules_arguments));
 }
 
 static json_t *source_json(struct arena *arena, size_t position, const struct source *source)

@@ -3,5 +3,6 @@
 
 #include "workflow/status.h"
 
-void print_status_text(struct arena *arena, const struct status_report *report);
+void print_status_text(struct arena *arena, const struct status_report *report,
+                       enum exit_status status);
 void print_status_json(struct arena *arena, const struct status_report *report);

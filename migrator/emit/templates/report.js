@@ -66,7 +66,8 @@ function restore() {
 
 function reveal(hash) {
   const target = document.getElementById(hash.slice(1));
-  if (target?.matches("details")) target.open = true;
+  for (let fold = target?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  target?.scrollIntoView();
 }
 
 search.form.hidden = false;
@@ -74,11 +75,12 @@ search.form.addEventListener("submit", (event) => event.preventDefault());
 search.form.addEventListener("input", () => { update(); remember(); });
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href^='#']");
-  if (link) reveal(link.getAttribute("href"));
-  if (!link?.dataset.owner) return;
-  [search.value, owner.value, fate.value] = ["", link.dataset.owner, link.dataset.fate];
-  remember();
-  update();
+  if (link?.dataset.owner) {
+    event.preventDefault();
+    history.pushState(["", link.dataset.owner, link.dataset.fate], "", link.hash);
+    restore();
+  }
+  if (link) reveal(link.hash);
 });
 addEventListener("popstate", () => { restore(); reveal(location.hash); });
 addEventListener("beforeprint", () => {
