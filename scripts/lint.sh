@@ -27,7 +27,8 @@ tidy() {
 
 check '*.[ch]' clang-format --dry-run -Werror
 check '*.[ch]' scripts/check_layers.py
-check '*.*sh' shellcheck --external-sources --source-path=SCRIPTDIR .ci/run
+check '*.*sh' shellcheck --external-sources --source-path=SCRIPTDIR .ci/run \
+    scripts/probe/syncrules-probe
 check '*.py' flake8 --max-line-length 100
 check '*.py' mypy --strict --cache-dir build/mypy
 tidy

@@ -3,6 +3,12 @@
 # shellcheck source=lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
 
+# try_probe PATH: it finds its parts and its experiments.
+try_probe() {
+    quietly "$1" --dry-run primary standby
+    grep -q 'sync-glob-file.txt' "$WORK/quietly.log" || die "$1 has no experiments"
+}
+
 # try_installation PREFIX
 try_installation() {
     local out=$WORK/out pc flags
@@ -10,6 +16,7 @@ try_installation() {
     quietly "$1/bin/syncrules" migrate --repo chart --products products.yaml -o "$out"
     grep -q '"result": "proved"' "$out/plan.json" || die "the installed program proved nothing"
     grep -q '<style>' "$out/report.html" || die "the installed program wrote no report"
+    try_probe "$1/bin/syncrules-probe"
 
     pc=$(find "$1/lib" -name syncrules.pc)
     read -r -a flags < <(PKG_CONFIG_PATH=${pc%/*} pkg-config --cflags --libs syncrules)
@@ -49,6 +56,7 @@ quietly make -C 'a clone' install PREFIX="$WORK/prefix"
 quietly make -C 'a clone' install PREFIX=/opt/syncrules DESTDIR="$WORK/staged"
 quietly make -C 'a clone' package CROSS= # static.sh has the other architecture
 [ -z "$(git -C 'a clone' status --porcelain)" ] || die "the build wrote outside build/"
+try_probe 'a clone/build/release/bin/syncrules-probe'
 mv 'a clone'/build/package packages
 rm -rf 'a clone'/{build,.git}
 
@@ -57,6 +65,9 @@ mkdir source
 tar -xf packages/syncrules-*.tar.gz -C source --strip-components 1
 diff -r source 'a clone'
 rm -rf source 'a clone'
+
+step "the release's probe"
+try_probe packages/syncrules-probe
 
 step "PREFIX and DESTDIR"
 diff <(cd prefix && find . | sort) <(cd staged/opt/syncrules && find . | sort)
