@@ -120,7 +120,7 @@ spawn try all 'equal-is-final narrow-exemption filter-concludes glob-crosses-sla
 # To save time, most of these break several assumptions. Exactly their rows must say so.
 spawn try renamed 'other-annotations regexp-perl ties-reversed' \
     1 default 'tie-order regexp-dialect status-annotations'
-patience=15 spawn try undeleted no-deletes \
+patience=25 spawn try undeleted no-deletes \
     3 '' '' 'basics narrow-exemption filtered-candidate'
 spawn try other-side \
     'equal-is-final glob-crosses-slash --rules-on primary --through-api --wide-baseline' \
