@@ -9,7 +9,9 @@
 
 struct audit_input {
     const struct store *primary, *standby; /* standby may be NULL */
+    const struct keyring *standby_keys;    /* may be NULL */
     struct monitor_report monitor;
+    struct expected_keys expected;
     struct decider *decider;
     struct str kvs_separator;
     struct audit_progress progress;
@@ -31,8 +33,11 @@ struct audit {
     struct share total;
     share_vec shares[BREAKDOWN_COUNT]; /* each sorted by name */
     /* Keys of either cluster whose value hides its owners, or whose verdict is not known. */
-    size_t not_examined_count, encrypted_count;
+    size_t not_examined_count;
+    bool copies_ciphertext;
     struct findings findings;
+    /* Each key counts once, under its worst finding. Of notes, only the excused ones count. */
+    size_t key_counts[WEIGHT_COUNT][FINDING_CODE_COUNT];
     struct evidence evidence;
 };
 
@@ -40,5 +45,4 @@ struct audit {
 int audit_run(struct audit *out, struct arena *arena, const struct audit_input *input,
               struct diags *diags);
 
-/* Is an object orphaned, or a key missed or surplus? */
-bool audit_finds_loss(const struct audit *audit);
+size_t audit_key_count(const struct audit *audit, enum weight weight);

@@ -1,7 +1,6 @@
 #include "audit/collector.h"
 
 #include "audit/containers.h"
-#include "audit/mend.h"
 #include "audit/owners.h"
 
 typedef VEC(struct item *) item_vec;
@@ -18,11 +17,25 @@ struct collector {
 static void report(struct collector *collector, struct item *item, struct circumstances common,
                    const struct str *related)
 {
+    const struct item *owner = item->taken_by;
+    struct finding finding = {&item->record->key, item, .related = related, .root = item->root};
     if (!common.verdict.rule)
         common.verdict = *item->verdict;
-    findings_add(
-        collector->findings, common,
-        (struct finding){.key = &item->record->key, .related = related, .mend = item->mend});
+    bool follows = common.cause == CAUSE_OWNER_DELETED || common.cause == CAUSE_CONTAINER_DELETED;
+    if (follows && owner->fate == FATE_ORPHANED) {
+        item->group = owner->group;
+        findings_follow(collector->findings, owner->group, common, finding);
+    } else {
+        item->group = findings_add(collector->findings, common, finding);
+    }
+}
+
+/* What is swept in the cluster that it comes from too is no loss. */
+static bool is_swept_at_home(const struct item *item, const struct item *container)
+{
+    if (item->role == STANDBY && !item_is_on_both(item))
+        return container->role == STANDBY;
+    return container->role == PRIMARY || (container->twin && container->twin->terminating);
 }
 
 static void take(struct collector *collector, struct item *item, enum fate fate);
@@ -37,10 +50,9 @@ static void empty(struct collector *collector, const struct item *container, enu
         enum cause cause = fate == FATE_SWEPT      ? CAUSE_CONTAINER_TERMINATING
                            : fate == FATE_ORPHANED ? CAUSE_CONTAINER_DELETED
                                                    : CAUSE_OWNER_HELD;
-        item->mend = container->mend;
+        item->root = container->root;
         item->taken_by = container;
-        /* What is swept in its own cluster too is no loss. */
-        if (fate != FATE_SWEPT || (item->role != container->role && !item_is_on_both(item)))
+        if (fate != FATE_SWEPT || !is_swept_at_home(item, container))
             report(collector, item, (struct circumstances){cause}, &container->record->key);
         take(collector, item, fate);
     }
@@ -56,10 +68,11 @@ static void take(struct collector *collector, struct item *item, enum fate fate)
     VEC_PUSH(collector->scratch, is_held ? &collector->held : &collector->going, item);
 }
 
-static const struct link *first_link(const struct item *item, enum link_state state)
+/* The first link in this state: to the item's account, or else to an owner. */
+static const struct link *first_link(const struct item *item, enum link_state state, bool account)
 {
     for (size_t i = 0; i < item->owner_count; i++)
-        if (item->owners[i].state == state)
+        if (item->owners[i].state == state && item->owners[i].is_account == account)
             return &item->owners[i];
     return NULL;
 }
@@ -67,50 +80,54 @@ static const struct link *first_link(const struct item *item, enum link_state st
 static void report_link(struct collector *collector, const struct link *link,
                         struct circumstances common)
 {
+    struct item *item = link->dependent;
     common.detail = link->type->kind;
-    report(collector, link->dependent, common,
-           link_owner_key(collector->pair->arena, link, collector->pair));
+    item->taken_by = link->owner;
+    item->root = link_owner_key(collector->pair->arena, link, collector->pair);
+    report(collector, item, common, item->root);
 }
 
-/* Of an item that no owner is known to keep alive. */
-static bool may_be_spared(struct collector *collector, struct item *item)
+static bool may_be_spared(struct collector *collector, struct item *item, bool by_account)
 {
-    const struct link *unknown = first_link(item, LINK_UNKNOWN);
+    const struct link *unknown = first_link(item, LINK_UNKNOWN, by_account);
     if (!unknown)
         return false;
     item->fate = FATE_AT_RISK;
-    item->taken_by = unknown->owner;
     report_link(collector, unknown, (struct circumstances){CAUSE_OWNER_UNKNOWN});
     return true;
 }
 
-/* The absent owner that says most about the cause: one that some cluster has. */
-static const struct link *telling_link(const struct item *item)
+/* The absent account or owner that dooms an item at once, or NULL. */
+static const struct link *fatal_link(struct collector *collector, struct item *item)
 {
-    for (size_t i = 0; i < item->owner_count; i++)
-        if (item->owners[i].owner)
-            return &item->owners[i];
-    return item->owners;
+    const struct link *account = first_link(item, LINK_ABSENT, true);
+    if (account || (!item->hold_count && may_be_spared(collector, item, false)))
+        return account;
+    const struct link *absent = item->hold_count ? NULL : first_link(item, LINK_ABSENT, false);
+    if (!absent) {
+        may_be_spared(collector, item, true);
+        return NULL;
+    }
+    /* An owner that some cluster has says most about the cause. */
+    for (const struct link *link = absent; link < item->owners + item->owner_count; link++)
+        if (link->owner && !link->is_account)
+            return link;
+    return absent;
 }
 
-static void orphan(struct collector *collector, struct item *item)
+static void orphan(struct collector *collector, const struct link *link)
 {
-    struct pair *pair = collector->pair;
-    const struct link *link = telling_link(item);
-    const struct item *owner = item->taken_by = link->owner;
+    const struct item *owner = link->owner;
     struct circumstances common = {CAUSE_OWNER_GONE};
-    if (owner && owner->role == STANDBY) {
+    if (owner && owner->role == STANDBY)
         common = (struct circumstances){CAUSE_OWNER_REPLACED, .verdict = *owner->twin->verdict};
-        item->mend = mend_by_ignoring(pair, owner->twin);
-    } else if (owner) {
+    else if (owner)
         common = (struct circumstances){owner->twin ? CAUSE_OWNER_DIFFERS : CAUSE_OWNER_NOT_COPIED,
                                         .related_verdict = *owner->verdict};
-        item->mend = mend_by_copying(pair, owner, item);
-    }
-    if (!item->mend)
-        item->mend = mend_by_ignoring(pair, item);
+    if (link->is_account && common.cause != CAUSE_OWNER_REPLACED)
+        common.cause = CAUSE_ACCOUNT_ABSENT;
     report_link(collector, link, common);
-    item->fate = FATE_ORPHANED;
+    link->dependent->fate = FATE_ORPHANED;
 }
 
 static void release_dependents(struct collector *collector, const struct item *owner)
@@ -118,10 +135,10 @@ static void release_dependents(struct collector *collector, const struct item *o
     bool later = collector->finalizers_removed;
     for (const struct link *link = owner->dependents; link; link = link->next) {
         struct item *item = link->dependent;
-        if (link->state != LINK_PRESENT || --item->hold_count || item->fate != FATE_KEPT ||
-            may_be_spared(collector, item))
+        if (link->state != LINK_PRESENT || (!link->is_account && --item->hold_count) ||
+            item->fate != FATE_KEPT || (!link->is_account && may_be_spared(collector, item, false)))
             continue;
-        item->mend = owner->mend;
+        item->root = owner->root;
         item->taken_by = owner;
         report(collector, item,
                (struct circumstances){later ? CAUSE_OWNER_HELD : CAUSE_OWNER_DELETED},
@@ -147,7 +164,8 @@ static void link_item(struct collector *collector, struct item *item, struct con
     for (struct link *link = item->owners; link && link < item->owners + item->owner_count;
          link++) {
         link_resolve(link, collector->pair);
-        item->hold_count += link->state == LINK_PRESENT || link->state == LINK_INERT;
+        item->hold_count +=
+            !link->is_account && (link->state == LINK_PRESENT || link->state == LINK_INERT);
         if (link->state == LINK_PRESENT)
             attach(link);
     }
@@ -173,8 +191,9 @@ void collector_run(struct findings *findings, struct pair *pair)
             if (!item->present)
                 continue;
             link_item(&collector, item, &containers);
-            if (item->owner_count && !item->hold_count && !may_be_spared(&collector, item)) {
-                orphan(&collector, item);
+            const struct link *fatal = fatal_link(&collector, item);
+            if (fatal) {
+                orphan(&collector, fatal);
                 VEC_PUSH(&scratch, &orphans, item);
             } else if (item->terminating) {
                 VEC_PUSH(&scratch, &terminating, item);
@@ -187,7 +206,7 @@ void collector_run(struct findings *findings, struct pair *pair)
         struct item *item = terminating.items[i];
         if (item->fate != FATE_KEPT)
             continue;
-        item->mend = mend_by_ignoring(pair, item);
+        item->root = &item->record->key;
         empty(&collector, item, FATE_SWEPT);
         if (item->finalizers & FINALIZER_FOREGROUND)
             take(&collector, item, FATE_SWEPT);

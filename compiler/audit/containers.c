@@ -24,15 +24,15 @@ static struct str definition_key(struct arena *arena, struct key_place place)
 {
     if (!place.is_custom)
         return STR("");
+    struct api_resource api = api_resource_at(place);
     return str_printf(arena, "%.*s" DEFINITIONS "/%.*s.%.*s", STR_ARG(place.root),
-                      STR_ARG(after_segment(place.resource)),
-                      STR_ARG(first_segment(place.resource)));
+                      STR_ARG(api.plural), STR_ARG(api.group));
 }
 
 void containers_find(struct containers *containers, struct str key)
 {
     struct arena scratch = {0};
-    struct key_place place = key_place(key), last = containers->place;
+    struct key_place place = pair_place(containers->pair, key), last = containers->place;
     /* OpenShift keeps Namespaces and CRDs under Kubernetes' root, not under its own. */
     if (str_is(place.root, "/openshift.io/"))
         place.root = STR("/kubernetes.io/");

@@ -2,28 +2,52 @@
 #include "audit/checks.h"
 
 #include "audit/containers.h"
-#include "audit/mend.h"
 
-static void check_overwrite(struct findings *findings, struct pair *pair, const struct item *copy)
+static void report(struct findings *findings, struct item *item, enum cause cause)
 {
-    const struct item *own = copy->twin;
-    if (!own || item_is_on_both(copy))
-        return;
-    bool is_certain = own->uid.len && copy->uid.len;
-    if (is_certain || own->state == OBJECT_ENCRYPTED || copy->state == OBJECT_ENCRYPTED)
-        findings_add(findings,
-                     (struct circumstances){is_certain ? CAUSE_OVERWRITES : CAUSE_MAY_OVERWRITE,
-                                            .verdict = *copy->verdict},
-                     (struct finding){&copy->record->key,
-                                      .mend = is_certain ? mend_by_ignoring(pair, copy) : NULL});
+    findings_add(findings, (struct circumstances){cause, .verdict = *item->verdict},
+                 (struct finding){&item->record->key, item});
 }
 
-struct pre_sync_place {
-    size_t rank; /* SIZE_MAX for a key that waits for the full sync */
-    struct verdict line;
-};
+/* Controllers write to other kinds, and the collector to any metadata. */
+static bool has_other_data(const struct pair *pair, const struct item *copy)
+{
+    struct str resource = pair_place(pair, copy->record->key).resource;
+    if (!str_is(resource, "secrets") && !str_is(resource, "configmaps"))
+        return false;
+    struct arena scratch = {0};
+    struct object object = item_object(&scratch, pair, copy);
+    struct object twin = item_object(&scratch, pair, copy->twin);
+    bool differs = !objects_have_same_data(&object, &twin);
+    arena_release(&scratch);
+    return differs;
+}
 
-static struct pre_sync_place pre_sync_place(const struct ruleset *set, struct str key)
+static void check_twin(struct findings *findings, const struct pair *pair, struct item *copy)
+{
+    const struct item *twin = copy->twin;
+    if (!twin || str_eq(copy->record->value, twin->record->value))
+        return;
+    if (!copy->examined || !twin->examined)
+        report(findings, copy, CAUSE_MAY_OVERWRITE);
+    else if (copy->uid.len && twin->uid.len && !item_is_on_both(copy))
+        report(findings, copy, CAUSE_OVERWRITES);
+    else
+        report(findings, copy, has_other_data(pair, copy) ? CAUSE_OLDER_VALUE : CAUSE_OTHER_VALUE);
+}
+
+static void check_root(struct findings *findings, const struct pair *pair, struct item *copy)
+{
+    struct str root = pair->clusters[PRIMARY].store->root;
+    struct str other = pair_has_standby(pair) ? pair->clusters[STANDBY].store->root : STR("");
+    if (root.len && other.len && !str_eq(root, other) && str_starts(copy->record->key, root))
+        findings_add(
+            findings,
+            (struct circumstances){CAUSE_OTHER_ROOT, .verdict = *copy->verdict, .detail = other},
+            (struct finding){&copy->record->key, copy});
+}
+
+struct pre_sync_place pre_sync_place(const struct ruleset *set, struct str key)
 {
     size_t rank = 0;
     VEC_EACH (const struct layer *const, layer, &set->layers) {
@@ -54,16 +78,12 @@ static void check_order(struct findings *findings, struct pair *pair, struct ite
     }
     if (!late)
         return;
-    struct str key = copy->record->key, owner = late->owner->record->key;
     copy->arrives_early = true;
     copy->taken_by = late->owner;
-    copy->mend = mend_by_pre_syncing(pair, owner, key, place.line.layer);
     findings_add(findings,
                  (struct circumstances){
                      .cause = CAUSE_OWNER_LATER, .verdict = place.line, .detail = late->type->kind},
-                 (struct finding){.key = &copy->record->key,
-                                  .related = &late->owner->record->key,
-                                  .mend = copy->mend});
+                 (struct finding){&copy->record->key, copy, .related = &late->owner->record->key});
 }
 
 /* The versions of the CRD that was asked for last. */
@@ -74,11 +94,12 @@ struct versions {
     bool known;
 };
 
-static bool lacks_version(struct versions *versions, const struct item *crd, struct str api_version)
+static bool lacks_version(struct versions *versions, const struct pair *pair,
+                          const struct item *crd, struct str api_version)
 {
     if (versions->crd != crd) {
         arena_release(&versions->arena);
-        struct object object = object_read(&versions->arena, crd->record->value);
+        struct object object = item_object(&versions->arena, pair, crd);
         versions->crd = crd;
         versions->known =
             definition_read(&versions->definition, &object) && versions->definition.versions.count;
@@ -87,7 +108,7 @@ static bool lacks_version(struct versions *versions, const struct item *crd, str
            !version_is_among(&versions->definition.versions, api_version);
 }
 
-static void check_containers(struct findings *findings, struct pair *pair, const struct item *copy,
+static void check_containers(struct findings *findings, struct pair *pair, struct item *copy,
                              const struct containers *containers, struct versions *versions)
 {
     /* An aggregated API server stores its objects like custom ones, and needs no CRD. */
@@ -98,22 +119,21 @@ static void check_containers(struct findings *findings, struct pair *pair, const
         struct circumstances common = {.cause = is_crd ? CAUSE_NO_CRD : CAUSE_NO_NAMESPACE,
                                        .is_note = !pair_has_standby(pair),
                                        .verdict = *copy->verdict};
-        struct finding finding = {&copy->record->key, container->key};
         if (!container->key || (is_crd && aggregated->in[PRIMARY].item))
             continue;
-        if (!container->present) {
-            finding.mend = mend_by_copying(pair, container->in_primary, copy);
-        } else if (is_crd && lacks_version(versions, container->present, copy->type->api_version)) {
+        if (container->present) {
+            if (!is_crd ||
+                !lacks_version(versions, pair, container->present, copy->type->api_version))
+                continue;
             common.cause = CAUSE_NO_VERSION;
             common.detail = copy->type->api_version;
-        } else {
-            continue;
         }
-        findings_add(findings, common, finding);
+        findings_add(findings, common,
+                     (struct finding){&copy->record->key, copy, .related = container->key});
     }
 }
 
-static void check_terminating(struct findings *findings, const struct item *item)
+static void check_terminating(struct findings *findings, struct item *item)
 {
     const struct item *twin = item->twin;
     struct circumstances common = {CAUSE_DELETION_COPIED, .verdict = *item->verdict};
@@ -124,7 +144,7 @@ static void check_terminating(struct findings *findings, const struct item *item
         /* Every cluster is deleting something of its own. */
         common.is_note = item->verdict->action == ACTION_IGNORE && !item_is_on_both(item);
     }
-    findings_add(findings, common, (struct finding){&item->record->key, .mend = item->mend});
+    findings_add(findings, common, (struct finding){&item->record->key, item});
 }
 
 void check_copies(struct findings *findings, struct pair *pair)
@@ -132,9 +152,15 @@ void check_copies(struct findings *findings, struct pair *pair)
     struct containers containers = {pair};
     struct versions versions = {0};
     VEC_EACH (struct item, copy, &pair->clusters[PRIMARY].items) {
+        if (copy->verdict->action == ACTION_UNKNOWN)
+            report(findings, copy, CAUSE_NO_VERDICT);
         if (!copy->present)
             continue;
-        check_overwrite(findings, pair, copy);
+        if (!copy->examined)
+            report(findings, copy,
+                   copy->state == OBJECT_ENCRYPTED ? CAUSE_CIPHERTEXT : CAUSE_NO_OBJECT);
+        check_twin(findings, pair, copy);
+        check_root(findings, pair, copy);
         if (copy->terminating)
             check_terminating(findings, copy);
         check_order(findings, pair, copy);
@@ -142,7 +168,7 @@ void check_copies(struct findings *findings, struct pair *pair)
         check_containers(findings, pair, copy, &containers, &versions);
     }
     arena_release(&versions.arena);
-    VEC_EACH (const struct item, own, &pair->clusters[STANDBY].items)
+    VEC_EACH (struct item, own, &pair->clusters[STANDBY].items)
         if (own->terminating)
             check_terminating(findings, own);
 }

@@ -34,7 +34,7 @@ int check_evidence(struct evidence *out, struct findings *findings, struct pair 
             status = decider_compile(&deciders[reading], &scratch, &pair->decider->set, reading,
                                      kvs_separator, diags);
     struct circumstances common = {0};
-    VEC_EACH (const struct item, item, &pair->clusters[PRIMARY].items) {
+    VEC_EACH (struct item, item, &pair->clusters[PRIMARY].items) {
         if (status < 0 || !item_is_on_both(item))
             continue;
         uint32_t ruled_out = 0;
@@ -53,7 +53,7 @@ int check_evidence(struct evidence *out, struct findings *findings, struct pair 
                 .detail = simplest_reading(pair->arena, ruled_out),
                 .ruled_out = ruled_out};
         common.verdict = *item->verdict;
-        findings_add(findings, common, (struct finding){&item->record->key});
+        findings_add(findings, common, (struct finding){&item->record->key, item});
     }
     arena_release(&scratch);
     return status;

@@ -6,11 +6,17 @@ struct owner_kind {
     bool served; /* by the standby's API server */
 };
 
-/* Kubernetes stops serving a built-in kind's alpha and beta versions. */
-static bool is_stable(struct str api_version)
+/* Kubernetes registers an APIService for each alpha or beta version that it still serves. */
+static bool serves_built_in(struct arena *arena, const struct pair *pair, struct str api_version)
 {
     struct str version = api_version_alone(api_version);
-    return str_is(version, "v1") || str_is(version, "v2");
+    if (str_is(version, "v1") || str_is(version, "v2"))
+        return true;
+    const struct cluster *cluster = &pair->clusters[pair_has_standby(pair) ? STANDBY : PRIMARY];
+    return cluster_find(cluster,
+                        str_printf(arena, "%.*sapiregistration.k8s.io/apiservices/%.*s.%.*s",
+                                   STR_ARG(cluster->store->root), STR_ARG(version),
+                                   STR_ARG(api_group(api_version))));
 }
 
 /* Without its backup, we take it that the standby installs the same kinds as the primary. */
@@ -29,11 +35,11 @@ static struct owner_kind find_kind(struct arena *arena, const struct pair *pair,
     if (built_in)
         return (struct owner_kind){.resource = str_of(built_in->path),
                                    .namespaced = built_in->namespaced,
-                                   .served = is_stable(api_version)};
+                                   .served = serves_built_in(arena, pair, api_version)};
     const struct added_kind *added =
         kind_on_standby(pair, pair_find_kind(pair, api_version, type->kind));
     const struct definition *definition = &added->definition;
-    if (!added->item)
+    if (!added->item || !names_kind(type->kind, definition->kind))
         return (struct owner_kind){0};
     return (struct owner_kind){
         .resource =
@@ -42,20 +48,26 @@ static struct owner_kind find_kind(struct arena *arena, const struct pair *pair,
         .served = version_is_among(&definition->served_versions, api_version)};
 }
 
+static bool is_aggregated(const struct pair *pair, const struct link *link)
+{
+    return kind_on_standby(pair, pair_find_kind(pair, link->type->api_version, STR("")))->item;
+}
+
 /* For a kind that is in no table and no CRD: an owner that the primary stores shows that it is
  * served there. So it is on the standby, unless that would take a CRD which the standby lacks. */
 static bool is_served_otherwise(const struct pair *pair, const struct link *link)
 {
-    struct str api_version = link->type->api_version;
-    if (!link->owner || !str_eq(link->owner->type->api_version, api_version))
+    if (!link->owner || !str_eq(link->owner->type->api_version, link->type->api_version) ||
+        !names_kind(link->type->kind, link->owner->type->kind))
         return false;
-    return !pair_has_standby(pair) || !key_place(link->owner->record->key).is_custom ||
-           kind_on_standby(pair, pair_find_kind(pair, api_version, STR("")))->item;
+    return !pair_has_standby(pair) || !pair_place(pair, link->owner->record->key).is_custom ||
+           is_aggregated(pair, link);
 }
 
-static struct str key_by_name(struct arena *arena, const struct link *link, struct owner_kind kind)
+static struct str key_by_name(struct arena *arena, const struct pair *pair, const struct link *link,
+                              struct owner_kind kind)
 {
-    struct key_place place = key_place(link->dependent->record->key);
+    struct key_place place = pair_place(pair, link->dependent->record->key);
     if (!kind.resource.len || !place.root.len)
         return STR("");
     return key_at(arena, (struct key_place){.root = place.root,
@@ -70,7 +82,7 @@ const struct str *link_owner_key(struct arena *arena, const struct link *link,
     if (link->owner)
         return &link->owner->record->key;
     struct arena scratch = {0};
-    struct str key = key_by_name(&scratch, link, find_kind(&scratch, pair, link->type));
+    struct str key = key_by_name(&scratch, pair, link, find_kind(&scratch, pair, link->type));
     key = str_copy(arena, key);
     arena_release(&scratch);
     return key.len ? arena_copy(arena, &key, 1, sizeof key) : NULL;
@@ -92,6 +104,11 @@ static enum link_state find_by_name(struct link *link, const struct pair *pair, 
     const struct item *dependent = link->dependent;
     struct item *present = pair_find_present(pair, key);
     struct item *at_home = cluster_find(&pair->clusters[dependent->role], key);
+    /* A token that gives no UID takes any account of that name. */
+    if (link->is_account && !link->uid_len) {
+        link->owner = present ? present : at_home;
+        return present ? LINK_PRESENT : pair_has_standby(pair) ? LINK_ABSENT : LINK_UNKNOWN;
+    }
     if (at_home && at_home->state != OBJECT_READ)
         link->owner = at_home;
     if (!present || present->state == OBJECT_READ)
@@ -104,10 +121,13 @@ static enum link_state find_by_name(struct link *link, const struct pair *pair, 
 
 static enum link_state resolve(struct link *link, const struct pair *pair, struct arena *scratch)
 {
-    struct key_place place = key_place(link->dependent->record->key);
+    struct key_place place = pair_place(pair, link->dependent->record->key);
     struct owner_kind kind = find_kind(scratch, pair, link->type);
     link->owner = find_by_uid(pair, link_uid(link));
-    struct str owner_ns = link->owner ? key_place(link->owner->record->key).ns : STR("");
+    /* Such a server may have a store of its own, which no backup shows. */
+    if (!kind.resource.len && !link->owner && is_aggregated(pair, link))
+        return LINK_UNKNOWN;
+    struct str owner_ns = link->owner ? pair_place(pair, link->owner->record->key).ns : STR("");
     if (!(kind.resource.len ? kind.served : is_served_otherwise(pair, link)) ||
         ((kind.namespaced || owner_ns.len) && place.name.len && !place.ns.len))
         return LINK_INERT;
@@ -118,7 +138,7 @@ static enum link_state resolve(struct link *link, const struct pair *pair, struc
         return LINK_PRESENT;
     enum link_state state = LINK_ABSENT;
     if (!link->owner)
-        state = find_by_name(link, pair, key_by_name(scratch, link, kind));
+        state = find_by_name(link, pair, key_by_name(scratch, pair, link, kind));
     else if (link->owner->twin && link->owner->twin->state != OBJECT_READ)
         state = LINK_UNKNOWN;
     bool may_be_copied = link->owner && link->owner->role == PRIMARY &&
@@ -129,6 +149,6 @@ static enum link_state resolve(struct link *link, const struct pair *pair, struc
 void link_resolve(struct link *link, const struct pair *pair)
 {
     struct arena scratch = {0};
-    link->state = resolve(link, pair, &scratch);
+    link->state = (uint8_t)resolve(link, pair, &scratch);
     arena_release(&scratch);
 }

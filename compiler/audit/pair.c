@@ -1,5 +1,7 @@
 #include "audit/pair.h"
 
+#include <ctype.h>
+
 enum { PROGRESS_STEP_COUNT = 1 << 13, MAX_KIND_NAME_LEN = 512 };
 
 struct event record_put(const struct record *record)
@@ -19,11 +21,17 @@ bool item_is_on_both(const struct item *item)
     return item->uid.len && str_eq(item->uid, item->twin->uid);
 }
 
-bool item_is_examined(const struct item *item)
+struct object item_object(struct arena *arena, const struct pair *pair, const struct item *item)
 {
-    return item->verdict->action != ACTION_UNKNOWN &&
-           (item->state == OBJECT_READ ||
-            (item->state != OBJECT_ENCRYPTED && !key_place(item->record->key).name.len));
+    return object_read(arena, store_value(arena, pair->clusters[item->role].store, item->record));
+}
+
+size_t item_number(const struct pair *pair, const struct item *item)
+{
+    const struct cluster *primary = &pair->clusters[PRIMARY];
+    if (item->role == STANDBY && !item->twin)
+        return primary->items.count + (size_t)(item - pair->clusters[STANDBY].items.items);
+    return (size_t)((item->role == PRIMARY ? item : item->twin) - primary->items.items);
 }
 
 struct item *cluster_find(const struct cluster *cluster, struct str key)
@@ -69,7 +77,8 @@ static struct str kind_name(char name[MAX_KIND_NAME_LEN], struct str group, stru
         return STR("");
     memcpy(name, group.len ? group.ptr : "", group.len);
     name[group.len] = ' ';
-    memcpy(name + group.len + 1, kind.len ? kind.ptr : "", kind.len);
+    for (size_t i = 0; i < kind.len; i++)
+        name[group.len + 1 + i] = (char)tolower((unsigned char)kind.ptr[i]);
     return (struct str){name, group.len + 1 + kind.len};
 }
 
@@ -85,7 +94,7 @@ const struct kind_by_role *pair_find_kind(const struct pair *pair, struct str ap
 
 static void note_added_kind(struct pair *pair, const struct item *item)
 {
-    struct object object = object_read(pair->arena, item->record->value);
+    struct object object = item_object(pair->arena, pair, item);
     struct added_kind added = {item};
     struct str group = definition_read(&added.definition, &object)
                            ? added.definition.group
@@ -100,7 +109,7 @@ static void note_added_kind(struct pair *pair, const struct item *item)
     pair->kinds.items[number].in[item->role] = added;
 }
 
-/* Text borrows the value, unless it had to be unescaped into the scratch arena. */
+/* Text borrows the value, unless it had to be decrypted or unescaped into the scratch arena. */
 static struct str keep_text(struct pair *pair, const struct item *item, struct str text)
 {
     struct str value = item->record->value;
@@ -154,31 +163,65 @@ struct link link_create(struct pair *pair, struct item *dependent,
                          .dependent = dependent};
 }
 
-static void keep_owners(struct pair *pair, struct item *item, const owner_vec *owners)
+static void keep_owners(struct pair *pair, struct item *item, struct object *object)
 {
-    item->owner_count = (uint32_t)owners->count;
-    item->owners = ARENA_ARRAY(pair->arena, struct link, owners->count);
-    for (size_t i = 0; i < owners->count; i++)
-        item->owners[i] = link_create(pair, item, &owners->items[i]);
+    struct owner_reference account;
+    bool is_token = token_account_read(&account, object);
+    if (is_token)
+        VEC_PUSH(object->decoder.arena, &object->owners, account);
+    /* The collector never looks at Events. */
+    if (!object->owners.count || str_is(pair_place(pair, item->record->key).resource, "events"))
+        return;
+    item->owner_count = (uint32_t)object->owners.count;
+    item->owners = ARENA_ARRAY(pair->arena, struct link, item->owner_count);
+    for (size_t i = 0; i < item->owner_count; i++)
+        item->owners[i] = link_create(pair, item, &object->owners.items[i]);
+    item->owners[item->owner_count - 1].is_account = is_token;
+}
+
+/* The primary's items come first. */
+static void decide_item(struct pair *pair, struct item *item)
+{
+    struct event put = record_put(item->record);
+    item->verdict = share_verdict(pair, decider_decide(pair->decider, &put));
+    item->present = item->role == PRIMARY ? item->verdict->action == ACTION_SYNC
+                                          : !item->twin || !item->twin->present;
+    /* A key that is no object's has no owners to hide. */
+    item->examined = item->verdict->action != ACTION_UNKNOWN &&
+                     (item->state == OBJECT_READ ||
+                      (item->state != OBJECT_ENCRYPTED && !pair_place(pair, put.key).name.len));
+}
+
+void pair_decide(struct pair *pair, struct decider *decider)
+{
+    pair->decider = decider;
+    for (enum role role = 0; role < ROLE_COUNT; role++) {
+        VEC_EACH (struct item, item, &pair->clusters[role].items) {
+            decide_item(pair, item);
+            item->fate = FATE_KEPT;
+            item->arrives_early = false;
+            item->hold_count = 0;
+            item->dependents = NULL;
+            item->taken_by = NULL;
+            item->root = NULL;
+        }
+    }
 }
 
 static void read_item(struct pair *pair, struct item *item)
 {
     struct cluster *cluster = &pair->clusters[item->role];
     struct arena scratch = {0};
-    struct object object = object_read(&scratch, item->record->value);
-    struct event put = record_put(item->record);
-    item->verdict = share_verdict(pair, decider_decide(pair->decider, &put));
-    item->present = item->role == PRIMARY ? item->verdict->action == ACTION_SYNC
-                                          : !item->twin || !item->twin->present;
+    struct object object = item_object(&scratch, pair, item);
     item->state = (uint8_t)object.state;
+    item->is_ciphertext = value_is_encrypted(item->record->value);
+    decide_item(pair, item);
     item->uid = keep_text(pair, item, object.uid);
     item->type = share_type(pair, object.api_version, object.kind);
     item->created_at = object.created_at;
     item->terminating = object.terminating;
     item->finalizers = (uint8_t)object.finalizers;
-    if (item->present && object.owners.count)
-        keep_owners(pair, item, &object.owners);
+    keep_owners(pair, item, &object);
     if (item->uid.len)
         *uid_slot(cluster, item->uid) = (struct uid_slot){
             (uint32_t)str_hash(item->uid), (uint32_t)(item - cluster->items.items) + 1};
@@ -228,14 +271,13 @@ struct pair *pair_read(struct arena *arena, struct decider *decider, const struc
                           .decider = decider,
                           .verdicts = {{arena}},
                           .types = {{arena}},
-                          .kind_names = {arena},
-                          .mended_prefixes = {arena}};
+                          .kind_names = {arena}};
     struct cluster *clusters = pair->clusters;
     clusters[PRIMARY] = cluster_create(arena, primary, PRIMARY);
     if (standby)
         clusters[STANDBY] = cluster_create(arena, standby, STANDBY);
     join_twins(&clusters[PRIMARY], &clusters[STANDBY]);
-    size_t done_count = 0, count = clusters[PRIMARY].items.count + clusters[STANDBY].items.count;
+    size_t done_count = 0, count = pair_item_count(pair);
     for (enum role role = 0; role < ROLE_COUNT; role++) {
         VEC_EACH (struct item, item, &clusters[role].items) {
             record_prefetch(&clusters[role].store->records,

@@ -3,10 +3,8 @@
 #pragma once
 
 #include "base/intern.h"
-#include "etcd/store.h"
 #include "evaluate/decider.h"
-#include "kube/layout.h"
-#include "kube/object.h"
+#include "kube/keyring.h"
 
 enum role { PRIMARY, STANDBY, ROLE_COUNT };
 
@@ -30,19 +28,22 @@ struct item {
     const struct type *type;
     struct str uid;
     int64_t created_at;
-    struct link *owners; /* only if it is present */
+    struct link *owners;
     uint32_t owner_count;
     uint8_t role, state, finalizers; /* as in enum role and struct object */
     bool terminating;
-    bool present; /* on the standby, once everything is copied */
+    bool is_ciphertext; /* even if we can decrypt it */
+    bool examined;      /* neither its owners nor its verdict are hidden */
+    bool present;       /* on the standby, once everything is copied */
 
     /* The collector's. */
     uint8_t fate;
     bool arrives_early;
     uint32_t hold_count; /* of the owners that still keep it alive */
+    uint32_t group;      /* the number of the group of findings that reports its fate */
     struct link *dependents;
-    const struct mend *mend;
     const struct item *taken_by; /* the owner whose absence or deletion decides its fate */
+    const struct str *root;      /* the key of the first owner in that chain that is missing */
 };
 
 enum link_state {
@@ -58,7 +59,8 @@ struct link {
     const struct type *type;
     const char *name, *uid;
     uint16_t name_len, uid_len;
-    enum link_state state;
+    uint8_t state;   /* as in enum link_state */
+    bool is_account; /* a token's ServiceAccount, which no other owner makes up for */
     struct item *dependent, *owner; /* an absent owner is the item that was meant, or NULL */
     struct link *next;              /* among the owner's dependents */
 };
@@ -91,14 +93,13 @@ struct pair {
     struct arena *arena;
     struct decider *decider;
     struct cluster clusters[ROLE_COUNT];
+    const struct keyring *standby_keys; /* NULL if its file was not given */
     struct shared {
         struct intern identities;
         VEC(void *) copies;
     } verdicts, types;
-    struct intern kind_names;       /* "GROUP KIND", or an aggregated apiVersion */
+    struct intern kind_names;       /* "GROUP kind", or an aggregated apiVersion */
     VEC(struct kind_by_role) kinds; /* by number */
-    struct intern mended_prefixes;  /* mend.c's memory */
-    VEC(const struct mend *) prefix_mends;
 };
 
 struct kind_by_role {
@@ -115,6 +116,25 @@ struct audit_progress {
 struct pair *pair_read(struct arena *arena, struct decider *decider, const struct store *primary,
                        const struct store *standby, struct audit_progress progress);
 
+/* Decides every key by other rules, and forgets what the collector did. */
+void pair_decide(struct pair *pair, struct decider *decider);
+
+static inline struct key_place pair_place(const struct pair *pair, struct str key)
+{
+    return key_place(pair->clusters[PRIMARY].store->root, key);
+}
+
+/* Reads it again, decrypted if it can be. */
+struct object item_object(struct arena *arena, const struct pair *pair, const struct item *item);
+
+/* Numbers the keys of both clusters, below pair_item_count(). Twins have one number. */
+size_t item_number(const struct pair *pair, const struct item *item);
+
+static inline size_t pair_item_count(const struct pair *pair)
+{
+    return pair->clusters[PRIMARY].items.count + pair->clusters[STANDBY].items.count;
+}
+
 static inline bool pair_has_standby(const struct pair *pair)
 {
     return pair->clusters[STANDBY].store != NULL;
@@ -127,9 +147,6 @@ static inline bool item_is_copy(const struct item *item)
 
 /* Is it the same object as its twin: under one UID, or as the same ciphertext? */
 bool item_is_on_both(const struct item *item);
-
-/* False if it hides its owners or its verdict. A key that is no object's has no owners to hide. */
-bool item_is_examined(const struct item *item);
 
 /* Not yet resolved. */
 struct link link_create(struct pair *pair, struct item *dependent,

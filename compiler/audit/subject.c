@@ -23,7 +23,7 @@ static int find_defined(struct resource *out, struct arena *arena, struct str ty
                         struct str group, const struct store *store, struct diags *diags)
 {
     VEC_EACH (const struct record, record, &store->records) {
-        if (!str_is(key_place(record->key).resource, DEFINITIONS))
+        if (!str_is(key_place(store->root, record->key).resource, DEFINITIONS))
             continue;
         struct object object = object_read(arena, record->value);
         struct definition definition;
@@ -67,21 +67,12 @@ static int find_resource(struct resource *out, struct arena *arena, struct str t
                     store ? "" : ", or give --from BACKUP to look it up");
 }
 
-/* Where this cluster keeps its objects. */
-static struct str root_of(const struct store *store)
-{
-    for (size_t i = 0; store && i < store->records.count; i++)
-        if (key_place(store->records.items[i].key).root.len)
-            return key_place(store->records.items[i].key).root;
-    return STR(REGISTRY);
-}
-
 int subject_key(struct str *out, struct arena *arena, struct str name, const struct store *store,
                 struct diags *diags)
 {
     struct str type = first_segment(name), rest = after_segment(name);
     bool has_ns = str_contains(rest, STR("/"));
-    struct key_place place = {.root = root_of(store),
+    struct key_place place = {.root = store && store->root.len ? store->root : STR(REGISTRY),
                               .ns = has_ns ? first_segment(rest) : STR(""),
                               .name = has_ns ? after_segment(rest) : rest};
     if (!type.len || !place.name.len || has_ns != (place.ns.len > 0) ||

@@ -58,6 +58,9 @@ static const char *replay_record(void *context, struct str revision, struct str 
         return "its revisions are out of order";
     reader->last_revision = revision;
 
+    /* A restore with --bump-revision leaves an empty record, for good. */
+    if (!message.len && !is_delete)
+        return NULL;
     struct record record = {.value = STR(""), .revision = revision_number(revision)};
     if (!read_key_value(&record, message))
         return "a record is malformed";

@@ -15,6 +15,8 @@ struct store {
     record_vec records;
     record_vec deleted; /* since the last compaction, and not put again; without values */
     bool hash_verified;
+    struct str root;               /* as from store_root() in kube/layout.h */
+    const struct keyring *keyring; /* as in kube/keyring.h; may be NULL */
 };
 
 /* For whoever goes through the records in order: their values lie all over a large file, and

@@ -21,12 +21,13 @@ enum member_name {
     NAME_CANCELED,
     NAME_TYPE,
     NAME_KV,
+    NAME_REVISION,
     NAME_OTHER,
 };
 
 static const char *const member_names[NAME_OTHER] = {
     "event", "key",   "keyBase64", "value",    "valueBase64", "header", "kvs",
-    "more",  "count", "events",    "canceled", "type",        "kv",
+    "more",  "count", "events",    "canceled", "type",        "kv",     "mod_revision",
 };
 
 void event_json_init(struct event_json *reader, struct arena *arena, struct stream *stream,
@@ -117,6 +118,8 @@ static int read_kv(struct event *out, struct event_json *reader)
             status = read_bytes(&reader->key, &has_key, reader, true);
         else if (name == NAME_VALUE)
             status = read_bytes(&reader->value, &has_value, reader, true);
+        else if (name == NAME_REVISION && str_to_int64(&out->revision, reader->token.text))
+            status = 0;
         else
             status = json_skip(&reader->scanner, &reader->token);
     }

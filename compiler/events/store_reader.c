@@ -2,6 +2,7 @@
 
 #include "etcd/replay.h"
 #include "events/events.h"
+#include "kube/layout.h"
 
 static int replay_events(struct store *out, struct arena *arena, struct stream *stream,
                          struct diags *diags)
@@ -12,13 +13,13 @@ static int replay_events(struct store *out, struct arena *arena, struct stream *
     struct event event;
     int status;
     while ((status = event_read(&event, reader)) > 0) {
-        struct record record = {event.key};
+        struct record record = {event.key, .revision = event.revision};
         if (!event.value_unknown)
             record.value = str_copy(arena, event.value);
         if (event.type == EVENT_PUT)
             replay_put(&replay, record);
         else
-            replay_delete(&replay, record.key, 0);
+            replay_delete(&replay, record.key, event.revision);
     }
     *out = replay_finish(&replay);
     arena_release(&scratch);
@@ -30,5 +31,6 @@ int store_read(struct store *out, struct arena *arena, struct stream *stream, st
     if ((stream_is_backup(stream) ? backup_stream_read : replay_events)(out, arena, stream, diags))
         return -1;
     store_sort(out);
+    out->root = store_root(out);
     return 0;
 }

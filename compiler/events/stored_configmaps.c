@@ -3,8 +3,7 @@
 #include "base/utf8.h"
 #include "events/store_reader.h"
 #include "input/caps.h"
-#include "kube/layout.h"
-#include "kube/object.h"
+#include "kube/keyring.h"
 
 #include <inttypes.h>
 
@@ -68,6 +67,7 @@ static int locate_lines(struct member *member, struct arena *arena, struct diags
 struct reader {
     struct stored_configmaps *out;
     struct arena *arena;
+    const struct store *store;
     const char *file;
     const struct source_options *selection;
     struct diags *diags;
@@ -95,7 +95,7 @@ static int add_configmap(struct reader *reader, struct arena *scratch, const str
                          struct key_place place)
 {
     struct stored_configmaps *out = reader->out;
-    struct object object = object_read(scratch, record->value);
+    struct object object = object_read(scratch, store_value(scratch, reader->store, record));
     struct configmap brief = {.ns = place.ns, .name = place.name, .loc = {reader->file}};
     struct configmap whole = brief;
     whole.labels = read_members(&object.decoder, object.metadata, &labels);
@@ -127,8 +127,6 @@ static int add_configmap(struct reader *reader, struct arena *scratch, const str
     str_vec managers = object_managers(&object);
     VEC_EACH (const struct str, manager, &managers)
         VEC_PUSH(reader->arena, &whole.managers, str_copy(reader->arena, *manager));
-    whole.created_at = object.created_at;
-    whole.terminating = object.terminating;
     whole.data_changed_at = object_written_at(&object, "f:data");
     if (record->revision)
         whole.resource_version = str_printf(reader->arena, "%" PRId64, record->revision);
@@ -141,12 +139,16 @@ int stored_configmaps_read(struct stored_configmaps *out, struct arena *arena,
                            const struct store *store, const char *file,
                            const struct source_options *selection, struct diags *diags)
 {
-    struct reader reader = {
-        .out = out, .arena = arena, .file = file, .selection = selection, .diags = diags};
+    struct reader reader = {.out = out,
+                            .arena = arena,
+                            .store = store,
+                            .file = file,
+                            .selection = selection,
+                            .diags = diags};
     int status = 0;
     VEC_EACH (const struct record, record, &store->records) {
         record_prefetch(&store->records, (size_t)(record - store->records.items));
-        struct key_place place = key_place(record->key);
+        struct key_place place = key_place(store->root, record->key);
         if (!str_eq(place.resource, STR("configmaps")) || !place.ns.len)
             continue;
         struct arena scratch = {0};
@@ -163,7 +165,8 @@ void stored_configmaps_report(const struct stored_configmaps *found, enum severi
              "%zu %s encrypted or unreadable here, and may hold rules", found->unread_count,
              plural(found->unread_count, "ConfigMap is", "ConfigMaps are"))
         ->witness = str_copy(diags->arena, found->first_unread);
-    diag_set_fix(diags, "take the rules from 'kubectl get configmaps -A -o yaml'");
+    diag_set_fix(diags, "take the rules from 'kubectl get configmaps -A -o yaml', or give audit "
+                        "--encryption-config");
 }
 
 int backup_configmaps_read(configmap_vec *out, struct arena *arena, struct stream *stream,

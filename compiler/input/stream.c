@@ -162,7 +162,10 @@ int stream_check(const struct stream *stream, struct location ready_loc, struct 
     switch (stream->state) {
     case STREAM_UNREADABLE:
         diag_error(diags, whole, "unreadable-file", "cannot read: %s", strerror(stream->error));
-        return diag_fix(diags, "check the path and its permissions");
+        return diag_fix(diags, "%s",
+                        stream->error == EISDIR
+                            ? "give a file; in etcd's data folder, that is member/snap/db"
+                            : "check the path and its permissions");
     case STREAM_BAD_BYTES:
         if (stream->binary)
             return binary_refuse(diags, stream->file, stream->binary);

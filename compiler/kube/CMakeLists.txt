@@ -1,1 +1,1 @@
-syncrules_module(kube USES base etcd)
+syncrules_module(kube USES base etcd WRAPS PkgConfig::nettle)

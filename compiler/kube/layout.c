@@ -1,5 +1,6 @@
 #include "kube/layout.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 #define RBAC "rbac.authorization.k8s.io"
@@ -123,10 +124,18 @@ static bool names_resource(struct str segment, const char *resource)
     return !*ending || strcmp(ending, "s") == 0 || strcmp(ending, "es") == 0;
 }
 
+bool names_kind(struct str written, struct str kind)
+{
+    bool is_lower_case = written.len == kind.len;
+    for (size_t i = 0; i < kind.len && is_lower_case; i++)
+        is_lower_case = written.ptr[i] == (char)tolower((unsigned char)kind.ptr[i]);
+    return is_lower_case || str_eq(written, kind);
+}
+
 const struct built_in *built_in_of_kind(struct str group, struct str kind)
 {
     for (size_t i = 0; i < COUNT_OF(built_ins); i++)
-        if (str_is(kind, built_ins[i].kind) && str_is(group, built_ins[i].group))
+        if (names_kind(kind, str_of(built_ins[i].kind)) && str_is(group, built_ins[i].group))
             return &built_ins[i];
     return NULL;
 }
@@ -173,21 +182,56 @@ bool group_is_left_out(struct str segment)
     return false;
 }
 
-/* Kubernetes' own root, and OpenShift's two. */
-static size_t root_len(struct str key)
+static bool has_dot(struct str segment)
 {
-    const struct str roots[] = {STR(REGISTRY), STR("/kubernetes.io/"), STR("/openshift.io/")};
+    return str_find_byte(segment, '.') != STR_NOT_FOUND;
+}
+
+/* What comes before a built-in resource's folder in the key, but not inside an API group's. */
+static struct str root_before_built_in(struct str key)
+{
+    struct str rest = after_segment(after_segment(key));
+    while (rest.len && !built_in_holding(rest) && !has_dot(first_segment(rest)))
+        rest = after_segment(rest);
+    return built_in_holding(rest) ? str_slice(key, 0, key.len - rest.len) : STR("");
+}
+
+struct str store_root(const struct store *store)
+{
+    /* Each API server writes this key. A dump of only some keys may lack it. */
+    const struct str landmark = STR("/ranges/servicenodeports");
+    struct str shortest = {0};
+    VEC_EACH (const struct record, record, &store->records) {
+        if (str_ends(record->key, landmark))
+            return str_slice(record->key, 0, record->key.len - landmark.len + 1);
+        if (shortest.len && str_starts(record->key, shortest))
+            continue;
+        struct str root = root_before_built_in(record->key);
+        if (root.len && (!shortest.len || root.len < shortest.len || str_is(root, REGISTRY)))
+            shortest = root;
+    }
+    return shortest;
+}
+
+/* The cluster's root, Kubernetes' usual one, or one of OpenShift's two. */
+static size_t root_len(struct str root, struct str key)
+{
+    const struct str roots[] = {root, STR(REGISTRY), STR("/kubernetes.io/"), STR("/openshift.io/")};
     for (size_t i = 0; i < COUNT_OF(roots); i++)
-        if (str_starts(key, roots[i]))
+        if (roots[i].len && str_starts(key, roots[i]))
             return roots[i].len;
     return 0;
 }
 
-struct key_place key_place(struct str key)
+struct key_place key_place(struct str root, struct str key)
 {
-    size_t start = root_len(key);
+    size_t start = root_len(root, key);
     struct str path = str_from(key, start), first = first_segment(path), rest = after_segment(path);
-    bool has_group = str_find_byte(first, '.') != STR_NOT_FOUND;
+    /* Neither a resource nor a namespace has a dot, so this is a group after a server's prefix. */
+    bool is_aggregated = has_dot(first_segment(rest)) && after_segment(rest).len;
+    bool has_group = is_aggregated || has_dot(first);
+    if (is_aggregated)
+        rest = after_segment(rest);
     if (has_group || str_is(first, "services"))
         rest = after_segment(rest);
     if (!start || !rest.len)
@@ -199,6 +243,17 @@ struct key_place key_place(struct str key)
                               .name = namespaced ? after_segment(rest) : rest};
     place.is_custom = has_group && !(str_ends(first, STR(".k8s.io")) && built_in_holding(path));
     return place;
+}
+
+struct api_resource api_resource_at(struct key_place place)
+{
+    for (const struct built_in *row = built_ins; row < built_ins + COUNT_OF(built_ins); row++)
+        if (str_is(place.resource, row->path))
+            return (struct api_resource){str_of(row->group),
+                                         str_of(row->plural ? row->plural : row->path)};
+    if (!place.is_custom)
+        return (struct api_resource){.plural = place.resource};
+    return (struct api_resource){first_segment(place.resource), after_segment(place.resource)};
 }
 
 struct str key_at(struct arena *arena, struct key_place place)

@@ -1,10 +1,14 @@
 /* Where Kubernetes puts things in etcd.
  *
  *     /registry/RESOURCE/[NAMESPACE/]NAME          built in; stored as protobuf
- *     /registry/GROUP/RESOURCE/[NAMESPACE/]NAME    custom; the group has a dot; stored as JSON */
+ *     /registry/GROUP/RESOURCE/[NAMESPACE/]NAME    custom; the group has a dot; stored as JSON
+ *     /registry/SERVER/GROUP/RESOURCE/...          of an aggregated API server
+ *
+ * The root, /registry/, is the API server's --etcd-prefix. */
 #pragma once
 
 #include "base/buf.h"
+#include "etcd/store.h"
 
 #define REGISTRY "/registry/"
 #define DEFINITIONS "apiextensions.k8s.io/customresourcedefinitions"
@@ -25,10 +29,23 @@ struct key_place {
     bool is_custom;
 };
 
-struct key_place key_place(struct str key);
+/* The root under which a cluster keeps its objects; empty if no key shows it. */
+struct str store_root(const struct store *store);
+
+/* The usual roots are known too, so root may be empty. */
+struct key_place key_place(struct str root, struct str key);
+
+struct api_resource {
+    struct str group, plural;
+};
+
+struct api_resource api_resource_at(struct key_place place);
 
 /* The inverse of key_place(). */
 struct str key_at(struct arena *arena, struct key_place place);
+
+/* Does an owner reference mean this kind? The collector also takes it in lower case. */
+bool names_kind(struct str written, struct str kind);
 
 /* NULL when there is none. */
 const struct built_in *built_in_of_kind(struct str group, struct str kind);

@@ -4,10 +4,21 @@
 #define CBOR_MAGIC STR("\xD9\xD9\xF7")
 #define ENCRYPTED STR("k8s:enc:")
 
+bool value_is_encrypted(struct str value)
+{
+    return str_starts(value, ENCRYPTED);
+}
+
+bool starts_like_an_object(struct str value)
+{
+    return str_starts(value, PROTOBUF_MAGIC) || str_starts(value, CBOR_MAGIC) ||
+           str_starts(value, STR("{"));
+}
+
 struct str object_encryption_key(struct str value)
 {
     enum { PART_COUNT = 3, MAX_LEN = 256 };
-    if (!str_starts(value, ENCRYPTED))
+    if (!value_is_encrypted(value))
         return STR("");
     /* It is shown, so it must never run on into the ciphertext. */
     struct str rest = str_from(value, ENCRYPTED.len);
@@ -89,7 +100,7 @@ struct object object_read(struct arena *arena, struct str value)
     struct object object = {.state = OBJECT_READ, .decoder = {arena, ENCODING_JSON}};
     if (!value.ptr)
         return (struct object){OBJECT_NO_VALUE};
-    if (str_starts(value, ENCRYPTED))
+    if (value_is_encrypted(value))
         return (struct object){OBJECT_ENCRYPTED};
     if (str_starts(value, PROTOBUF_MAGIC)) {
         object.decoder.encoding = ENCODING_PROTOBUF;
@@ -133,6 +144,38 @@ int64_t object_written_at(struct object *object, const char *member)
             latest = time;
     }
     return latest;
+}
+
+bool objects_have_same_data(struct object *a, struct object *b)
+{
+    /* An API server sorts the keys of a map. In a Secret, the second field is the type. */
+    static const struct field fields[] = {{"data", 2, .repeated = true},
+                                          {"binaryData", 3, .repeated = true}};
+    struct str of_a[COUNT_OF(fields)], of_b[COUNT_OF(fields)];
+    decode_fields(of_a, &a->decoder, a->body, fields, COUNT_OF(fields));
+    decode_fields(of_b, &b->decoder, b->body, fields, COUNT_OF(fields));
+    return !a->decoder.failed && !b->decoder.failed && str_eq(of_a[0], of_b[0]) &&
+           str_eq(of_a[1], of_b[1]);
+}
+
+bool token_account_read(struct owner_reference *out, struct object *object)
+{
+    static const struct field annotations = {"annotations", 12, .repeated = true};
+    struct decoder *decoder = &object->decoder;
+    struct str map, key, value;
+    if (!str_is(object->kind, "Secret") || !str_is(text_field(decoder, object->body, "type", 3),
+                                                   "kubernetes.io/service-account-token"))
+        return false;
+    *out = (struct owner_reference){STR("v1"), STR("ServiceAccount")};
+    decode_fields(&map, decoder, object->metadata, &annotations, 1);
+    for (struct items items = decode_map(decoder, map, &annotations);
+         decode_next_pair(&key, &value, &items);) {
+        if (str_is(key, "kubernetes.io/service-account.name"))
+            out->name = decode_text(decoder, value);
+        else if (str_is(key, "kubernetes.io/service-account.uid"))
+            out->uid = decode_text(decoder, value);
+    }
+    return out->name.len > 0;
 }
 
 struct str api_group(struct str api_version)

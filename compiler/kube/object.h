@@ -40,6 +40,9 @@ struct object {
 /* value.ptr is NULL if the value is not known. */
 struct object object_read(struct arena *arena, struct str value);
 
+bool value_is_encrypted(struct str value);
+bool starts_like_an_object(struct str value);
+
 /* "aescbc:v1:key1" for a value that is encrypted with that key; otherwise empty. */
 struct str object_encryption_key(struct str value);
 
@@ -49,6 +52,12 @@ str_vec object_managers(struct object *object);
 /* When an object was last written, as far as its managedFields say; with member, such as "f:data",
  * by a manager that owns some of that. 0 if they do not say. */
 int64_t object_written_at(struct object *object, const char *member);
+
+/* Of two Secrets, or two ConfigMaps. */
+bool objects_have_same_data(struct object *a, struct object *b);
+
+/* The ServiceAccount of a token Secret, whose UID may be empty. False for any other object. */
+bool token_account_read(struct owner_reference *out, struct object *object);
 
 /* "apps" for "apps/v1", and empty for "v1". */
 struct str api_group(struct str api_version);

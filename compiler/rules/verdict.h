@@ -7,6 +7,7 @@ struct event {
     enum event_type type;
     struct str key, value;
     bool value_unknown; /* a PUT from a list of keys */
+    int64_t revision;   /* 0 unless etcdctl's JSON gave it */
 };
 
 /* Zero is "unknown", so that a verdict nobody filled in decides nothing. */

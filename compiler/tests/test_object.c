@@ -102,11 +102,15 @@ static void keys_fall_into_their_parts(void **state)
         {"/registry/x.io/things/a/b", "x.io/things|a|b custom"},
         {"/kubernetes.io/x.io/things/b", "x.io/things||b custom"},
         {REGISTRY DEFINITIONS "/things.x.io", DEFINITIONS "||things.x.io"},
+        {"/east/secrets/a/b", "secrets|a|b"},
+        {"/registry/x.io/x.io/things/a/b", "x.io/x.io/things|a|b custom"},
+        {"/registry/server/x.io/things/b", "server/x.io/things||b custom"},
+        {"/registry/clusterroles/x.io", "clusterroles||x.io"},
         {"/registry/x.io/things", "||"},
         {"compact_rev_key", "||"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        struct key_place place = key_place(str_of(rows[i][0]));
+        struct key_place place = key_place(STR("/east/"), str_of(rows[i][0]));
         assert_str(str_printf(test_arena, "%.*s|%.*s|%.*s%s", STR_ARG(place.resource),
                               STR_ARG(place.ns), STR_ARG(place.name),
                               place.is_custom ? " custom" : ""),

@@ -1,2 +1,3 @@
 syncrules_module(audit_report USES base rules audit phrase emit)
-syncrules_embed(audit_report templates/audit.md templates/audit.html templates/audit.css)
+syncrules_embed(audit_report templates/audit.md templates/audit.html templates/audit.css
+                templates/audit.js)

@@ -6,11 +6,29 @@
 #include "embedded.h"
 #include "emit/html_page.h"
 
+enum { PAGE_KEY_LIMIT = 50000, OPEN_KEY_COUNT = 10 };
+
 static const struct template_escape markdown_escapes[] = {
     {"", escape_markdown},
     {"code", escape_markdown_code},
     {0},
 };
+
+static size_t count_shown(const struct audit *audit, size_t key_limit)
+{
+    size_t count = 0;
+    VEC_EACH (const struct finding_group, group, &audit->findings.groups)
+        count += group->findings.count < key_limit ? group->findings.count : key_limit;
+    return count;
+}
+
+size_t audit_page_key_limit(const struct audit *audit)
+{
+    size_t limit = PAGE_KEY_LIMIT;
+    while (limit > 1 && count_shown(audit, limit) > PAGE_KEY_LIMIT)
+        limit -= limit / 16 + 1;
+    return limit;
+}
 
 static void add_each(struct page *page, const char *part, const phrase_vec *phrases)
 {
@@ -21,53 +39,63 @@ static void add_each(struct page *page, const char *part, const phrase_vec *phra
 static void add_head(struct page *page, const struct audit_report *report)
 {
     static const char *const tones[] = {
-        [TONE_GOOD] = "good", [TONE_OPEN] = "open", [TONE_BAD] = "bad"};
+        [READY] = "good", [CANNOT_TELL] = "open", [NOT_READY] = "bad"};
     const struct audit *audit = &report->audit;
     struct conclusion conclusion = audit_conclusion(page->out.arena, report);
     phrase_vec inputs = audit_inputs(page->out.arena, report);
     page_add(page, "head", NULL);
     add_each(page, "input", &inputs);
-    PAGE_ADD(page, "verdict", {"tone", str_of(tones[conclusion.tone])},
+    PAGE_ADD(page, "verdict", {"tone", str_of(tones[report->verdict])},
              PHRASE_ARGUMENT("headline", conclusion.headline));
     add_each(page, "caveat", &conclusion.caveats);
     PAGE_ADD(page, "figures", NUMBER_ARGUMENT("copied", audit->total.counts[ACTION_SYNC]),
              NUMBER_ARGUMENT("ignored", audit->total.counts[ACTION_IGNORE]),
-             NUMBER_ARGUMENT("orphaned", findings_count(&audit->findings, "orphaned")),
-             NUMBER_ARGUMENT("unexamined", audit->not_examined_count));
+             NUMBER_ARGUMENT("lost", audit_key_count(audit, WEIGHT_LOSS)),
+             NUMBER_ARGUMENT("undecided", audit_key_count(audit, WEIGHT_DOUBT)));
 }
 
-static void add_group(struct page *page, const struct finding_group *group, size_t key_limit)
+static struct str source_of(const struct verdict *verdict)
 {
-    enum { OPEN_COUNT = 5 };
-    static const char *const tones[] = {
-        [SEVERITY_NOTE] = "kept", [SEVERITY_WARNING] = "open", [SEVERITY_ERROR] = "bad"};
-    struct arena *arena = page->out.arena;
-    struct group_words words = group_words(arena, group, key_limit);
-    enum severity severity = group_severity(group);
-    struct str open = words.shown_count <= OPEN_COUNT ? STR(" open") : STR("");
-    PAGE_ADD(
-        page, "group", {"code", str_of(causes[group->common.cause].code)},
-        {"tone", str_of(tones[severity])}, PHRASE_ARGUMENT("cause", words.cause),
-        PHRASE_ARGUMENT(
-            "severity",
-            PLAIN_PHRASE(str_printf(arena, "audit-severity-%s", severity_name(severity)).ptr)));
-    add_each(page, "rule", &words.rules);
-    PAGE_ADD(page, "keys", PHRASE_ARGUMENT("size", words.size), {"open", open});
-    for (size_t i = 0; i < words.shown_count; i++) {
-        const struct finding *finding = &group->findings.items[i];
-        struct phrase related = related_phrase(arena, group, finding);
+    return verdict->layer ? verdict->layer->id : STR("");
+}
+
+/* Gives the number of findings in the case. */
+static size_t add_case(struct page *page, const struct pair *pair, const struct finding *findings,
+                       size_t count)
+{
+    struct arena scratch = {0};
+    struct case_words words = case_words(&scratch, findings, count);
+    PAGE_ADD(page, "case", PHRASE_ARGUMENT("root", words.root));
+    for (const struct finding *finding = findings; finding < findings + words.count; finding++) {
+        struct phrase related = related_phrase(&scratch, finding);
         PAGE_ADD(page, related.code ? "related_key" : "key", {"key", *finding->key},
+                 {"namespace", pair_place(pair, *finding->key).ns},
+                 {"source", source_of(&finding->common->verdict)},
                  PHRASE_ARGUMENT("related", related));
     }
-    if (words.more.code)
-        PAGE_ADD(page, "more", PHRASE_ARGUMENT("text", words.more));
     page_add(page, "keys_end", NULL);
-    if (words.mends.count) {
-        PAGE_ADD(page, "mends", {"open", words.mends.count <= OPEN_COUNT ? STR(" open") : STR("")});
-        add_each(page, "mend", &words.mends);
-        page_add(page, "mends_end", NULL);
-    }
-    page_add(page, "group_end", NULL);
+    add_each(page, "edit", &words.edits);
+    page_add(page, "case_end", NULL);
+    arena_release(&scratch);
+    return words.count;
+}
+
+static void add_group(struct page *page, const struct pair *pair, const struct finding_group *group,
+                      size_t key_limit)
+{
+    static const char *const tones[] = {"kept", "open", "open", "bad"};
+    struct group_words words = group_words(page->out.arena, group, key_limit);
+    PAGE_ADD(page, "group", {"code", str_of(code_of(group->common))},
+             {"tone", str_of(tones[weight_of(group->common)])},
+             PHRASE_ARGUMENT("cause", words.cause), PHRASE_ARGUMENT("weight", words.weight));
+    add_each(page, "rule", &words.rules);
+    if (words.action.code)
+        PAGE_ADD(page, "action", PHRASE_ARGUMENT("text", words.action));
+    PAGE_ADD(page, "cases", PHRASE_ARGUMENT("size", words.size),
+             {"open", words.shown_count <= OPEN_KEY_COUNT ? STR(" open") : STR("")});
+    for (size_t i = 0; i < words.shown_count;)
+        i += add_case(page, pair, &group->findings.items[i], words.shown_count - i);
+    PAGE_ADD(page, "group_end", PHRASE_ARGUMENT("more", words.more));
 }
 
 static void add_list(struct page *page, const struct audit_report *report, enum finding_list list,
@@ -79,13 +107,13 @@ static void add_list(struct page *page, const struct audit_report *report, enum 
         {"audit-surplus-title", "audit-surplus-lede"}};
     bool started = false;
     VEC_EACH (const struct finding_group, group, &report->audit.findings.groups) {
-        if (causes[group->common.cause].list != list)
+        if (list_of(group->common) != list)
             continue;
         if (!started)
             PAGE_ADD(page, "list", PHRASE_ARGUMENT("title", PLAIN_PHRASE(titles[list][0])),
                      PHRASE_ARGUMENT("lede", PLAIN_PHRASE(titles[list][1])));
         started = true;
-        add_group(page, group, key_limit);
+        add_group(page, report->audit.pair, group, key_limit);
     }
     if (started)
         page_add(page, "list_end", NULL);
@@ -118,6 +146,13 @@ int audit_page_write(struct str *out, struct arena *arena, enum audit_page form,
                                              PLAIN_PHRASE("audit-title"), language)
                            : page_start(&scratch, embedded_audit_md, markdown_escapes, language);
     add_head(&page, report);
+    size_t count = count_shown(&report->audit, SIZE_MAX);
+    size_t shown_count = count_shown(&report->audit, view.key_limit);
+    if (shown_count < count)
+        PAGE_ADD(&page, "cut", NUMBER_ARGUMENT("shown", shown_count),
+                 NUMBER_ARGUMENT("count", count));
+    if (count)
+        page_add(&page, "filters", NULL);
     for (enum finding_list list = 0; list < LIST_COUNT; list++)
         add_list(&page, report, list, view.key_limit);
     struct phrase evidence = audit_evidence(&scratch, report);
@@ -129,7 +164,7 @@ int audit_page_write(struct str *out, struct arena *arena, enum audit_page form,
             add_shares(&page, &report->audit, by, by == view.by);
     page_add(&page, "end", NULL);
     if (form == AUDIT_HTML)
-        html_page_end(&page, "");
+        html_page_end(&page, embedded_audit_js);
     int status = page_finish(out, arena, &page, diags);
     arena_release(&scratch);
     return status;

@@ -1,34 +1,44 @@
 #include "audit_report/wording.h"
 
+#include "base/timestamp.h"
 #include "emit/wording.h"
 
-static struct phrase headline(struct arena *arena, const struct audit_report *report,
-                              enum tone tone)
+/* "3 objects (2 orphaned, 1 stale)". */
+static struct phrase keys_phrase(struct arena *arena, const struct audit *audit, const char *code,
+                                 enum weight weight)
 {
-    const struct findings *findings = &report->audit.findings;
-    if (tone != TONE_BAD)
-        return PLAIN_PHRASE(tone == TONE_GOOD ? "audit-no-loss" : "audit-no-loss-seen");
-    bool compared = report->files[STANDBY] || report->monitor;
-    return PHRASE(arena, compared ? "audit-loss" : "audit-orphans",
-                  NUMBER_ARGUMENT("count", findings_count(findings, "orphaned")),
-                  NUMBER_ARGUMENT("missed", findings_count(findings, "missed")),
-                  NUMBER_ARGUMENT("surplus", findings_count(findings, "surplus")));
+    str_vec parts = {0};
+    for (enum finding_code each = 0; each < FINDING_CODE_COUNT; each++)
+        if (audit->key_counts[weight][each])
+            VEC_PUSH(
+                arena, &parts,
+                str_printf(arena, "%zu %s", audit->key_counts[weight][each], finding_codes[each]));
+    return PHRASE(arena, code, NUMBER_ARGUMENT("count", audit_key_count(audit, weight)),
+                  {"codes", str_join(arena, &parts, ", ")});
+}
+
+static struct phrase headline(struct arena *arena, const struct audit_report *report)
+{
+    if (report->verdict == CANNOT_TELL)
+        return PLAIN_PHRASE("audit-cannot-tell");
+    if (report->verdict == READY)
+        return PLAIN_PHRASE(report->files[STANDBY] ? "audit-ready" : "audit-ready-so-far");
+    return audit_key_count(&report->audit, WEIGHT_LOSS)
+               ? keys_phrase(arena, &report->audit, "audit-not-ready", WEIGHT_LOSS)
+               : PLAIN_PHRASE("audit-not-ready-strictly");
 }
 
 struct conclusion audit_conclusion(struct arena *arena, const struct audit_report *report)
 {
+    static const char *const tallies[] = {"audit-excused", "audit-warnings", "audit-undecided"};
     const struct audit *audit = &report->audit;
     phrase_vec caveats = {0};
-    size_t warning_count = 0;
-    VEC_EACH (const struct finding_group, group, &audit->findings.groups)
-        warning_count += group_severity(group) == SEVERITY_WARNING ? group->findings.count : 0;
-    if (warning_count)
-        VEC_PUSH(arena, &caveats, counted(arena, "audit-warnings", warning_count));
-    if (audit->not_examined_count)
-        VEC_PUSH(arena, &caveats,
-                 PHRASE(arena, "audit-not-examined",
-                        NUMBER_ARGUMENT("count", audit->not_examined_count),
-                        NUMBER_ARGUMENT("encrypted", audit->encrypted_count)));
+    for (int weight = WEIGHT_DOUBT; weight >= WEIGHT_NOTE; weight--)
+        if (audit_key_count(audit, (enum weight)weight))
+            VEC_PUSH(arena, &caveats,
+                     keys_phrase(arena, audit, tallies[weight], (enum weight)weight));
+    if (report->doubts[DOUBT_NOTHING_COPIED])
+        VEC_PUSH(arena, &caveats, PLAIN_PHRASE("audit-nothing-copied"));
     if (report->unread_configmap_count)
         VEC_PUSH(arena, &caveats,
                  counted(arena, "audit-rules-unread", report->unread_configmap_count));
@@ -36,13 +46,13 @@ struct conclusion audit_conclusion(struct arena *arena, const struct audit_repor
         VEC_PUSH(arena, &caveats,
                  PHRASE(arena, "audit-rules-in-doubt",
                         {"sources", str_join(arena, &report->sources_in_doubt, ", ")}));
-    if (report->is_one_file)
+    if (report->doubts[DOUBT_SAME_BACKUP])
         VEC_PUSH(arena, &caveats, PLAIN_PHRASE("audit-one-file"));
     if (!report->files[STANDBY])
         VEC_PUSH(arena, &caveats, PLAIN_PHRASE("audit-no-standby"));
-    enum tone tone = audit_finds_loss(audit) ? TONE_BAD : caveats.count ? TONE_OPEN : TONE_GOOD;
-    return (struct conclusion){
-        .tone = tone, .headline = headline(arena, report, tone), .caveats = caveats};
+    if (audit->copies_ciphertext && !audit->pair->standby_keys)
+        VEC_PUSH(arena, &caveats, PLAIN_PHRASE("audit-no-standby-keys"));
+    return (struct conclusion){headline(arena, report), caveats};
 }
 
 phrase_vec audit_inputs(struct arena *arena, const struct audit_report *report)
@@ -53,9 +63,13 @@ phrase_vec audit_inputs(struct arena *arena, const struct audit_report *report)
     phrase_vec inputs = {0};
     for (enum role role = 0; role < ROLE_COUNT && report->files[role]; role++) {
         const struct store *store = pair->clusters[role].store;
+        int64_t time = pair->clusters[role].latest_time;
+        struct phrase age = PHRASE(arena, time ? "audit-last-write" : "audit-no-time",
+                                   {"time", timestamp_text(arena, time)});
         VEC_PUSH(
             arena, &inputs,
             PHRASE(arena, backups[role], {"file", str_of(report->files[role])},
+                   PHRASE_ARGUMENT("age", age),
                    PHRASE_ARGUMENT("keys", counted(arena, "audit-keys", store->records.count)),
                    PHRASE_ARGUMENT("hash", PLAIN_PHRASE(store->hash_verified ? "audit-hash-verified"
                                                                              : "audit-no-hash"))));
@@ -132,7 +146,7 @@ static phrase_vec rule_phrases(struct arena *arena, const struct circumstances *
                        : verdict->action == ACTION_SYNC      ? "audit-copied-by"
                        : verdict->action == ACTION_IGNORE    ? "audit-ignored-by"
                                                              : "audit-rule-is";
-    if (causes[common->cause].list == LIST_SURPLUS)
+    if (list_of(common) == LIST_SURPLUS)
         code = "audit-rule-is";
     if (verdict->rule)
         VEC_PUSH(arena, &rules, rule_phrase(arena, code, verdict));
@@ -142,50 +156,86 @@ static phrase_vec rule_phrases(struct arena *arena, const struct circumstances *
                  rule_phrase(arena,
                              is_delete ? "audit-delete-ignored-by" : "audit-owner-ignored-by",
                              &common->related_verdict));
+    if (common->reason.len)
+        VEC_PUSH(arena, &rules, PHRASE(arena, "audit-expected", {"reason", common->reason}));
     return rules;
 }
 
-static struct phrase mend_phrase(struct arena *arena, const struct mend *mend)
+struct phrase action_phrase(struct arena *arena, const struct circumstances *common)
 {
-    static const char *const codes[] = {[MEND_ADD] = "audit-mend-add",
-                                        [MEND_ADD_FIRST] = "audit-mend-add-first",
-                                        [MEND_REMOVE] = "audit-mend-remove"};
-    return PHRASE(arena, codes[mend->edit], {"rule", mend->text},
-                  {"dataKey", str_of(kinds[mend->kind].data_key)}, {"layer", mend->layer->id});
+    const char *action = weight_of(common) > WEIGHT_NOTE ? causes[common->cause].action : NULL;
+    return PLAIN_PHRASE(action ? str_printf(arena, "audit-do-%s", action).ptr : NULL);
 }
 
 struct group_words group_words(struct arena *arena, const struct finding_group *group,
                                size_t key_limit)
 {
-    const struct cause_info *cause = &causes[group->common.cause];
+    static const char *const weights[] = {"audit-note", "audit-warning", "audit-doubt",
+                                          "audit-loss"};
+    const struct circumstances *common = group->common;
     size_t count = group->findings.count;
     struct group_words words = {
+        .weight = PLAIN_PHRASE(common->is_accepted ? "audit-accepted" : weights[weight_of(common)]),
         .size = counted(arena, "audit-keys", count),
-        .cause = PHRASE(arena, str_printf(arena, "audit-%s-%s", cause->code, cause->name).ptr,
-                        {"detail", group->common.detail}),
-        .rules = rule_phrases(arena, &group->common),
+        .cause = PHRASE(
+            arena,
+            str_printf(arena, "audit-%s-%s", code_of(common), causes[common->cause].name).ptr,
+            {"detail", common->detail}),
+        .rules = rule_phrases(arena, common),
         .shown_count = count < key_limit ? count : key_limit};
     if (count > key_limit)
         words.more = counted(arena, "audit-more", count - key_limit);
-    struct intern seen = {arena};
-    for (size_t i = 0; i < words.shown_count; i++) {
-        const struct mend *mend = group->findings.items[i].mend;
-        bool is_new = false;
-        if (mend)
-            intern_add(&seen, mend->text, &is_new);
-        if (is_new)
-            VEC_PUSH(arena, &words.mends, mend_phrase(arena, mend));
-    }
+    bool needs_action = list_of(common) != LIST_FINDINGS;
+    VEC_EACH (const struct finding, finding, &group->findings)
+        needs_action |= !finding->remedy || (finding->remedy->leaves_it_behind && finding->root);
+    if (needs_action)
+        words.action = action_phrase(arena, common);
     return words;
 }
 
-struct phrase related_phrase(struct arena *arena, const struct finding_group *group,
-                             const struct finding *finding)
+static bool is_same_key(const struct str *a, const struct str *b)
 {
-    enum cause cause = group->common.cause;
+    return a && b ? str_eq(*a, *b) : a == b;
+}
+
+static bool is_same_remedy(const struct remedy *a, const struct remedy *b)
+{
+    return a && b ? a->count == b->count &&
+                        !memcmp(a->edits, b->edits, a->count * sizeof(struct edit *))
+                  : a == b;
+}
+
+static struct phrase edit_phrase(struct arena *arena, const struct edit *edit)
+{
+    static const char *const codes[] = {[EDIT_ADD] = "audit-edit-add",
+                                        [EDIT_ADD_FIRST] = "audit-edit-add-first",
+                                        [EDIT_REMOVE] = "audit-edit-remove"};
+    const char *code = !edit_stops_a_copy(edit) ? codes[edit->type]
+                       : edit->target->twin     ? "audit-edit-keep-own"
+                                                : "audit-edit-stop";
+    return PHRASE(arena, code, {"rule", edit->text},
+                  {"dataKey", str_of(kinds[edit->kind].data_key)}, {"layer", edit->layer->id});
+}
+
+struct case_words case_words(struct arena *arena, const struct finding *findings, size_t count)
+{
+    struct case_words words = {1};
+    while (words.count < count && is_same_key(findings->root, findings[words.count].root) &&
+           is_same_remedy(findings->remedy, findings[words.count].remedy))
+        words.count++;
+    if (findings->root)
+        words.root = PHRASE(arena, "audit-root", {"key", *findings->root});
+    for (size_t i = 0; findings->remedy && i < findings->remedy->count; i++)
+        VEC_PUSH(arena, &words.edits, edit_phrase(arena, findings->remedy->edits[i]));
+    return words;
+}
+
+struct phrase related_phrase(struct arena *arena, const struct finding *finding)
+{
+    enum cause cause = finding->common->cause;
     bool is_needed = cause >= CAUSE_NO_CRD && cause <= CAUSE_NO_NAMESPACE;
     bool is_container = cause == CAUSE_CONTAINER_DELETED || cause == CAUSE_CONTAINER_TERMINATING;
-    if (!finding->related)
+    if (!finding->related || is_same_key(finding->related, finding->root))
         return (struct phrase){0};
     return PHRASE(arena,
                   is_needed      ? "audit-needs"

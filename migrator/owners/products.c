@@ -234,6 +234,26 @@ static void read_reading(struct parser *parser, const struct node *root)
         VEC_LAST(&parser->diags->list)->loc = names->loc;
 }
 
+static void read_expected(struct parser *parser, const struct node *root)
+{
+    const struct node *map;
+    if (node_optional(&map, root, "expected", NODE_MAP, parser->diags) < 0 || !map)
+        return;
+    parser->out->expected = layer_create(parser->arena, STR("products"), STR("expected"), 0);
+    VEC_EACH (const struct node_pair, pair, &map->pairs) {
+        struct str reason = node_string(pair->value);
+        if (!is_key_start(pair->key->text) || !reason.len) {
+            diag_error(parser->diags, pair->key->loc, "wrong-type",
+                       "an expected key starts with '/', and has a reason");
+            diag_set_fix(parser->diags,
+                         "write, for example, /registry/secrets/*/dex.tls-*: rotated");
+        }
+        layer_add_rule(parser->out->expected, parser->arena, KIND_SYNC_GLOB, pair->key->text,
+                       pair->key->loc, STR(""), parser->diags);
+        VEC_PUSH(parser->arena, &parser->out->expected_reasons, reason);
+    }
+}
+
 static int check_version(const struct node *root, struct diags *diags)
 {
     const struct node *version = node_get(root, "version");
@@ -259,7 +279,7 @@ static int compare_names(const void *a, const void *b)
 static void read_root(struct parser *parser, const struct node *root)
 {
     static const char *const members[] = {"version", "products", "platform", "sites",
-                                          "accept",  "reading",  NULL};
+                                          "accept",  "reading",  "expected", NULL};
     static const char *const platform_members[] = {"match", "prefixes", "groups", "namespaces",
                                                    NULL};
     const struct node *products, *platform;
@@ -267,6 +287,7 @@ static void read_root(struct parser *parser, const struct node *root)
     node_optional(&products, root, "products", NODE_MAP, parser->diags);
     parser->out->has_list = products != NULL;
     read_reading(parser, root);
+    read_expected(parser, root);
     read_sites_and_risks(parser, root);
     node_pair_vec by_name = {0};
     for (size_t i = 0; products && i < products->pairs.count; i++)

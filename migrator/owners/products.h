@@ -18,8 +18,10 @@ struct products {
     VEC(struct product) list; /* by name */
     VEC(struct claim) claims;
     planned_site_vec sites;
-    str_vec accepted;   /* codes */
-    struct str reading; /* empty if it names none */
+    str_vec accepted;         /* codes */
+    struct str reading;       /* empty if it names none */
+    struct layer *expected;   /* globs of the keys that audit may find missed or surplus; or NULL */
+    str_vec expected_reasons; /* one for each glob */
     const char *file;
     bool has_list, inferred;
 };

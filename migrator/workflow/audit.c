@@ -1,6 +1,10 @@
 #include "workflow/audit.h"
 
+#include "audit/encryption_config.h"
+#include "base/file.h"
+#include "input/caps.h"
 #include "load/dumps.h"
+#include "owners/products.h"
 
 #include <sys/stat.h>
 
@@ -8,6 +12,7 @@ struct inputs {
     struct backup backups[ROLE_COUNT];
     struct monitor_report monitor;
     const char *monitor_file;
+    struct keyring keys[ROLE_COUNT], all_keys;
 };
 
 static int read_monitor(struct inputs *inputs, struct arena *arena, struct stream *stream,
@@ -48,7 +53,7 @@ static int read_standby(struct inputs *inputs, struct arena *arena,
         return -1;
     if (!request->monitor && monitor_recognise(stream))
         return read_monitor(inputs, arena, stream, diags);
-    if (!stream->read_len) {
+    if (!stream_want(stream, 1) && stream->state == STREAM_ENDED) {
         diag_error(diags, (struct location){stream->file}, "no-events", "this file is empty");
         return diag_fix(diags, "take the standby's backup again");
     }
@@ -69,6 +74,63 @@ static int read_inputs(struct inputs *inputs, struct arena *arena,
         return -1;
     int status = read_primary(inputs, arena, request, diags);
     return request->standby ? status | read_standby(inputs, arena, request, diags) : status;
+}
+
+/* The standby also holds copies, so any key may open its values, and it may lack one by name. */
+static int check_keys(const struct inputs *inputs, enum role role, const char *path,
+                      struct diags *diags)
+{
+    VEC_EACH (const struct record, record, &inputs->backups[role].store.records) {
+        struct str name = object_encryption_key(record->value), plain;
+        if (!str_starts(name, STR("aes")))
+            continue;
+        struct arena scratch = {0};
+        enum opening own = keyring_open(&plain, &scratch, &inputs->keys[role], record);
+        bool fits = own == OPENING_DONE ||
+                    (role == STANDBY &&
+                     (own == OPENING_NO_KEY ||
+                      keyring_open(&plain, &scratch, &inputs->all_keys, record) == OPENING_DONE));
+        arena_release(&scratch);
+        if (fits)
+            continue;
+        diag_error(
+            diags, (struct location){path}, "wrong-key", "%s %.*s, which encrypts %.*s in %s",
+            own == OPENING_NO_KEY ? "this file has no key" : "this file has another secret for",
+            STR_ARG(name), STR_ARG(record->key), inputs->backups[role].file);
+        return diag_fix(diags, "give the file that this cluster's API server had at the backup");
+    }
+    return 0;
+}
+
+static int unlock_backups(struct inputs *inputs, struct arena *arena,
+                          const char *const paths[ROLE_COUNT], struct diags *diags)
+{
+    for (enum role role = 0; role < ROLE_COUNT; role++) {
+        struct str bytes;
+        if (paths[role] &&
+            (file_read(&bytes, arena, paths[role], LIMIT_FILE_LEN, diags) < 0 ||
+             encryption_config_parse(&inputs->keys[role], arena, bytes, paths[role], diags) < 0))
+            return -1;
+        VEC_EACH (const struct encryption_key, key, &inputs->keys[role].keys)
+            VEC_PUSH(arena, &inputs->all_keys.keys, *key);
+        inputs->backups[role].store.keyring = &inputs->all_keys;
+    }
+    for (enum role role = 0; role < ROLE_COUNT; role++)
+        if (paths[role] && check_keys(inputs, role, paths[role], diags) < 0)
+            return -1;
+    return 0;
+}
+
+static int compile_expected(struct expected_keys *out, struct arena *arena,
+                            const struct products *products, struct diags *diags)
+{
+    if (!products || !products->expected)
+        return 0;
+    struct ruleset set = {0};
+    ruleset_put(&set, arena, products->expected);
+    *out =
+        (struct expected_keys){ARENA_NEW(arena, struct decider), products->expected_reasons.items};
+    return decider_compile(out->globs, arena, &set, READING_GLOB_CROSSES_SLASH, STR(""), diags);
 }
 
 static enum exit_status load_stored_rules(struct loaded *loaded, struct audit_report *report,
@@ -115,6 +177,22 @@ static void report_keys(void *context, size_t done_count, size_t count)
     watcher->report(watcher->context, "objects", done_count, count);
 }
 
+static enum readiness find_verdict(const struct audit_report *report, bool is_strict,
+                                   const struct diags *diags)
+{
+    const struct audit *audit = &report->audit;
+    if (audit_key_count(audit, WEIGHT_LOSS))
+        return NOT_READY;
+    for (enum doubt doubt = 0; doubt < DOUBT_COUNT; doubt++)
+        if (report->doubts[doubt] && !diag_is_accepted(diags, doubt_code(doubt)))
+            return CANNOT_TELL;
+    if (audit_key_count(audit, WEIGHT_DOUBT))
+        return CANNOT_TELL;
+    bool has_warning =
+        audit_key_count(audit, WEIGHT_WARNING) || diag_count(diags, SEVERITY_WARNING);
+    return is_strict && has_warning ? NOT_READY : READY;
+}
+
 enum exit_status audit_backups(struct audit_report *out, struct arena *arena,
                                const struct audit_request *request, struct diags *diags)
 {
@@ -128,6 +206,7 @@ enum exit_status audit_backups(struct audit_report *out, struct arena *arena,
     /* Status 1 is the audit's own answer, so a rejected source is bad input here. */
     if ((names.count && load_sources(&loaded, arena, &request->input, &request->rules, diags)) ||
         read_inputs(inputs, arena, request, diags) < 0 ||
+        unlock_backups(inputs, arena, request->encryption_configs, diags) < 0 ||
         (!names.count && load_stored_rules(&loaded, out, arena, inputs, &request->input, diags)) ||
         decider_compile(decider, arena, &loaded.set, loaded.reading, loaded.kvs_separator, diags))
         return STATUS_BAD_INPUT;
@@ -136,21 +215,23 @@ enum exit_status audit_backups(struct audit_report *out, struct arena *arena,
         out->files[role] = inputs->backups[role].file;
     out->monitor = inputs->monitor_file;
     out->sources_in_doubt = find_sources_in_doubt(arena, &loaded, request, diags);
-    out->is_one_file = is_one_file(request->primary, request->standby);
-    if (out->is_one_file) {
-        diag_warning(diags, (struct location){request->standby}, "same-backup",
-                     "this is the primary's backup too, so no key can be missed or surplus");
-        diag_set_fix(diags, "give the standby's own backup, or leave --standby out");
-    }
+    out->doubts[DOUBT_RULES] = out->sources_in_doubt.count || out->unread_configmap_count;
+    out->doubts[DOUBT_SAME_BACKUP] = is_one_file(request->primary, request->standby);
     struct watcher watcher = request->watcher;
-    struct audit_input input = {.primary = &inputs->backups[PRIMARY].store,
-                                .standby =
-                                    out->files[STANDBY] ? &inputs->backups[STANDBY].store : NULL,
-                                .monitor = inputs->monitor,
-                                .decider = decider,
-                                .kvs_separator = loaded.kvs_separator,
-                                .progress = {watcher.report ? report_keys : NULL, &watcher}};
-    if (audit_run(&out->audit, arena, &input, diags) < 0)
+    struct audit_input input = {
+        .primary = &inputs->backups[PRIMARY].store,
+        .standby = out->files[STANDBY] ? &inputs->backups[STANDBY].store : NULL,
+        .standby_keys = request->encryption_configs[STANDBY] ? &inputs->keys[STANDBY] : NULL,
+        .monitor = inputs->monitor,
+        .decider = decider,
+        .kvs_separator = loaded.kvs_separator,
+        .progress = {watcher.report ? report_keys : NULL, &watcher}};
+    if (compile_expected(&input.expected, arena, request->input.products, diags) < 0 ||
+        audit_run(&out->audit, arena, &input, diags) < 0)
         return STATUS_BAD_INPUT;
-    return audit_finds_loss(&out->audit) ? STATUS_FINDING : STATUS_OK;
+    out->doubts[DOUBT_NOTHING_COPIED] = !out->audit.total.counts[ACTION_SYNC];
+    out->verdict = find_verdict(out, request->is_strict, diags);
+    return out->verdict == READY       ? STATUS_OK
+           : out->verdict == NOT_READY ? STATUS_FINDING
+                                       : STATUS_UNDECIDED;
 }

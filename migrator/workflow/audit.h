@@ -6,12 +6,13 @@
 
 struct audit_request {
     struct input_options input;
-    const char *primary, *standby, *monitor; /* the last two may be NULL */
-    argument_vec rules;                      /* without any, those in a backup are used */
+    const char *primary, *standby, *monitor;    /* the last two may be NULL */
+    const char *encryption_configs[ROLE_COUNT]; /* each may be NULL */
+    bool is_strict;                             /* a warning makes the pair not ready */
+    argument_vec rules;                         /* without any, those in a backup are used */
     struct watcher watcher;
 };
 
-/* STATUS_FINDING means an orphaned object, or a missed or surplus key. *out is only filled in with
- * that, or with STATUS_OK. */
+/* The status is the verdict. With STATUS_BAD_INPUT, *out is not filled in. */
 enum exit_status audit_backups(struct audit_report *out, struct arena *arena,
                                const struct audit_request *request, struct diags *diags);

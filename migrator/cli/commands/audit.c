@@ -5,7 +5,7 @@
 #include "cli/output/terminal.h"
 #include "cli/shared_options.h"
 
-enum { KEY_LIMIT = 10, HTML_KEY_LIMIT = 500 };
+enum { KEY_LIMIT = 10 };
 
 static void show_progress(void *bar, const char *task, size_t done, size_t total)
 {
@@ -16,7 +16,8 @@ static int print_report(struct invocation *run, const struct audit_report *repor
 {
     bool is_html = option_is(run, "format", "html");
     struct audit_view view = {.by = option_is(run, "by", "namespace") ? BY_NAMESPACE : BY_RESOURCE,
-                              .key_limit = is_html ? HTML_KEY_LIMIT : KEY_LIMIT};
+                              .key_limit =
+                                  is_html ? audit_page_key_limit(&report->audit) : KEY_LIMIT};
     if (option_given(run, "all"))
         view.key_limit = SIZE_MAX;
     struct str page;
@@ -32,33 +33,30 @@ static int print_report(struct invocation *run, const struct audit_report *repor
     return 0;
 }
 
-static bool has_warning(const struct audit *audit)
-{
-    VEC_EACH (const struct finding_group, group, &audit->findings.groups)
-        if (group_severity(group) == SEVERITY_WARNING)
-            return true;
-    return false;
-}
-
 static enum exit_status run_audit(struct invocation *run)
 {
     struct progress_bar bar = progress_bar_for_task();
-    struct audit_request request = {.input = input_options_of(run),
-                                    .primary = run->operands.items[0],
-                                    .standby = option_value(run, "standby"),
-                                    .monitor = option_value(run, "monitor"),
-                                    .rules = option_values(run, "rules"),
-                                    .watcher = {show_progress, &bar}};
+    struct audit_request request = {
+        .input = input_options_of(run),
+        .primary = run->operands.items[0],
+        .standby = option_value(run, "standby"),
+        .monitor = option_value(run, "monitor"),
+        .encryption_configs = {option_value(run, "encryption-config"),
+                               option_value(run, "standby-encryption-config")},
+        .is_strict = option_given(run, "strict"),
+        .rules = option_values(run, "rules"),
+        .watcher = {show_progress, &bar}};
     struct audit_report report;
     enum exit_status status = audit_backups(&report, run->arena, &request, run->diags);
     progress_bar_clear(&bar);
-    if (status == STATUS_BAD_INPUT || print_report(run, &report) < 0)
-        return STATUS_BAD_INPUT;
-    return option_given(run, "strict") && has_warning(&report.audit) ? STATUS_FINDING : status;
+    return status == STATUS_BAD_INPUT || print_report(run, &report) < 0 ? STATUS_BAD_INPUT : status;
 }
 
 static const struct option options[] = {
     {"standby", "BACKUP", "the standby's backup, to see its own objects and what it has received"},
+    {"encryption-config", "FILE",
+     "the primary's --encryption-provider-config, to decrypt values in memory"},
+    {"standby-encryption-config", "FILE", "the standby's, to see whether it can read the copies"},
     {"rules", "SOURCE", "the rules (default: those in the standby's backup, or else the primary's)",
      .repeatable = true},
     {"monitor", "FILE", "the JSON of etcd-sync-monitor's /check, whose keys are then explained"},
@@ -79,16 +77,17 @@ const struct command cmd_audit = {
         "output of 'etcdctl get -w json'. Values are never printed.\n\n"
         "Shows what the rules copy. Then lists, worst first, the objects that the standby's "
         "garbage collector would delete, the standby's own that copies replace, and other harm, "
-        "each with the deciding rule and the line that would mend it. With --standby or --monitor "
-        "it explains missed and surplus keys too.\n\n"
-        "The status is 1 for an orphaned object, or a missed or surplus key. Encrypted objects "
-        "cannot be examined, and are counted.",
-    .examples = "# Is this pair ready for a failover?\n"
-                "syncrules audit primary.db --standby standby.db\n"
-                "# What would this pull request's rules do to a real cluster?\n"
-                "syncrules audit primary.db --rules baseline.yaml --rules rules --format markdown\n"
-                "# Why does the monitor list these keys?\n"
-                "syncrules audit primary.db --monitor check.json --format html > audit.html\n",
+        "each with its root cause and the edits that were tried and mend it. With --standby or "
+        "--monitor it explains missed and surplus keys too.\n\n"
+        "The status is the verdict: 0 for ready, 1 for not ready, and 3 if it cannot tell, as "
+        "when copied objects are encrypted and there is no --encryption-config.",
+    .examples =
+        "# Is this pair ready for a failover?\n"
+        "syncrules audit primary.db --standby standby.db --encryption-config encryption.yaml\n"
+        "# What would this pull request's rules do to a real cluster?\n"
+        "syncrules audit primary.db --rules baseline.yaml --rules rules --format markdown\n"
+        "# Why does the monitor list these keys?\n"
+        "syncrules audit primary.db --monitor check.json --format html > audit.html\n",
     .options = {options, language_options, reading_options, source_options, chart_options},
     .run = run_audit,
 };

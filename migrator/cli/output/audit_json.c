@@ -1,7 +1,13 @@
 #include "cli/output/audit.h"
 
+#include "audit_report/wording.h"
+#include "base/timestamp.h"
 #include "cli/output/json_report.h"
 #include "cli/output/terminal.h"
+
+static const char *const role_names[] = {[PRIMARY] = "primary", [STANDBY] = "standby"};
+static const char *const verdict_names[] = {
+    [CANNOT_TELL] = "cannot-tell", [NOT_READY] = "not-ready", [READY] = "ready"};
 
 static json_t *shares_json(const share_vec *shares, const char *name)
 {
@@ -31,13 +37,19 @@ static json_t *placed_rule_json(const struct verdict *verdict)
     return json_put_all(json_rule(verdict), place);
 }
 
-/* The members that all findings of a group share. */
-static json_t *group_json(struct arena *arena, const struct finding_group *group)
+/* The members that many findings share. */
+static json_t *common_json(struct arena *arena, const struct circumstances *common)
 {
-    const struct circumstances *common = &group->common;
-    const struct cause_info *cause = &causes[common->cause];
-    json_t *json = JSON_PACK("{ss ss ss}", "code", cause->code, "severity",
-                             severity_name(group_severity(group)), "cause", cause->name);
+    static const enum severity severities[] = {SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR,
+                                               SEVERITY_ERROR};
+    static const enum readiness verdicts[] = {READY, READY, CANNOT_TELL, NOT_READY};
+    enum weight weight = weight_of(common);
+    json_t *json = JSON_PACK("{ss ss ss ss so}", "code", code_of(common), "severity",
+                             severity_name(severities[weight]), "cause", causes[common->cause].name,
+                             "verdict", verdict_names[verdicts[weight]], "action",
+                             json_text_or_null(phrase_text(arena, action_phrase(arena, common))));
+    if (common->reason.len)
+        json_put(json, "expected", json_text(common->reason));
     json_put_all(json, placed_rule_json(&common->verdict));
     if (common->detail.len)
         json_put(json, "detail", json_text(common->detail));
@@ -48,22 +60,38 @@ static json_t *group_json(struct arena *arena, const struct finding_group *group
     return json;
 }
 
+static json_t *edit_json(const struct edit *edit)
+{
+    static const char *const types[] = {
+        [EDIT_ADD] = "add", [EDIT_ADD_FIRST] = "add-first", [EDIT_REMOVE] = "remove"};
+    return JSON_PACK("{ss so ss so}", "edit", types[edit->type], "source",
+                     json_text(edit->layer->id), "dataKey", kinds[edit->kind].data_key, "rule",
+                     json_text(edit->text));
+}
+
+static void put_key(json_t *json, const char *name, const struct str *key)
+{
+    if (key)
+        json_put_bytes(json, name, *key);
+    else
+        json_put(json, name, json_null());
+}
+
 static json_t *finding_json(const struct finding *finding)
 {
-    static const char *const edits[] = {
-        [MEND_ADD] = "add", [MEND_ADD_FIRST] = "add-first", [MEND_REMOVE] = "remove"};
-    const struct mend *mend = finding->mend;
-    json_t *json = JSON_PACK("{}");
-    json_put_bytes(json, "key", *finding->key);
-    if (finding->related)
-        json_put_bytes(json, "related", *finding->related);
-    else
-        json_put(json, "related", json_null());
-    json_put(json, "fix",
-             mend ? JSON_PACK("{ss so ss so}", "edit", edits[mend->edit], "source",
-                              json_text(mend->layer->id), "dataKey", kinds[mend->kind].data_key,
-                              "rule", json_text(mend->text))
-                  : json_null());
+    const struct remedy *remedy = finding->remedy;
+    json_t *json = JSON_PACK("{}"), *edits = JSON_PACK("[]");
+    put_key(json, "key", finding->key);
+    put_key(json, "related", finding->related);
+    put_key(json, "root", finding->root);
+    /* One edit of several may do harm by itself. */
+    json_put(json, "fix", remedy && remedy->count == 1 ? edit_json(remedy->edits[0]) : json_null());
+    for (size_t i = 0; remedy && i < remedy->count; i++)
+        json_add(edits, edit_json(remedy->edits[i]));
+    json_put(json, "fixes", edits);
+    json_put(json, "outcome",
+             remedy ? json_string(remedy->leaves_it_behind ? "not-copied" : "mended")
+                    : json_null());
     return json;
 }
 
@@ -79,15 +107,17 @@ static void print_list(struct arena *arena, const struct findings *findings, enu
 {
     const char *opening = "{";
     VEC_EACH (const struct finding_group, group, &findings->groups) {
-        if (causes[group->common.cause].list != list)
+        if (list_of(group->common) != list)
             continue;
-        struct str common = members_text(arena, group_json(arena, group));
+        struct str common = members_text(arena, common_json(arena, group->common));
         VEC_EACH (const struct finding, finding, &group->findings) {
             struct arena scratch = {0};
             fputs(opening, stdout);
             print_bytes(members_text(&scratch, finding_json(finding)));
             putchar(',');
-            print_bytes(common);
+            print_bytes(finding->common == group->common
+                            ? common
+                            : members_text(&scratch, common_json(&scratch, finding->common)));
             putchar('}');
             opening = ",{";
             arena_release(&scratch);
@@ -97,17 +127,31 @@ static void print_list(struct arena *arena, const struct findings *findings, enu
 
 static json_t *rules_json(const struct audit_report *report)
 {
-    static const char *const origins[] = {[PRIMARY] = "primary", [STANDBY] = "standby"};
     json_t *layers = JSON_PACK("[]");
     VEC_EACH (const struct layer *const, layer, &report->audit.pair->decider->set.layers)
         json_add(layers, json_text((*layer)->id));
-    json_t *in_doubt = JSON_PACK("[]");
-    VEC_EACH (const struct str, id, &report->sources_in_doubt)
-        json_add(in_doubt, json_text(*id));
     return JSON_PACK("{ss so so so}", "from",
-                     report->rule_arguments.len ? "arguments" : origins[report->rules_from],
+                     report->rule_arguments.len ? "arguments" : role_names[report->rules_from],
                      "layers", layers, "unreadConfigMaps",
-                     json_count(report->unread_configmap_count), "inDoubt", in_doubt);
+                     json_count(report->unread_configmap_count), "inDoubt",
+                     json_texts(&report->sources_in_doubt));
+}
+
+static json_t *verdict_json(struct arena *arena, const struct audit_report *report)
+{
+    json_t *doubts = JSON_PACK("[]"), *times = JSON_PACK("{}");
+    for (enum doubt doubt = 0; doubt < DOUBT_COUNT; doubt++)
+        if (report->doubts[doubt])
+            json_add(doubts, json_string(doubt_code(doubt)));
+    for (enum role role = 0; role < ROLE_COUNT; role++) {
+        int64_t time = report->audit.pair->clusters[role].latest_time;
+        json_put(times, role_names[role],
+                 time ? json_text(timestamp_text(arena, time)) : json_null());
+    }
+    return JSON_PACK("{ss so so so so}", "verdict", verdict_names[report->verdict], "doubts",
+                     doubts, "lost", json_count(audit_key_count(&report->audit, WEIGHT_LOSS)),
+                     "undecided", json_count(audit_key_count(&report->audit, WEIGHT_DOUBT)),
+                     "lastWrite", times);
 }
 
 void print_audit_json(struct arena *arena, const struct audit_report *report)
@@ -124,7 +168,7 @@ void print_audit_json(struct arena *arena, const struct audit_report *report)
                              "rulesOut", readings_json(arena, audit->evidence.ruled_out))
                  : json_null());
     putchar('{');
-    print_bytes(members_text(arena, json));
+    print_bytes(members_text(arena, json_put_all(verdict_json(arena, report), json)));
     for (enum finding_list list = 0; list < LIST_COUNT; list++) {
         printf(",\"%s\":[", list_names[list]);
         print_list(arena, &audit->findings, list);

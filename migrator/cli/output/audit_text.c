@@ -34,29 +34,41 @@ static void print_shares(struct arena *arena, const struct audit *audit, enum br
     table_print(stdout, &table, 0);
 }
 
+/* Gives the number of findings in the case. */
+static size_t print_case(const struct finding *findings, size_t count)
+{
+    struct arena scratch = {0};
+    struct case_words words = case_words(&scratch, findings, count);
+    print_phrase(&scratch, COLOUR_NONE, "  ", words.root);
+    for (const struct finding *finding = findings; finding < findings + words.count; finding++) {
+        struct arena line = {0};
+        print_line(stdout, COLOUR_NONE, "    %s", escaped(&line, escape_terminal, *finding->key));
+        print_phrase(&line, COLOUR_DIM, "      ", related_phrase(&line, finding));
+        arena_release(&line);
+    }
+    VEC_EACH (const struct phrase, edit, &words.edits)
+        print_phrase(&scratch, COLOUR_GREEN,
+                     edit == words.edits.items ? "    fix: " : "    and: ", *edit);
+    arena_release(&scratch);
+    return words.count;
+}
+
 static void print_group(const struct finding_group *group, size_t key_limit)
 {
-    static const enum colour colours[] = {COLOUR_DIM, COLOUR_YELLOW, COLOUR_RED};
+    static const enum colour colours[] = {COLOUR_DIM, COLOUR_YELLOW, COLOUR_YELLOW, COLOUR_RED};
     struct arena scratch = {0};
     struct group_words words = group_words(&scratch, group, key_limit);
-    enum severity severity = group_severity(group);
     putchar('\n');
-    print_text(stdout, colours[severity], "%s: %s", severity_name(severity),
-               causes[group->common.cause].code);
+    print_text(stdout, colours[weight_of(group->common)], "%s: %s",
+               phrase_text(&scratch, words.weight).ptr, code_of(group->common));
     print_text(stdout, COLOUR_NONE, ", %s: ", phrase_text(&scratch, words.size).ptr);
     print_phrase(&scratch, COLOUR_BOLD, "", words.cause);
     VEC_EACH (const struct phrase, rule, &words.rules)
         print_phrase(&scratch, COLOUR_NONE, "  ", *rule);
-    for (size_t i = 0; i < words.shown_count; i++) {
-        struct arena line = {0};
-        const struct finding *finding = &group->findings.items[i];
-        print_line(stdout, COLOUR_NONE, "    %s", escaped(&line, escape_terminal, *finding->key));
-        print_phrase(&line, COLOUR_DIM, "      ", related_phrase(&line, group, finding));
-        arena_release(&line);
-    }
+    for (size_t i = 0; i < words.shown_count;)
+        i += print_case(&group->findings.items[i], words.shown_count - i);
     print_phrase(&scratch, COLOUR_DIM, "    ", words.more);
-    VEC_EACH (const struct phrase, mend, &words.mends)
-        print_phrase(&scratch, COLOUR_GREEN, "  fix: ", *mend);
+    print_phrase(&scratch, COLOUR_NONE, "  do: ", words.action);
     arena_release(&scratch);
 }
 
@@ -64,7 +76,7 @@ void print_audit_text(struct arena *arena, const struct audit_report *report,
                       struct audit_view view)
 {
     static const enum colour colours[] = {
-        [TONE_GOOD] = COLOUR_GREEN, [TONE_OPEN] = COLOUR_YELLOW, [TONE_BAD] = COLOUR_RED};
+        [READY] = COLOUR_GREEN, [CANNOT_TELL] = COLOUR_YELLOW, [NOT_READY] = COLOUR_RED};
     phrase_vec inputs = audit_inputs(arena, report);
     VEC_EACH (const struct phrase, input, &inputs)
         print_phrase(arena, COLOUR_NONE, "", *input);
@@ -75,7 +87,7 @@ void print_audit_text(struct arena *arena, const struct audit_report *report,
     putchar('\n');
     print_phrase(arena, COLOUR_NONE, "", audit_evidence(arena, report));
     struct conclusion conclusion = audit_conclusion(arena, report);
-    print_phrase(arena, colours[conclusion.tone], "", conclusion.headline);
+    print_phrase(arena, colours[report->verdict], "", conclusion.headline);
     VEC_EACH (const struct phrase, caveat, &conclusion.caveats)
         print_phrase(arena, COLOUR_NONE, "", *caveat);
 }
