@@ -33,7 +33,7 @@ bench,lint                     libxxhash-dev         has_library libxxhash
 fuzz                           clang                 has_command clang
 fuzz                           libclang-rt-dev       has_libfuzzer
 e2e                            chromium              has_command chromium
-e2e                            openssl               has_command openssl
+bench,e2e                      openssl               has_command openssl
 e2e                            procps                has_command ps
 e2e                            zsh                   has_command zsh
 e2e                            groff-base            has_command groff

@@ -245,6 +245,23 @@ static const struct remedy *plan(struct planner *planner, const struct finding *
     return count ? remedy : NULL;
 }
 
+/* The collector spares an object whose owner's kind it does not know, until the CRD arrives. */
+static void withhold_definitions(struct planner *planner, const struct item *item)
+{
+    for (size_t i = 0; i < item->owner_count; i++) {
+        const struct link *link = &item->owners[i];
+        if (item->present &&
+            (link->state != LINK_INERT || (link->owner && survives(planner, link->owner))))
+            continue;
+        const struct item *crd =
+            pair_find_kind(planner->pair, link->type->api_version, link->type->kind)
+                ->in[PRIMARY]
+                .item;
+        if (crd && !crd->present)
+            intention(planner, crd)->is_stopped = true;
+    }
+}
+
 void remedies_plan(struct findings *findings, struct edits *edits)
 {
     struct arena scratch = {0};
@@ -253,6 +270,9 @@ void remedies_plan(struct findings *findings, struct edits *edits)
                               .edits = edits,
                               .intentions = ARENA_ARRAY(&scratch, struct intention, count),
                               .has_conflict = true};
+    for (enum role role = 0; role < ROLE_COUNT; role++)
+        VEC_EACH (const struct item, item, &planner.pair->clusters[role].items)
+            withhold_definitions(&planner, item);
     /* A copy that one remedy stops stays stopped in the next pass, so the others do without it. */
     for (size_t pass = 0; pass < MAX_PASS_COUNT && planner.has_conflict; pass++) {
         planner.has_conflict = false;

@@ -80,19 +80,6 @@ static void blame(struct trial *trial, const struct str *key)
         record_of(trial, item)->is_blamed = true;
 }
 
-/* A new CRD has the collector look up owners that it had to leave alone. */
-static void blame_definition(struct trial *trial, const struct item *item)
-{
-    while (item->fate == FATE_ORPHANED && item->taken_by && item->taken_by->present)
-        item = item->taken_by;
-    for (size_t i = 0; i < item->owner_count; i++) {
-        const struct type *type = item->owners[i].type;
-        const struct item *crd =
-            pair_find_kind(trial->pair, type->api_version, type->kind)->in[PRIMARY].item;
-        blame(trial, crd ? &crd->record->key : NULL);
-    }
-}
-
 static void find_new_losses(struct trial *trial, const struct findings *found)
 {
     VEC_EACH (const struct finding_group, group, &found->groups) {
@@ -104,7 +91,6 @@ static void find_new_losses(struct trial *trial, const struct findings *found)
             trial->has_failed = record->is_blamed = true;
             blame(trial, finding->related);
             blame(trial, finding->root);
-            blame_definition(trial, finding->item);
         }
     }
     VEC_EACH (struct edit *, edit, &trial->edits->all)

@@ -169,8 +169,13 @@ static void the_standbys_own_objects_count(void **state)
     PLAY(CM "no 1;" CM "b 2 <ConfigMap:no:1", CM "no 9",
          .expected = "orphaned/owner-differs b<no; missed/orphaned b<no; 1");
     PLAY("namespaces/aa 1 !", "namespaces/aa 1 !; configmaps/aa/own 2",
-         .expected = "terminating/deletion-copied aa; terminating/container-terminating own<aa; 0");
-    PLAY(CM "b 1", CM "b 1 ! +keep", .expected = "terminating/standby-alone b; 0");
+         .expected = "terminating/container-terminating own<aa; terminating/deletion-copied aa; 1");
+    PLAY(CM "b 1", CM "b 1 ! +keep",
+         .expected = "terminating/standby-alone b; differs/other-value b; 1");
+    /* The standby's own Namespace takes a copy along, though both sides have that. */
+    PLAY("namespaces/c 1;" CRDS "things.x.io 2; x.io/things/c/t 3",
+         "namespaces/c 8 !;" CRDS "things.x.io 9; x.io/things/c/t 3",
+         .expected = "terminating/container-terminating t<c; terminating/standby-alone c; 1");
 }
 
 static void an_owner_without_a_crd_dooms_nothing(void **state)
@@ -197,14 +202,16 @@ static void what_a_copy_needs_must_be_there(void **state)
     static const char both[] = "no-crd/absent t<things.x.io; no-namespace/absent t<c; 0";
     assert_string_equal(member(PLAY(primary, .expected = both), "findings", "severity"), "note");
     assert_string_equal(
-        member(PLAY(primary, "x.io/things/c/t 2 v2", .expected = both), "findings", "severity"),
-        "warning");
+        member(PLAY(primary, "x.io/things/c/t 2 v2",
+                    .expected = "no-crd/absent t<things.x.io; no-namespace/absent t<c; 1"),
+               "findings", "severity"),
+        "error");
     PLAY(primary, CRDS "things.x.io 9; namespaces/c 8; x.io/things/c/t 2 v2",
-         .expected = "no-crd/version-absent t<things.x.io; 0");
+         .expected = "no-crd/version-absent t<things.x.io; 1");
 
     static const char family[] = CM "b 1; secrets/a/c 2 <ConfigMap:b:1";
     PLAY(family, .more_rules = "pre-sync-prefix-file.txt: /registry/secrets/",
-         .expected = "owner-later/pre-sync-order c<b; 0");
+         .expected = "owner-later/pre-sync-order c<b; 3");
     PLAY(family, .expected = "0",
          .more_rules = "pre-sync-prefix-file.txt: \"/registry/conf\\n/registry/secrets/\"");
 }
@@ -212,21 +219,22 @@ static void what_a_copy_needs_must_be_there(void **state)
 static void ciphertext_is_never_called_sound(void **state)
 {
     (void)state;
-    json_t *report = PLAY("secrets/a/s enc:k1;" CM "b 1 <Secret:s:7", .expected = "0");
+    json_t *report =
+        PLAY("secrets/a/s enc:k1;" CM "b 1 <Secret:s:7", .expected = "not-examined/encrypted s; 3");
     assert_int_equal(json_integer_value(json_object_get(report, "notExamined")), 1);
-    assert_contains(
-        shell_expect(0, "syncrules audit primary --standby primary --rules rules.yaml").out,
-        "not the whole answer.\n1 object was not examined (1 encrypted)");
     PLAY("secrets/a/no enc:k1;" CM "b 1 <Secret:no:7",
          .expected = "orphaned/owner-not-copied b<no; 1");
     PLAY("secrets/a/no enc:k1 x;" CM "b 1 <Secret:no:7", "secrets/a/no enc:k1 y;" CM "b 1",
-         .expected = "at-risk/owner-unknown b<no; 0");
-    PLAY("secrets/a/s enc:k1 x", "secrets/a/s enc:k1 y", .expected = "at-risk/may-overwrite s; 0");
+         .expected = "at-risk/owner-unknown b<no; differs/other-value b; 3");
+    PLAY("secrets/a/s enc:k1 x", "secrets/a/s enc:k1 y",
+         .expected = "at-risk/may-overwrite s; not-examined/encrypted s; 3");
     PLAY("secrets/a/s enc:k1", "secrets/a/s enc:k1; secrets/b/own enc:k2",
-         .expected = "encrypted/other-key s; 0");
-    report = PLAY("secrets/a/s enc:k1; secrets/a/no enc:k1", .expected = "encrypted/kvs-rule s; 0",
-                  .more_rules = "ignore-kvs-file.txt: /registry/secrets/ token");
-    assert_string_equal(member(report, "findings", "dataKey"), "ignore-kvs-file.txt");
+         .expected = "not-examined/encrypted s; encrypted/other-key s; 3");
+    PLAY("secrets/a/s enc:k1; secrets/a/no enc:k1",
+         .expected = "not-examined/encrypted s; encrypted/kvs-rule s; 3",
+         .more_rules = "ignore-kvs-file.txt: /registry/secrets/ token");
+    assert_contains(shell_expect(3, "syncrules audit primary --rules rules.yaml").out,
+                    "The rule is ignore-kvs-file.txt");
 }
 
 /* A standby whose backup holds the ConfigMap b/rules, with more of its metadata and one regexp. */
@@ -251,10 +259,11 @@ static void store_source(bool with_baseline, const char *metadata, const char *r
 static void rules_in_doubt_are_never_called_clean(void **state)
 {
     (void)state;
-    static const char audit[] = "syncrules audit primary --standby standby --skip-rejected";
+    static const char audit[] =
+        "syncrules audit primary --standby standby --skip-rejected --accept nothing-copied";
     write_cluster("primary", "namespaces/a ns");
     store_source(true, MARKED("accepted"), "^/x");
-    assert_contains(shell_expect(0, "%s --strict", audit).out, "No object is orphaned");
+    assert_contains(shell_expect(0, "%s --strict", audit).out, "Ready for a failover");
 
     static const char *const rows[][2] = {
         {MARKED("rejected"), "^/x"},
@@ -262,15 +271,15 @@ static void rules_in_doubt_are_never_called_clean(void **state)
         {MARKED("accepted") ",\"deletionTimestamp\":\"2026-01-01T00:00:00Z\"", "^/x"}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         store_source(true, rows[i][0], rows[i][1]);
-        struct outcome outcome = shell_expect(1, "%s --strict", audit);
-        assert_contains(outcome.out, "not the whole answer.\nWhat is in force of b/rules is not");
+        struct outcome outcome = shell_expect(3, "%s", audit);
+        assert_contains(outcome.out, "What is in force of b/rules is not");
         assert_contains(outcome.err, "b/rules is ");
-        assert_contains(shell_expect(0, "%s --format json", audit).out,
+        assert_contains(shell_expect(0, "%s --format json --accept rules-in-doubt", audit).out,
                         "\"inDoubt\":[\"b/rules\"]");
     }
     store_source(false, MARKED("accepted"), "^/x");
-    assert_contains(shell_expect(0, "%s", audit).out, "in force of " BASELINE_NAMESPACE "/");
-    assert_contains(shell_expect(0, "syncrules audit standby --standby ./standby").out,
+    assert_contains(shell_expect(3, "%s", audit).out, "in force of " BASELINE_NAMESPACE "/");
+    assert_contains(shell_expect(3, "syncrules audit standby --standby ./standby").out,
                     "One file was given as both backups");
 }
 
@@ -282,7 +291,8 @@ static void missed_and_surplus_keys_get_a_cause(void **state)
          .more_rules = glob,
          .expected = "missed/unexplained old; missed/newer new; surplus/deletes-not-copied r; "
                      "surplus/unexplained own; 1");
-    PLAY("", CM "b 1 @09", .expected = "surplus/newer b; 1");
+    PLAY("", CM "b 1 @09", .expected = "surplus/newer b; 3");
+    PLAY("", CM "b 1 @09", .options = "--accept lag", .expected = "surplus/newer b; 0");
 
     test_write("check.json",
                STR("{\"localMissedKeys\":[\"/registry/" CM "b\",\"/registry/" CM "z\",\"/x/y\"],"
@@ -304,9 +314,9 @@ static void copies_are_evidence_about_the_readings(void **state)
     (void)state;
     static const char glob[] = "sync-glob-file.txt: /registry/roles/*";
     PLAY("roles/a/r 1;" CM "no 2", "roles/a/r 1;" CM "no 2", .more_rules = glob,
-         .expected = "contradiction/other-reading r; contradiction/no-reading no; 0");
+         .expected = "contradiction/other-reading r; contradiction/no-reading no; 3");
     assert_contains(
-        shell_expect(0, "syncrules audit primary --standby standby --rules rules.yaml").out,
+        shell_expect(3, "syncrules audit primary --standby standby --rules rules.yaml").out,
         "rules out every reading without glob-crosses-slash.");
     PLAY("roles/a/r 1", "roles/a/r 1", .more_rules = glob,
          .options = "--reading glob-crosses-slash", .expected = "0");
@@ -320,8 +330,8 @@ static void the_offered_lines_mend_their_findings(void **state)
                     "cp \"$TESTDATA\"/backups/standby.db standby\n");
     assert_str(run_audit(&report, "--standby standby"),
                "orphaned/owner-not-copied worker-1<workers; orphaned/owner-not-copied "
-               "worker-2<workers; orphaned/owner-gone dashboards<monitor; "
-               "orphaned/owner-deleted worker-1-root<worker-1; "
+               "worker-2<workers; orphaned/owner-deleted worker-1-root<worker-1; "
+               "orphaned/owner-gone dashboards<monitor; not-examined/encrypted registry; "
                "encrypted/kvs-rule registry; missed/orphaned worker-2<workers; "
                "surplus/deletes-not-copied intern; surplus/newer dashboards; 1");
     size_t i;
@@ -384,9 +394,12 @@ static void every_format_keeps_text_as_text(void **state)
                 .out,
             "NEVER-PRINTED");
     }
-    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
+    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++) {
+        const struct circumstances common = {cause};
         require(
-            phrase_is_known(group_words(test_arena, &(struct finding_group){{cause}}, 1).cause));
+            phrase_is_known(group_words(test_arena, &(struct finding_group){&common}, 1).cause));
+        require(phrase_is_known(action_phrase(test_arena, &common)));
+    }
 }
 
 static void bad_input_gives_no_result(void **state)

@@ -11,7 +11,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from cluster import write_backup
+from cluster import ENCRYPTION_CONFIG, write_backup
 
 SIZE = int(os.environ.get("BACKUP_MB", 250)) * 10**6
 LARGE_SIZE = int(os.environ.get("LARGE_BACKUP_MB", 2000)) * 10**6
@@ -68,26 +68,29 @@ def measure(binary: str, folder: Path) -> bool:
     add_hash(saved)
     rules = folder / "rules"
     subprocess.run([binary, "compile", bare, "-o", rules], check=True, capture_output=True)
+    keys = folder / "encryption.json"
+    keys.write_text(ENCRYPTION_CONFIG, encoding="utf-8")
+    decrypting: list[str | Path] = [binary, "audit", "--encryption-config", keys]
     checksum, whole, status, evaluation, audit = best_costs(
         ["sha256sum", saved],
-        [binary, "audit", saved],
+        [*decrypting, saved],
         ["etcdctl", "snapshot", "status", bare],
         [binary, "eval", bare, "--summary", "--rules", rules / "snapshot.json"],
-        [binary, "audit", bare],
+        [*decrypting, bare],
     )
     print(f"\nA backup of {SIZE // 10**6} MB and {key_count} keys; best wall time of {ROUNDS}")
     print(f"sha256sum {checksum.seconds:.3f} s, etcdctl snapshot status {status.seconds:.3f} s")
     # The hash touches every page of the map, so the rest is the program and what it allocates.
     beside_map = whole.peak_bytes - saved.stat().st_size
     results = [
-        report("audit / sha256sum", whole.seconds / checksum.seconds, 1.2),
+        report("audit / sha256sum", whole.seconds / checksum.seconds, 1.5),
         report("without a hash, eval --summary / status", evaluation.seconds / status.seconds, 0.5),
         report("without a hash, audit / status", audit.seconds / status.seconds, 2),
         report("audit's bytes a key, beside the map", beside_map / key_count, 400),
     ]
     if LARGE_SIZE:
         growth = make_backup(large, LARGE_SIZE) / key_count
-        small, big = best_costs([binary, "audit", bare], [binary, "audit", large], count=3)
+        small, big = best_costs([*decrypting, bare], [*decrypting, large], count=3)
         what = f"audit's time for a key, at {LARGE_SIZE // 10**6} MB / at {SIZE // 10**6} MB"
         results.append(report(what, big.seconds / small.seconds / growth, 1.5))
     return all(results)

@@ -1,8 +1,11 @@
 """A made-up cluster, written as an etcd backup. `etcdctl snapshot status` checks the result."""
 
+import base64
+import itertools
 import json
 import random
 import struct
+import subprocess
 import uuid
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -19,6 +22,10 @@ RULES = {
     "ignore-kvs-file.txt": "/registry/secrets/ helm.sh/release.v1\n/registry/configmaps/ dr: skip",
     "pre-sync-prefix-file.txt": "/registry/namespaces/\n/registry/secrets/",
 }
+
+KEY = bytes(range(32))
+PROVIDER = {"aescbc": {"keys": [{"name": "key1", "secret": base64.b64encode(KEY).decode()}]}}
+ENCRYPTION_CONFIG = json.dumps({"resources": [{"resources": ["secrets"], "providers": [PROVIDER]}]})
 
 Reference = dict[str, str]
 
@@ -65,7 +72,7 @@ def custom(me: Reference, namespace: str, owners: list[Reference], spec: str) ->
 
 
 def objects(rng: random.Random) -> Iterator[tuple[str, bytes]]:
-    """Without end. Half have an owner; a third are JSON, and a sixth are encrypted."""
+    """Without end. Half have an owner; a third are JSON, and a sixth are Secrets."""
 
     def new(api_version: str, kind: str, name: str = "") -> Reference:
         uid = str(uuid.UUID(int=rng.getrandbits(128)))
@@ -89,15 +96,34 @@ def objects(rng: random.Random) -> Iterator[tuple[str, bytes]]:
         machine, disk = new(f"{GROUP}/v1", "Machine"), new(f"{GROUP}/v1", "Disk")
         app, pod, settings = new("apps/v1", "Deployment"), new("v1", "Pod"), new("v1", "ConfigMap")
         text = field(2, field(1, "config") + field(2, rng.choice(SPECS)))
+        secret = new("v1", "Secret")
+        data = field(2, field(1, "password") + field(2, noise[: rng.randrange(1000)]))
         for path, me, value in (
             (f"{GROUP}/machines", machine, custom(machine, space, [], rng.choice(SPECS))),
             (f"{GROUP}/disks", disk, custom(disk, space, [machine], rng.choice(SPECS))),
             ("deployments", app, built_in(app, space, [], field(2, noise[:400]))),
             ("pods", pod, built_in(pod, space, [app], field(2, noise[:900]))),
             ("configmaps", settings, built_in(settings, space, [app], text)),
-            ("secrets", settings, b"k8s:enc:aescbc:v1:key1:" + noise[: rng.randrange(300, 1500)]),
+            ("secrets", secret, built_in(secret, space, [], data)),
         ):
             yield f"{path}/{space}/{me['name']}", value
+
+
+def encrypted(plain: Iterator[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
+    """Many Secrets go through CBC as one stream, where each has the block before it as its IV."""
+    command = ["openssl", "enc", "-aes-256-cbc", "-nopad", "-K", KEY.hex(), "-iv", "00" * 16]
+    while batch := dict(itertools.islice(plain, 6000)):
+        padded = {
+            path: value + bytes([16 - len(value) % 16]) * (16 - len(value) % 16)
+            for path, value in batch.items()
+            if path.startswith("secrets/")
+        }
+        stream = bytes(16) + subprocess.check_output(command, input=b"".join(padded.values()))
+        offset = 0
+        for path, value in padded.items():
+            batch[path] = b"k8s:enc:aescbc:v1:key1:" + stream[offset:offset + 16 + len(value)]
+            offset += len(value)
+        yield from batch.items()
 
 
 class Bolt:
@@ -147,7 +173,7 @@ def write_backup(file: BinaryIO, size: int) -> int:
     leaves: list[tuple[bytes, int]] = []
     rows: list[tuple[bytes, bytes | int]] = []
     revision = key_count = used = 0
-    for path, value in objects(rng):
+    for path, value in encrypted(objects(rng)):
         key_count += 1
         for version in range(1, 3 if rng.random() < 0.2 else 2):
             revision += 1

@@ -7,7 +7,28 @@ failover() {
     python3 "$ROOT/scripts/e2e/lib/failover.py" "$@"
 }
 
-step "two control planes; the primary stores custom resources as CBOR"
+# audit [OPTION...]: of the two saved backups, into audit.json. Its status is the verdict.
+audit() {
+    syncrules audit primary.db --standby standby.db --format json "$@" \
+        --encryption-config primary/encryption.yaml \
+        --standby-encryption-config standby/encryption.yaml >audit.json
+}
+
+# Copies by the rules, and holds audit.json to what the standby's controllers do.
+collect() {
+    copy_keys primary standby rules.json
+    on standby etcdctl get '' --prefix -w json >before.json
+    kube-controller-manager --kubeconfig standby/kubeconfig --secure-port 0 --leader-elect=false \
+        --controllers garbage-collector-controller,namespace-controller,serviceaccount-token-controller \
+        --service-account-private-key-file standby/sa.key \
+        --kube-api-qps 500 --kube-api-burst 500 </dev/null >controllers.log 2>&1 &
+    controllers=$!
+    at_exit "kill $controllers 2>/dev/null"
+    failover compare standby audit.json before.json || { tail -n 5 controllers.log >&2; exit 1; }
+    kill "$controllers"
+}
+
+step "two control planes that encrypt Secrets; the primary stores custom resources as CBOR"
 start_site primary key1 --feature-gates CBORServingAndStorage=true
 start_site standby key1
 
@@ -15,27 +36,33 @@ step "a graph of owners, copied by the rules"
 failover build "${SEED:-1}" primary standby rules.json
 quietly on primary etcdctl snapshot save primary.db
 quietly on standby etcdctl snapshot save standby.db
-syncrules audit primary.db --standby standby.db --format json >audit.json && die "nothing was found"
-copy_keys primary standby rules.json
-on standby etcdctl get '' --prefix -w json >before.json
+cp standby.db untouched.db
+audit && die "nothing was found"
+cp audit.json advice.json
 
 step "'orphaned' names exactly what kube-controller-manager deletes or leaves terminating"
-kube-controller-manager --kubeconfig standby/kubeconfig --secure-port 0 --leader-elect=false \
-    --controllers garbage-collector-controller,namespace-controller \
-    --kube-api-qps 500 --kube-api-burst 500 </dev/null >controllers.log 2>&1 &
-controllers=$!
-at_exit "kill $controllers 2>/dev/null"
-failover compare standby audit.json before.json || { tail -n 5 controllers.log >&2; exit 1; }
-kill "$controllers"
+collect
 
 step "afterwards, what it deleted is missed, and the audit says why"
 quietly on standby etcdctl snapshot save standby.db
-syncrules audit primary.db --standby standby.db --format json >audit.json && die "nothing was found"
+audit && die "nothing was found"
 python3 - <<'END'
 import json
 missed = json.load(open("audit.json"))["missed"]
 assert missed and {key["cause"] for key in missed} == {"orphaned"}, missed
 END
+
+step "with all the offered edits, a standby as it was before loses nothing that was to be saved"
+"$ROOT/scripts/e2e/lib/control-plane.sh" stop standby
+mv untouched.db standby.db
+rm -r standby/etcd
+quietly on standby etcdctl snapshot restore standby.db --data-dir standby/etcd
+quietly "$ROOT/scripts/e2e/lib/control-plane.sh" start standby \
+    --encryption-provider-config "$WORK/standby/encryption.yaml"
+failover mend rules.json advice.json
+audit --rules rules.json && die "nothing was found"
+collect
+failover saved standby advice.json
 
 # Nothing else writes once the API server is gone.
 "$ROOT/scripts/e2e/lib/control-plane.sh" stop standby

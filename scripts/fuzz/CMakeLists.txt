@@ -6,7 +6,7 @@ endif()
 file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
 add_library(fuzz_objects OBJECT ${targets})
 add_library(fuzz_support STATIC pattern_check.c)
-target_link_libraries(fuzz_support PUBLIC reference snapshot events plan)
+target_link_libraries(fuzz_support PUBLIC reference snapshot events audit plan)
 target_link_libraries(fuzz_objects PRIVATE fuzz_support)
 target_compile_definitions(fuzz_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

@@ -42,6 +42,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct definition definition;
     definition_read(&definition, &object);
     aggregated_api_version(&object);
+    token_account_read(&(struct owner_reference){0}, &object);
+    expect(objects_have_same_data(&object, &object) || object.decoder.failed);
     object_written_at(&object, "f:data");
     read_as_configmap(&arena, value);
     arena_release(&arena);

@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/../.."
 folder=build/fuzz
-[ $# -gt 0 ] || set -- regexp glob template dumps snapshot backup object
+[ $# -gt 0 ] || set -- regexp glob template dumps snapshot backup object encryption
 
 build() {
     cmake -S . -B "$folder" -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None \

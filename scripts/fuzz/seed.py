@@ -31,8 +31,12 @@ def main() -> None:
         for number, path in enumerate(paths):
             write(corpus / target, number, path.read_bytes())
     dumps = [json.loads(path.read_bytes()) for path in sorted(TESTDATA.glob("backups/*.json"))]
+    config = (TESTDATA / "backups/encryption.yaml").read_bytes()
     for number, record in enumerate(record for dump in dumps for record in dump["kvs"]):
-        write(corpus / "object", number, base64.b64decode(record.get("value", "")))
+        key, value = base64.b64decode(record["key"]), base64.b64decode(record.get("value", ""))
+        write(corpus / "object", number, value)
+        if value.startswith(b"k8s:enc:"):
+            write(corpus / "encryption", number, b"\0".join([config, key, value]))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 
 failover.py build SEED PRIMARY STANDBY RULES   fills both sites, and writes the rules
 failover.py compare STANDBY AUDIT BEFORE       waits for the collector, and holds the audit to it
+failover.py mend RULES AUDIT                   applies every edit that the audit offers
+failover.py saved STANDBY AUDIT                requires that what was to be saved is alive
 
 A site is a folder that control-plane.sh started.
 """
@@ -14,6 +16,7 @@ import re
 import ssl
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -49,6 +52,7 @@ class Kind:
 
 
 CONFIG_MAP, SECRET = Kind("ConfigMap", custom=False), Kind("Secret", custom=False)
+ACCOUNT = Kind("ServiceAccount", custom=False)
 NAMESPACE = Kind("Namespace", custom=False, namespaced=False)
 WIDGET, FLEET = Kind("Widget"), Kind("Fleet", namespaced=False)
 STRANGER = Kind("Stranger")  # the standby has no CRD for it
@@ -91,7 +95,7 @@ class Site:
             {"metadata": {"name": f"{kind.plural}.{GROUP}"}, "spec": spec},
         )
 
-    def create(self, kind: Kind, namespace: str, metadata: Json, **members: Json) -> Json:
+    def create(self, kind: Kind, namespace: str, metadata: Json, **members: Any) -> Json:
         """Returns an owner reference to the new object."""
         head = {"apiVersion": kind.api_version, "kind": kind.name}
         made = self.call(kind.url(namespace), {**head, "metadata": metadata, **members})
@@ -110,8 +114,7 @@ def grow(site: Site, rng: random.Random, kinds: dict[str, Kind]) -> None:
     """Creates an object of each name, owned by some of those before it."""
     references: list[Json] = []
     for name, kind in kinds.items():
-        # What an encrypted Secret depends on cannot be seen, so those are only owners.
-        count = 0 if kind == SECRET else min(rng.choice([0, 1, 1, 1, 1, 2, 2]), len(references))
+        count = min(rng.choice([0, 1, 1, 1, 1, 2, 2]), len(references))
         metadata = {
             "name": name,
             "ownerReferences": rng.sample(references[-25:], count),
@@ -129,7 +132,7 @@ def build(seed: str, primary_folder: str, standby_folder: str, rules_path: str) 
         for namespace in "graph", "cpaas-system":
             site.create(NAMESPACE, "", {"name": namespace})
 
-    choices = [CONFIG_MAP] * 6 + [WIDGET] * 6 + [FLEET, FLEET, SECRET, STRANGER]
+    choices = [CONFIG_MAP] * 6 + [WIDGET] * 6 + [SECRET] * 4 + [FLEET, FLEET, STRANGER]
     kinds = {f"o{i}": rng.choice(choices) for i in range(OBJECT_COUNT)}
     grow(primary, rng, kinds)
     # Some of the standby's own objects have a name of the primary's: a copy replaces them, or
@@ -146,6 +149,14 @@ def build(seed: str, primary_folder: str, standby_folder: str, rules_path: str) 
     ignored.append(FLEET.key("", "tenant"))
     primary.create(NAMESPACE, "", {"name": "tenant", "ownerReferences": [tenant]})
     primary.create(CONFIG_MAP, "tenant", {"name": "inside"})
+
+    # The token controller deletes a token whose account is the standby's own, or is not there.
+    standby.create(ACCOUNT, "graph", {"name": "both"})
+    for name in "both", "alone":
+        uid = primary.create(ACCOUNT, "graph", {"name": name})["uid"]
+        notes = {f"kubernetes.io/service-account.{k}": v for k, v in (("name", name), ("uid", uid))}
+        token = {"name": f"token-{name}", "annotations": notes}
+        primary.create(SECRET, "graph", token, type="kubernetes.io/service-account-token")
 
     copied = ["configmaps/graph/", "configmaps/tenant/", "secrets/", "namespaces/tenant"]
     copied += [f"{GROUP}/{kind.plural}/" for kind in (WIDGET, FLEET)]
@@ -183,8 +194,33 @@ def compare(standby_folder: str, audit_path: str, before_path: str) -> None:
     print(f"   {len(gone)} of {len(before)} objects: {', '.join(causes)}")
 
 
+def mend(rules_path: str, audit_path: str) -> None:
+    manifest = json.loads(Path(rules_path).read_bytes())
+    findings = json.loads(Path(audit_path).read_bytes())["findings"]
+    for fix in (fix for finding in findings for fix in finding["fixes"]):
+        lines = manifest["data"].get(fix["dataKey"], "").splitlines()
+        lines = [line for line in lines if line != fix["rule"]]
+        added = [] if fix["edit"] == "remove" else [fix["rule"]]
+        manifest["data"][fix["dataKey"]] = "\n".join(added + lines)
+    Path(rules_path).write_text(json.dumps(manifest), encoding="utf-8")
+
+
+def saved(standby_folder: str, audit_path: str) -> None:
+    findings = json.loads(Path(audit_path).read_bytes())["findings"]
+    doomed = [f for f in findings if f["code"] == "orphaned" or f["cause"] == "owner-held"]
+    promised = {finding["key"] for finding in doomed if finding["outcome"] == "mended"}
+    lost = promised - Site(standby_folder).living_keys()
+    if lost or not promised:
+        sys.exit(f"of {len(promised)} that were to be saved, these are lost: {sorted(lost)}")
+    left = sum(finding["outcome"] == "not-copied" for finding in doomed)
+    print(f"   of {len(doomed)} objects, {len(promised)} are saved and {left} no longer copied")
+
+
 if __name__ == "__main__":
-    if sys.argv[1] == "build":
-        build(*sys.argv[2:])
-    else:
-        compare(*sys.argv[2:])
+    COMMANDS: dict[str, Callable[..., None]] = {
+        "build": build,
+        "compare": compare,
+        "mend": mend,
+        "saved": saved,
+    }
+    COMMANDS[sys.argv[1]](*sys.argv[2:])
