@@ -133,10 +133,14 @@ static void check_containers(struct findings *findings, struct pair *pair, struc
     }
 }
 
-static void check_terminating(struct findings *findings, struct item *item)
+static void check_terminating(struct findings *findings, const struct pair *pair, struct item *item)
 {
     const struct item *twin = item->twin;
     struct circumstances common = {CAUSE_DELETION_COPIED, .verdict = *item->verdict};
+    struct str resource = pair_place(pair, item->record->key).resource;
+    if (!pair_has_standby(pair) &&
+        (str_is(resource, "namespaces") || str_is(resource, DEFINITIONS)))
+        common.cause = CAUSE_SWEEP_COPIED;
     if (item->role == STANDBY) {
         if (twin && twin->terminating)
             return;
@@ -162,7 +166,7 @@ void check_copies(struct findings *findings, struct pair *pair)
         check_twin(findings, pair, copy);
         check_root(findings, pair, copy);
         if (copy->terminating)
-            check_terminating(findings, copy);
+            check_terminating(findings, pair, copy);
         check_order(findings, pair, copy);
         containers_find(&containers, copy->record->key);
         check_containers(findings, pair, copy, &containers, &versions);
@@ -170,5 +174,5 @@ void check_copies(struct findings *findings, struct pair *pair)
     arena_release(&versions.arena);
     VEC_EACH (struct item, own, &pair->clusters[STANDBY].items)
         if (own->terminating)
-            check_terminating(findings, own);
+            check_terminating(findings, pair, own);
 }

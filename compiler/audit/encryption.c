@@ -83,7 +83,9 @@ static enum cause judge_by_values(const struct own_writing *own, const struct pa
 static enum cause judge_by_keys(const struct pair *pair, const struct item *copy)
 {
     struct key_place place = pair_place(pair, copy->record->key);
-    if (!place.name.len || copy->state == OBJECT_NO_VALUE)
+    /* An aggregated API server has a file of its own. */
+    if (!place.name.len || copy->state == OBJECT_NO_VALUE ||
+        pair_find_kind(pair, copy->type->api_version, STR(""))->in[PRIMARY].item)
         return CAUSE_COUNT;
     enum opening opening = keyring_serve(pair->standby_keys, place, copy->record);
     return opening == OPENING_NO_KEY      ? CAUSE_NO_PROVIDER

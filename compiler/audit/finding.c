@@ -33,6 +33,7 @@ const struct cause_info causes[CAUSE_COUNT] = {
     [CAUSE_OLDER_VALUE] = {CODE_STALE, "other-data", WEIGHT_LOSS, "full-sync"},
     [CAUSE_OWNER_LATER] = {CODE_OWNER_LATER, "pre-sync-order", WEIGHT_DOUBT, "reorder"},
     [CAUSE_DELETION_COPIED] = {CODE_TERMINATING, "deletion-copied", WEIGHT_WARNING},
+    [CAUSE_SWEEP_COPIED] = {CODE_TERMINATING, "deletion-copied", WEIGHT_DOUBT, "give-standby"},
     [CAUSE_CONTAINER_TERMINATING] = {CODE_TERMINATING, "container-terminating", WEIGHT_LOSS,
                                      "rescue"},
     [CAUSE_TERMINATING_ALONE] = {CODE_TERMINATING, "standby-alone", WEIGHT_LOSS, "rescue"},

@@ -44,6 +44,7 @@ enum cause {
     CAUSE_OLDER_VALUE,
     CAUSE_OWNER_LATER,
     CAUSE_DELETION_COPIED,
+    CAUSE_SWEEP_COPIED, /* the same, of a Namespace or a CRD, on a standby that is not known */
     CAUSE_CONTAINER_TERMINATING,
     CAUSE_TERMINATING_ALONE,
     CAUSE_OWNER_HELD,

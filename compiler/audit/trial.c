@@ -101,12 +101,12 @@ static void find_new_losses(struct trial *trial, const struct findings *found)
 static bool is_mended(const struct trial *trial, const struct finding *finding)
 {
     const struct item *item = finding->item;
-    if (list_of(finding->common) == LIST_SURPLUS)
+    if (!item || list_of(finding->common) == LIST_SURPLUS)
         return decider_decide(trial->pair->decider, &(struct event){EVENT_DELETE, *finding->key})
                    .action == ACTION_DELETE;
-    if (finding->remedy->leaves_it_behind
-            ? item->present
-            : finding->root && (!item->present || item->fate != FATE_KEPT))
+    if (finding->remedy->leaves_it_behind)
+        return !item->present && !(record_of(trial, item)->after & code_bit(finding));
+    if (finding->root && (!item->present || item->fate != FATE_KEPT))
         return false;
     return !(record_of(trial, item)->after & code_bit(finding));
 }

@@ -204,7 +204,7 @@ struct str store_root(const struct store *store)
     VEC_EACH (const struct record, record, &store->records) {
         if (str_ends(record->key, landmark))
             return str_slice(record->key, 0, record->key.len - landmark.len + 1);
-        if (shortest.len && str_starts(record->key, shortest))
+        if (str_is(shortest, REGISTRY) || (shortest.len && str_starts(record->key, shortest)))
             continue;
         struct str root = root_before_built_in(record->key);
         if (root.len && (!shortest.len || root.len < shortest.len || str_is(root, REGISTRY)))

@@ -172,6 +172,8 @@ static void the_standbys_own_objects_count(void **state)
          .expected = "terminating/container-terminating own<aa; terminating/deletion-copied aa; 1");
     PLAY(CM "b 1", CM "b 1 ! +keep",
          .expected = "terminating/standby-alone b; differs/other-value b; 1");
+    PLAY("namespaces/aa 1 !", .expected = "terminating/deletion-copied aa; 3");
+    PLAY(CM "b 1 !", .expected = "terminating/deletion-copied b; 0");
     /* The standby's own Namespace takes a copy along, though both sides have that. */
     PLAY("namespaces/c 1;" CRDS "things.x.io 2; x.io/things/c/t 3",
          "namespaces/c 8 !;" CRDS "things.x.io 9; x.io/things/c/t 3",

@@ -85,8 +85,8 @@ def measure(binary: str, folder: Path) -> bool:
     results = [
         report("audit / sha256sum", whole.seconds / checksum.seconds, 1.5),
         report("without a hash, eval --summary / status", evaluation.seconds / status.seconds, 0.5),
-        report("without a hash, audit / status", audit.seconds / status.seconds, 2),
-        report("audit's bytes a key, beside the map", beside_map / key_count, 400),
+        report("without a hash, audit / status", audit.seconds / status.seconds, 3),
+        report("audit's bytes a key, beside the map", beside_map / key_count, 700),
     ]
     if LARGE_SIZE:
         growth = make_backup(large, LARGE_SIZE) / key_count

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The audit's verdict, what it sees with the API servers' keys, and its advice.
+# shellcheck disable=SC2317 # run_tests calls the tests by name
 source "$(dirname "$0")/lib.bash"
 needs python3
 HERE=$(cd "$(dirname "$0")" && pwd)
