@@ -150,6 +150,10 @@ def build(seed: str, primary_folder: str, standby_folder: str, rules_path: str) 
     primary.create(NAMESPACE, "", {"name": "tenant", "ownerReferences": [tenant]})
     primary.create(CONFIG_MAP, "tenant", {"name": "inside"})
 
+    # No edit saves this one, so its deletion always shows that the collector is at work.
+    gone = {"apiVersion": "v1", "kind": "ConfigMap", "name": "gone", "uid": "gone"}
+    standby.create(CONFIG_MAP, "cpaas-system", {"name": "canary", "ownerReferences": [gone]})
+
     # The token controller deletes a token whose account is the standby's own, or is not there.
     standby.create(ACCOUNT, "graph", {"name": "both"})
     for name in "both", "alone":
