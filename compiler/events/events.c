@@ -35,6 +35,9 @@ static enum event_form recognise(struct stream *stream)
 {
     if (stream_is_backup(stream))
         return FORM_BACKUP;
+    if (stream_want(stream, strlen(PROGRESS_NOTICE)) &&
+        str_starts(stream->ready, STR(PROGRESS_NOTICE)))
+        return FORM_JSON;
     for (size_t off = 0; stream_want(stream, off + 1); off++) {
         char byte = stream->ready.ptr[off];
         if (byte != ' ' && byte != '\t' && byte != '\r' && byte != '\n')

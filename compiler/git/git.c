@@ -11,6 +11,7 @@
 #include <git2.h>
 #include <limits.h>
 #include <strings.h>
+#include <unistd.h>
 
 struct repo {
     git_repository *handle;
@@ -118,10 +119,13 @@ static int open_handle(git_repository **handle, const char *folder)
         return -1;
     /* git would not read these files, so a mistake in them must not stop us. */
     static const git_config_level_t levels[] = {GIT_CONFIG_LEVEL_XDG, GIT_CONFIG_LEVEL_GLOBAL};
-    for (size_t i = 0; i < COUNT_OF(levels) && getenv("GIT_CONFIG_GLOBAL"); i++)
+    const char *home = getenv("HOME");
+    bool is_unread = getenv("GIT_CONFIG_GLOBAL") || (home && access(home, X_OK) < 0);
+    for (size_t i = 0; i < COUNT_OF(levels) && is_unread; i++)
         git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, levels[i], "");
     int status = git_repository_open_ext(handle, folder, 0, NULL);
-    for (size_t i = 0; i < COUNT_OF(levels) && status == 0; i++)
+    for (size_t i = 0; i < COUNT_OF(levels) && status == 0 && (!home || access(home, X_OK) == 0);
+         i++)
         git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, levels[i], NULL);
     return status;
 }
@@ -205,7 +209,9 @@ int repo_resolve(struct revision *out, const struct repo *repo, const char *name
 {
     *out = (struct revision){repo, name};
     git_object *object = NULL, *commit = NULL;
-    int status = git_revparse_single(&object, repo->handle, name);
+    bool is_at = name[0] == '@' && strchr("~^", name[1]); /* libgit2 1.5 lacks this name of HEAD */
+    int status = git_revparse_single(
+        &object, repo->handle, is_at ? str_printf(diags->arena, "HEAD%s", name + 1).ptr : name);
     if (status == GIT_ENOTFOUND) {
         /* A CI job's clone often has no local branch but the one that it builds. */
         const char *remote = str_printf(diags->arena, "refs/remotes/origin/%s", name).ptr;

@@ -98,6 +98,25 @@ static void check_members(const struct node *object, const struct node *metadata
     node_check_members(metadata, metadata_members, "metadata", diags);
 }
 
+static bool is_qualified_name(struct str key)
+{
+    size_t slash = str_find_byte(key, '/');
+    struct str name = slash == STR_NOT_FOUND ? key : str_from(key, slash + 1);
+    return name.len && is_label_value(name) && !str_starts(key, STR("/")) &&
+           (slash == STR_NOT_FOUND ||
+            strspn(key.ptr, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-") ==
+                slash);
+}
+
+static void check_keys(const struct node *map, const char *what, struct diags *diags)
+{
+    for (size_t i = 0; map && i < map->pairs.count; i++)
+        check_name(
+            map->pairs.items[i].key, is_qualified_name, what,
+            "an optional domain and '/', and then at most 63 letters, digits, '-', '_' and '.'",
+            diags);
+}
+
 static void check_metadata(const struct node *object, struct diags *diags)
 {
     const struct node *metadata, *name, *ns, *other;
@@ -123,6 +142,8 @@ static void check_metadata(const struct node *object, struct diags *diags)
                        "at most 63 letters, digits, '-', '_' and '.'", diags);
     const struct node *annotations =
         check_strings(metadata, "annotations", "the annotation", diags);
+    check_keys(labels, "a label's key", diags);
+    check_keys(annotations, "an annotation's key", diags);
     const struct node *weight = node_get(annotations, ANNOTATION_WEIGHT);
     if (weight && !node_get(metadata, "uid"))
         check_rendered(weight, diags);

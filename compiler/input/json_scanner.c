@@ -53,6 +53,10 @@ static int peek(struct json_scanner *scanner)
             consume_ascii(scanner, 1);
         } else if (!scanner->depth && byte == 0xEF && str_starts(stream->ready, STR(TEXT_BOM))) {
             stream_consume(stream, strlen(TEXT_BOM)); /* files were joined */
+        } else if (!scanner->depth && byte == 'p' && stream_want(stream, strlen(PROGRESS_NOTICE)) &&
+                   str_starts(stream->ready, STR(PROGRESS_NOTICE))) {
+            while (stream_want(stream, 1) && stream->ready.ptr[0] != '\n')
+                consume_ascii(scanner, 1);
         } else {
             return byte;
         }

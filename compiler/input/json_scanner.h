@@ -28,3 +28,6 @@ int json_scan(struct token *token, struct json_scanner *scanner);
 
 /* Reads past the rest of the value that starts with the token just read. */
 int json_skip(struct json_scanner *scanner, const struct token *first);
+
+/* Starts a line that 'etcdctl watch -w json' prints between its values. It is passed over. */
+#define PROGRESS_NOTICE "progress notify: "

@@ -15,7 +15,7 @@ void layer_read_marks(struct layer *layer, const member_vec *annotations)
 
 struct str layer_team(const struct layer *layer)
 {
-    const struct str suffixes[] = {STR("-rules"), STR("-override")};
+    const struct str suffixes[] = {STR("-delete-rules"), STR("-rules"), STR("-override")};
     struct str id = layer->migrated_as.len ? layer->migrated_as : layer->id;
     for (size_t i = 0; i < COUNT_OF(suffixes); i++)
         if (str_ends(id, suffixes[i]))

@@ -39,7 +39,7 @@ const char *product_folder(struct arena *arena, const struct product *product)
 struct phrase origin_phrase(struct arena *arena, const struct migration *migration)
 {
     struct str commit = short_commit(migration->commit);
-    if (commit.len)
+    if (commit.len && migration->path.len)
         return PHRASE(arena, "file-at-commit", {"file", migration->path}, {"commit", commit});
     struct str name = {0};
     for (struct str piece, rest = migration->file; str_next(&piece, &rest, '/');)

@@ -206,10 +206,6 @@ void history_read(struct history *out, struct arena *arena, const struct revisio
     git_oid_fromstr(&start, revision->commit);
     *out = (struct history){0};
 
-    if (chart->is_packed) { /* its past is in no commit here */
-        out->cut = true;
-        return;
-    }
     file_log_run(&changes, &start, chart->path.ptr);
     if (root)
         file_log_run(&releases, &start,

@@ -55,7 +55,8 @@ static struct str family_of(struct str group)
     if (ending.len < 2 || !isalpha((unsigned char)ending.ptr[0]) ||
         is_listed(domain, kubernetes_domains))
         return STR("");
-    if (is_listed(domain, shared_domains))
+    /* A name of one letter, as in project.a.io, says nothing by itself. */
+    if (is_listed(domain, shared_domains) || str_find_byte(domain, '.') == 1)
         domain = last_labels(group, 3);
     return is_product_name(domain) ? domain : STR("");
 }

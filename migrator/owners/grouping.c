@@ -464,5 +464,12 @@ struct grouping group_lines(struct arena *arena, const struct clues *clues)
         join_groups(&grouper, first_new);
         spread(&grouper);
     }
+    /* To leave a product's line with the platform does no harm, and the reverse may. */
+    for (size_t line = 0; line < clues->line_count; line++) {
+        size_t heading = clues->lines[line].clues[CLUE_HEADING];
+        if (heading != NO_INDEX && !clues->lines[line].in_last_section &&
+            heading_names_platform(clues->tables[CLUE_HEADING].keys.items[heading]))
+            grouper.groups[line] = GROUP_PLATFORM;
+    }
     return (struct grouping){grouper.groups, grouper.group_count};
 }

@@ -150,9 +150,13 @@ static void record_hazards(struct migration *migration, struct arena *arena,
     VEC_EACH (const struct witness, witness, &plain_split->differences) {
         const struct placed_rule *right = witness->decisions[BEFORE].rule;
         const struct unit *unit = culprit(draft, witness);
-        const void *identity[] = {unit ? unit->product : NULL, right};
         bool added;
-        intern_add(&seen, INTERN_KEY(identity, COUNT_OF(identity)), &added);
+        /* By its text, since each site's baseline has a copy of the rule. */
+        intern_add(&seen,
+                   str_printf(draft->arena, "%zu %d %.*s", unit ? unit->product->index : NO_INDEX,
+                              right ? (int)right->rule->kind : -1,
+                              STR_ARG(right ? right->rule->text : STR(""))),
+                   &added);
         if (unit && added)
             VEC_PUSH(arena, &migration->hazards,
                      (struct hazard){.product = unit->product->index,

@@ -7,6 +7,9 @@ struct action {
     bool is_comment, is_trimming;
 };
 
+/* Each level multiplies the work. */
+enum { MAX_RANGE_DEPTH = 8 };
+
 struct parser {
     struct arena *arena;
     const struct text *text;
@@ -17,7 +20,8 @@ struct parser {
 
     struct intern local_keys;
     struct intern assigned; /* the variables that stand before a "=" */
-    bool leaves_loop;       /* the innermost range has a "break" or a "continue" */
+    int range_depth;
+    bool leaves_loop; /* the innermost range has a "break" or a "continue" */
 };
 
 uint32_t template_line_of(const struct template_tree *tree, const struct text *text,
@@ -236,12 +240,17 @@ static int parse_block(struct piece *piece, struct parser *parser, struct str wo
     const struct binding *names = parser->names;
     bool leaves_outer_loop = parser->leaves_loop;
     parser->leaves_loop &= piece->type != PIECE_RANGE;
+    parser->range_depth += piece->type == PIECE_RANGE;
+    if (parser->range_depth > MAX_RANGE_DEPTH)
+        return refuse(parser, piece->source.ptr, "ranges are nested more than 8 deep",
+                      "flatten them");
     if (parse_pipeline(piece, parser, words) < 0 ||
         parse_branches(piece, &piece->whole, parser, depth) < 0)
         return -1;
     parser->names = names;
     if (piece->type != PIECE_RANGE)
         return 0;
+    parser->range_depth--;
     if (parser->leaves_loop) {
         piece->type = PIECE_PRINT;
         piece->is_whole_block = true;

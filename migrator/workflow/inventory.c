@@ -70,13 +70,14 @@ enum exit_status inventory_take(struct inventory *out, struct arena *arena,
     split_for_owners(migration, arena);
 
     struct history history;
-    if (revision.repo) {
+    bool has_history = revision.repo && !out->chart.is_packed; /* whose past is in no commit here */
+    if (revision.repo)
         migration->commit = str_copy(arena, str_of(revision.commit));
+    if (has_history)
         history_read(&history, arena, &revision, &out->chart);
-    }
     if (!given)
-        products_infer(&out->products, arena, migration, revision.repo ? &history : NULL);
-    if (owners_assign(migration, arena, &out->products, revision.repo ? &history : NULL, diags) < 0)
+        products_infer(&out->products, arena, migration, has_history ? &history : NULL);
+    if (owners_assign(migration, arena, &out->products, has_history ? &history : NULL, diags) < 0)
         return STATUS_BAD_INPUT;
     for (size_t i = 0; i < migration->entries.count; i++)
         migration->entries.items[i].line.rule = out->chart.entries.items[i].rule;

@@ -205,22 +205,31 @@ static void add_markdown_change(struct buf *out, const struct diff_report *repor
 
 void print_diff_markdown(struct arena *arena, const struct diff_report *report)
 {
+    /* GitHub takes 64 KiB in a comment, and 1 MiB in a summary. */
+    enum { MAX_TABLE_LEN = 40000, MAX_LIST_COUNT = 100 };
     const struct diff *diff = report->diff;
     struct buf out = {arena};
     buf_printf(&out, "### etcd-sync rules\n\n**%s**\n", headline(arena, report).ptr);
     if (diff->changes.count)
         buf_printf(&out, "\n| Replicates | Example | Before | After |%s\n|---|---|---|---|%s\n",
                    report->touched ? " Real keys |" : "", report->touched ? "--:|" : "");
-    for (size_t i = 0; i < diff->changes.count; i++)
-        add_markdown_change(&out, report, i);
+    size_t shown = 0;
+    while (shown < diff->changes.count && out.len < MAX_TABLE_LEN)
+        add_markdown_change(&out, report, shown++);
+    if (shown < diff->changes.count)
+        buf_printf(&out, "\nAnd %zu more, which `--format json` lists.\n",
+                   diff->changes.count - shown);
 
     str_vec part[SIDE_COUNT];
     differing_part(part, diff);
     for (enum side side = 0; side < SIDE_COUNT && diff->pre_sync_differs; side++) {
         buf_printf(&out, "\nThe changed part of the pre-sync list, %s:%s\n", side_names[side],
                    part[side].count ? "\n" : " nothing.");
-        VEC_EACH (const struct str, prefix, &part[side])
-            buf_printf(&out, "1. %s\n", escaped(arena, escape_markdown_code, *prefix));
+        for (size_t i = 0; i < part[side].count && i <= MAX_LIST_COUNT; i++)
+            buf_printf(&out, "1. %s\n",
+                       i < MAX_LIST_COUNT
+                           ? escaped(arena, escape_markdown_code, part[side].items[i])
+                           : "and more");
     }
     if (diff->open_prefixes.count)
         buf_printf(&out,

@@ -1,6 +1,7 @@
 #include "cli/output/junit.h"
 
 #include "base/escape.h"
+#include "base/intern.h"
 
 struct junit_case junit_case_of_diag(struct arena *arena, const struct diag *diag,
                                      enum severity failing)
@@ -71,8 +72,19 @@ void junit_print(FILE *stream, struct arena *arena, const char *suite, const jun
     buf_puts(&out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     buf_printf(&out, "<testsuites%s>\n", buf_str(&counts).ptr);
     buf_printf(&out, "  <testsuite%s>\n", buf_str(&counts).ptr);
-    VEC_EACH (const struct junit_case, test, cases)
-        add_case(&out, suite, test);
+    struct intern names = {arena};
+    VEC_EACH (const struct junit_case, each, cases) {
+        struct junit_case test = *each;
+        bool is_new;
+        intern_add(
+            &names,
+            str_printf(arena, "%s %.*s", test.loc.file ? test.loc.file : "", STR_ARG(test.name)),
+            &is_new);
+        if (!is_new) /* GitLab keeps only the first of a name */
+            test.name =
+                str_printf(arena, "%.*s (case %td)", STR_ARG(test.name), each - cases->items + 1);
+        add_case(&out, suite, &test);
+    }
     buf_puts(&out, "  </testsuite>\n</testsuites>\n");
     fputs(buf_str(&out).ptr, stream);
 }
