@@ -29,16 +29,21 @@ static void the_tests_of_version_1_pass(void **state)
         "2 passed, 0 failed");
 }
 
-static void a_staging_database_of_version_2_gives_its_plan(void **state)
+static void a_staging_database_of_each_version_gives_its_plan(void **state)
 {
     (void)state;
-    json_t *report = test_json(
-        shell_expect(0, "cd " FORMATS "\n"
-                        "syncrules status baseline.yaml v2/configmap.yaml --plan v2 --format json")
-            .out);
-    json_t *product = json_array_get(json_object_get(report, "products"), 0);
-    assert_string_equal(json_string_value(json_object_get(product, "name")), "argocd");
-    assert_string_equal(json_string_value(json_object_get(product, "progress")), "applied");
+    for (int version = 2; version <= 3; version++) {
+        json_t *report = test_json(
+            shell_expect(
+                0,
+                "cd " FORMATS "\n"
+                "syncrules status baseline.yaml v%d/configmap.yaml --plan v%d --format json",
+                version, version)
+                .out);
+        json_t *product = json_array_get(json_object_get(report, "products"), 0);
+        assert_string_equal(json_string_value(json_object_get(product, "name")), "argocd");
+        assert_string_equal(json_string_value(json_object_get(product, "progress")), "applied");
+    }
 }
 
 int main(void)
@@ -46,7 +51,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_guard_is_known_for_one_in_each_version_of_its_annotation),
         TEST(the_tests_of_version_1_pass),
-        TEST(a_staging_database_of_version_2_gives_its_plan),
+        TEST(a_staging_database_of_each_version_gives_its_plan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,6 @@
 #include "load/baseline.h"
 #include "load/dumps.h"
 #include "plan/chart_comparison.h"
-#include "workflow/diff_apply.h"
 
 static enum exit_status worse(enum exit_status a, enum exit_status b)
 {

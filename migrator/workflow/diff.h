@@ -21,3 +21,9 @@ struct diff_report {
 
 enum exit_status diff_sources(struct diff_report *out, struct arena *arena,
                               const struct diff_request *request, struct diags *diags);
+
+/* For --apply. Gives the site as it is, and as it will be; or, if only a state on the way differs,
+ * that state. */
+enum exit_status diff_apply(struct ruleset sets[SIDE_COUNT], struct str *kvs_separator,
+                            struct arena *arena, const struct diff_request *request,
+                            unsigned reading, struct diags *diags);

@@ -1,4 +1,5 @@
-#include "workflow/diff_apply.h"
+/* diff DUMP --apply SOURCE: the last gate, on the very bytes. */
+#include "workflow/diff.h"
 
 #include "load/dumps.h"
 #include "plan/arrivals.h"

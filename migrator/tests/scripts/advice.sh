@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Each piece of advice is followed, and must free the lines that it was given for.
-# shellcheck source=migrator/tests/scripts/lib.bash
 source "$(dirname "$0")/lib.bash"
 needs helm
 
@@ -20,6 +19,7 @@ follow_all() {
     entry_lines out/plan.json reason 'It moves if you' |
         sed -E 's/\t.*It moves if you /\t/; s/\.( [A-Z].*|",)$//' >advised
     [ -s advised ] || fail "there is no advice to follow"
+    cut -f 2 advised | sort -u >changes
     while read -r change; do
         charted=$(sed -nE 's/^set ship: helm for ([^ ]+) in.*/\1/p' <<<"$change")
         sed -E "s/^(  $charted: \{)/\1ship: helm, /; s/^  $charted:$/&\n    ship: helm/" \
@@ -27,11 +27,11 @@ follow_all() {
         eval "options=($(sed -nE 's/\\"/"/g; s/.*pass //p' <<<"$change"))"
         rm -rf followed
         expect 0 migrate "$@" --products followed.yaml "${options[@]}" -o followed
-        entry_lines followed/plan.json fate moved | cut -f 1 >moved
+        entry_lines followed/plan.json fate moved | cut -f 1 >moved-lines
         while read -r line; do
-            grep -qx "$line" moved || fail "line $line stays, though we said: $change"
+            grep -qx "$line" moved-lines || fail "line $line stays, though we said: $change"
         done < <(change=$change awk -F '\t' '$2 == ENVIRON["change"] { print $1 }' advised)
-    done < <(cut -f 2 advised | sort -u)
+    done <changes
 }
 
 test_the_example() {

@@ -106,8 +106,9 @@ decides() {
 
 # Runs the tests that are named, or else all.
 run_tests() {
-    local name folder failed=0
-    for name in ${*:-$(compgen -A function test_)}; do
+    local name folder failed=0 names=("$@")
+    [ $# != 0 ] || mapfile -t names < <(compgen -A function test_)
+    for name in "${names[@]}"; do
         folder=$(mktemp -d)
         (
             set -eE
