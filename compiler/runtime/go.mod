@@ -1,0 +1,3 @@
+module example.com/syncrules
+
+go 1.20

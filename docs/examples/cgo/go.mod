@@ -1,3 +1,0 @@
-module decide
-
-go 1.20
