@@ -1,6 +1,6 @@
 #include "lint/proving.h"
 
-#include "prove/parts.h"
+#include "lint/parts.h"
 #include "prove/problem_builder.h"
 #include "prove/walk.h"
 

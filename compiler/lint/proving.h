@@ -1,8 +1,8 @@
 /* What the lints that rest on a proof have in common. Private to this folder. */
 #pragma once
 
+#include "lint/certainty.h"
 #include "lint/checks.h"
-#include "prove/certainty.h"
 #include "prove/witness.h"
 
 /* Lints are advice, so they give up sooner than a diff does. */

@@ -1,4 +1,4 @@
-#include "prove/certainty.h"
+#include "lint/certainty.h"
 
 #include "prove/key_trie.h"
 

@@ -1,4 +1,4 @@
-#include "prove/families.h"
+#include "lint/families.h"
 
 #include "prove/key_trie.h"
 #include "prove/symbol_choices.h"

@@ -1,4 +1,4 @@
-#include "prove/batches.h"
+#include "lint/batches.h"
 
 #include "prove/substrings.h"
 

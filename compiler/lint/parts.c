@@ -1,4 +1,4 @@
-#include "prove/parts.h"
+#include "lint/parts.h"
 
 #include "prove/batches.h"
 #include "prove/families.h"
