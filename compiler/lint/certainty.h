@@ -17,3 +17,8 @@ void region_drop_unreached(struct region *region, const bool *keep_unless);
 /* Does the first certain rule decide the plainest event of the region, under every reading? False
  * says nothing of other events. */
 bool region_plainly_decided_by(const struct region *region, const struct placed_rule *certain);
+
+/* By rank: can a pattern lead this layer to "ignore" an event that another layer's pattern syncs?
+ * That takes a filter which the other layer lacks, and no prefix that is asked before the pattern.
+ */
+const bool *region_filtered_layers(const struct region *region);

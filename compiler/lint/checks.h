@@ -8,8 +8,9 @@ struct lint {
     const struct lint_input *input;
     struct arena *scratch; /* emptied after each source, and after each check of the whole set */
     struct diags *diags;
-    struct arena *lasting;   /* for the whole run */
-    struct problem *problem; /* see lint_problem(); NULL until then */
+    struct arena *lasting;     /* for the whole run */
+    struct problem *problem;   /* see lint_problem(); NULL until then */
+    struct families *families; /* of that problem */
 };
 
 /* Records a finding. The result, which takes a witness, is valid until the next one. */

@@ -141,7 +141,7 @@ static bool find_covers(struct region *region, void *context)
 {
     struct search *search = context;
     VEC_EACH (const struct match, match, &region->matches)
-        if (!search->excused[match->placed->serial] && region_has_witness(region, match->when))
+        if (!search->excused[match->placed->serial])
             note_covers(search, region, match);
     return true;
 }

@@ -7,7 +7,6 @@ enum { BASE_STEPS = 2000000, STEPS_A_PATTERN = 1000, MAX_MEETINGS = 16 };
 
 struct families {
     struct problem *problem;
-    size_t pattern_count;
     bool *sorted;    /* by pattern */
     size_t *parents; /* likewise: a forest whose roots name the families; or NO_FAMILY */
 };
@@ -29,12 +28,11 @@ struct exploration {
     index_vec accepting;
 };
 
-static struct families *families_create(struct problem *problem)
+struct families *families_create(struct problem *problem)
 {
     struct arena *arena = problem->arena;
     struct families *families = ARENA_NEW(arena, struct families);
     *families = (struct families){.problem = problem,
-                                  .pattern_count = problem->patterns.count,
                                   .sorted = ARENA_ARRAY(arena, bool, problem->patterns.count),
                                   .parents = ARENA_ARRAY(arena, size_t, problem->patterns.count)};
     return families;
@@ -153,15 +151,36 @@ static void sort_node(struct families *families, const struct key_node *node)
     arena_release(&exploration.arena);
 }
 
-size_t family_of(struct problem *problem, const struct placed_rule *placed)
+static size_t family_of(struct families *families, const struct placed_rule *placed)
 {
-    /* A new pattern may join two families. */
-    if (!problem->families || problem->families->pattern_count != problem->patterns.count)
-        problem->families = families_create(problem);
-    struct families *families = problem->families;
     if (!families->sorted[placed->operand])
         sort_node(families, placed->node);
     return families->parents[placed->operand] == NO_FAMILY
                ? NO_FAMILY
                : root_of(families->parents, placed->operand);
+}
+
+/* The length of the start that most of the region's patterns have, which names their node. */
+static size_t commonest_start_len(const struct region *region)
+{
+    size_t *counts = ARENA_ARRAY(region->scratch, size_t, region->key.len + 1), best = 0;
+    VEC_EACH (const struct match, match, &region->matches) {
+        size_t len = match->placed->start.len;
+        if (match->placed->rule->pattern && ++counts[len] > counts[best])
+            best = len;
+    }
+    return best;
+}
+
+const size_t *families_in_region(struct families *families, const struct region *region)
+{
+    size_t *numbers = ARENA_ARRAY(region->scratch, size_t, region->matches.count);
+    size_t start_len = commonest_start_len(region);
+    problem_begin_question(region->problem, region->matches.count);
+    for (size_t i = 0; i < region->matches.count; i++) {
+        const struct placed_rule *placed = region->matches.items[i].placed;
+        bool at_node = placed->rule->pattern && placed->start.len == start_len;
+        numbers[i] = at_node ? family_of(families, placed) : NO_FAMILY;
+    }
+    return numbers;
 }

@@ -3,10 +3,14 @@
  * which one search of their joint automaton shows; asking pair by pair would take 125,000. */
 #pragma once
 
-#include "prove/problem.h"
+#include "prove/region.h"
 
-/* A pattern that meets too many others to join a family, or whose node was too hard to search. */
 #define NO_FAMILY SIZE_MAX
 
-/* A number for the family of a placed pattern. The first call for a node may spend the budget. */
-size_t family_of(struct problem *problem, const struct placed_rule *placed);
+/* Remembers the families of a problem, to which no pattern may be added. It lives as long. */
+struct families *families_create(struct problem *problem);
+
+/* A number for each match of the region, such that no key matches patterns of two numbers. A match
+ * gets NO_FAMILY if it has no pattern, or one that meets too many others, or if most of the
+ * region's patterns start at another node, or its node is too hard to search. */
+const size_t *families_in_region(struct families *families, const struct region *region);

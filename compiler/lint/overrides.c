@@ -73,6 +73,32 @@ static bool may_override(struct region *region, void *context)
     return false;
 }
 
+/* A pattern may win against another that a later layer's filter overrules; or a filter that
+ * overrules a pattern may win against a later layer's pattern. */
+static bool may_take_two_patterns(const struct region *region, void *context)
+{
+    const struct search *search = context;
+    const bool *filtered = region_filtered_layers(region);
+    size_t last_pattern_rank = 0, last_filtered_rank = 0;
+    VEC_EACH (const struct match, match, &region->matches) {
+        size_t rank = match->placed->home->rank;
+        if (match->placed->rule->pattern && rank > last_pattern_rank)
+            last_pattern_rank = rank;
+        if (filtered[rank] && rank > last_filtered_rank)
+            last_filtered_rank = rank;
+    }
+    VEC_EACH (const struct match, match, &region->matches) {
+        const struct placed_rule *placed = match->placed;
+        size_t rank = placed->home->rank;
+        bool may_win = placed->rule->pattern
+                           ? rank < last_filtered_rank
+                           : !is_candidate(placed) && filtered[rank] && rank < last_pattern_rank;
+        if (may_win && !search->settled[placed->serial])
+            return true;
+    }
+    return false;
+}
+
 static bool search_region(struct region *region, void *context)
 {
     struct search *search = context;
@@ -108,5 +134,6 @@ int lint_overrides(struct lint *lint)
                      &(struct lint_question){.subject = "overrides",
                                              .is_open = may_override,
                                              .ask = search_region,
+                                             .needs_two_patterns = may_take_two_patterns,
                                              .context = &search});
 }

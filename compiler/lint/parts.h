@@ -1,22 +1,24 @@
-/* Asks about a crowded region a part at a time.
+/* Asks about a region with many rules a part at a time.
  *
  * To ask what becomes of each of a region's rules costs the square of their number, or the cube.
- * But a rule's fate hangs on few of the others. So the region is cut by values into batches
- * (batches.h), and by keys into the families of its patterns (families.h) and the rest. A part is
- * a region like any other, and its witnesses are real. Its formulas may hold outside it too, so
- * only a witness counts as an answer. */
+ * But a rule's fate hangs on few of the others. So a part holds a few of the substrings
+ * (batches.h) and one of the patterns, and stands for the events that match none of the rest.
+ *
+ * One pattern is nearly always enough, because a pattern can only make a key a candidate: a verdict
+ * stays the same when every pattern is taken away but that of its candidate. If a key that is found
+ * in a part turns out to match a pattern that was left out, it is no witness; that pattern joins
+ * the part, which is asked again. So whatever is found is real, and nothing is missed.
+ *
+ * A finding about two verdicts may need two patterns, if a filter overrules one of them. Where such
+ * a finding is still possible, the region is cut again, into families of patterns (families.h).
+ *
+ * A part's formulas may hold for keys outside it, so only a witness counts as an answer. */
 #pragma once
 
-#include "prove/region.h"
-
-struct part_question {
-    /* Looks at the region or a part before it is prepared, and may drop matches that cannot change
-     * the answer. False if there is nothing to ask. */
-    bool (*is_open)(struct region *region, void *context);
-    bool (*ask)(struct region *region, void *context); /* false ends the asking */
-    void *context;
-};
+#include "lint/families.h"
+#include "lint/question.h"
 
 /* The region must not be prepared, nor its rules have conditions. It stops at a part whose budget
  * runs out, which leaves the budget exhausted. False if ask() was. */
-bool region_ask_in_parts(struct region *region, const struct part_question *question);
+bool region_ask_in_parts(struct region *region, const struct lint_question *question,
+                         struct families *families);

@@ -22,6 +22,7 @@ struct problem *lint_problem(struct lint *lint, unsigned reading, unsigned chang
         problem_share_patterns(lint->problem, lint->input->patterns);
         for (size_t i = 0; i < set->layers.count; i++)
             problem_place_layer(lint->problem, set->layers.items[i], AFTER, (condition){0}, false);
+        lint->families = families_create(lint->problem);
     }
     assert(lint->problem->layers.count == set->layers.count);
     lint->problem->reading = reading;
@@ -42,7 +43,7 @@ bool *lint_flag_spared(bool *flags, const struct lint *lint)
 
 struct bounded_walk {
     const struct lint_question *question;
-    struct part_question parts;
+    struct families *families;
     bool stopped;
 };
 
@@ -51,7 +52,7 @@ static bool ask_within_bounds(struct region *region, void *context)
     struct bounded_walk *bounded = context;
     region->problem->budget.spent += region->matches.count;
     bounded->stopped = region->problem->budget.spent > MAX_WALK_STEPS;
-    return !bounded->stopped && region_ask_in_parts(region, &bounded->parts);
+    return !bounded->stopped && region_ask_in_parts(region, bounded->question, bounded->families);
 }
 
 static void pass_on_give_up(const struct region *region, void *context)
@@ -65,9 +66,7 @@ int lint_walk(struct lint *lint, struct problem *problem, const struct lint_ques
 {
     const char *subject = question->subject;
     size_t errors = diag_count(lint->diags, SEVERITY_ERROR);
-    struct bounded_walk bounded = {
-        question,
-        {.is_open = question->is_open, .ask = question->ask, .context = question->context}};
+    struct bounded_walk bounded = {question, lint->families};
     size_t undecided = walk_keys_under(problem, STR(""),
                                        &(struct walk){.ask = ask_within_bounds,
                                                       .give_up = pass_on_give_up,

@@ -3,6 +3,7 @@
 
 #include "lint/certainty.h"
 #include "lint/checks.h"
+#include "lint/question.h"
 #include "prove/witness.h"
 
 /* Lints are advice, so they give up sooner than a diff does. */
@@ -12,17 +13,6 @@
  * Rules of the given kinds, a bit for each, are marked as changed. Each call gives the same one
  * with a fresh budget, so a check that adds layers to it must run last. */
 struct problem *lint_problem(struct lint *lint, unsigned reading, unsigned changed_kinds);
-
-/* A question about the regions where a changed rule can match. The members are as in struct walk
- * and struct part_question. */
-struct lint_question {
-    const char *subject; /* "the search for ..." */
-    bool (*is_open)(struct region *region, void *context);
-    bool (*ask)(struct region *region, void *context);
-    void (*give_up)(const struct region *region, void *context);
-    void *context;
-    const bool *done;
-};
 
 /* Walks all keys, and says so if the budget left some out. Returns 1 if it had to stop before
  * the end, and -1 after an error. */

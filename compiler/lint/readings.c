@@ -84,6 +84,17 @@ static bool reading_may_matter(struct region *region, void *context)
     return open_readings(context, region);
 }
 
+/* A glob that crosses a slash may take a key from a pattern that a filter overrules, or give it to
+ * its own layer's filter where a later pattern would have synced it. */
+static bool may_take_two_patterns(const struct region *region, void *context)
+{
+    const bool *filtered = region_filtered_layers(region);
+    VEC_EACH (const struct match, match, &region->matches)
+        if (filtered[match->placed->home->rank])
+            return open_readings(context, region) & READING_GLOB_CROSSES_SLASH;
+    return false;
+}
+
 static bool search_region(struct region *region, void *context)
 {
     struct search *search = context;
@@ -107,5 +118,6 @@ int lint_readings(struct lint *lint)
                      &(struct lint_question){.subject = "verdicts that depend on a reading",
                                              .is_open = reading_may_matter,
                                              .ask = search_region,
+                                             .needs_two_patterns = may_take_two_patterns,
                                              .context = &search});
 }

@@ -1,4 +1,4 @@
-/* Text that a pattern pins in every key that it matches. */
+/* The text that every key which a pattern matches starts with. */
 #include "pattern/pattern.h"
 
 /* Can it only match from the start of the key? */
@@ -66,28 +66,4 @@ struct str pattern_literal_start(struct arena *arena, const struct pattern *patt
     if (is_anchored(pattern))
         add_start(&start, pattern);
     return buf_str(&start);
-}
-
-static void end_part(str_vec *parts, struct buf *part)
-{
-    if (part->len)
-        VEC_PUSH(part->arena, parts, str_copy(part->arena, buf_str(part)));
-    part->len = 0;
-}
-
-static void add_parts(str_vec *parts, struct buf *part, const struct pattern *node)
-{
-    for (size_t i = 0; node->op == PATTERN_CONCAT && i < node->child_count; i++)
-        add_parts(parts, part, node->children[i]);
-    if (node->op != PATTERN_CONCAT && !add_start(part, node))
-        end_part(parts, part);
-}
-
-str_vec pattern_literal_parts(struct arena *arena, const struct pattern *pattern)
-{
-    str_vec parts = {0};
-    struct buf part = {arena};
-    add_parts(&parts, &part, pattern);
-    end_part(&parts, &part);
-    return parts;
 }

@@ -60,6 +60,3 @@ const struct pattern *glob_parse(struct pattern_error *error, struct arena *aren
 
 /* Valid UTF-8 that every matching key starts with; empty for a pattern that is not anchored. */
 struct str pattern_literal_start(struct arena *arena, const struct pattern *pattern);
-
-/* Some texts that every matching key holds, in the pattern's order. */
-str_vec pattern_literal_parts(struct arena *arena, const struct pattern *pattern);

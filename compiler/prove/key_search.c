@@ -373,13 +373,21 @@ static bool search_as_picked(struct str *ending, struct search search)
     return search.wanted != wanted && search_ending(ending, search) == FOUND;
 }
 
-static bool search_until_real(struct str *ending, uint8_t *values, struct search *search)
+static bool search_until_real(struct str *key, uint8_t *values, struct search *search)
 {
     struct region *region = search->region;
-    while (search_as_picked(ending, *search) || search_ending(ending, *search) == FOUND) {
+    struct str ending = {0};
+    while (search_as_picked(&ending, *search) || search_ending(&ending, *search) == FOUND) {
+        struct buf whole = {region->scratch};
+        buf_add(&whole, region->key);
+        buf_add(&whole, ending);
+        *key = buf_str(&whole);
+        struct sketch in_key = sketch_of(*key);
         VEC_EACH (const struct open_pattern, pattern, &region->open_patterns)
-            values[pattern->level] = matcher_accepts(
-                pattern->matcher, matcher_run(pattern->matcher, pattern->state, *ending));
+            values[pattern->level] =
+                sketch_holds_any(&in_key, &pattern->sketches) &&
+                matcher_accepts(pattern->matcher,
+                                matcher_run(pattern->matcher, pattern->state, ending));
         if (bdd_possible(region->bdd, search->wanted, values))
             return true;
         follow_one_more(search, values);
@@ -389,21 +397,16 @@ static bool search_until_real(struct str *ending, uint8_t *values, struct search
 
 bool key_search(struct str *key, uint8_t *values, struct region *region, formula wanted)
 {
-    struct str ending = {0};
+    *key = region->key;
     uint64_t spent_before = region->problem->budget.spent;
     struct search search = {.region = region,
                             .wanted = wanted,
                             .plausible = true,
                             .max_places = MAX_SHORT_SEARCH_PLACES};
-    bool found = !region->node || search_until_real(&ending, values, &search);
+    bool found = !region->node || search_until_real(key, values, &search);
     search.plausible = false;
     search.max_places = 0;
-    found = found || search_until_real(&ending, values, &search);
+    found = found || search_until_real(key, values, &search);
     problem_refund(region->problem, region->problem->budget.spent - spent_before);
-
-    struct buf whole = {region->scratch};
-    buf_add(&whole, region->key);
-    buf_add(&whole, ending);
-    *key = buf_str(&whole);
-    return found;
+    return found && (!region->holds_key || region->holds_key(*key, region->context));
 }

@@ -8,5 +8,5 @@
 #include "prove/region.h"
 
 /* On success, values (an enum truth for each level, all open) gets the patterns' results. False
- * means that there is no such key, unless the budget is exhausted. */
+ * means that there is no such key, unless the budget is exhausted or holds_key() refused one. */
 bool key_search(struct str *key, uint8_t *values, struct region *region, formula wanted);

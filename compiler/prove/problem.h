@@ -61,8 +61,7 @@ struct variable {
 /* The same text is the same pattern wherever it stands. */
 struct placed_pattern {
     placed_vec rules;
-    str_vec literal_parts;            /* that every matching key holds, in either sense */
-    struct sketch sketch;             /* of those */
+    pattern_sketches sketches;        /* of its widest sense */
     struct pattern_matchers matchers; /* NULL until needed */
 };
 
@@ -86,7 +85,6 @@ struct problem {
     struct rule_table *pattern_numbers; /* the place of each in patterns */
     VEC(struct placed_pattern) patterns;
     struct pattern_groups *groups;
-    struct families *families;
     uint64_t walk_count;
     struct pattern_store *store;
 

@@ -102,9 +102,7 @@ static void place_pattern(struct problem *problem, struct placed_rule *placed)
     placed->start = placed->node->key;
     if (added) {
         struct placed_pattern pattern = {
-            .literal_parts = pattern_literal_parts(problem->arena, rule->crossing_pattern)};
-        VEC_EACH (const struct str, part, &pattern.literal_parts)
-            sketch_add(&pattern.sketch, *part);
+            .sketches = sketches_of_pattern(problem->arena, rule->crossing_pattern)};
         VEC_PUSH(problem->arena, &problem->patterns, pattern);
         VEC_PUSH(problem->arena, &placed->node->patterns, placed->operand);
         if (!placed->start.len)

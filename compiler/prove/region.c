@@ -17,6 +17,14 @@ void matches_sort(match_vec *matches)
     VEC_SORT(matches, compare_matches);
 }
 
+bool region_pattern_fits(const struct region *region, const struct match *match,
+                         enum glob_sense sense, struct str key)
+{
+    struct matcher *matcher = problem_matcher(region->problem, match->placed->operand, sense);
+    struct str ending = str_from(key, region->key.len);
+    return matcher_accepts(matcher, matcher_run(matcher, match->states[sense], ending));
+}
+
 static formula pattern_formula(struct region *region, const struct match *match,
                                enum glob_sense sense)
 {
@@ -32,7 +40,10 @@ static formula pattern_formula(struct region *region, const struct match *match,
     if (logic_level(logic, UNKNOWN_PATTERN, pattern) == NO_LEVEL)
         VEC_PUSH(region->scratch, &region->open_patterns,
                  (struct open_pattern){
-                     .matcher = matcher, .state = state, .level = logic->unknowns.count});
+                     .matcher = matcher,
+                     .state = state,
+                     .sketches = region->problem->patterns.items[match->placed->operand].sketches,
+                     .level = logic->unknowns.count});
     return logic_unknown(logic, UNKNOWN_PATTERN, pattern);
 }
 
@@ -105,19 +116,6 @@ static void relate_substrings(struct region *region)
     substrings_relate(region->substrings);
 }
 
-static formula any_match(struct bdd *bdd, match_vec matches);
-
-static formula beyond_fence(struct region *region)
-{
-    for (size_t i = 0; i < region->fence.count; i++) {
-        struct match *match = &region->fence.items[i];
-        bool is_glob = match->placed->rule->kind == KIND_SYNC_GLOB;
-        match->when = pattern_formula(region, match, is_glob ? SENSE_CROSSING : SENSE_PLAIN);
-    }
-    formula inside = any_match(region->bdd, region->fence);
-    return region->inside_fence ? bdd_not(region->bdd, inside) : inside;
-}
-
 void region_prepare(struct region *region)
 {
     logic_reset(region->problem->logic);
@@ -127,7 +125,6 @@ void region_prepare(struct region *region)
         relate_substrings(region);
     build_conditional_lines(region);
     build_other_rules(region);
-    region->elsewhere = beyond_fence(region);
 }
 
 static match_vec slice(match_vec matches, size_t start, size_t end)

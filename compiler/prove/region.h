@@ -25,6 +25,7 @@ typedef VEC(struct match) match_vec;
 struct open_pattern {
     struct matcher *matcher;
     match_state state;
+    pattern_sketches sketches;
     size_t level;
     bool tried_alone, hopeless; /* for key_search.c: no key of the region matches it */
 };
@@ -42,15 +43,17 @@ struct region {
     bool covers_below; /* set by a walk's ask(): its answer holds whatever the patterns do */
     bool loose;        /* the formulas take even substrings as independent */
 
-    /* A part of a region (parts.h) has only the keys that match one of these patterns, if it is
-     * inside the fence, or else none of them. */
-    match_vec fence;
-    bool inside_fence;
-    formula elsewhere; /* once prepared: the key is on the other side of the fence */
+    /* Set by a caller that leaves some matches out: a key that this refuses is no witness. */
+    bool (*holds_key)(struct str key, void *context);
+    void *context;
 };
 
 /* Sorts the matches and works out their formulas, forgetting those of any other region. */
 void region_prepare(struct region *region);
+
+/* Does the pattern of a match fit a key of the region? */
+bool region_pattern_fits(const struct region *region, const struct match *match,
+                         enum glob_sense sense, struct str key);
 
 /* Puts matches in the order of a prepared region's. */
 void matches_sort(match_vec *matches);

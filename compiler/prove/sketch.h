@@ -1,8 +1,9 @@
-/* The pairs of neighbouring bytes in a text, hashed into a few words. A text holds another only if
- * its sketch holds the other's, which rules out nearly all candidates without a search. */
+/* A sketch is a Bloom filter of a text's trigrams, with ASCII letters in lower case. A text holds
+ * another only if its sketch holds the other's, which rules out nearly all rules without a search.
+ */
 #pragma once
 
-#include "base/str.h"
+#include "pattern/pattern.h"
 
 enum { SKETCH_WORDS = 4 };
 
@@ -10,26 +11,26 @@ struct sketch {
     uint64_t bits[SKETCH_WORDS];
 };
 
-static inline void sketch_add(struct sketch *sketch, struct str text)
-{
-    for (size_t i = 1; i < text.len; i++) {
-        uint32_t pair = (uint32_t)(uint8_t)text.ptr[i - 1] << 8 | (uint8_t)text.ptr[i];
-        uint32_t bit = pair * 0x9e3779b1U >> 24;
-        sketch->bits[bit / 64] |= (uint64_t)1 << bit % 64;
-    }
-}
-
-static inline struct sketch sketch_of(struct str text)
-{
-    struct sketch sketch = {0};
-    sketch_add(&sketch, text);
-    return sketch;
-}
+struct sketch sketch_of(struct str text);
 
 static inline bool sketch_holds(const struct sketch *outer, const struct sketch *inner)
 {
-    uint64_t missing = 0;
     for (size_t i = 0; i < SKETCH_WORDS; i++)
-        missing |= inner->bits[i] & ~outer->bits[i];
-    return !missing;
+        if (inner->bits[i] & ~outer->bits[i])
+            return false;
+    return true;
+}
+
+/* Every key that a pattern matches holds one of these. "(abc|xyz)-[0-9]" has those of "abc-" and
+ * "xyz-"; ".*" has one that is empty. */
+typedef VEC(struct sketch) pattern_sketches;
+
+pattern_sketches sketches_of_pattern(struct arena *arena, const struct pattern *pattern);
+
+static inline bool sketch_holds_any(const struct sketch *key, const pattern_sketches *sketches)
+{
+    for (size_t i = 0; i < sketches->count; i++)
+        if (sketch_holds(key, &sketches->items[i]))
+            return true;
+    return false;
 }

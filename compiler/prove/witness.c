@@ -11,7 +11,7 @@ static bool may_fit(const struct problem *problem, const struct placed_rule *pla
                     const struct sketch *key, const struct sketch *value)
 {
     if (placed->rule->pattern)
-        return sketch_holds(key, &problem->patterns.items[placed->operand].sketch);
+        return sketch_holds_any(key, &problem->patterns.items[placed->operand].sketches);
     return !placed->rule->substring.len ||
            sketch_holds(value, &problem->substring_sketches.items[placed->operand]);
 }
@@ -24,9 +24,7 @@ static bool fits_witness(struct region *region, const struct match *match,
         return !rule->substring.len || str_contains(witness->event.value, rule->substring);
     enum glob_sense sense =
         witness->reading & READING_GLOB_CROSSES_SLASH ? SENSE_CROSSING : SENSE_PLAIN;
-    struct matcher *matcher = problem_matcher(region->problem, match->placed->operand, sense);
-    struct str ending = str_from(witness->event.key, region->key.len);
-    return matcher_accepts(matcher, matcher_run(matcher, match->states[sense], ending));
+    return region_pattern_fits(region, match, sense, witness->event.key);
 }
 
 /* The matches of one side that hold for the witness, as certainties. */
@@ -53,14 +51,6 @@ static int compare_placed(const void *a, const void *b)
                           *(const struct placed_rule *const *)b);
 }
 
-static bool holds_all(struct str key, const str_vec *parts)
-{
-    for (size_t i = parts->count; i-- > 0;)
-        if (!str_contains(key, parts->items[i]))
-            return false;
-    return true;
-}
-
 static bool is_present(const struct placed_rule *placed, const struct witness *witness)
 {
     const struct placed_rule *decider = witness->decisions[placed->home->side].rule;
@@ -71,9 +61,9 @@ static bool is_present(const struct placed_rule *placed, const struct witness *w
 /* The rules of both sides in the witness's state, in order. To keep a replay cheap it leaves out
  * rules whose literal text the event lacks, and layers after the one that is claimed to conclude.
  */
-static placed_vec rules_in_state(const struct region *region, const struct witness *witness)
+static placed_vec rules_in_state(struct arena *arena, const struct problem *problem,
+                                 const struct witness *witness)
 {
-    const struct problem *problem = region->problem;
     struct str key = witness->event.key;
     struct sketch in_key = sketch_of(key), in_value = sketch_of(witness->event.value);
     placed_vec present = {0};
@@ -81,16 +71,15 @@ static placed_vec rules_in_state(const struct region *region, const struct witne
         for (size_t i = 0; i < node->literals.count; i++) {
             const struct placed_rule *placed = node->literals.items[i];
             if (may_fit(problem, placed, &in_key, &in_value) && is_present(placed, witness))
-                VEC_PUSH(region->scratch, &present, placed);
+                VEC_PUSH(arena, &present, placed);
         }
         VEC_EACH (const size_t, number, &node->patterns) {
             const struct placed_pattern *pattern = &problem->patterns.items[*number];
-            if (!sketch_holds(&in_key, &pattern->sketch) ||
-                !holds_all(key, &pattern->literal_parts))
+            if (!sketch_holds_any(&in_key, &pattern->sketches))
                 continue;
             for (size_t i = 0; i < pattern->rules.count; i++)
                 if (is_present(pattern->rules.items[i], witness))
-                    VEC_PUSH(region->scratch, &present, pattern->rules.items[i]);
+                    VEC_PUSH(arena, &present, pattern->rules.items[i]);
         }
     }
     VEC_SORT(&present, compare_placed);
@@ -137,29 +126,38 @@ void witness_dispute(const struct witness *witness, const struct region *region,
     budget_forfeit(&problem->budget);
 }
 
+int witness_ask_reference(struct verdict verdicts[SIDE_COUNT], struct arena *arena,
+                          struct problem *problem, const struct witness *witness)
+{
+    problem_rank(problem);
+    placed_vec present = rules_in_state(arena, problem, witness);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        struct ruleset set = side_as_set(arena, &present, side);
+        if (reference_decide(&verdicts[side], problem->reference, &set, &witness->event,
+                             witness->reading) < 0)
+            return -1;
+    }
+    return 0;
+}
+
 bool witness_replay(const struct witness *witness, const struct region *region)
 {
     struct problem *problem = region->problem;
-    placed_vec present = rules_in_state(region, witness);
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        struct ruleset set = side_as_set(region->scratch, &present, side);
-        struct verdict verdict = {0};
-        if (reference_decide(&verdict, problem->reference, &set, &witness->event,
-                             witness->reading) < 0)
-            budget_forfeit(&problem->budget);
-        else if (!agree(&verdict, &witness->decisions[side]))
-            witness_dispute(witness, region, "the reference interpreter");
-    }
+    struct verdict verdicts[SIDE_COUNT];
+    if (witness_ask_reference(verdicts, region->scratch, problem, witness) < 0)
+        budget_forfeit(&problem->budget);
+    else if (!agree(&verdicts[BEFORE], &witness->decisions[BEFORE]) ||
+             !agree(&verdicts[AFTER], &witness->decisions[AFTER]))
+        witness_dispute(witness, region, "the reference interpreter");
     return !budget_exhausted(&problem->budget);
 }
 
 bool region_has_witness(struct region *region, formula wanted)
 {
     struct str key;
-    wanted = bdd_and_not(region->bdd, wanted, region->elsewhere);
-    /* Every region holds a key, so only an open pattern can stand in the way. */
+    /* Every region holds a key, so only a pattern can stand in the way. */
     return wanted != NEVER &&
-           (!region->open_patterns.count ||
+           ((!region->open_patterns.count && !region->holds_key) ||
             key_search(&key, logic_open_values(region->scratch, region->problem->logic), region,
                        wanted)) &&
            !budget_exhausted(&region->problem->budget);
@@ -170,7 +168,6 @@ bool witness_find(struct witness *witness, struct arena *arena, struct region *r
 {
     struct logic *logic = region->problem->logic;
     struct str key = {0};
-    wanted = bdd_and_not(region->bdd, wanted, region->elsewhere);
     if (wanted == NEVER)
         return false;
     uint8_t *values = logic_open_values(region->scratch, logic);

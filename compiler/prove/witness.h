@@ -24,6 +24,11 @@ bool witness_find(struct witness *witness, struct arena *arena, struct region *r
 bool witness_decide(struct witness *witness, struct region *region);
 bool witness_replay(const struct witness *witness, const struct region *region);
 
+/* The reference interpreter's verdicts on the witness's event, reading and state. They point into
+ * the arena. The decisions may be empty. Gives -1 if the pattern engine failed. */
+int witness_ask_reference(struct verdict verdicts[SIDE_COUNT], struct arena *arena,
+                          struct problem *problem, const struct witness *witness);
+
 /* Reports a witness that shows a bug, and leaves the question undecided. */
 void witness_dispute(const struct witness *witness, const struct region *region, const char *with);
 

@@ -1,6 +1,7 @@
 /* The pattern parsers, against Go's recorded answers and in the corners that those leave out. Every
  * match is asked of both of the reference's engines. */
 #include "pattern/quirk.h"
+#include "prove/sketch.h"
 #include "reference/pcre_matcher.h"
 #include "reference/tree_matcher.h"
 #include "support/random_rules.h"
@@ -35,10 +36,10 @@ static void check_key(struct pcre_matcher *matcher, const struct pattern *patter
                   expected, result);
     if (expected && !str_starts(key, pattern_literal_start(test_arena, pattern)))
         test_fail("'%.*s' has a wrong literal start", STR_ARG(text));
-    str_vec parts = expected ? pattern_literal_parts(test_arena, pattern) : (str_vec){0};
-    VEC_EACH (const struct str, part, &parts)
-        if (!str_contains(key, *part))
-            test_fail("'%.*s' has a wrong literal part", STR_ARG(text));
+    struct sketch in_key = sketch_of(key);
+    pattern_sketches sketches = sketches_of_pattern(test_arena, pattern);
+    if (expected && !sketch_holds_any(&in_key, &sketches))
+        test_fail("'%.*s' has a wrong sketch", STR_ARG(text));
 }
 
 static struct str json_str(const json_t *string)
@@ -252,24 +253,33 @@ static void finds_the_literal_start(void **state)
     assert_str(pattern_literal_start(test_arena, parse_valid(GLOB, STR("/a\\*/*/b"))), "/a*/");
 }
 
-static void finds_the_literal_parts(void **state)
+static void sketches_rule_out_only_keys_that_miss(void **state)
 {
     (void)state;
     static const struct {
-        const char *text, *parts;
+        const char *text, *matching, *ruled_out;
     } rows[] = {
-        {"^/a/[^/]+/b/", "/a/ /b/"},
-        {"-x-[0-9]{5}$", "-x-"},
-        {"a(bc)+d?e", "abc e"},
-        {"a(bc|bd)e", "ab e"},
-        {"ab|cd", ""},
-        {"(?i)a-b", "-"},
-        {"a\\bc", "ac"},
+        {"^/a/[^/]+/b/", "/a/x/b/", "/a/x/c/"},
+        {"a(bc)+d?efg", "abcbcefg", "abcef"},
+        {"a(bc|bd)e", "abde", "abee"},
+        {"abc|x(yz1|(yz)*2)", "x2", NULL},
+        {"abc|xyz", "xyz", "abz"},
+        {"(?i)team-7", "TeAm-7", "team-8"},
+        {"(?i)abck", "abc\u212A", "abd\u212A"},
+        {"ab\\b-日", "ab-日", "ab-月"},
+        {"abc\\x{FFFD}", "abc\xFF", "abd\xFF"},
+        {"(ab){2}c", "ababc", NULL},
+        {"(a1|b1|c1)(a2|b2|c2)(a3|b3|c3)xyz", "c1c2c3xyz", "c1c2c3"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        str_vec parts =
-            pattern_literal_parts(test_arena, parse_valid(REGEXP, str_of(rows[i].text)));
-        assert_str(str_join(test_arena, &parts, " "), rows[i].parts);
+        const struct pattern *pattern = parse_valid(REGEXP, str_of(rows[i].text));
+        pattern_sketches sketches = sketches_of_pattern(test_arena, pattern);
+        struct sketch matching = sketch_of(str_of(rows[i].matching));
+        struct sketch other = sketch_of(str_of(rows[i].ruled_out));
+        if (!tree_matches(pattern, str_of(rows[i].matching)) ||
+            !sketch_holds_any(&matching, &sketches) ||
+            (rows[i].ruled_out && sketch_holds_any(&other, &sketches)))
+            test_fail("row %zu", i);
     }
 }
 
@@ -315,7 +325,7 @@ int main(void)
         TEST(a_repeated_class_is_stored_once),
         TEST(the_two_engines_agree_on_random_rules),
         TEST(finds_the_literal_start),
-        TEST(finds_the_literal_parts),
+        TEST(sketches_rule_out_only_keys_that_miss),
         TEST(reports_quirks_and_only_those),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,7 +17,17 @@ ROUNDS = 3
 PRODUCTS = ("bprod0", "tprod1", "bprod2", "tprod3")
 DUMP_STEPS = 5
 
+REGEXP, GLOB = "sync-regexp-file.txt", "sync-glob-file.txt"
+PATTERNS = (
+    (REGEXP, "^/registry/pods/PRODUCT/[a-z]+-NAME-[0-9]+$"),
+    (REGEXP, "-NAME-[a-z]+$"),
+    (REGEXP, "-NAME-"),
+    (REGEXP, "(?i)(NAME-job|cron-NAME)[0-9]{2,5}$"),
+    (GLOB, "*/*/*/*/*-NAME-*"),
+)
+
 Rules = list[tuple[str, str]]
+RulesOf = Callable[[str, int], Rules]  # a product's rules with that number
 
 
 def configmap(namespace: str, name: str, weight: int, rules: Rules) -> dict[str, object]:
@@ -44,11 +54,15 @@ def kvs_rules(product: str, number: int) -> Rules:
     ]
 
 
-def regexp_rules(product: str, number: int) -> Rules:
-    return [("sync-regexp-file.txt", f"^/registry/pods/{product}/[a-z]+-app{number}-[0-9]+$")]
+def pattern_rules(data_key: str, shape: str) -> RulesOf:
+    def rules_of(product: str, number: int) -> Rules:
+        name = f"team{number % len(PRODUCTS)}app{number}"
+        return [(data_key, shape.replace("PRODUCT", product).replace("NAME", name))]
+
+    return rules_of
 
 
-def write_crowd(path: Path, count: int, rules_of: Callable[[str, int], Rules]) -> None:
+def write_cluster(path: Path, count: int, rules_of: RulesOf) -> None:
     """A cluster in mid-migration: each rule is in the baseline, and in its product's layer."""
     rng = random.Random(0)
     owned = {product: product_rules(rng, product) for product in PRODUCTS}
@@ -79,10 +93,12 @@ def compare(what: str, limit: int, folder: Path, command: list[str], peer: list[
 
 def report_check(syncrules: str, folder: Path) -> None:
     small, large = [syncrules, "check", "small"], [syncrules, "check", "large"]
-    for title, rules_of in (("kvs rules", kvs_rules), ("regexps", regexp_rules)):
-        write_crowd(folder / "small", 100, rules_of)
-        write_crowd(folder / "large", 1000, rules_of)
-        compare(f"check, ten times the {title} on the same prefixes", 15, folder, large, small)
+    shapes: list[tuple[str, RulesOf]] = [("kvs rules on the same prefixes", kvs_rules)]
+    shapes += [(f"patterns like {shape}", pattern_rules(key, shape)) for key, shape in PATTERNS]
+    for title, rules_of in shapes:
+        write_cluster(folder / "small", 100, rules_of)
+        write_cluster(folder / "large", 1000, rules_of)
+        compare(f"check, ten times the {title}", 15, folder, large, small)
     write_long_patterns(folder / "small", 6_000)
     write_long_patterns(folder / "large", 60_000)
     compare("check, two patterns of 60,000 bytes over 6,000", 15, folder, large, small)

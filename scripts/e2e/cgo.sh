@@ -87,6 +87,6 @@ metadata: {name: sync}
 spec:
 $(from_docs yaml volumeMounts | sed 's/^/  /')
 EOF
-compile_rules 30000
+compile_rules 20000
 ! eval "$publish" >error 2>&1 || die "the API server took more than 1 MiB"
 grep -q 1048576 error || die "unexpected message: $(cat error)"

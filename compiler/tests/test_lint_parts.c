@@ -1,6 +1,5 @@
-/* Regions so crowded that the lints take them in parts. The rules are drawn so that a short list of
- * events shows all that they can do, and each finding must be there just if such an event shows it.
- */
+/* Regions with so many rules that the lints take them in parts. The rules are drawn so that a short
+ * list of events shows all that they can do. A finding must be there just if an event shows it. */
 #include "lint/lint.h"
 #include "reference/reference.h"
 #include "support/random_rules.h"
@@ -118,7 +117,7 @@ static void compare(const char *text, const str_vec *keys, const str_vec *values
                               linted[rule->loc.line], facts[rule->loc.line], text);
 }
 
-static void crowds_of_substrings(void **state)
+static void many_substrings(void **state)
 {
     (void)state;
     struct str some_keys[] = {STR("/k/a"), STR("/k/b"), STR("/k/c")};
@@ -162,7 +161,7 @@ static void a_filter_among_twins_is_not_called_dead(void **state)
         assert_true(facts[line] & DECIDES);
 }
 
-static void crowds_of_patterns(void **state)
+static void many_patterns(void **state)
 {
     (void)state;
     static const char *const stems[] = {"a", "b", "c", "d", "aa", "bb", "b/b"};
@@ -183,12 +182,52 @@ static void crowds_of_patterns(void **state)
     }
 }
 
+/* Patterns that may match anywhere, so that one key can match any two of them. With the filters,
+ * some overrides take such a key. */
+static void many_overlapping_patterns(void **state)
+{
+    (void)state;
+    enum { WORD_COUNT = 16 };
+    static const char *const shapes[][2] = {{"sync-regexp <", ">"},
+                                            {"sync-regexp <", ">$"},
+                                            {"sync-regexp (?i)(<|<N)", ">"},
+                                            {"sync-glob /k/*<", ">*"}};
+    static const char *const stems[] = {"/", "/k/a", "/k/b", "/k/c", "/k/b/"};
+    struct str values[] = {STR(""), STR("f0"), STR("f1"), STR("f2")};
+    str_vec words = {0}, keys = {0};
+    VEC_PUSH(test_arena, &words, STR("x"));
+    for (size_t i = 0; i < (size_t)2 * WORD_COUNT; i++)
+        VEC_PUSH(test_arena, &words, str_printf(test_arena, "<%s%zu>", i % 2 ? "n" : "", i / 2));
+    for (size_t i = 0; i < COUNT_OF(stems); i++)
+        VEC_EACH (const struct str, first, &words)
+            VEC_EACH (const struct str, second, &words)
+                VEC_PUSH(test_arena, &keys,
+                         str_printf(test_arena, "%s%s%s", stems[i], first->ptr, second->ptr));
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        struct rng rng = {seed};
+        struct buf text = {test_arena};
+        for (size_t i = 0; i < COUNT_OF(layers); i++) {
+            buf_printf(&text, "%s\n", layers[i]);
+            if (seed % 2)
+                add_literals(&text, &rng);
+            if (rng_below(&rng, 2))
+                buf_printf(&text, "ignore-kvs /k/ f%zu\n", rng_below(&rng, 3));
+            for (size_t line = 0; line < 10; line++) {
+                const char *const *shape = RNG_PICK(&rng, shapes);
+                buf_printf(&text, "%s%zu%s\n", shape[0], rng_below(&rng, WORD_COUNT), shape[1]);
+            }
+        }
+        compare(buf_str(&text).ptr, &keys, &(str_vec){values, COUNT_OF(values)}, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(crowds_of_substrings),
+        TEST(many_substrings),
         TEST(a_filter_among_twins_is_not_called_dead),
-        TEST(crowds_of_patterns),
+        TEST(many_patterns),
+        TEST(many_overlapping_patterns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
