@@ -4,8 +4,6 @@
 #include "base/escape.h"
 #include "base/utf8.h"
 
-#include <assert.h>
-
 /* Our formats are right and our strings valid, so jansson fails only for lack of memory. */
 json_t *json_checked(json_t *json)
 {
@@ -70,69 +68,30 @@ json_t *json_text_or_null(struct str text)
     return text.len ? json_text(text) : json_null();
 }
 
-struct writer {
-    struct buf out;
-    enum json_layout layout;
-    size_t depth;
-};
-
-static void start_line(struct writer *writer)
-{
-    if (writer->layout != JSON_INDENTED)
-        return;
-    buf_putc(&writer->out, '\n');
-    buf_repeat(&writer->out, ' ', 2 * writer->depth);
-}
-
-static void add_value(struct writer *writer, json_t *json);
-
-static void add_container(struct writer *writer, json_t *json)
-{
-    bool is_object = json_is_object(json);
-    size_t count = is_object ? json_object_size(json) : json_array_size(json);
-    void *member = json_object_iter(json);
-    buf_putc(&writer->out, is_object ? '{' : '[');
-    writer->depth++;
-    for (size_t i = 0; i < count; i++, member = json_object_iter_next(json, member)) {
-        if (i)
-            buf_putc(&writer->out, ',');
-        start_line(writer);
-        if (is_object) {
-            escape_quoted(&writer->out, str_of(json_object_iter_key(member)));
-            buf_add(&writer->out, writer->layout == JSON_INDENTED ? STR(": ") : STR(":"));
-        }
-        add_value(writer, is_object ? json_object_iter_value(member) : json_array_get(json, i));
-    }
-    writer->depth--;
-    if (count)
-        start_line(writer);
-    buf_putc(&writer->out, is_object ? '}' : ']');
-}
-
-/* jansson would leave invisible and direction-changing characters as they are, so it is given only
- * the values that hold no text. */
-static void add_value(struct writer *writer, json_t *json)
-{
-    if (json_is_string(json)) {
-        escape_quoted(&writer->out,
-                      (struct str){json_string_value(json), json_string_length(json)});
-    } else if (json_is_object(json) || json_is_array(json)) {
-        add_container(writer, json);
-    } else {
-        char text[32]; /* a real has 17 digits at most */
-        size_t len = json_dumpb(json, text, sizeof text, JSON_ENCODE_ANY);
-        if (!len)
-            out_of_memory();
-        assert(len <= sizeof text);
-        buf_add(&writer->out, (struct str){text, len});
-    }
-}
-
 struct str json_finish(struct arena *arena, json_t *json, enum json_layout layout)
 {
-    struct writer writer = {.out = {arena}, .layout = layout};
-    add_value(&writer, json);
+    size_t flags = layout == JSON_INDENTED ? JSON_INDENT(2) : JSON_COMPACT;
+    char *dumped = json_dumps(json, flags | JSON_ENCODE_ANY);
+    if (!dumped)
+        out_of_memory();
     json_decref(json);
-    buf_putc(&writer.out, '\n');
-    return buf_str(&writer.out);
+
+    /* jansson escapes the control characters below the space, but leaves others that are invisible
+     * or that turn the direction of text. Those can only stand in strings. */
+    struct buf out = {arena};
+    const char *copied = dumped;
+    struct str rest = str_of(dumped);
+    while (rest.len) {
+        const char *start = rest.ptr;
+        uint32_t symbol = utf8_next(&rest);
+        if (symbol > '~' && is_unprintable(symbol)) {
+            buf_add(&out, (struct str){copied, (size_t)(start - copied)});
+            buf_printf(&out, "\\u%04x", symbol);
+            copied = rest.ptr;
+        }
+    }
+    buf_puts(&out, copied);
+    buf_putc(&out, '\n');
+    free(dumped);
+    return buf_str(&out);
 }

@@ -37,6 +37,6 @@ static inline json_t *json_count(uint64_t count)
 
 enum json_layout { JSON_ONE_LINE, JSON_INDENTED };
 
-/* The text, with a final line break. Strings are escaped as by escape_quoted(), so it is safe to
- * show on a terminal. */
+/* The text, with a final line break. Every unprintable character is escaped, so it is safe to show
+ * on a terminal. */
 struct str json_finish(struct arena *arena, json_t *json, enum json_layout layout);

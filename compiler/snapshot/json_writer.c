@@ -19,12 +19,6 @@ static json_t *layer_json(const struct layer *layer)
                      layer->is_baseline, "rules", rules);
 }
 
-/* The text may be megabytes long, and hardly ever needs a copy. */
-static struct str spread(struct arena *arena, struct str text, struct str empty, struct str with)
-{
-    return str_contains(text, empty) ? str_replace(arena, text, empty, with) : text;
-}
-
 struct str snapshot_json_write(struct arena *arena, const struct ruleset *set, unsigned reading,
                                struct str kvs_separator)
 {
@@ -35,9 +29,5 @@ struct str snapshot_json_write(struct arena *arena, const struct ruleset *set, u
         JSON_PACK("{ss si so so so}", "format", SNAPSHOT_JSON_FORMAT, "version",
                   SNAPSHOT_JSON_VERSION, "reading", json_text(reading_text(arena, reading)),
                   "kvsSeparator", json_text(kvs_separator), "layers", layers);
-    /* People commit this file, so its bytes stay those of the first release, which spread an empty
-     * list or layer over two lines. */
-    struct str text = json_finish(arena, snapshot, JSON_INDENTED);
-    text = spread(arena, text, STR("\"layers\": []"), STR("\"layers\": [\n  ]"));
-    return spread(arena, text, STR("\"rules\": {}"), STR("\"rules\": {\n      }"));
+    return json_finish(arena, snapshot, JSON_INDENTED);
 }

@@ -20,21 +20,6 @@ static void jansson_reads_back_every_character(void **state)
         assert_false(is_unprintable(utf8_next(&rest)));
 }
 
-static void the_layout_is_janssons(void **state)
-{
-    (void)state;
-    const size_t flags[] = {[JSON_ONE_LINE] = JSON_COMPACT, [JSON_INDENTED] = JSON_INDENT(2)};
-    for (enum json_layout layout = 0; layout < COUNT_OF(flags); layout++) {
-        json_t *json =
-            JSON_PACK("{s[] s{} s[I f f b n {s[[s]]}] si}", "z", "a\"", "", (json_int_t)INT64_MIN,
-                      -1.7976931348623157e308, 2.0, true, "deep", "", "last", 0);
-        char *expected = json_dumps(json, flags[layout]);
-        assert_str(json_finish(test_arena, json, layout),
-                   str_printf(test_arena, "%s\n", expected).ptr);
-        free(expected);
-    }
-}
-
 static void bytes_that_are_not_text_are_not_lost(void **state)
 {
     (void)state;
@@ -49,7 +34,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(jansson_reads_back_every_character),
-        TEST(the_layout_is_janssons),
         TEST(bytes_that_are_not_text_are_not_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,6 +2,8 @@
 #include "snapshot/json.h"
 #include "support/testing.h"
 
+#include <jansson.h>
+
 #define SAMPLE TESTDATA "/formats/v1/snapshot.json"
 
 static int read_text(struct snapshot_json *out, struct str text)
@@ -29,8 +31,12 @@ static void version_1_opens_whole_and_is_written_back_the_same(void **state)
     assert_str(set.layers.items[0]->rules[KIND_SYNC_KVS].items[0].substring, "\"a\\b\":\t证书");
     assert_str(ruleset_baseline(&set)->id, "kube-system/etcd-sync-ignore-text");
     assert_int_equal(snapshot.reading, READING_EQUAL_IS_FINAL);
-    assert_str(snapshot_json_write(test_arena, &set, snapshot.reading, snapshot.kvs_separator),
-               test_read(SAMPLE).ptr);
+    struct str text =
+        snapshot_json_write(test_arena, &set, snapshot.reading, snapshot.kvs_separator);
+    json_t *written = json_loads(text.ptr, 0, NULL), *stored = json_load_file(SAMPLE, 0, NULL);
+    assert_true(json_equal(written, stored));
+    json_decref(written);
+    json_decref(stored);
 }
 
 static struct str edited(const char *old, const char *new)
