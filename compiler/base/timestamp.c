@@ -16,57 +16,29 @@ int timestamp_now(int64_t *out, struct diags *diags)
     return diag_fix(diags, "set it to seconds since 1970, as 'date +%%s' prints them");
 }
 
-/* In shape, '0' stands for any digit. */
-static bool starts_with_shape(struct str text, const char *shape)
-{
-    if (text.len < strlen(shape))
-        return false;
-    for (size_t i = 0; shape[i]; i++)
-        if (shape[i] == '0' ? !isdigit((unsigned char)text.ptr[i]) : text.ptr[i] != shape[i])
-            return false;
-    return true;
-}
-
-static int two_digits(struct str text, size_t off)
-{
-    int64_t number = 0;
-    str_to_int64(&number, str_slice(text, off, off + 2));
-    return (int)number;
-}
-
-static bool parse_offset(int *seconds, struct str rest)
-{
-    if (starts_with_shape(rest, ".0"))
-        for (rest = str_from(rest, 1); starts_with_shape(rest, "0");)
-            rest = str_from(rest, 1);
-    *seconds = 0;
-    bool west = starts_with_shape(rest, "-00:00");
-    if (!west && !starts_with_shape(rest, "+00:00"))
-        return str_is(rest, "Z");
-    *seconds = (two_digits(rest, 1) * 60 + two_digits(rest, 4)) * (west ? -60 : 60);
-    return rest.len == strlen("+00:00");
-}
-
 bool timestamp_parse(int64_t *out, struct str text)
 {
-    static const char shape[] = "0000-00-00T00:00:00";
-    int offset;
-    if (!starts_with_shape(text, shape) || !parse_offset(&offset, str_from(text, strlen(shape))))
-        return false;
-    const struct tm given = {.tm_year = two_digits(text, 0) * 100 + two_digits(text, 2) - 1900,
-                             .tm_mon = two_digits(text, 5) - 1,
-                             .tm_mday = two_digits(text, 8),
-                             .tm_hour = two_digits(text, 11),
-                             .tm_min = two_digits(text, 14),
-                             .tm_sec = two_digits(text, 17)};
-    /* timegm() carries a field that is out of range into the next. */
-    struct tm carried = given;
-    int64_t time = timegm(&carried);
-    if (carried.tm_mon != given.tm_mon || carried.tm_hour != given.tm_hour ||
-        carried.tm_min != given.tm_min)
-        return false;
-    *out = time - offset;
-    return true;
+    struct arena scratch = {0};
+    struct tm fields = {0}, offset = {0};
+    const char *start = str_copy(&scratch, text).ptr;
+    const char *rest = strptime(start, "%Y-%m-%dT%H:%M:%S", &fields);
+    int64_t time = timegm(&fields);
+    /* strptime() lets short fields pass, and 30 February. */
+    if (rest &&
+        str_common_len(timestamp_text(&scratch, time), text) < strlen("0000-00-00T00:00:00"))
+        rest = NULL;
+    if (rest && rest[0] == '.' && isdigit((unsigned char)rest[1]))
+        rest += 1 + strspn(rest + 1, "0123456789");
+    int sign = rest && rest[0] == '-' ? -1 : 1;
+    if (rest && (rest[0] == '-' || rest[0] == '+') && strlen(rest) == strlen("+00:00"))
+        rest = strptime(rest + 1, "%H:%M", &offset);
+    else if (rest)
+        rest = rest[0] == 'Z' ? rest + 1 : NULL;
+    bool valid = rest == start + text.len;
+    if (valid)
+        *out = time - (int64_t)sign * 60 * (60 * offset.tm_hour + offset.tm_min);
+    arena_release(&scratch);
+    return valid;
 }
 
 struct str timestamp_text(struct arena *arena, int64_t time)

@@ -65,8 +65,15 @@ static void timestamps_are_read_as_kubernetes_writes_them(void **state)
     (void)state;
     static const char *const same[] = {"2026-01-01T00:00:00Z", "2026-01-01T00:00:00.123456Z",
                                        "2026-01-01T08:00:00+08:00", "2025-12-31T20:30:00-03:30"};
-    static const char *const wrong[] = {"", "2026-01-01", "2026-02-30T00:00:00Z",
-                                        "2026-01-01T24:00:00Z", "2026-01-01T00:00:00"};
+    static const char *const wrong[] = {"",
+                                        "2026-01-01",
+                                        "2026-02-30T00:00:00Z",
+                                        "2026-01-01T24:00:00Z",
+                                        "2026-01-01T00:00:00",
+                                        "2026-1-1T00:00:00Z",
+                                        "2026-01-01T00:00:00Zx",
+                                        "2026-01-01T00:00:00+8",
+                                        "2026-01-01T00:00:00.Z"};
     int64_t time = 0;
     for (size_t i = 0; i < COUNT_OF(same); i++) {
         assert_true(timestamp_parse(&time, str_of(same[i])));
