@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* Files, so that nobody has to empty a pipe while the program runs. */
-enum channel { INPUT, OUTPUT, ERRORS, START_ERROR, CHANNEL_COUNT };
+enum channel { INPUT, OUTPUT, ERRORS, START_ERROR, FILTER_ERROR, CHANNEL_COUNT };
 
 const char *program_find(struct arena *arena, const char *name)
 {
@@ -37,7 +37,8 @@ static _Noreturn void become(const struct program_call *call, char **arguments, 
     sigemptyset(&none);
     pthread_sigmask(SIG_SETMASK, &none, NULL);
     setpgid(0, 0); /* so that what a wrapper starts is stopped with it */
-    system_forbid_sockets();
+    if (system_forbid_sockets() < 0 && write(channels[FILTER_ERROR], &errno, sizeof errno) < 0)
+        _exit(126);
     if (dup2(channels[INPUT], STDIN_FILENO) >= 0 && dup2(channels[OUTPUT], STDOUT_FILENO) >= 0 &&
         dup2(channels[ERRORS], STDERR_FILENO) >= 0 && (!call->folder || chdir(call->folder) == 0))
         execve(call->path, arguments, variables);
@@ -145,6 +146,21 @@ static int run(struct program_result *out, struct arena *arena, const struct pro
     return error ? error : collect(&out->errors, arena, channels[ERRORS], max_len);
 }
 
+/* Once, though a command may run the program many times. */
+static void note_open_network(const struct program_call *call, int channel, struct diags *diags)
+{
+    int error;
+    if (pread(channel, &error, sizeof error, 0) <= 0)
+        return;
+    VEC_EACH (const struct diag, diag, &diags->list)
+        if (strcmp(diag->code, "sockets-allowed") == 0)
+            return;
+    diag_note(diags, (struct location){call->path}, "sockets-allowed",
+              "this system cannot refuse it sockets (%s); only its environment keeps it offline",
+              strerror(error));
+    diag_set_fix(diags, "run syncrules without a network if you do not trust the input");
+}
+
 int program_run(struct program_result *out, struct arena *arena, const struct program_call *call,
                 size_t max_len, struct diags *diags)
 {
@@ -155,6 +171,8 @@ int program_run(struct program_result *out, struct arena *arena, const struct pr
             error = errno;
     if (!error)
         error = run(out, arena, call, channels, max_len);
+    if (!error)
+        note_open_network(call, channels[FILTER_ERROR], diags);
     for (size_t i = 0; i < CHANNEL_COUNT; i++)
         if (channels[i] >= 0)
             close(channels[i]);

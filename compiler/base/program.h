@@ -22,8 +22,8 @@ struct program_result {
     struct str output, errors;
 };
 
-/* Runs it without a shell. Linux refuses it every socket; where the system cannot, its environment
- * leaves HTTP and git no way out. Fails only if it cannot be started, does not end in time, or
- * prints more than max_len bytes. */
+/* Runs it without a shell, under system_forbid_sockets(). Where the system cannot do that, a note
+ * says so, and only the environment keeps HTTP and git offline. Fails only if it cannot be started,
+ * does not end in time, or prints more than max_len bytes. */
 int program_run(struct program_result *out, struct arena *arena, const struct program_call *call,
                 size_t max_len, struct diags *diags);

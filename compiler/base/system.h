@@ -8,8 +8,9 @@ int system_exchange(const char *path, const char *other);
 /* Opens an empty file without a name, in memory if it can. Gives -1 with errno set. */
 int system_nameless_file(void);
 
-/* Makes socket() fail in this process and in all that it starts. Gives -1 where the system cannot,
- * as under qemu-user. */
+/* Makes socket() and io_uring fail in this process and in all that it starts, and every call of
+ * another architecture. Gives -1 with errno set where the system cannot: under qemu-user, and on
+ * anything but Linux for amd64 or arm64. */
 int system_forbid_sockets(void);
 
 /* Has all threads share one heap. glibc would reserve 64 MiB of address space for each, which a

@@ -1,8 +1,10 @@
 #include "base/file.h"
 #include "base/file_set.h"
 #include "base/program.h"
+#include "base/system.h"
 #include "support/testing.h"
 
+#include <stdio.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -32,6 +34,30 @@ static void test_a_program_gets_no_socket(void **state)
 {
     (void)state;
     assert_str(run("/proc/self/exe", "socket", "").output, "refused");
+    assert_int_equal(test_diags->list.count, 0);
+}
+
+/* The kernel limits the length of a process's filters, so after enough of them the next fails. */
+static int report_with_filters_used_up(void)
+{
+    struct arena arena = {0};
+    struct diags diags = {&arena};
+    struct program_call call = {program_find(&arena, "true")};
+    struct program_result result;
+    while (system_forbid_sockets() == 0)
+        continue;
+    for (int i = 0; i < 2; i++)
+        if (program_run(&result, &arena, &call, 100, &diags) < 0 || !result.succeeded)
+            return 1;
+    VEC_EACH (const struct diag, diag, &diags.list)
+        dprintf(STDOUT_FILENO, "%s\n", diag->code);
+    return 0;
+}
+
+static void test_a_filter_that_fails_is_told_once(void **state)
+{
+    (void)state;
+    assert_str(run("/proc/self/exe", "no-filter", "").output, "sockets-allowed\n");
 }
 
 static void test_a_program_that_cannot_start_is_an_error(void **state)
@@ -83,9 +109,12 @@ int main(int argc, char **argv)
 {
     if (argc > 1 && strcmp(argv[1], "socket") == 0)
         _exit(socket(AF_INET, SOCK_STREAM, 0) >= 0 || write(STDOUT_FILENO, "refused", 7) < 0);
+    if (argc > 1 && strcmp(argv[1], "no-filter") == 0)
+        _exit(report_with_filters_used_up());
     const struct CMUnitTest tests[] = {
         TEST(test_a_program_sees_only_what_it_is_given),
         TEST(test_a_program_gets_no_socket),
+        TEST(test_a_filter_that_fails_is_told_once),
         TEST(test_a_program_that_cannot_start_is_an_error),
         TEST(test_a_program_reads_its_input),
         TEST(test_a_program_that_hangs_is_stopped),
