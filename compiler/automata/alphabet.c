@@ -33,31 +33,22 @@ static void add_context_sets(struct builder *builder, const struct nfa *nfa)
         add_set(builder, &newline, 1);
 }
 
-static int compare_spans(const void *a, const void *b)
-{
-    return COMPARE(((const struct span *)a)->first, ((const struct span *)b)->first);
-}
-
 /* Starts a span wherever a range starts or ends. */
-static void cut_spans(struct builder *builder)
+static void cut_spans(span_vec *spans, struct arena *arena, const struct builder *builder)
 {
-    struct alphabet *alphabet = builder->alphabet;
-    VEC_PUSH(builder->arena, &alphabet->spans, (struct span){0});
+    index_vec firsts = {0};
+    VEC_PUSH(builder->arena, &firsts, 0);
     VEC_EACH (const struct symbol_set, set, &builder->sets) {
         for (size_t i = 0; i < set->count; i++) {
-            const struct symbol_range *range = &set->ranges[i];
-            VEC_PUSH(builder->arena, &alphabet->spans, (struct span){range->first});
-            if (range->last < UTF8_BAD_BYTE)
-                VEC_PUSH(builder->arena, &alphabet->spans, (struct span){range->last + 1});
+            VEC_PUSH(builder->arena, &firsts, set->ranges[i].first);
+            if (set->ranges[i].last < UTF8_BAD_BYTE)
+                VEC_PUSH(builder->arena, &firsts, set->ranges[i].last + 1);
         }
     }
-    VEC_SORT(&alphabet->spans, compare_spans);
-    struct span *spans = alphabet->spans.items;
-    size_t kept = 1;
-    for (size_t i = 1; i < alphabet->spans.count; i++)
-        if (spans[i].first != spans[kept - 1].first)
-            spans[kept++] = spans[i];
-    alphabet->spans.count = kept;
+    index_vec_sort_unique(&firsts);
+    *spans = (span_vec){ARENA_ARRAY(arena, struct span, firsts.count), firsts.count};
+    for (size_t i = 0; i < firsts.count; i++)
+        spans->items[i].first = (uint32_t)firsts.items[i];
 }
 
 static bool set_holds(const struct symbol_set *set, size_t *range, uint32_t symbol)
@@ -67,20 +58,40 @@ static bool set_holds(const struct symbol_set *set, size_t *range, uint32_t symb
     return *range < set->count && set->ranges[*range].first <= symbol;
 }
 
-/* Splits each class into its parts inside and outside the set, and renumbers all of them in order
- * of their first symbols. */
-static bool refine(struct alphabet *alphabet, const struct symbol_set *set)
+/* Each set splits each class into its parts inside and outside the set. Classes are numbered in
+ * order of their first symbols. Returns their count, and stops once it is over max_count. */
+static uint32_t find_classes(span_vec *spans, struct arena *arena, struct builder *builder,
+                             const struct nfa *nfa, uint32_t max_count)
 {
-    uint16_t renumbered[ALPHABET_MAX_CLASSES][2] = {0}; /* plus one */
-    uint16_t count = 0;
-    size_t range = 0;
-    VEC_EACH (struct span, span, &alphabet->spans) {
-        uint16_t *id = &renumbered[span->class_id][set_holds(set, &range, span->first)];
-        if (!*id)
-            *id = ++count;
-        span->class_id = *id - 1U;
+    add_context_sets(builder, nfa);
+    cut_spans(spans, arena, builder);
+    uint32_t *renumbered = ARENA_ARRAY(builder->arena, uint32_t, 2 * spans->count); /* plus one */
+    uint32_t count = 1;
+    for (size_t i = 0; i < builder->sets.count && count <= max_count; i++) {
+        memset(renumbered, 0, 2 * count * sizeof *renumbered);
+        count = 0;
+        size_t range = 0;
+        VEC_EACH (struct span, span, spans) {
+            bool inside = set_holds(&builder->sets.items[i], &range, span->first);
+            uint32_t *id = &renumbered[2 * span->class_id + inside];
+            if (!*id)
+                *id = ++count;
+            span->class_id = *id - 1;
+        }
     }
-    return count <= ALPHABET_MAX_CLASSES;
+    return count;
+}
+
+uint32_t alphabet_find_classes(span_vec *spans, struct arena *arena, const struct nfa *nfa)
+{
+    struct arena scratch = {0};
+    struct builder builder = {.arena = &scratch, .seen = {&scratch}};
+    VEC_EACH (const struct nfa_state, state, &nfa->states)
+        if (state->op == NFA_SYMBOL)
+            add_set(&builder, state->ranges, state->range_count);
+    uint32_t count = find_classes(spans, arena, &builder, nfa, UINT32_MAX);
+    arena_release(&scratch);
+    return count;
 }
 
 static void describe_classes(struct alphabet *alphabet, struct arena *arena)
@@ -113,12 +124,9 @@ bool alphabet_build(struct alphabet *alphabet, struct arena *arena, const struct
     for (size_t i = 0; i < nfa->states.count; i++)
         set_of[i] =
             add_set(&builder, nfa->states.items[i].ranges, nfa->states.items[i].range_count);
-    add_context_sets(&builder, nfa);
-
-    cut_spans(&builder);
-    VEC_EACH (const struct symbol_set, set, &builder.sets)
-        if (!refine(alphabet, set))
-            return false;
+    if (find_classes(&alphabet->spans, arena, &builder, nfa, ALPHABET_MAX_CLASSES) >
+        ALPHABET_MAX_CLASSES)
+        return false;
     describe_classes(alphabet, arena);
 
     struct class_list *lists = ARENA_ARRAY(arena, struct class_list, builder.sets.count);

@@ -10,6 +10,11 @@ struct span {
     uint32_t first, class_id;
 };
 
+typedef VEC(struct span) span_vec; /* sorted; the first starts at 0 */
+
+/* Cuts the symbols into spans, and returns the number of their classes. */
+uint32_t alphabet_find_classes(span_vec *spans, struct arena *arena, const struct nfa *nfa);
+
 struct symbol_class {
     uint32_t example;
     bool is_single; /* the example is its only symbol */
@@ -21,7 +26,7 @@ struct class_list {
 };
 
 struct alphabet {
-    VEC(struct span) spans; /* sorted; the first starts at 0 */
+    span_vec spans;
     VEC(struct symbol_class) classes;
     struct class_list *taken_by; /* by NFA state */
 };

@@ -2,6 +2,7 @@
 #include "automata/nfa.h"
 
 #include "automata/nfa_scratch.h"
+#include "pattern/symbol_set.h"
 
 /* Each array has room for every state. */
 struct nfa_scratch {
@@ -111,19 +112,6 @@ struct nfa_set nfa_start(struct nfa *nfa)
     return nfa_close(nfa, &nfa->start, 1);
 }
 
-bool nfa_state_takes(const struct nfa_state *state, uint32_t symbol)
-{
-    size_t low = 0, high = state->range_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (state->ranges[middle].last < symbol)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < state->range_count && state->ranges[low].first <= symbol;
-}
-
 enum nfa_context nfa_context_of(const struct nfa *nfa, uint32_t symbol)
 {
     if (nfa->sees_lines && symbol == '\n')
@@ -143,7 +131,7 @@ struct nfa_set nfa_step(struct nfa *nfa, struct nfa_set set, enum nfa_context be
         const struct nfa_state *state = &nfa->states.items[states[i]];
         if (state->op == NFA_MATCH)
             states[count++] = states[i];
-        else if (nfa_state_takes(state, symbol))
+        else if (symbol_ranges_hold(state->ranges, state->range_count, symbol))
             states[count++] = state->next;
     }
     return nfa_close(nfa, states, count);

@@ -63,16 +63,11 @@ struct nfa *nfa_build_union(struct arena *arena, const struct pattern *const *pa
 /* The most states that nfa_build() makes, found without making them. */
 uint64_t nfa_state_bound(const struct pattern *pattern);
 
-/* Must every match touch the start of the key (or, backward, its end)? It may miss odd cases. */
-bool nfa_pattern_is_anchored(const struct pattern *pattern, enum nfa_direction direction);
-
 /* Where the patterns begin, past the search loop. */
 static inline uint32_t nfa_pattern_start(const struct nfa *nfa)
 {
     return nfa->anchored ? nfa->start : nfa->states.items[nfa->start].next;
 }
-
-bool nfa_state_takes(const struct nfa_state *state, uint32_t symbol);
 
 /* Contexts that no assertion tells apart are all CONTEXT_OTHER. */
 enum nfa_context nfa_context_of(const struct nfa *nfa, uint32_t symbol);

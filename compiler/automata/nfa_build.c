@@ -116,21 +116,6 @@ uint64_t nfa_state_bound(const struct pattern *pattern)
     return count_states(pattern) + 3; /* the match and the search loop */
 }
 
-bool nfa_pattern_is_anchored(const struct pattern *pattern, enum nfa_direction direction)
-{
-    if (pattern->op == PATTERN_ASSERT)
-        return directed(pattern->assertion, direction) == ASSERT_BEGIN_TEXT;
-    if (pattern->op == PATTERN_CLASS || (pattern->op == PATTERN_REPEAT && pattern->min == 0))
-        return false;
-    /* One anchored part anchors a sequence: whatever precedes it has to match nothing. */
-    bool needs_all = pattern->op == PATTERN_ALTERNATE;
-    size_t count = pattern->op == PATTERN_REPEAT ? 1 : pattern->child_count;
-    for (size_t i = 0; i < count; i++)
-        if (nfa_pattern_is_anchored(pattern->children[i], direction) != needs_all)
-            return !needs_all;
-    return needs_all;
-}
-
 /* A search skips any number of symbols before it tries start. */
 static uint32_t add_search_loop(struct builder *builder, uint32_t start)
 {
@@ -156,7 +141,8 @@ struct nfa *nfa_build_union(struct arena *arena, const struct pattern *const *pa
         nfa->states.items[i].next = (uint32_t)nfa->states.count;
         uint32_t start = build_node(&builder, patterns[i], i);
         nfa->start = i ? add_split(&builder, start, nfa->start) : start;
-        nfa->anchored = nfa->anchored && nfa_pattern_is_anchored(patterns[i], direction);
+        nfa->anchored = nfa->anchored &&
+                        pattern_is_anchored(patterns[i], directed(ASSERT_BEGIN_TEXT, direction));
     }
     if (!nfa->anchored)
         nfa->start = add_search_loop(&builder, nfa->start);

@@ -1,16 +1,16 @@
 /* The text that every key which a pattern matches starts with. */
 #include "pattern/pattern.h"
 
-/* Can it only match from the start of the key? */
-static bool is_anchored(const struct pattern *node)
+bool pattern_is_anchored(const struct pattern *node, enum pattern_assertion edge)
 {
     if (node->op == PATTERN_ASSERT)
-        return node->assertion == ASSERT_BEGIN_TEXT;
+        return node->assertion == edge;
     if (node->op == PATTERN_REPEAT && node->min == 0)
         return false;
+    /* One anchored part anchors a sequence: whatever precedes it has to match nothing. */
     bool needs_all = node->op == PATTERN_ALTERNATE;
     for (size_t i = 0; i < node->child_count; i++)
-        if (is_anchored(node->children[i]) != needs_all)
+        if (pattern_is_anchored(node->children[i], edge) != needs_all)
             return !needs_all;
     return needs_all;
 }
@@ -63,7 +63,7 @@ static bool add_start(struct buf *out, const struct pattern *node)
 struct str pattern_literal_start(struct arena *arena, const struct pattern *pattern)
 {
     struct buf start = {arena};
-    if (is_anchored(pattern))
+    if (pattern_is_anchored(pattern, ASSERT_BEGIN_TEXT))
         add_start(&start, pattern);
     return buf_str(&start);
 }

@@ -58,5 +58,9 @@ const struct pattern *regexp_parse(struct pattern_error *error, struct arena *ar
 const struct pattern *glob_parse(struct pattern_error *error, struct arena *arena, struct str text,
                                  bool crosses_slash);
 
+/* Must every match touch that edge of the key, ASSERT_BEGIN_TEXT or ASSERT_END_TEXT? It may miss
+ * odd cases. */
+bool pattern_is_anchored(const struct pattern *node, enum pattern_assertion edge);
+
 /* Valid UTF-8 that every matching key starts with; empty for a pattern that is not anchored. */
 struct str pattern_literal_start(struct arena *arena, const struct pattern *pattern);

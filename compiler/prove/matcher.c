@@ -1,6 +1,5 @@
 #include "prove/matcher.h"
 
-#include "automata/nfa.h"
 #include "base/intern.h"
 
 enum { ASCII_END = 0x80 };
@@ -14,13 +13,11 @@ struct matcher {
     struct nfa *nfa;
     uint32_t *nfa_distances; /* NULL until a search wants them */
 
-    index_vec boundaries; /* each starts a run of symbols; the first is 0 */
-    uint32_t *run_classes;
+    span_vec spans;
     uint32_t ascii_classes[ASCII_END];
     uint32_t class_count;
 
-    /* A state is its context followed by its NFA states. The two settled ones hold a placeholder.
-     */
+    /* A state is its context, then its NFA states. The two settled ones hold a placeholder. */
     struct intern states;
     VEC(bool) accepts;
     VEC(match_state) transitions; /* class_count for each state */
@@ -31,72 +28,24 @@ struct matcher {
     match_state start_state;
 };
 
-static void add_boundaries(struct matcher *matcher, const struct symbol_range *ranges, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        VEC_PUSH(matcher->arena, &matcher->boundaries, ranges[i].first);
-        VEC_PUSH(matcher->arena, &matcher->boundaries, ranges[i].last + 1);
-    }
-}
-
-/* Splits each class into the runs that the ranges hold and those that they do not. */
-static void refine_classes(struct matcher *matcher, uint32_t *renumbered, struct str packed_ranges)
-{
-    const struct symbol_range *range = (const void *)packed_ranges.ptr;
-    const struct symbol_range *end = range + packed_ranges.len / sizeof *range;
-    memset(renumbered, 0xFF, 2 * matcher->class_count * sizeof *renumbered);
-    matcher->class_count = 0;
-    for (size_t run = 0; run < matcher->boundaries.count; run++) {
-        size_t symbol = matcher->boundaries.items[run];
-        while (range < end && range->last < symbol)
-            range++;
-        uint32_t *number =
-            &renumbered[2 * matcher->run_classes[run] + (range < end && range->first <= symbol)];
-        if (*number == UINT32_MAX)
-            *number = matcher->class_count++;
-        matcher->run_classes[run] = *number;
-    }
-}
-
 static uint32_t class_by_search(const struct matcher *matcher, uint32_t symbol)
 {
-    size_t low = 0, high = matcher->boundaries.count;
+    size_t low = 0, high = matcher->spans.count;
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
-        *(matcher->boundaries.items[middle] <= symbol ? &low : &high) = middle;
+        *(matcher->spans.items[middle].first <= symbol ? &low : &high) = middle;
     }
-    return matcher->run_classes[low];
+    return matcher->spans.items[low].class_id;
 }
 
 static void build_classes(struct matcher *matcher)
 {
-    static const struct symbol_range words[] = {{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}};
-    static const struct symbol_range newline[] = {{'\n', '\n'}};
-    struct arena scratch = {0};
-    struct intern sets = {&scratch};
-    if (matcher->nfa->sees_words)
-        intern_add(&sets, INTERN_KEY(words, COUNT_OF(words)), NULL);
-    if (matcher->nfa->sees_lines)
-        intern_add(&sets, INTERN_KEY(newline, COUNT_OF(newline)), NULL);
-    VEC_EACH (const struct nfa_state, state, &matcher->nfa->states)
-        if (state->op == NFA_SYMBOL)
-            intern_add(&sets, INTERN_KEY(state->ranges, state->range_count), NULL);
-
-    VEC_PUSH(matcher->arena, &matcher->boundaries, 0);
-    VEC_EACH (const struct str, set, &sets.keys)
-        add_boundaries(matcher, (const void *)set->ptr, set->len / sizeof(struct symbol_range));
-    index_vec_sort_unique(&matcher->boundaries);
-
-    matcher->run_classes = ARENA_ARRAY(matcher->arena, uint32_t, matcher->boundaries.count);
-    matcher->class_count = 1;
-    uint32_t *renumbered = ARENA_ARRAY(&scratch, uint32_t, 2 * matcher->boundaries.count);
-    VEC_EACH (const struct str, set, &sets.keys)
-        refine_classes(matcher, renumbered, *set);
-    for (size_t symbol = 0, run = 0; symbol < ASCII_END; symbol++) {
-        run += run + 1 < matcher->boundaries.count && matcher->boundaries.items[run + 1] == symbol;
-        matcher->ascii_classes[symbol] = matcher->run_classes[run];
+    matcher->class_count = alphabet_find_classes(&matcher->spans, matcher->arena, matcher->nfa);
+    const struct span *span = matcher->spans.items;
+    for (size_t symbol = 0; symbol < ASCII_END; symbol++) {
+        span += span < VEC_LAST(&matcher->spans) && span[1].first == symbol;
+        matcher->ascii_classes[symbol] = span->class_id;
     }
-    arena_release(&scratch);
 }
 
 static void add_row(struct matcher *matcher, bool accepts)
@@ -171,9 +120,9 @@ uint32_t matcher_class(const struct matcher *matcher, uint32_t symbol)
     return symbol < ASCII_END ? matcher->ascii_classes[symbol] : class_by_search(matcher, symbol);
 }
 
-const index_vec *matcher_boundaries(const struct matcher *matcher)
+const span_vec *matcher_spans(const struct matcher *matcher)
 {
-    return &matcher->boundaries;
+    return &matcher->spans;
 }
 
 match_state matcher_step(struct matcher *matcher, match_state state, uint32_t symbol)

@@ -2,7 +2,7 @@
  * so a pattern with millions of states costs nothing until a question depends on them. */
 #pragma once
 
-#include "pattern/pattern.h"
+#include "automata/alphabet.h"
 #include "prove/budget.h"
 
 typedef uint32_t match_state;
@@ -38,5 +38,5 @@ uint32_t matcher_distance(struct matcher *matcher, match_state state);
 /* Symbols of one class lead to the same state from every state. */
 uint32_t matcher_class(const struct matcher *matcher, uint32_t symbol);
 
-/* The symbols, ascending, at which the class can change. */
-const index_vec *matcher_boundaries(const struct matcher *matcher);
+/* The runs of symbols within which the class stays the same. */
+const span_vec *matcher_spans(const struct matcher *matcher);

@@ -26,9 +26,9 @@ static index_vec run_starts(struct arena *arena, struct matcher *const *matchers
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         VEC_PUSH(arena, &starts, fixed[i]);
     for (size_t i = 0; i < matcher_count; i++)
-        VEC_EACH (const size_t, boundary, matcher_boundaries(matchers[i]))
-            if (*boundary > ASCII_END)
-                VEC_PUSH(arena, &starts, *boundary);
+        VEC_EACH (const struct span, span, matcher_spans(matchers[i]))
+            if (span->first > ASCII_END)
+                VEC_PUSH(arena, &starts, span->first);
     for (size_t i = 0; i < node->children.count; i++) {
         for (struct str edge = str_from(node->children.items[i]->key, node->key.len); edge.len;) {
             size_t symbol = utf8_next(&edge);

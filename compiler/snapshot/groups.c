@@ -137,13 +137,13 @@ static void write_family(struct writer *writer, member_vec members, enum family 
 
 static enum family classify(struct member *member, struct arena *arena, struct str start)
 {
-    if (start.len || nfa_pattern_is_anchored(member->pattern, NFA_FORWARD))
+    if (start.len || pattern_is_anchored(member->pattern, ASSERT_BEGIN_TEXT))
         return FAMILY_AT_START;
     member->pattern = prefilter_trim(arena, member->pattern);
     struct prefilter prefilter;
     if (prefilter_find(&prefilter, member->pattern))
         member->prefilter = arena_copy(arena, &prefilter, 1, sizeof prefilter);
-    if (nfa_pattern_is_anchored(member->pattern, NFA_BACKWARD))
+    if (pattern_is_anchored(member->pattern, ASSERT_END_TEXT))
         return FAMILY_AT_END;
     return member->prefilter ? FAMILY_PREFILTERED : FAMILY_ANYWHERE;
 }
