@@ -1,8 +1,7 @@
-/* What a check is given, and the checks. A new lint is a row in codes.c, a function here and its
- * place in one of the three lists in lint.c. Private to this folder. */
+/* What the function of a lint is given. Private to this folder. */
 #pragma once
 
-#include "lint/input.h"
+#include "lint/lint.h"
 
 struct lint {
     const struct lint_input *input;
@@ -26,31 +25,16 @@ struct lint_line {
     enum scalar_style style; /* how its data value was written */
 };
 
-/* Checks of one ConfigMap. */
-void lint_label(struct lint *lint, const struct source *source);
-void lint_weight(struct lint *lint, const struct source *source);
-void lint_placement(struct lint *lint, const struct source *source);
-void lint_size(struct lint *lint, const struct source *source);
+typedef void source_check(struct lint *lint, const struct source *source);
+typedef bool line_check(struct lint *lint, const struct lint_line *line); /* true if it reported */
+typedef int set_check(struct lint *lint); /* negative after an error */
 
-/* Checks of one line. Each returns true if it reported something. */
-bool lint_swallowed_rule(struct lint *lint, const struct lint_line *comment);
-bool lint_stray_syntax(struct lint *lint, const struct lint_line *line);
-bool lint_trailing_remark(struct lint *lint, const struct lint_line *line);
-bool lint_joined_lines(struct lint *lint, const struct lint_line *line);
-bool lint_odd_character(struct lint *lint, const struct lint_line *line);
-bool lint_wrong_list(struct lint *lint, const struct lint_line *line);
-bool lint_quirks(struct lint *lint, const struct lint_line *line);
-bool lint_pattern_reach(struct lint *lint, const struct lint_line *line);
-bool lint_path(struct lint *lint, const struct lint_line *line);
-bool lint_substring(struct lint *lint, const struct lint_line *line);
-bool lint_open_prefix(struct lint *lint, const struct lint_line *line);
+#define LINT(type, function, ...) type##_check function;
+#define ALSO(...)
+#include "lint/table.inc"
 
-/* Checks of the whole rule set. Each returns a negative number after an error. */
-int lint_replicated_sources(struct lint *lint);
-int lint_dead_rules(struct lint *lint);
-int lint_overrides(struct lint *lint);
-int lint_undeleted_keys(struct lint *lint);
-int lint_readings(struct lint *lint);
-int lint_stale_guards(struct lint *lint);
-int lint_bypasses(struct lint *lint);
-int lint_drop_known(struct lint *lint);
+/* Checks a comment, where the others check a rule. */
+line_check lint_swallowed_rule;
+
+/* Drops the findings that a ConfigMap lists as known. */
+void lint_drop_known(struct lint *lint);

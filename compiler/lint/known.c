@@ -29,14 +29,14 @@ static bool is_known(struct lint *lint, struct marks *marks, const struct subjec
            INTERN_ABSENT;
 }
 
-int lint_drop_known(struct lint *lint)
+void lint_drop_known(struct lint *lint)
 {
     const source_vec *sources = lint->input->sources;
     bool any_marked = false;
     VEC_EACH (const struct source, source, sources)
         any_marked |= source->layer && (source->layer->known.len || source->layer->guard_notes.len);
     if (!any_marked || !lint->diags->list.count)
-        return 0;
+        return;
     subject_vec subjects = subjects_of(lint->scratch, sources);
     struct marks *marks = ARENA_ARRAY(lint->scratch, struct marks, sources->count);
     size_t kept = 0;
@@ -47,5 +47,4 @@ int lint_drop_known(struct lint *lint)
             lint->diags->list.items[kept++] = *diag;
     }
     lint->diags->list.count = kept;
-    return 0;
 }

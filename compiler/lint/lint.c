@@ -4,30 +4,15 @@
 #include "base/suggest.h"
 #include "lint/checks.h"
 
-static void (*const source_checks[])(struct lint *, const struct source *) = {
-    lint_label,
-    lint_weight,
-    lint_placement,
-    lint_size,
-};
-
-/* A line gets one finding, so causes come before their symptoms. */
-static bool (*const line_checks[])(struct lint *, const struct lint_line *) = {
-    lint_stray_syntax, lint_trailing_remark, lint_joined_lines,  lint_odd_character,
-    lint_wrong_list,   lint_quirks,          lint_pattern_reach, lint_path,
-    lint_substring,    lint_open_prefix,
-};
-
-static int (*const set_checks[])(struct lint *) = {
-    lint_replicated_sources,
-    lint_dead_rules,
-    lint_overrides,
-    lint_readings,
-    lint_undeleted_keys,
-    lint_stale_guards,
-    /* These two take back findings of the others. */
-    lint_bypasses,
-    lint_drop_known,
+/* Each row has one function. */
+static const struct {
+    source_check *of_source;
+    line_check *of_line;
+    set_check *of_set;
+} checks[] = {
+#define LINT(type, function, ...) {.of_##type = (function)},
+#define ALSO(...)
+#include "lint/table.inc"
 };
 
 int lint_disable(struct lint_input *input, struct str codes, struct diags *diags)
@@ -75,8 +60,8 @@ static void check_rule(struct lint *lint, struct lint_line *line)
         return;
     }
     size_t first = lint->diags->list.count;
-    for (size_t i = 0; i < COUNT_OF(line_checks); i++)
-        if (line_checks[i](lint, line) && keep_enabled(lint, first))
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        if (checks[i].of_line && checks[i].of_line(lint, line) && keep_enabled(lint, first))
             return;
 }
 
@@ -98,8 +83,9 @@ static void check_lines(struct lint *lint, const struct member *member)
 
 static void check_source(struct lint *lint, const struct source *source)
 {
-    for (size_t i = 0; i < COUNT_OF(source_checks); i++)
-        source_checks[i](lint, source);
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        if (checks[i].of_source)
+            checks[i].of_source(lint, source);
     if (source->status != SOURCE_UNSELECTED)
         VEC_EACH (const struct member, member, &source->configmap->data)
             check_lines(lint, member);
@@ -114,10 +100,13 @@ int lint_run(const struct lint_input *input, struct diags *diags)
         check_source(&lint, source);
         arena_release(&scratch);
     }
-    for (size_t i = 0; i < COUNT_OF(set_checks) && status >= 0; i++) {
-        status = set_checks[i](&lint);
+    for (size_t i = 0; i < COUNT_OF(checks) && status >= 0; i++) {
+        status = checks[i].of_set ? checks[i].of_set(&lint) : 0;
         arena_release(&scratch);
     }
+    if (status >= 0)
+        lint_drop_known(&lint);
+    arena_release(&scratch);
     arena_release(&lasting);
     keep_enabled(&lint, 0);
     return status < 0 ? -1 : 0;

@@ -1,7 +1,18 @@
 /* Findings about rules that are valid, yet probably not what their author meant. */
 #pragma once
 
-#include "lint/input.h"
+#include "lint/codes.h"
+#include "rules/source.h"
+
+struct lint_input {
+    const source_vec *sources; /* unselected and rejected ones too */
+    const struct ruleset *set;
+    struct str kvs_separator;
+    unsigned reading;
+    bool disabled[LINT_COUNT];
+    bool spare_baseline; /* skip the costly searches for faults in the baseline's rules */
+    struct pattern_store *patterns; /* shared with other runs; may be NULL */
+};
 
 /* Switches off the codes in "a,b". An unknown one is an error. */
 int lint_disable(struct lint_input *input, struct str codes, struct diags *diags);
@@ -9,3 +20,6 @@ int lint_disable(struct lint_input *input, struct str codes, struct diags *diags
 /* Records the findings, each with a fix, and drops from diags whatever has a code that is switched
  * off. Returns -1 if a check could not finish. */
 int lint_run(const struct lint_input *input, struct diags *diags);
+
+/* Records a note, with a fix, if Kubernetes never stores a key that a user typed. */
+void lint_hint_for_key(struct str key, struct diags *diags);

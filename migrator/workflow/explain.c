@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "input/caps.h"
-#include "lint/key_hint.h"
+#include "lint/lint.h"
 #include "load/backup_input.h"
 
 static enum exit_status open_rules(struct decider *out, struct arena *arena,
