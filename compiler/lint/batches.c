@@ -15,8 +15,8 @@ struct substring {
 
 #define IN_EVERY_BATCH SIZE_MAX
 
-/* The substrings that reach the same lists. */
-struct sort {
+/* The substrings that occur in the same lists. */
+struct substring_class {
     size_t count;
     size_t *last_lines, *last_substrings; /* for each of those lists */
 };
@@ -95,30 +95,31 @@ static void choose_common(struct cutter *cutter)
 {
     struct arena *arena = cutter->region->scratch;
     struct intern reaches = {arena};
-    VEC(struct sort) sorts = {0};
+    VEC(struct substring_class) classes = {0};
     for (size_t i = 0; i < cutter->substrings.count; i++) {
         index_vec lines = first_lines(cutter, &cutter->substrings.items[i]);
         size_t *lists = ARENA_ARRAY(arena, size_t, lines.count);
         for (size_t j = 0; j < lines.count; j++)
             lists[j] = cutter->lists[lines.items[j]];
         size_t number = intern_add(&reaches, INTERN_KEY(lists, lines.count), NULL);
-        if (number >= sorts.count)
-            VEC_PUSH(arena, &sorts,
-                     (struct sort){.last_lines = ARENA_ARRAY(arena, size_t, lines.count),
-                                   .last_substrings = ARENA_ARRAY(arena, size_t, lines.count)});
-        struct sort *sort = &sorts.items[number];
-        if (sort->count++ < FIRST_FEW)
+        if (number >= classes.count)
+            VEC_PUSH(arena, &classes,
+                     (struct substring_class){.last_lines = ARENA_ARRAY(arena, size_t, lines.count),
+                                              .last_substrings =
+                                                  ARENA_ARRAY(arena, size_t, lines.count)});
+        struct substring_class *class = &classes.items[number];
+        if (class->count++ < FIRST_FEW)
             take(&cutter->common, IN_EVERY_BATCH, cutter, i);
         for (size_t j = 0; j < lines.count; j++) {
-            if (lines.items[j] >= sort->last_lines[j]) {
-                sort->last_lines[j] = lines.items[j];
-                sort->last_substrings[j] = i;
+            if (lines.items[j] >= class->last_lines[j]) {
+                class->last_lines[j] = lines.items[j];
+                class->last_substrings[j] = i;
             }
         }
     }
-    for (size_t i = 0; i < sorts.count; i++)
+    for (size_t i = 0; i < classes.count; i++)
         for (size_t j = 0; j < reaches.keys.items[i].len / sizeof(size_t); j++)
-            take(&cutter->common, IN_EVERY_BATCH, cutter, sorts.items[i].last_substrings[j]);
+            take(&cutter->common, IN_EVERY_BATCH, cutter, classes.items[i].last_substrings[j]);
 }
 
 match_batches region_batches(struct region *region)

@@ -2,10 +2,11 @@
  * values that hold no other substrings, so whatever is found in one is real.
  *
  * Nothing is missed either, of what happens to one rule. Call a layer's rules of one kind a list.
- * An action depends only on which lists have a match, so two substrings that reach the same lists
- * are alike. Every batch holds the first few of each sort, which are the likeliest to decide; and
- * for each list the one whose line stands last in it, which is the least likely to hide the rule.
- * The rules must have no conditions. */
+ * An action depends only on which lists have a match, so two substrings that occur in the same
+ * lists are interchangeable: they form a class. Every batch holds the first few of each class,
+ * since those are the likeliest to decide. For each list it also holds the class's last line there,
+ * which is the least likely to come before the rule in question. The rules must have no conditions.
+ */
 #pragma once
 
 #include "prove/region.h"

@@ -33,7 +33,7 @@ bool placed_is_reached(const struct placed_rule *placed, const struct placed_rul
            (placed->home == certain->home && is_filter(placed));
 }
 
-void region_drop_unreached(struct region *region, const bool *keep_unless)
+void region_drop_unreached(struct region *region, const bool *droppable)
 {
     const struct placed_rule *certain[SIDE_COUNT] = {region_first_certain(region, BEFORE),
                                                      region_first_certain(region, AFTER)};
@@ -41,7 +41,7 @@ void region_drop_unreached(struct region *region, const bool *keep_unless)
     VEC_EACH (const struct match, match, &region->matches) {
         const struct placed_rule *placed = match->placed;
         if (placed_is_reached(placed, certain[placed->home->side]) ||
-            (keep_unless && !keep_unless[placed->serial]))
+            (droppable && !droppable[placed->serial]))
             region->matches.items[kept++] = *match;
     }
     region->matches.count = kept;

@@ -7,15 +7,16 @@
 /* A side's first ignore or candidate that matches every event of the region, or NULL. */
 const struct placed_rule *region_first_certain(const struct region *region, enum side side);
 
-/* Can the rule have a say, given the first certain one of its side, which may be NULL? */
+/* Can the rule affect a verdict? Not if it comes after `certain`, which is region_first_certain()
+ * of its side, unless it is a filter of the same layer. */
 bool placed_is_reached(const struct placed_rule *placed, const struct placed_rule *certain);
 
-/* Drops the matches that can have no say, which changes no verdict. If keep_unless is not NULL,
- * only those are dropped that it marks, by serial. */
-void region_drop_unreached(struct region *region, const bool *keep_unless);
+/* Drops the matches that are not reached, which changes no verdict. If droppable is not NULL, a
+ * rule is dropped only if droppable[its serial] is set. */
+void region_drop_unreached(struct region *region, const bool *droppable);
 
-/* Does the first certain rule decide the plainest event of the region, under every reading? False
- * says nothing of other events. */
+/* Tries one event: the region's key plus "x", with an empty value. True if `certain` decides it
+ * under every reading. False says nothing of other events. */
 bool region_plainly_decided_by(const struct region *region, const struct placed_rule *certain);
 
 /* By rank: can a pattern lead this layer to "ignore" an event that another layer's pattern syncs?

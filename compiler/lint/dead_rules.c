@@ -52,7 +52,8 @@ static void report_repeats(struct search *search)
 
 static struct cover cover_of(const struct placed_rule *placed, const struct decision *decision)
 {
-    /* Its own layer's filter would overrule it too, so what counts is who was first. */
+    /* A filter that overrules an earlier candidate of the same layer would overrule this one too.
+     * So the rule is dead because of that candidate, not because of the filter. */
     if (decision->candidate && decision->candidate != placed &&
         decision->rule->home == placed->home && kinds[placed->rule->kind].role == ROLE_CANDIDATE)
         return (struct cover){decision->candidate, false};
@@ -76,7 +77,7 @@ static void note_covers(struct search *search, struct region *region, const stru
     VEC_EACH (const struct decision, decision, &decisions) {
         struct cover cover = cover_of(match->placed, decision);
         struct witness witness;
-        /* A guard leaves with its product, so the rule that it stands in for is still needed. */
+        /* A guard disappears when its product is removed, and this rule is then needed again. */
         if (cover.rule && !cover.opposite && search->is_guard[cover.rule->serial] &&
             region_has_witness(region, decision->when)) {
             search->excused[match->placed->serial] = true;
@@ -224,7 +225,7 @@ int lint_dead_rules(struct lint *lint)
                                      .context = &search,
                                      .done = search.excused};
     int status = lint_walk(lint, problem, &question);
-    /* Covers are dear to find, so they wait until the dead rules are known. */
+    /* Covers are costly to find, so they wait until the dead rules are known. */
     problem_mark_changed(problem, is_dead, &search);
     question.subject = "what covers dead rules";
     question.is_open = dead_rule_may_match;

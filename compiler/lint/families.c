@@ -51,7 +51,7 @@ static void add_runner(struct exploration *exploration, size_t pattern, match_st
                  (struct runner){(uint32_t)pattern, state});
 }
 
-/* A pattern that is left alone has nobody to meet. */
+/* A state with one pattern cannot lead to a key that matches two, so it is not explored. */
 static void finish_state(struct exploration *exploration)
 {
     if (exploration->next.count > 1)

@@ -1,5 +1,5 @@
 /* Findings that need not be told again: those that a ConfigMap lists as known, and those about the
- * text of a guard, which are its original's to answer for. */
+ * text of a guard, since a guard is a copy, and the line that it copies gets them. */
 #include "lint/checks.h"
 
 #include "lint/subjects.h"

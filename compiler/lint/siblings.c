@@ -23,7 +23,7 @@ static struct str extended(struct lint *lint, const struct rule *rule, const cha
 bool lint_open_prefix(struct lint *lint, const struct lint_line *line)
 {
     const struct rule *rule = &line->rule;
-    /* A final '-', ':' or '.' says that a problem of names is meant. */
+    /* A final '-', ':' or '.' shows that the author meant to catch longer names. */
     if (rule->pattern || kinds[rule->kind].match == MATCH_EQUAL ||
         !str_starts(rule->key, STR(REGISTRY)) ||
         !isalnum((unsigned char)rule->key.ptr[rule->key.len - 1]))

@@ -1,8 +1,9 @@
 /* Keys that are synced but never deleted: globs, regexps and kvs rules do not apply to DELETE.
  *
  * A walk asks about one event at a time, and this question is about both. So the side BEFORE holds
- * the DELETE rules dressed as PUT rules: a prefix is a kvs rule that fits every value, and the two
- * kvs kinds stand in the PUT order just where the two delete kinds stand in the DELETE order. */
+ * the DELETE rules rewritten as PUT rules: a prefix is a kvs rule that fits every value, and the
+ * two kvs kinds stand in the PUT order just where the two delete kinds stand in the DELETE order.
+ */
 #include "lint/proving.h"
 #include "prove/problem_builder.h"
 
@@ -19,9 +20,9 @@ static void place_delete_rules(struct problem *problem, const struct layer *laye
         for (size_t i = 0; kinds[kind].applies[EVENT_DELETE] && i < layer->rules[kind].count; i++) {
             const struct rule *rule = &layer->rules[kind].items[i];
             if (!kinds[kind].applies[EVENT_PUT]) {
-                struct rule *dressed = arena_copy(problem->arena, rule, 1, sizeof *rule);
-                dressed->kind = kind == KIND_DELETE_PREFIX ? KIND_SYNC_KVS : KIND_IGNORE_KVS;
-                rule = dressed;
+                struct rule *as_put = arena_copy(problem->arena, rule, 1, sizeof *rule);
+                as_put->kind = kind == KIND_DELETE_PREFIX ? KIND_SYNC_KVS : KIND_IGNORE_KVS;
+                rule = as_put;
             }
             problem_place(problem, home, rule, (condition){0}, false);
         }

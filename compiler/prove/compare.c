@@ -4,12 +4,13 @@
 #include "prove/walk.h"
 
 /* Fewer matches than this are quicker to prove than to sample. */
-enum { CROWD = 32 };
+enum { MIN_SAMPLED_COUNT = 32 };
 
-/* A region whose sample is larger than this is a tangle: wide rules of many products that act on
- * each other. To list its pairs could take the whole budget, and all other regions are as dear. So
- * a comparison with max_effort takes one difference from each, and stops after a few of them. */
-enum { TANGLE = 4 * CROWD, MAX_TANGLES = 32 };
+/* A region is costly if its sample has more matches than this. That happens when many products have
+ * wide rules that act on each other. To list its pairs could take the whole budget, and the other
+ * regions are no cheaper. So a comparison with max_effort takes one difference from each costly
+ * region, and stops after a few of them. */
+enum { MAX_CHEAP_SAMPLE_COUNT = 128, MAX_COSTLY_REGIONS = 32 };
 
 static formula sides_differ(const struct comparison *comparison, struct region *region)
 {
@@ -55,14 +56,14 @@ static bool add_difference(struct comparison *comparison, struct region *region,
         return false;
     number_pair(comparison, &witness.decisions[BEFORE], &witness.decisions[AFTER], true);
     VEC_PUSH(comparison->arena, &comparison->differences, witness);
-    comparison->effort += 1 + region->matches.count / CROWD;
+    comparison->effort += 1 + region->matches.count / MIN_SAMPLED_COUNT;
     return true;
 }
 
 bool comparison_is_cut(const struct comparison *comparison)
 {
     return comparison->max_effort &&
-           (comparison->effort >= comparison->max_effort || comparison->tangle_count);
+           (comparison->effort >= comparison->max_effort || comparison->costly_count);
 }
 
 static void add_new_pairs(struct comparison *comparison, struct region *region, formula differ)
@@ -84,11 +85,11 @@ static void add_new_pairs(struct comparison *comparison, struct region *region, 
 static bool is_finished(const struct comparison *comparison)
 {
     return (comparison->first_only && comparison_result(comparison) != PROOF_SAME) ||
-           comparison->tangle_count >= MAX_TANGLES;
+           comparison->costly_count >= MAX_COSTLY_REGIONS;
 }
 
 /* True if that settles the region. That the sample has no witness says nothing of the keys that
- * the other strands match. */
+ * the sample's missing patterns match. */
 static bool compare_sample(struct comparison *comparison, struct region *region,
                            struct region *sample, bool one_will_do)
 {
@@ -119,16 +120,18 @@ static bool compare_region(struct region *region, void *context)
     struct comparison *comparison = context;
     if (is_finished(comparison))
         return false;
-    struct region sample = region->matches.count < CROWD ? *region : region_sample(region);
-    bool tangle = comparison->max_effort && sample.matches.count > TANGLE;
-    bool one_will_do = comparison->first_only || comparison_is_cut(comparison) || tangle;
+    struct region sample =
+        region->matches.count < MIN_SAMPLED_COUNT ? *region : region_sample(region);
+    bool costly = comparison->max_effort && sample.matches.count > MAX_CHEAP_SAMPLE_COUNT;
+    bool one_will_do = comparison->first_only || comparison_is_cut(comparison) || costly;
     size_t count = comparison->differences.count;
-    if (region->matches.count < CROWD || !compare_sample(comparison, region, &sample, one_will_do))
+    if (region->matches.count < MIN_SAMPLED_COUNT ||
+        !compare_sample(comparison, region, &sample, one_will_do))
         compare_whole(comparison, region, one_will_do);
     if (!region->covers_below)
         VEC_PUSH(comparison->arena, &comparison->doubtful,
                  str_copy(comparison->arena, region->key));
-    comparison->tangle_count += tangle && comparison->differences.count > count;
+    comparison->costly_count += costly && comparison->differences.count > count;
     return !is_finished(comparison);
 }
 

@@ -22,23 +22,23 @@ struct comparison {
     bool silence_differs; /* tell "ignore" from "no layer concludes" */
     bool first_only;      /* stop at the first difference or open question */
     bool skip_replay;     /* for witnesses that nobody will be shown */
-    /* For a caller that mends what it is shown, and asks again; otherwise 0. Past this effort, any
-     * one difference is taken from each region. Where differences are very dear, it stops early. */
+    /* 0 lists every pair of rules that disagree. The planner needs only some, since it mends them
+     * and asks again: once effort reaches this limit, each further region gives one difference. */
     size_t max_effort;
 
     /* The answers, which add up over several calls. */
     VEC(struct witness) differences; /* one for each pair of rules that disagree */
     VEC(struct open_question) open_questions;
-    /* Unless the comparison was cut, every key on which the sides differ starts with one. */
+    /* Prefixes. Unless the comparison was cut, the sides agree on all keys outside them. */
     str_vec doubtful;
 
     struct arena *arena; /* for the answers */
     struct intern pairs;
-    size_t effort;       /* 1 for each difference, and more in a crowded region */
-    size_t tangle_count; /* the very dear regions that differed */
+    size_t effort;       /* 1 for each difference, and more in a region with many rules */
+    size_t costly_count; /* the regions that differed and were too costly to list */
 };
 
-/* Each covers the keys of the like-named walk. */
+/* These cover the same keys as walk_keys_under(), walk_one_key() and walk_near_key(). */
 void compare_keys_under(struct comparison *comparison, struct problem *problem, struct str prefix);
 void compare_one_key(struct comparison *comparison, struct problem *problem, struct str key);
 void compare_near_key(struct comparison *comparison, struct problem *problem, struct str key);

@@ -97,7 +97,8 @@ static bool any_is_changed(const placed_vec *rules, const bool *done, bool with_
     return false;
 }
 
-/* No rule becomes changed during a walk, so a group that is quiet once stays so. */
+/* No rule becomes changed during a walk, so a group without a changed rule is searched only once.
+ */
 static bool group_has_change(const struct problem *problem, group_state group, const bool *done)
 {
     struct group_facts *facts = group_facts(problem->groups, group);

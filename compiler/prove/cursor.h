@@ -26,12 +26,12 @@ struct frame cursor_descend(struct cursor *cursor, struct str key);
 struct frame cursor_enter(struct cursor *cursor, struct frame frame, const struct key_node *node,
                           const struct key_node *child);
 
-/* Replaces *matches, in the cursor's arena, with the rules that can match the frame's key if alone,
- * or else the longer keys. */
+/* Replaces *matches, in the cursor's arena, with the rules that can match. With `alone` they are
+ * those for the frame's key itself; without it, those for the longer keys that start with it. */
 void cursor_matches(match_vec *matches, const struct cursor *cursor, struct frame frame,
                     struct str key, bool alone, enum event_type event);
 
-/* Might a changed rule match the frame's key if alone, or else a longer key? Done is as for
- * placed_is_changed(), and the same throughout a walk. */
+/* Might a changed rule be among those? Done is as for placed_is_changed(), and must be the same
+ * array throughout a walk. */
 bool cursor_carries_change(const struct cursor *cursor, struct frame frame, const bool *done,
                            bool alone);

@@ -318,8 +318,9 @@ static bool is_hopeless(struct region *region, struct open_pattern *pattern)
     return pattern->hopeless;
 }
 
-/* The key failed because of some pattern that was not followed. Picks one, by finding a way for
- * the formula to hold that is close to what really happened; a missing match goes first. */
+/* The key failed because of some pattern that was not followed. This finds results, close to the
+ * real ones, under which the formula would hold, and picks a pattern whose result differs. It
+ * prefers one that should have matched. */
 static struct followed pick_pattern(struct search *search, const uint8_t *results)
 {
     struct region *region = search->region;
@@ -353,9 +354,9 @@ static void follow_one_more(struct search *search, const uint8_t *results)
     VEC_PUSH(region->scratch, &search->followed, pick);
 }
 
-/* Left to itself, a search for "any of these patterns" would pin its hopes on those that it does
- * not follow, until it followed them all. So the short search first insists on the last match that
- * was picked, with the misses that were picked after it. */
+/* Asked for a key that matches "A or B or C" while it follows only A, a search may give any key,
+ * since B might match it. It would end up following all three. So the short search first requires
+ * a match of the pattern that was last picked to match, and a miss of those picked after it. */
 static bool search_as_picked(struct str *ending, struct search search)
 {
     if (!search.plausible)

@@ -16,7 +16,7 @@ struct key_node {
     index_vec patterns;              /* the problem's patterns whose start is key */
     size_t rules_below;              /* here or further down */
     struct key_node *parent;
-    uint32_t marking; /* the problem's, if a changed rule is here or further down */
+    uint32_t marking; /* equals the problem's if a changed rule is here or further down */
 };
 
 struct key_node *key_trie_create(struct arena *arena);

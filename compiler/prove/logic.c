@@ -72,7 +72,8 @@ formula logic_reading_is(struct logic *logic, unsigned reading)
     return all;
 }
 
-/* A follower is "its own unknown or its leader's", so every assignment is a possible state. */
+/* A leader implies its followers. So a follower's formula is "its own unknown, or its leader's",
+ * and no assignment of the unknowns can make a leader true and a follower false. */
 static formula variable_formula(struct logic *logic, size_t variable)
 {
     size_t level = logic_level(logic, UNKNOWN_VARIABLE, variable);

@@ -42,9 +42,10 @@ formula logic_unknown(struct logic *logic, enum unknown_type type, size_t index)
 /* Is any of these reading bits on? */
 formula logic_reading(struct logic *logic, unsigned bits);
 
-/* What a formula of a problem with EVERY_READING says under one reading, and when is that one on?
- */
+/* The formula with the reading fixed. The problem must have EVERY_READING. */
 formula logic_under_reading(const struct logic *logic, formula f, unsigned reading);
+
+/* Holds under just that reading. */
 formula logic_reading_is(struct logic *logic, unsigned reading);
 
 formula logic_condition(struct logic *logic, condition when);

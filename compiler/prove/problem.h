@@ -76,9 +76,9 @@ struct problem {
     bool ranked;
     size_t rule_count;
     VEC(struct placed_rule *) rules; /* by serial */
-    uint32_t marking; /* counts the times that the changed rules were chosen, from 1 */
+    uint32_t marking; /* from 1; problem_mark_changed() raises it, which unmarks every node */
     struct key_node *root;
-    struct intern likely_starts; /* of keys that unanchored patterns were written for */
+    struct intern likely_starts; /* "/registry/a/" for the unanchored "/registry/a/.*" */
     placed_vec pre_sync;
     struct intern substrings;
     VEC(struct sketch) substring_sketches;
@@ -99,7 +99,8 @@ static inline bool placed_is_equal(const struct placed_rule *placed)
     return rule_match(placed->rule) == MATCH_EQUAL;
 }
 
-/* Done may be NULL; by serial, it marks rules that no longer count as changed. */
+/* A walk visits only the keys of changed rules. A caller that has learnt all it wants about a rule
+ * sets done[rule's serial], and the walk then treats that rule as unchanged. Done may be NULL. */
 static inline bool placed_is_changed(const struct placed_rule *placed, const bool *done)
 {
     return placed->changed && !(done && done[placed->serial]);

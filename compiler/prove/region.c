@@ -5,7 +5,7 @@
 
 #include <assert.h>
 
-enum { CROWD = 64 };
+enum { MANY_MATCHES = 64 };
 
 static int compare_matches(const void *a, const void *b)
 {
@@ -94,12 +94,12 @@ static void build_conditional_lines(struct region *region)
 }
 
 /* A rule decides where "it fits, and no earlier one does". That takes one more node if its unknown
- * lies above the earlier ones, and a copy of them all if it lies below. So in a crowd, the last
+ * lies above the earlier ones, and a copy of them all if it lies below. So among many, the last
  * rule chooses its level first. */
 static void build_other_rules(struct region *region)
 {
     size_t count = region->matches.count;
-    bool backwards = count > CROWD && !region->problem->variables.count;
+    bool backwards = count > MANY_MATCHES && !region->problem->variables.count;
     for (size_t i = 0; i < count; i++) {
         struct match *match = &region->matches.items[backwards ? count - 1 - i : i];
         if (!is_conditional_line(match->placed))

@@ -40,8 +40,8 @@ struct region {
     match_vec matches;           /* once prepared: by side, layer, kind and line */
     VEC(struct open_pattern) open_patterns;
     struct substrings *substrings;
-    bool covers_below; /* set by a walk's ask(): its answer holds whatever the patterns do */
-    bool loose;        /* the formulas take even substrings as independent */
+    bool covers_below; /* ask() sets it if its answer holds whichever patterns match */
+    bool loose;        /* the formulas ignore that one substring may hold another */
 
     /* Set by a caller that leaves some matches out: a key that this refuses is no witness. */
     bool (*holds_key)(struct str key, void *context);

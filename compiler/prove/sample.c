@@ -1,32 +1,32 @@
 #include "prove/sample.h"
 
-enum { STRANDS_NEEDED = 3 };
+enum { GROUPS_NEEDED = 3 };
 
 #define NONE UINT32_MAX
 
-struct strand {
+struct group {
     uint32_t last_match; /* the others follow through the links */
     uint32_t leader;     /* of the variables that it tests, or NONE */
     bool kept;
 };
 
 struct link {
-    uint32_t strand;  /* of a match, or NONE */
-    uint32_t earlier; /* the match before it in its strand, or NONE */
+    uint32_t group;   /* of a match, or NONE */
+    uint32_t earlier; /* the match before it in its group, or NONE */
 };
 
-/* The leaders of the strands that are kept of one shape. */
+/* The leaders of the groups that are kept of one shape. */
 struct shape {
-    uint32_t leaders[STRANDS_NEEDED];
+    uint32_t leaders[GROUPS_NEEDED];
     size_t count;
 };
 
 struct sampler {
     const struct region *region;
     const struct variable *variables;
-    struct strand *strands; /* room for one a match */
-    uint32_t strand_count;
-    uint32_t *by_operand; /* patterns first: the strand's number plus one */
+    struct group *groups; /* room for one a match */
+    uint32_t group_count;
+    uint32_t *by_operand; /* patterns first: the group's number plus one */
     struct link *links;   /* by match */
     bool *pinned;         /* by leader: its variables cannot be swapped for others */
     uint8_t *roles;       /* by layer rank: a bit for each role that the layer has here */
@@ -34,8 +34,8 @@ struct sampler {
     VEC(uint32_t) words;
 };
 
-/* Where the number of the match's strand is kept; NULL if nothing can switch the match off. */
-static uint32_t *strand_cell(const struct sampler *sampler, const struct match *match)
+/* Where the number of the match's group is kept; NULL if nothing can switch the match off. */
+static uint32_t *group_cell(const struct sampler *sampler, const struct match *match)
 {
     const struct placed_rule *placed = match->placed;
     if (placed->rule->substring.len)
@@ -52,7 +52,7 @@ static void add_match(struct sampler *sampler, uint32_t index)
     const struct placed_rule *placed = match->placed;
     sampler->roles[placed->home->rank] |= (uint8_t)(1U << kinds[placed->rule->kind].role);
 
-    uint32_t *cell = strand_cell(sampler, match);
+    uint32_t *cell = group_cell(sampler, match);
     if (!cell) {
         sampler->links[index] = (struct link){NONE, NONE};
         VEC_EACH (const struct variable_test, test, &placed->when)
@@ -60,18 +60,18 @@ static void add_match(struct sampler *sampler, uint32_t index)
         return;
     }
     if (!*cell) {
-        sampler->strands[sampler->strand_count++] = (struct strand){NONE, NONE};
-        *cell = sampler->strand_count;
+        sampler->groups[sampler->group_count++] = (struct group){NONE, NONE};
+        *cell = sampler->group_count;
     }
-    struct strand *strand = &sampler->strands[*cell - 1];
-    sampler->links[index] = (struct link){*cell - 1, strand->last_match};
-    strand->last_match = index;
+    struct group *group = &sampler->groups[*cell - 1];
+    sampler->links[index] = (struct link){*cell - 1, group->last_match};
+    group->last_match = index;
     VEC_EACH (const struct variable_test, test, &placed->when) {
         uint32_t leader = (uint32_t)sampler->variables[test->variable].leader;
-        /* The argument in sample.h swaps one leader a strand. */
-        if (strand->leader != NONE && strand->leader != leader)
-            sampler->pinned[strand->leader] = sampler->pinned[leader] = true;
-        strand->leader = leader;
+        /* The argument in sample.h swaps one leader a group. */
+        if (group->leader != NONE && group->leader != leader)
+            sampler->pinned[group->leader] = sampler->pinned[leader] = true;
+        group->leader = leader;
     }
 }
 
@@ -96,13 +96,13 @@ static void add_word(struct sampler *sampler, size_t word)
     VEC_PUSH(sampler->region->scratch, &sampler->words, (uint32_t)word);
 }
 
-/* Variables of the strand's leader go by their distance from it. Valid until the next call. */
-static struct str shape_of(struct sampler *sampler, const struct strand *strand)
+/* Variables of the group's leader go by their distance from it. Valid until the next call. */
+static struct str shape_of(struct sampler *sampler, const struct group *group)
 {
-    bool swappable = strand->leader != NONE;
+    bool swappable = group->leader != NONE;
     sampler->words.count = 0;
     add_word(sampler, swappable);
-    for (uint32_t i = strand->last_match; i != NONE; i = sampler->links[i].earlier) {
+    for (uint32_t i = group->last_match; i != NONE; i = sampler->links[i].earlier) {
         const struct match *match = &sampler->region->matches.items[i];
         const struct placed_rule *placed = match->placed;
         add_word(sampler, sampler->runs[placed->home->rank]);
@@ -111,7 +111,7 @@ static struct str shape_of(struct sampler *sampler, const struct strand *strand)
                               (match->states[SENSE_CROSSING] == STATE_FAILED));
         VEC_EACH (const struct variable_test, test, &placed->when)
             add_word(sampler,
-                     (test->variable - (swappable ? strand->leader : 0)) << 1 | test->wanted);
+                     (test->variable - (swappable ? group->leader : 0)) << 1 | test->wanted);
     }
     return INTERN_KEY(sampler->words.items, sampler->words.count);
 }
@@ -121,29 +121,29 @@ static bool add_to_shape(struct shape *shape, uint32_t leader)
     for (size_t i = 0; i < shape->count; i++)
         if (shape->leaders[i] == leader)
             return false;
-    if (shape->count == STRANDS_NEEDED)
+    if (shape->count == GROUPS_NEEDED)
         return false;
     shape->leaders[shape->count++] = leader;
     return true;
 }
 
-static void choose_strands(struct sampler *sampler)
+static void choose_groups(struct sampler *sampler)
 {
     struct arena *arena = sampler->region->scratch;
     struct intern seen = {arena};
     VEC(struct shape) shapes = {0};
     size_t number = 0;
-    for (uint32_t i = 0; i < sampler->strand_count; i++) {
-        struct strand *strand = &sampler->strands[i];
-        if (strand->leader != NONE && sampler->pinned[strand->leader])
-            strand->leader = NONE;
-        /* Most strands have the shape of the one before. */
-        struct str shape = shape_of(sampler, strand);
+    for (uint32_t i = 0; i < sampler->group_count; i++) {
+        struct group *group = &sampler->groups[i];
+        if (group->leader != NONE && sampler->pinned[group->leader])
+            group->leader = NONE;
+        /* Most groups have the shape of the one before. */
+        struct str shape = shape_of(sampler, group);
         if (!i || !str_eq(shape, seen.keys.items[number]))
             number = intern_add(&seen, shape, NULL);
         if (number >= shapes.count)
             VEC_PUSH(arena, &shapes, (struct shape){0});
-        strand->kept = add_to_shape(&shapes.items[number], strand->leader);
+        group->kept = add_to_shape(&shapes.items[number], group->leader);
     }
 }
 
@@ -154,7 +154,7 @@ struct region region_sample(const struct region *region)
     struct sampler sampler = {
         .region = region,
         .variables = problem->variables.items,
-        .strands = ARENA_ARRAY(arena, struct strand, region->matches.count),
+        .groups = ARENA_ARRAY(arena, struct group, region->matches.count),
         .by_operand =
             ARENA_ARRAY(arena, uint32_t, problem->patterns.count + problem->substrings.keys.count),
         .links = ARENA_ARRAY(arena, struct link, region->matches.count),
@@ -165,7 +165,7 @@ struct region region_sample(const struct region *region)
     for (uint32_t i = 0; i < region->matches.count; i++)
         add_match(&sampler, i);
     find_runs(&sampler);
-    choose_strands(&sampler);
+    choose_groups(&sampler);
     problem->budget.spent += region->matches.count;
 
     struct region sample = {.problem = problem,
@@ -176,8 +176,8 @@ struct region region_sample(const struct region *region)
                             .node = region->node,
                             .loose = true};
     for (size_t i = 0; i < region->matches.count; i++) {
-        uint32_t strand = sampler.links[i].strand;
-        if (strand == NONE || sampler.strands[strand].kept)
+        uint32_t group = sampler.links[i].group;
+        if (group == NONE || sampler.groups[group].kept)
             VEC_PUSH(arena, &sample.matches, region->matches.items[i]);
     }
     return sample;

@@ -75,7 +75,8 @@ static bool adds_rule(const struct key_node *node, enum event_type event, bool e
     return false;
 }
 
-/* Without a rule of its own or a pattern that matters, a region repeats the one above it. */
+/* A region is skipped if its node adds no rule and no pattern is undecided there: its answer would
+ * be that of the region above it. */
 static void ask_at_node(struct walker *walker, struct stop *stop, const struct stop *parent)
 {
     const struct key_node *node = stop->node;

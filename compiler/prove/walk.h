@@ -11,7 +11,7 @@ struct walk {
     void (*give_up)(const struct region *region, void *context);
     void *context;
     bool changed_only; /* leave out regions where no changed rule can match */
-    const bool *done;  /* if not NULL, by serial: rules that no longer count as changed */
+    const bool *done;  /* see placed_is_changed() */
     bool unprepared;   /* ask() calls region_prepare() itself, if it needs to */
 };
 

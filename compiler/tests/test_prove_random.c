@@ -43,7 +43,7 @@ static struct ruleset edited(struct arena *arena, struct rng *rng, const struct 
 }
 
 /* So many alike rules in one layer that regions are sampled. Few keys meet each. */
-static void add_crowd(struct ruleset *set, struct arena *arena, struct rng *rng)
+static void add_many_rules(struct ruleset *set, struct arena *arena, struct rng *rng)
 {
     static const enum rule_kind wide[] = {KIND_SYNC_GLOB, KIND_SYNC_REGEXP};
     static const char *const pieces[] = {"a", "b", "/", "é"};
@@ -130,7 +130,7 @@ static void check_all_keys(struct trial *trial, const str_vec *keys, const str_v
     }
 }
 
-static void run_trials(uint64_t first_seed, size_t count, bool every_reading, bool crowded)
+static void run_trials(uint64_t first_seed, size_t count, bool every_reading, bool many_rules)
 {
     str_vec keys = all_short_keys(test_arena, 3);
     size_t results[PROOF_DIFFERENT + 1] = {0};
@@ -139,8 +139,8 @@ static void run_trials(uint64_t first_seed, size_t count, bool every_reading, bo
         struct trial trial = {.seed = seed};
         trial.reference = reference_create(&trial.arena, test_diags);
         trial.sets[BEFORE] = random_ruleset(&trial.arena, &rng, 3, 7);
-        if (crowded)
-            add_crowd(&trial.sets[BEFORE], &trial.arena, &rng);
+        if (many_rules)
+            add_many_rules(&trial.sets[BEFORE], &trial.arena, &rng);
         trial.sets[AFTER] = seed % 8 ? edited(&trial.arena, &rng, &trial.sets[BEFORE])
                                      : random_ruleset(&trial.arena, &rng, 3, 7);
         for (enum side side = 0; side < SIDE_COUNT && seed % 5 == 0; side++)
@@ -177,7 +177,7 @@ static void agrees_with_brute_force_under_every_reading(void **state)
     run_trials(100000, 100, true, false);
 }
 
-static void agrees_with_brute_force_in_crowded_regions(void **state)
+static void agrees_with_brute_force_among_many_rules(void **state)
 {
     (void)state;
     run_trials(200000, 200, false, true);
@@ -188,7 +188,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(agrees_with_brute_force_under_one_reading),
         TEST(agrees_with_brute_force_under_every_reading),
-        TEST(agrees_with_brute_force_in_crowded_regions),
+        TEST(agrees_with_brute_force_among_many_rules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

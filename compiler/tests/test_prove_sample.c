@@ -176,7 +176,7 @@ static void a_sample_keeps_the_owners_that_a_difference_needs(void **state)
         size_t owner_count; /* each of the first owners gets a copy */
         const char *text;   /* a final "#" stands for the owner */
     } rows[][MAX_COPIES] = {
-        /* Three strands, no two of which can hold in one owner's state. */
+        /* Three groups, no two of which can hold in one owner's state. */
         {{{BEFORE, 0, KIND_SYNC_KVS, LEADER, true}, ALL, "/ a#"},
          {{AFTER, 1, KIND_SYNC_KVS, FOLLOWER, false}, ALL, "/ b#"},
          {{AFTER, 1, KIND_IGNORE_KVS, FOLLOWER, true}, ALL, "/ c#"},
@@ -184,7 +184,7 @@ static void a_sample_keeps_the_owners_that_a_difference_needs(void **state)
         /* A prefix tests the first owners' variables too. */
         {{{BEFORE, 0, KIND_SYNC_KVS, LEADER, true}, ALL, "/ a#"},
          {{BEFORE, 0, KIND_IGNORE_PREFIX, LEADER, true}, ALL - 1, "/"}},
-        /* One strand tests those of all the first owners. */
+        /* One group tests those of all the first owners. */
         {{{BEFORE, 0, KIND_SYNC_PREFIX}, 1, "/"},
          {{BEFORE, 0, KIND_IGNORE_KVS, LEADER, false}, ALL, "/ a#"},
          {{AFTER, 0, KIND_SYNC_KVS}, 1, "/ b"},
