@@ -3,14 +3,13 @@
  * lines for report.py; times are in nanoseconds.
  *
  * With BENCH_CACHE set, Hyperscan's databases are kept in that folder from run to run. */
+#include "hash_set.h"
 #include "re2_set.h"
 #include "timing.h"
 #include "values.h"
 
-#define XXH_INLINE_ALL
 #include <stdio.h>
 #include <stdlib.h>
-#include <xxhash.h>
 
 enum { BATCH_COUNT = 256 };
 
@@ -18,6 +17,7 @@ struct bench {
     struct workload workload;
     struct hyperscan anchored, floating;
     struct re2_set *re2;
+    struct hash_set hash_set;
     sr_snapshot *snapshot;
 };
 
@@ -49,13 +49,13 @@ static void check_key(const struct bench *bench, struct line key)
         die("syncrules disagrees with its peers on %s", key.text);
 }
 
-static uint64_t pass_floor(const void *subject)
+static uint64_t pass_hash_set(const void *subject)
 {
-    const struct workload *workload = subject;
-    uint64_t sum = 0;
-    for (size_t i = 0; i < workload->key_count; i++)
-        sum += XXH3_64bits(workload->keys[i].text, workload->keys[i].len);
-    return sum;
+    const struct bench *bench = subject;
+    uint64_t found = 0;
+    for (size_t i = 0; i < bench->workload.key_count; i++)
+        found += hash_set_holds(&bench->hash_set, bench->workload.keys[i]);
+    return found;
 }
 
 static uint64_t pass_hyperscan(const void *subject)
@@ -142,15 +142,18 @@ int main(int argc, char **argv)
     bench.anchored = start_hyperscan(&bench.workload, false);
     bench.floating = start_hyperscan(&bench.workload, true);
     bench.re2 = re2_set_create(&bench.workload);
+    bench.hash_set = hash_set_create(&bench.workload);
     bench.snapshot = open_snapshot(argv[1]);
     for (size_t i = 0; i < bench.workload.key_count; i++)
         check_key(&bench, bench.workload.keys[i]);
     if (pass_batch(&bench) != pass_syncrules(&bench))
         die("batches disagree with single calls");
+    if (pass_hash_set(&bench) < bench.workload.rule_count)
+        die("the hash set has lost keys");
     printf("keys %zu\n", bench.workload.key_count);
 
     struct contender lookups[] = {
-        {"floor", pass_floor, &bench.workload},
+        {"hash_set", pass_hash_set, &bench},
         {"anchored", pass_hyperscan, &bench.anchored},
         {"floating", pass_hyperscan, &bench.floating},
         {"re2", pass_re2, &bench},

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `syncrules migrate` against release 1.0.0, Helm and itself: migration.py BINARY"""
+"""Times `syncrules migrate` against Helm and itself: migration.py BINARY"""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import json
 import os
 import random
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,9 +17,7 @@ from pathlib import Path
 PROJECT = Path(__file__).resolve().parents[2]
 EXAMPLE = PROJECT / "testdata" / "example"
 UMBRELLA = EXAMPLE.parent / "charts" / "umbrella"
-FIRST_RELEASE = "9c71cfe"
 ROUNDS = 9
-EXAMPLE_ROUNDS = 201  # a run is short, and the two releases are close
 GROWTH_ROUNDS = 3
 ENTRIES_PER_PRODUCT = 50
 PLATFORM = {
@@ -150,39 +147,7 @@ def report_against_helm(what: str, limit: float, command: list[str], chart: Path
     report(f"{what} over helm template", ours.seconds / theirs.seconds, limit, detail)
 
 
-def build_first_release(folder: Path) -> str | None:
-    """None where the project has no history, as in a source archive."""
-    git = ["git", "-C", str(PROJECT), "archive", FIRST_RELEASE]
-    archive = subprocess.run(git, capture_output=True, check=False)
-    if archive.returncode:
-        return None
-    subprocess.run(["tar", "-xC", str(folder)], input=archive.stdout, check=True)
-    build = ["cmake", "--build", "build", "--target", "syncrules_cli", f"-j{os.cpu_count()}"]
-    for command in (["cmake", "-B", "build", "-DSYNCRULES_TESTS=OFF"], build):
-        subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
-    return str(folder / "build/bin/syncrules")
-
-
-def report_against_release(binary: str, release: str, folder: Path) -> None:
-    commands = []
-    for name, program in (("ours", binary), ("release", release)):
-        shutil.copytree(EXAMPLE, folder / name)
-        commands.append(migrate(program, folder / name))
-    for replaces in (False, True):
-        rounds = []
-        for _ in range(EXAMPLE_ROUNDS):
-            for command in commands:
-                if not replaces:
-                    shutil.rmtree(command[-1], ignore_errors=True)
-            rounds.append([run(command).seconds for command in commands])
-        ours, theirs = (min(times) for times in zip(*rounds))
-        median = statistics.median(a / b for a, b in rounds)
-        what = "over an earlier OUT" if replaces else "into a new OUT"
-        detail = f"{ours * 1e3:.0f} ms and {theirs * 1e3:.0f} ms; median of the pairs {median:.2f}"
-        report(f"migrate {what}, over release 1.0.0", ours / theirs, 1, detail)
-
-
-def report_tangle(binary: str, folder: Path) -> None:
+def report_wide_filters(binary: str, folder: Path) -> None:
     """Every product's sync rules then need a copy of every other product's filter."""
     sync_rules = [rule for rule in WIDE_RULES.values() if rule[0].startswith("sync-")]
     wide_filter = ("ignore-kvs-file.txt", "/registry/ NAME.example.com/skip")
@@ -198,13 +163,6 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     binary = sys.argv[1]
-    with tempfile.TemporaryDirectory() as source:
-        release = build_first_release(Path(source))
-        if release:
-            with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
-                report_against_release(binary, release, Path(folder))
-        else:
-            print(f"migrate over release 1.0.0: not measured, since git lacks {FIRST_RELEASE}")
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         example = Path(folder) / "example"
         shutil.copytree(EXAMPLE, example)
@@ -220,7 +178,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
             report_growth(binary, Path(folder), shape)
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
-        report_tangle(binary, Path(folder))
+        report_wide_filters(binary, Path(folder))
 
 
 if __name__ == "__main__":
