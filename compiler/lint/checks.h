@@ -1,7 +1,7 @@
 /* What the function of a lint is given. Private to this folder. */
 #pragma once
 
-#include "lint/lint.h"
+#include "lint/input.h"
 
 struct lint {
     const struct lint_input *input;

@@ -181,13 +181,3 @@ bool lint_path(struct lint *lint, const struct lint_line *line)
            check_services(lint, &path) || check_version(lint, &path) || check_depth(lint, &path) ||
            check_namespace_present(lint, &path);
 }
-
-void lint_hint_for_key(struct str key, struct diags *diags)
-{
-    struct arena scratch = {0};
-    struct lint lint = {.input = &(struct lint_input){0}, .scratch = &scratch, .diags = diags};
-    struct lint_line line = {.rule = {.kind = KIND_SYNC_EQUAL, .text = key, .key = key}};
-    if (lint_path(&lint, &line))
-        VEC_LAST(&diags->list)->severity = SEVERITY_NOTE;
-    arena_release(&scratch);
-}
