@@ -151,8 +151,8 @@ int backup_parse(struct store *out, struct arena *arena, struct str bytes, const
         return diag_fix(diags, "give what 'etcdctl snapshot save' writes, or member/snap/db");
     }
     if (reader.bolt.one_meta_damaged) {
-        diag_warning(diags, (struct location){path}, "damaged-header",
-                     "one of the backup's two headers is damaged, so its last change may be lost");
+        diag_risk(diags, (struct location){path}, "damaged-header",
+                  "one of the backup's two headers is damaged, so its last change may be lost");
         diag_set_fix(diags, "take another with 'etcdctl snapshot save'");
     }
     out->hash_verified = hash_len > 0;

@@ -195,9 +195,11 @@ static void report_dead(struct lint *lint, const struct standing *standing)
                      "a filter acts only on its own layer's candidates: put a sync rule "
                      "beside it, in a layer that is asked first");
     else if (id == LINT_SHADOWED)
-        diag_set_fix(lint->diags, "%s, or delete this line",
-                     standing->covered_elsewhere ? "raise this layer's weight"
-                                                 : "narrow what covers it");
+        diag_set_fix(
+            lint->diags, "%s, or delete this line",
+            standing->covered_elsewhere
+                ? "move it to a ConfigMap that is asked earlier, such as NAME-override at weight 10"
+                : "narrow what covers it");
     else
         diag_set_fix(lint->diags, "delete this line%s",
                      id == LINT_COVERED ? ", unless it is to take over from the other layer" : "");

@@ -72,6 +72,14 @@ void lint_placement(struct lint *lint, const struct source *source)
                     STR_ARG(configmap->name), STR_ARG(configmap->ns));
         diag_set_fix(lint->diags, "set metadata.namespace");
     }
+    const struct member *hook = member_find(&configmap->annotations, STR("helm.sh/hook"));
+    if (hook) {
+        lint_report(
+            lint, LINT_HELM_HOOK, hook->loc,
+            "%s is a Helm hook, so its rules are gone whenever Helm deletes it or makes it anew",
+            source->id.ptr);
+        diag_set_fix(lint->diags, "remove the helm.sh/hook annotations");
+    }
     VEC_EACH (const struct member, member, &configmap->binary_data) {
         if (kind_of_data_key(member->key) == KIND_COUNT)
             continue;

@@ -21,9 +21,7 @@ static void report(struct search *search, const struct decision *winner,
                 lint_name_event(lint, &witness->event), action_name(winner->action),
                 action_name(loser->action));
     lint_set_witness(lint, witness->event.key);
-    diag_set_fix(
-        lint->diags,
-        "unless that layer's owners have agreed, narrow this rule or lower its layer's weight");
+    diag_set_fix(lint->diags, "unless that layer's owners have agreed, narrow this rule");
 }
 
 static void compare_with_layer(struct search *search, struct region *region,

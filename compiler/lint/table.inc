@@ -14,6 +14,8 @@ LINT(source, lint_placement, MISSING_NAMESPACE, "missing-namespace", WARNING,
      "A source names no namespace, so its place in the layer order is open")
 ALSO(BINARY_DATA, "binary-data", WARNING,
      "Rules are in binaryData, which is not read")
+ALSO(HELM_HOOK, "helm-hook", WARNING,
+     "A source is a Helm hook, which Helm deletes or does not manage")
 LINT(source, lint_size, APPLY_LIMIT, "apply-limit", WARNING,
      "A source is too large for client-side apply")
 ALSO(DATA_LIMIT, "data-limit", WARNING,
@@ -81,7 +83,7 @@ LINT(set, lint_undeleted_keys, NEVER_DELETED, "never-deleted", WARNING,
 LINT(set, lint_stale_guards, STALE_GUARD, "stale-guard", WARNING,
      "The line that a guard copies has changed or gone")
 /* It takes back some findings of lint_dead_rules(). */
-LINT(set, lint_bypasses, BYPASSED_BASELINE, "bypassed-baseline", WARNING,
+LINT(set, lint_bypasses, BYPASSED_BASELINE, "bypassed-baseline", ERROR,
      "A migrated layer no longer acts as its lines would in the baseline")
 ALSO(UNFINISHED, "lint-unfinished", WARNING,
      "A lint ran out of budget, so it may have missed findings")

@@ -232,36 +232,13 @@ str_vec warn_of_other_versions(struct arena *arena, const struct loaded *loaded,
         const struct site_source *live = &site.standings[i];
         if (!live->unknown && live->standing != STANDING_TERMINATING)
             continue;
-        /* Our own rejection has had its warning, and --previous stands in for the source. */
-        bool we_reject = live->source->status == SOURCE_REJECTED;
-        if (!we_reject || !input->previous)
-            VEC_PUSH(arena, &ids, live->source->id);
-        if (we_reject)
+        if (live->source->status == SOURCE_REJECTED && input->previous) /* which stands in for it */
             continue;
+        VEC_PUSH(arena, &ids, live->source->id);
         diag_warning(diags, live->source->configmap->loc, "unknown-layer",
-                     "%s %s; it is taken as written, but other rules may be in force",
-                     live->source->id.ptr, live->trouble.ptr);
+                     "%s %s, so other rules may be in force", live->source->id.ptr,
+                     live->trouble.ptr);
         diag_set_fix(diags, "give the site's last snapshot.json in place of its ConfigMaps");
     }
     return ids;
-}
-
-int require_known_versions(struct arena *arena, const struct loaded *loaded,
-                           const struct input_options *input, struct diags *diags)
-{
-    struct site site = site_create(arena, NULL, &loaded->sources,
-                                   baseline_id_or_default(str_of(input->baseline)), NULL);
-    int status = 0;
-    for (size_t i = 0; i < site.sources.count; i++) {
-        const struct site_source *live = &site.standings[i];
-        bool we_reject = live->source && live->source->status == SOURCE_REJECTED;
-        if ((!live->unknown && (!live->source || live->standing != STANDING_TERMINATING)) ||
-            (we_reject && input->previous))
-            continue;
-        status |= diag_risk(diags, live->source->configmap->loc, "unknown-layer",
-                            "%s %s, so other rules may be in force", live->source->id.ptr,
-                            live->trouble.ptr);
-        diag_set_fix(diags, "give the site's last snapshot.json in place of its ConfigMaps");
-    }
-    return status;
 }

@@ -41,7 +41,3 @@ int dumps_check_times(const dump_vec *dumps, struct diags *diags);
  * using another version, or none. Each has a warning. */
 str_vec warn_of_other_versions(struct arena *arena, const struct loaded *loaded,
                                const struct input_options *input, struct diags *diags);
-
-/* Each of those is a risk. */
-int require_known_versions(struct arena *arena, const struct loaded *loaded,
-                           const struct input_options *input, struct diags *diags);

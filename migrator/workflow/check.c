@@ -47,8 +47,8 @@ static void drop_old_findings(struct diags *diags, const struct diags *before,
         intern_add(&old, fingerprint(diags->arena, diag), NULL);
     size_t kept = 0;
     VEC_EACH (const struct diag, diag, &diags->list)
-        if (diag->severity == SEVERITY_ERROR || strcmp(diag->code, "source-rejected") == 0 ||
-            is_in_file_of(own, diag->loc) ||
+        if ((diag->severity == SEVERITY_ERROR && lint_of_code(str_of(diag->code)) == LINT_COUNT) ||
+            strcmp(diag->code, "source-rejected") == 0 || is_in_file_of(own, diag->loc) ||
             intern_find(&old, fingerprint(diags->arena, diag)) == INTERN_ABSENT)
             diags->list.items[kept++] = *diag;
     diags->list.count = kept;

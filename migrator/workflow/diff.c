@@ -52,9 +52,10 @@ static enum exit_status load_sides(struct loaded sides[SIDE_COUNT], struct arena
     /* The new side is not in force yet, whatever status it was copied with. */
     const struct loaded *in_force[] = {&shared, &sides[BEFORE]};
     for (size_t i = 0; i < COUNT_OF(in_force); i++) {
-        require_known_versions(arena, in_force[i], &input, doubts);
+        warn_of_other_versions(arena, in_force[i], &input, doubts);
         require_namespaces(&in_force[i]->sources, doubts);
     }
+    diags_raise(doubts, 0, "unknown-layer");
     require_namespaces(&sides[AFTER].sources, doubts);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         if (!sides[side].set.layers.count)
