@@ -153,6 +153,7 @@ int lint_bypasses(struct lint *lint)
 
     struct comparison comparison = {.max_effort = MAX_EFFORT, .arena = lint->scratch};
     compare_keys_under(&comparison, search.problem, STR(""));
+    int status = diag_count(lint->diags, SEVERITY_ERROR) > errors ? -1 : 0;
     VEC_EACH (const struct witness, witness, &comparison.differences)
         report(&search, witness);
     withdraw_advice(&search);
@@ -161,5 +162,5 @@ int lint_bypasses(struct lint *lint)
                     "the search for bypassed lines did not finish, so it may have missed some");
         diag_set_fix(lint->diags, "check a few layers at a time, with the baseline");
     }
-    return diag_count(lint->diags, SEVERITY_ERROR) > errors ? -1 : 0;
+    return status;
 }
