@@ -37,6 +37,12 @@ migrate() {
 says() { grep -q -- "$1" log || die "no '$1' in: $(cat log)"; }
 is_silent_on() { ! grep -q -- "$1" log || die "'$1' in: $(cat log)"; }
 
+# stays REASON_CODE: the last migration left the product's line in the baseline, for that reason.
+stays() {
+    [ ! -e out/products/p ] || die "the line moved: $(cat log)"
+    grep -q "\"reasonCode\": \"$1\"" out/plan.json || die "not $1: $(grep reason out/plan.json)"
+}
+
 rules() { "$@" | sed -n '\,^ */p/,p'; }
 
 # alike TOP SETTING PRODUCT_SETTING: either Helm gives the product's chart the original's line.
@@ -56,16 +62,13 @@ switched_defaults() {
         chart c/charts/dep '{crds: true, ns: a, inner: {x: 1}}'
         baseline c 'and .Values.dep.enabled .Values.dep.crds'
         migrate c
-        says ':8:.*dep.crds.*one-setting'
-        [ ! -e out/products/p ] || die "a line moved without its dependency's default"
+        stays conditional # a product's chart would lack the dependency's default
     done
     baseline c .Values.dep.enabled '/p/{{ .Values.dep.ns | default "z" }}/'
-    migrate c
-    says 'dep.ns.*one-setting'
-    is_silent_on 'Every setting'
+    migrate c --set dep.enabled=true --accept as-rendered
+    stays from-values
     echo 'dep: {enabled: false, ns: own}' >c/values.yaml
-    migrate c
-    says 'Every setting'
+    migrate c --set dep.enabled=true --accept as-rendered
     alike c dep.enabled=true dep.enabled=true
 }
 
@@ -73,15 +76,12 @@ null_defaults() {
     fresh
     chart u '{c: {gone: {x: null}}, global: {g: {x: null}}}'
     chart u/charts/c '{own: {x: null}, gone: {x: 1}}'
-    for value in own global.g; do
+    # Whether a null is dropped depends on the version of Helm, and on who gives it.
+    for value in own global.g gone.x; do
         baseline u/charts/c ".Values.$value"
         migrate u
-        alike u c.other=1 other=1
+        stays conditional
     done
-    baseline u/charts/c .Values.gone.x
-    migrate u
-    says 'gone.x.*one-setting'
-    [ ! -e out/products/p ] || die "a line moved with a default that only some sites have"
 }
 
 umbrella_conditions() {
@@ -96,7 +96,7 @@ umbrella_conditions() {
     chart u '{east: true, west: false, a: {ns: a}, b: {ns: b}}' \
         'name: c, alias: a, condition: east}, {version: 1.0.0, name: c, alias: b, condition: west'
     baseline u/charts/c .Values.ns '/p/{{ .Values.ns }}/'
-    migrate u --set east=false,west=true
+    migrate u --set east=false,west=true --accept as-rendered
     alike u east=false,west=true other=1
 
     fresh
@@ -106,7 +106,7 @@ umbrella_conditions() {
     chart u/charts/m/charts/k/charts/c '{ns: c}'
     baseline u/charts/m/charts/k/charts/c .Values.ns '/p/{{ .Values.ns }}/'
     setting=m.enabled=true,m.k.enabled=true,m.k.c.enabled=true
-    migrate u --set $setting
+    migrate u --set $setting --accept as-rendered
     alike u $setting enabled=true
     syncrules rollback u --plan out --product p >log 2>&1 ||
         die "the plan has lost a value that switches the chart on: $(cat log)"
@@ -121,8 +121,9 @@ stale_copy() {
     migrate c
     is_silent_on stale-dependency
     baseline c .Values.ha /p/newer/
-    migrate c
+    ! syncrules migrate c -o out >log 2>&1 || die "a stale copy passed"
     says 'c-1.0.0.tgz.*sync-key-cm.yaml.*stale-dependency'
+    migrate c --accept stale-dependency
 }
 
 unseen_value() {

@@ -13,7 +13,11 @@ export KUBECONFIG=/dev/null
 
 cd "$work"
 cp -r "$testdata/example/chart" example
-cp -r "$testdata/charts/awkward" awkward
+# Each awkward template prints the baseline, so each gets a chart of its own.
+for name in trimming values keys needs-helm; do
+    cp -r "$testdata/charts/awkward" $name
+    find $name/templates -name '*.yaml' ! -name $name.yaml -delete
+done
 cp -r "$testdata/charts/umbrella" umbrella
 git init -q .
 git add .
@@ -95,22 +99,22 @@ done
 stays_alike example sync-key-cm.yaml "$testdata/example/products.yaml" $example_settings
 echo "The example agrees with Helm for all $(echo "$example_settings" | wc -l) settings."
 
-for file in trimming.yaml values.yaml keys.yaml; do
+for name in trimming values keys; do
     for setting in $(settings a b) a=0,b=no a=null,b=00 'none={/x/},sites[0].name=north,port=-7'; do
-        agree awkward $file "$setting"
+        agree $name $name.yaml "$setting"
     done
     # shellcheck disable=SC2046 # one word a setting
-    stays_alike awkward $file awkward/products.yaml $(settings a b)
+    stays_alike $name $name.yaml $name/products.yaml $(settings a b)
 done
 
 our_path=$(dirname "$helm")
 for setting in $(settings a b); do
-    agree awkward needs-helm.yaml "$setting"
+    agree needs-helm needs-helm.yaml "$setting"
 done
 # shellcheck disable=SC2046 # one word a setting
-stays_alike awkward needs-helm.yaml awkward/products.yaml $(settings a b)
-for file in trimming.yaml values.yaml keys.yaml; do
-    agree awkward $file a=false
+stays_alike needs-helm needs-helm.yaml needs-helm/products.yaml $(settings a b)
+for name in trimming values keys; do
+    agree $name $name.yaml a=false
 done
 echo "The awkward templates agree with Helm."
 
@@ -181,9 +185,15 @@ data:
     {{ include "found" . }}
 END
 echo 'products: {p: {namespace: aaa, prefixes: [/p/]}}' >helpers/products.yaml
-ours migrate helpers/chart --products helpers/products.yaml -o helpers/out >/dev/null
-grep -q list-bypassed errors || fail "an empty list in a named template is passed over"
-grep -q one-setting errors || fail "a lookup in a named template is passed over"
+
+# stays CHART WHAT: the product's line /p/ may not move in front of what that chart may print.
+stays() {
+    rm -rf out
+    ours migrate "$1" --products helpers/products.yaml -o out >/dev/null
+    [ ! -e out/products/p ] || fail "a line moves in front of $2"
+}
+
+stays helpers/chart "a named template"
 echo "A named template that prints nothing today is not taken to print nothing everywhere."
 
 # small LINE...: a chart in small/a/top/charts/sub, whose ignore-prefix-file.txt has these lines.
@@ -208,73 +218,42 @@ small() {
 for line in '{{ $x := "a" }}{{ if .Values.ha }}{{ $x = "b" }}{{ end }}/{{ $x }}/' \
     '{{ $d := dict }}{{ if .Values.ha }}{{ $_ := set $d "k" 1 }}{{ end }}/{{ len $d }}/' \
     '{{ $d := dict }}{{ $e := $d }}{{ if .Values.ha }}{{ $_ := set $e "k" 1 }}{{ end }}/{{ len $d }}/' \
-    '{{ $l := list }}{{ if .Values.ha }}{{ $l = append $l 1 }}{{ end }}{{ range $l }}/a/{{ end }}' \
+    '{{ $l := list }}{{ if .Values.ha }}{{ $l = append $l 1 }}{{ end }}{{ range $l }}/{{ end }}' \
     '{{ include "ha" .Values }}' '{{ if .Values.ha }}{{ include "ha" .Values }}{{ end }}' \
     '{{ tpl (.Files.Get "files/rules.txt") . | trim }}' '{{ tpl .Values.text . }}'; do
     small "$line"
-    ours inventory $sub >/dev/null
-    grep -q 'follows the switch ha.*one-setting' errors || fail "every setting is claimed for $line"
+    stays $sub "$line"
 done
-
-# limited WHAT: the chart that small() made is known for one setting only.
-limited() {
-    ours inventory $sub >/dev/null
-    grep -q one-setting errors || fail "every setting is claimed for $1"
-}
-
 # shellcheck disable=SC2016 # Helm's own dollar
-small '{{ range list "db" }}{{ if (index $.Values .).on }}/a/{{ end }}{{ end }}'
-sed -i 's/if .Values.ha/if .Values.db.on/' $sub/templates/sync-key-cm.yaml
-limited "a switch that reaches into the items of a range"
-small '{{ include "ha" .Values }}'
-sed -i 's/if .Values.ha/if contains "true" (include "ha" .Values)/' $sub/templates/sync-key-cm.yaml
-limited "a switch that is a named template"
-small '{{- with .Values.none }}' '/{{ .ns | default "a" }}/' '{{- end }}'
-limited "a default in a branch that is off"
-for action in 'include "ha" .' 'dig "ns" "a" .' 'ternary "a" "b" .on'; do
+small '{{ range list "db" }}{{ if (index $.Values .).on }}/{{ end }}{{ end }}'
+stays $sub "a range whose items are off"
+for action in '.ns | default "a"' 'include "ha" .' 'dig "ns" "a" .' 'ternary "a" "b" .on'; do
     small '{{- with .Values.none }}' "/{{ $action }}/" '{{- end }}'
-    limited "$action in a branch that is off"
+    stays $sub "$action in a branch that is off"
 done
-small '{{- if .Values.ha }}' '/tmp-{{ .Values.none }}' '{{- end }}'
-limited "a line that its switch would print without a value"
 small '{{- with .Values.none }}' '{{- toYaml . | nindent 4 }}' '{{- end }}'
-ours inventory $sub >/dev/null
-! grep -q one-setting errors || fail "a list that is left to the sites limits the proof"
-small '{{- if eq .Values.ns "a" }}' '/{{ .Values.ns }}/' '{{- end }}'
-limited "the value that a comparison asks for"
+stays $sub "a list that is left to the sites"
+small '{{- if .Values.ha }}' '/tmp-{{ .Values.none }}' '{{- end }}'
+ours migrate $sub --products helpers/products.yaml -o out >/dev/null
+[ -e out/products/p ] || fail "a line stays behind text that starts otherwise"
+echo "Generated text may be anything after its literal start."
+
 small '/a/'
 echo '{{ define "notes" }}{{ if .Values.ha }}etcd-sync.cpaas.io/weight: "5"{{ end }}{{ end }}' \
     >$sub/templates/_notes.tpl
 sed -i 's/^metadata: .*/metadata:\n  name: etcd-sync-ignore-text\n  annotations:\n    a: b/' \
     $sub/templates/sync-key-cm.yaml
 sed -i 's/^    a: b/&\n    {{- include "notes" . | nindent 4 }}/' $sub/templates/sync-key-cm.yaml
-limited "a weight that a named template may print"
-sed -i 's/^  annotations:/  labels:/' $sub/templates/sync-key-cm.yaml
-ours inventory $sub >/dev/null
-! grep -q one-setting errors || fail "a label that follows a switch limits the proof"
-sed -i 's/nindent 4/nindent 2/' $sub/templates/sync-key-cm.yaml
-limited "keys that a named template may print after the labels"
+ours inventory $sub --set ha=true --format json >inventory.json
+grep -q '"weight":5' inventory.json || fail "a weight that a named template prints is not read"
 for lines in '  namespace: {{ if .Values.here }}a{{ else }}cpaas-system{{ end }}' \
     '  annotations:\n{{- with .Values.w }}\n    etcd-sync.cpaas.io/weight: {{ quote . }}\n{{- end }}'; do
     small '/a/'
     sed -i "s,^metadata: .*,metadata:\n  name: etcd-sync-ignore-text\n$lines," \
         $sub/templates/sync-key-cm.yaml
-    limited "$lines"
+    refuses chart-in-doubt migrate $sub --products helpers/products.yaml -o small/out
 done
-echo "Text that follows a switch out of sight limits the proof to one setting."
-
-# shellcheck disable=SC2016 # Helm's own dollars
-for line in '/{{ required "ns" .Values.ns }}/' '{{ template "host" dict "v" .Values.db }}' \
-    '/{{ range $i, $a := .Values.all }}{{ if $i }}{{ lower $a }}{{ end }}{{ end }}/' \
-    '/{{ range .Values.all }}{{ . }}{{ break }}{{ end }}/' '/{{ coalesce .Values.none "a" }}/'; do
-    small '{{- if .Values.ha }}' "$line" '{{- end }}'
-    active_entries $sub --set ha=true >expected
-    ours inventory $sub --format json >inventory.json
-    ! grep -q one-setting errors || fail "only one setting is known for $line"
-    sed 's/{"dataKey":/\n/g' inventory.json | sed -n 's/,"line":.*//p' >actual
-    diff -u expected actual || fail "a branch that is off has other text than Helm's for $line"
-done
-echo "A branch that is off has the text that Helm gives it when it is on."
+echo "The baseline's weight is Helm's, and a condition on that or its namespace is refused."
 
 small '/{{ .Values.ns }}/' '{{ include "host" (dict "v" .Values.db) }}'
 echo '{ha: true, sub: {db: {host: site, password: hunter2}}}' >small/site.yaml
@@ -306,7 +285,7 @@ cp -r small/unanswered/top small/a
 sed -i '/twice\|seen/d; s,^    /q/,    /p/{{ .Values.ns }}/,; s/if .Values.ha/if .Values.ns/' \
     $sub/templates/sync-key-cm.yaml
 echo 'products: {p: {namespace: zzz, ship: helm, prefixes: [/p/]}}' >small/products.yaml
-ours migrate $sub --products small/products.yaml -o small/out >/dev/null
+ours migrate $sub --products small/products.yaml --accept as-rendered -o small/out >/dev/null
 mkdir small/edited
 cp -r small/unanswered small/edited/a
 echo 'sub: {ns: other}' >small/edited/a/top/values.yaml

@@ -10,13 +10,14 @@ metadata: {name: etcd-sync-ignore-text, namespace: cpaas-system}
 data:
   sync-equal-file.txt: |
     /a/x: y # not a comment
-    /a/"证书" 😀 '$(HOME)' \n
+    /a/"证书" 😀 '$' `x` \n
     /b/--- & *alias | >
   ignore-kvs-file.txt: |
 END
 # A tab fits a literal block; the invisible characters force a quoted value.
 printf '    %b\n' '/a/q\ttab' '/b/q "zero\xe2\x80\x8bwidth" \\ end' '/b/q no\xc2\xa0break' >>baseline.yaml
 cat >products.yaml <<'END'
+accept: [kvs-guess]
 products:
   "true": {namespace: "123", prefixes: [/a/]}
   "1e3": {namespace: "no", prefixes: [/b/]}

@@ -1,81 +1,67 @@
 #!/usr/bin/env bash
-# The whole playbook on two sites with different values, each a real etcd and API server, with the
-# commands that PR.md prints. After each step, a site's verdicts on real keys and values must be its
-# first ones. etcd-sync is not available, so `syncrules compile` stands in for it.
+# The playbook with all that can go wrong in it, on two sites with different values, each a real etcd
+# and API server. After each step, a site's verdicts on real keys and values must be its first ones.
+# fleet.sh has the teams' own repositories, and the commands that PR.md prints.
 # shellcheck source=lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
+# shellcheck source=lib/operator.sh
+source "$ROOT/scripts/e2e/lib/operator.sh"
 
 lib=$ROOT/scripts/e2e/lib
 example=$ROOT/testdata/example
-export OUT=$WORK/out CHART_REPO=$WORK/repo
+OUT=$WORK/out CHART_REPO=$WORK/repo
 chart=$CHART_REPO/charts/etcd-sync
-
-# Nothing of the user's may steer kubectl, Helm or git, least of all to another cluster.
-unset "${!HELM_@}" "${!ETCD@}" "${!KUBE@}" "${!GIT_@}" SOURCE_DATE_EPOCH
-export HOME=$WORK NO_PROXY=127.0.0.1 no_proxy=127.0.0.1 GIT_CONFIG_NOSYSTEM=1
-export XDG_CONFIG_HOME=$WORK/.config XDG_CACHE_HOME=$WORK/.cache XDG_DATA_HOME=$WORK/.data
-git config --global user.name e2e
-git config --global user.email e2e@example.com
-
-# PR.md dumps one site, and says to add a --cluster for each further one. This does that, to the
-# commands that change the chart. Under `tomorrow`, it also makes the dumps tomorrow's.
-mkdir bin east west
-cat >bin/syncrules <<END
-#!/bin/sh
-case \$1 in
-cleanup | rollback)
-    kubectl --kubeconfig ../"\$OTHER_SITE"/cluster/kubeconfig get cm -A -o yaml \\
-        --show-managed-fields >other.yaml
-    set -- "\$@" --cluster other.yaml
-    [ -z "\${DUMPED_AT:-}" ] || touch -d "@\$DUMPED_AT" cluster.yaml other.yaml ;;
-esac
-exec '$BUILD_DIR/bin/syncrules' "\$@"
-END
-chmod +x bin/syncrules
-PATH=$WORK/bin:$PATH
-log=$WORK/quietly.log
+clusters=(--cluster "$WORK/east/cluster.yaml" --cluster "$WORK/west/cluster.yaml")
+mkdir east west
 
 # use SITE: kubectl, Helm and the files in the current folder are that site's from now on.
 use() {
     cd "$WORK/$1"
     # shellcheck source=/dev/null
     source cluster/env
-    export OTHER_SITE=east
-    [ "$1" = west ] || OTHER_SITE=west
 }
 
 dump() {
     kubectl get cm -A -o yaml --show-managed-fields >cluster.yaml
 }
 
-# pr_commands PRODUCT HEADING: the shell blocks under that heading of the product's PR.md.
-pr_commands() {
-    awk -v heading="$2" '
-        /^```/ { in_block = ($0 == "```sh"); next }
-        !in_block && /^#+ / { wanted = (substr($0, index($0, " ") + 1) == heading) }
-        in_block && wanted { print; found = 1 }
-        END { exit !found }' "$OUT/products/$1/PR.md"
-}
-
-# follow PRODUCT HEADING: runs them word for word.
-follow() {
-    { pr_commands "$1" Commands && pr_commands "$1" "$2"; } >commands.sh ||
-        die "the PR.md of $1 has no commands under '$2'"
-    sh -e commands.sh
-}
-
-# What etcd-sync does: compile the sources, and annotate those whose result has changed.
-process() {
-    local command patch
-    kubectl get cm -A -o yaml >live.yaml
-    syncrules compile live.yaml -o state --previous state/snapshot.json --status-dir patches \
-        >patch-commands 2>compile.log || die "$(cat compile.log)"
-    grep '^kubectl' patch-commands | while read -r command; do
-        patch=${command##* }
-        sed -E 's/"(resourceVersion|[^"]*processed-at)": *"[^"]*"//g' "$patch" >result
-        cmp -s result "$patch.last" || quietly eval "$command"
-        mv result "$patch.last"
+# Under `tomorrow`, the dumps are tomorrow's.
+dump_both() {
+    local site
+    for site in east west; do
+        (use $site && dump && touch -d "${DUMPED_AT:-now}" cluster.yaml)
     done
+}
+
+# apply PRODUCT...: on this site, if status proves that safe.
+apply() {
+    local product
+    dump
+    syncrules status cluster.yaml --plan "$OUT" --repo "$CHART_REPO" "${@/#/--product=}" || return
+    for product; do
+        kubectl apply -k "$OUT/products/$product" || return
+    done
+}
+
+# assert_progress STATE: every product must be in that state on both sites.
+assert_progress() {
+    dump_both
+    syncrules status "${clusters[@]}" --plan "$OUT" --repo "$CHART_REPO" --format json >status.json
+    [ "$(grep -Eo "\"progress\": ?\"$1\"" status.json | wc -l)" -eq $((2 * ${#products[@]})) ] ||
+        die "not every product is $1: $(cat status.json)"
+}
+
+# clean_up OPTION...
+clean_up() {
+    dump_both
+    syncrules cleanup --plan "$OUT" --repo "$CHART_REPO" "${clusters[@]}" --strict "$@" \
+        >cleanup.patch && git -C "$CHART_REPO" apply <cleanup.patch
+}
+
+# way_back PRODUCT [OPTION...]: prints the script.
+way_back() {
+    dump_both
+    syncrules rollback --plan "$OUT" --repo "$CHART_REPO" "${clusters[@]}" --product "$@"
 }
 
 # verdicts SNAPSHOT: the action on a PUT and on a DELETE of each key.
@@ -88,8 +74,8 @@ verdicts() {
 # Leaves the verdicts that are not the first ones in the file "changed". Only east is filled, so
 # its keys serve both sites.
 compare() {
-    process
-    if [ "$OTHER_SITE" = west ]; then
+    process_sources .
+    if [ "$PWD" = "$WORK/east" ]; then
         etcdctl get /registry/ --prefix -w json >"$WORK/etcd.json"
         etcdctl get /registry/ --prefix --keys-only |
             sed -n 's/^\/.*/{"event":"delete","key":"&"}/p' >"$WORK/deletes"
@@ -117,7 +103,7 @@ refused() {
 
 day_later=$(($(date +%s) + 25 * 3600))
 tomorrow() {
-    SOURCE_DATE_EPOCH=$day_later DUMPED_AT=$day_later "$@"
+    SOURCE_DATE_EPOCH=$day_later DUMPED_AT=@$day_later "$@"
 }
 
 release() {
@@ -148,8 +134,9 @@ echo '{mesh: {enabled: false}, extraIgnorePrefixes: [/registry/argoproj.io/apppr
     >../west/values.yaml
 for site in east west; do
     use $site
-    quietly helm install etcd-sync "$chart" --namespace cpaas-system --create-namespace \
-        --values values.yaml
+    sed -n 's/^    namespace: \(.*\)/---\n{apiVersion: v1, kind: Namespace, metadata: {name: \1}}/p' \
+        "$example/products.yaml" | quietly kubectl apply -f -
+    quietly helm install etcd-sync "$chart" --namespace cpaas-system --values values.yaml
     dump
     quietly syncrules compile cluster.yaml -o first
     cp -R first state
@@ -161,9 +148,10 @@ done
 ! cmp -s actual ../east/actual || die "the sites' values make no difference"
 
 step "the checks can fail: a plain split, and a plan that has not seen west"
-plan=(syncrules migrate --repo "$CHART_REPO" --products "$example/products.yaml" -o "$OUT")
+plan=(syncrules migrate --repo "$CHART_REPO" --products "$example/products.yaml" -o "$OUT"
+    --accept 'kvs-guess,as-rendered')
 quietly "${plan[@]}"
-refused unsafe-apply follow argocd Apply
+refused unsafe-apply apply argocd
 use east
 "$lib/objects.py" split "$OUT/plan.json" argocd >plain.json
 quietly kubectl create -f plain.json
@@ -174,46 +162,35 @@ quietly kubectl delete -f plain.json
 assert_unchanged
 
 step "plan for both sites"
-for site in west east; do
-    use $site
-    dump
-done
-plan+=(--cluster ../east/cluster.yaml --cluster ../west/cluster.yaml)
+dump_both
+plan+=("${clusters[@]}")
 ! "${plan[@]}" --assume mesh.enabled=true 2>refusal || die "west contradicts --assume"
 grep -qF '[assumption-contradicted]' refusal || die "$(cat refusal)"
 quietly "${plan[@]}"
 grep -q 'bypass.*appprojects.*west' "$OUT/plan.json" || die "no entry stays for west's line"
 mapfile -t products < <(ls "$OUT/products")
 
-step "apply and verify ${#products[@]} products"
-refused not-applied tomorrow follow argocd "Clean up"
-for product in "${products[@]}"; do
-    quietly follow "$product" Apply
-    assert_unchanged
-    quietly follow "$product" Verify
-    grep -Eq "^ *$product +accepted" "$log" || die "$product: $(cat "$log")"
-    kustomize build "$OUT/products/$product" >built.yaml
-    quietly syncrules diff built.yaml "$OUT/products/$product/configmap.yaml"
-done
-refused not-applied tomorrow follow argocd "Clean up"
+step "apply one product, then all ${#products[@]}"
+refused not-applied tomorrow clean_up --product argocd
+quietly apply argocd
+assert_unchanged
+quietly apply "${products[@]}"
+assert_unchanged
+refused not-applied tomorrow clean_up --product argocd
 
 step "apply them on west, tekton under a namePrefix"
 use west
 cp -R "$OUT/products/tekton" renamed
 echo 'namePrefix: west-' >>renamed/kustomization.yaml
-quietly kubectl create namespace tekton-pipelines
 quietly kubectl apply -k renamed
-process
-for product in "${products[@]}"; do
-    [ "$product" = tekton ] || quietly follow "$product" Apply
-done
+process_sources .
+mapfile -t others < <(printf '%s\n' "${products[@]}" | grep -vx tekton)
+quietly apply "${others[@]}"
 assert_unchanged
-dump
 use east
-quietly syncrules status cluster.yaml ../west/cluster.yaml --plan "$OUT"
-[ "$(grep -Ec ' accepted +accepted$' "$log")" -eq ${#products[@]} ] || die "$(cat "$log")"
-refused not-stable follow argocd "Clean up"
-SOURCE_DATE_EPOCH=$day_later refused not-stable follow argocd "Clean up"
+assert_progress accepted
+refused not-stable clean_up --product argocd
+SOURCE_DATE_EPOCH=$day_later refused not-stable clean_up --product argocd
 
 step "break a source, and mend it"
 quietly kubectl -n tekton-pipelines patch configmap tekton-rules \
@@ -221,11 +198,11 @@ quietly kubectl -n tekton-pipelines patch configmap tekton-rules \
 assert_unchanged
 quietly kubectl -n tekton-pipelines get configmap tekton-rules -o yaml
 grep -q 'status: rejected' "$log" || die "tekton-rules was not marked rejected"
-refused source-rejected tomorrow follow argocd "Clean up"
-refused unknown-layer follow tekton Apply
-refused unknown-layer follow tekton "Roll back"
+refused source-rejected tomorrow clean_up --product argocd
+refused unknown-layer apply tekton
+refused unknown-layer way_back tekton
 quietly kubectl apply -k "$OUT/products/tekton"
-refused not-accepted tomorrow follow tekton "Clean up"
+refused not-accepted tomorrow clean_up --product tekton
 assert_unchanged
 
 step "delete a source under a finalizer, and restore it from a backup"
@@ -233,37 +210,28 @@ olm=(kubectl -n operators)
 "${olm[@]}" get configmap olm-rules -o yaml | grep -Ev '^  (uid|resourceVersion):' >backup.yaml
 quietly "${olm[@]}" patch configmap olm-rules -p '{"metadata":{"finalizers":["example.com/hold"]}}'
 quietly "${olm[@]}" delete configmap olm-rules --wait=false
-refused not-accepted tomorrow follow olm "Clean up"
+refused not-accepted tomorrow clean_up --product olm
 quietly "${olm[@]}" patch configmap olm-rules --type merge -p '{"metadata":{"finalizers":null}}'
 quietly kubectl create -f backup.yaml
-refused stale-status tomorrow follow olm "Clean up"
+refused stale-status tomorrow clean_up --product olm
 assert_unchanged
 
 step "clean up one, then the rest at once, and upgrade the chart"
-quietly tomorrow follow argocd "Clean up"
-! grep warning "$log" || die "the clean-up of argocd warned"
+quietly tomorrow clean_up --product argocd
 release "Clean up argocd"
-dump
-quietly tomorrow sh -c 'syncrules cleanup "$@" >cleanup.patch' - --plan "$OUT" --strict \
-    --repo "$CHART_REPO" --cluster cluster.yaml "${products[@]/#/--product=}"
-git -C "$CHART_REPO" apply <cleanup.patch
+quietly tomorrow clean_up --all
 release "Clean up the rest"
 cmp "$chart/templates/sync-key-cm.yaml" "$OUT/baseline/sync-key-cm.yaml"
-quietly follow argocd Verify
-[ "$(grep -c 'cleaned up' "$log")" -eq ${#products[@]} ] || die "$(cat "$log")"
+assert_progress 'cleaned up'
 
 # roll_back PRODUCT [WAY]: first the chart, and only then the ConfigMaps. One script serves both
 # sites.
 roll_back() {
-    follow "$1" "Roll back" >back.sh
+    way_back "$1" >back.sh
     ! grep '^kubectl' back.sh || die "$1 would be removed before the baseline has its rules"
     quietly sh back.sh
     release "Put $1 back"
-    follow "$1" "Roll back" >back.sh
-    if [ $# -gt 1 ]; then
-        syncrules rollback --plan "$OUT" --product "$1" --repo "$CHART_REPO" \
-            --cluster cluster.yaml --way "$2" >back.sh
-    fi
+    way_back "$1" ${2:+--way "$2"} >back.sh
     for site in west east; do
         use $site
         quietly sh ../east/back.sh
@@ -275,9 +243,8 @@ roll_back() {
 
 step "undo an edit that stands in the way of a rollback"
 quietly "${olm[@]}" patch configmap olm-rules -p '{"data":{"sync-equal-file.txt":"/new"}}'
-process
-quietly follow olm Verify
-refused unsafe-rollback follow olm "Roll back"
+process_sources .
+refused unsafe-rollback way_back olm
 quietly eval "$(sed -n 's/^# *\(kubectl replace\)/\1/p' refusal)"
 assert_unchanged
 

@@ -1,16 +1,13 @@
 #!/usr/bin/env bash
 # Installs and upgrades a product's chart on a real API server, with Helm 3 and Helm 4, by the
-# command in its PR.md. After each step the site must act as the unsplit chart does.
+# commands in its PR.md. After each step the site must act as the unsplit chart does.
 # shellcheck source=lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
+# shellcheck source=lib/operator.sh
+source "$ROOT/scripts/e2e/lib/operator.sh"
 
 lib=$ROOT/scripts/e2e/lib
 export OUT=$WORK/out
-
-# Nothing of the user's may steer kubectl or Helm, least of all to another cluster.
-unset "${!HELM_@}" "${!ETCD@}" "${!KUBE@}"
-export HOME=$WORK NO_PROXY=127.0.0.1 no_proxy=127.0.0.1
-export XDG_CONFIG_HOME=$WORK/.config XDG_CACHE_HOME=$WORK/.cache XDG_DATA_HOME=$WORK/.data
 mkdir bin
 PATH=$WORK/bin:$PATH
 
@@ -24,8 +21,14 @@ deploy_baseline() {
 }
 
 deploy_product() {
+    quietly helm upgrade --install istio-etcd-sync-rules rules/istio/chart -n istio-system \
+        --set "mesh.provider=$1"
+}
+
+# deploy_as_told PROVIDER: through the gate.
+deploy_as_told() {
     echo "mesh: {provider: $1}" >values.yaml
-    VALUES=values.yaml quietly sh -c "$(grep '^helm upgrade' "$OUT/products/istio/PR.md")"
+    VALUES=values.yaml TMPDIR=$WORK sh -ec "$(deploy_commands "$OUT/products/istio/PR.md")"
 }
 
 assert_unsplit() {
@@ -42,6 +45,7 @@ source cluster/env
 quietly kubectl create namespace cpaas-system
 quietly kubectl create namespace istio-system
 cp -R "$ROOT/testdata/charts/umbrella" umbrella
+ln -s "$OUT/products" rules
 sed -i -n '/^products/p; s/istio: {/&ship: helm, /p' umbrella/products.yaml
 
 for version in 3 4; do
@@ -57,7 +61,7 @@ for version in 3 4; do
     ! syncrules status cluster.yaml --plan "$OUT" >status.log 2>&1 || die "other values passed"
     grep -qF '[values-differ]' status.log || die "$(cat status.log)"
 
-    deploy_product istio
+    quietly deploy_as_told istio
     assert_unsplit istio
     for provider in istio none; do
         deploy_baseline cleaned "$provider"

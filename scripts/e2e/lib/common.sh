@@ -35,7 +35,8 @@ die() {
     exit 1
 }
 
-# quietly COMMAND...: shows the command's output only if it fails.
+# quietly COMMAND...: shows the command's output only if it fails. It stays in the file $log.
+log=$WORK/quietly.log
 quietly() {
-    "$@" >"$WORK/quietly.log" 2>&1 || { cat "$WORK/quietly.log" >&2; die "failed: $*"; }
+    "$@" >"$log" 2>&1 || { cat "$log" >&2; die "failed: $*"; }
 }

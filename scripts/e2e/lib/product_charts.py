@@ -144,7 +144,8 @@ def check(work: Path, chart: Path, settings: list[Values], inherited: Values) ->
 def migrate(work: Path, chart: Path, products: str) -> tuple[int, int]:
     """How many lines moved, and how many the products have."""
     write(work / "products.yaml", products)
-    run("syncrules", "migrate", chart, "--products", work / "products.yaml", "-o", work / "out")
+    run("syncrules", "migrate", chart, "--products", work / "products.yaml", "-o", work / "out",
+        "--accept", "kvs-guess,as-rendered")
     entries = json.loads((work / "out/plan.json").read_text(encoding="utf-8"))["entries"]
     return (sum(entry["fate"] == "moved" for entry in entries),
             sum(entry["owner"] == "product" for entry in entries))

@@ -232,12 +232,19 @@ class Trial:
 
     def compare_cleaned(self, baseline: str, counts: Counter[str]) -> None:
         options = ["-n", "dr", "--products", "products.yaml", "-o", "out"]
-        self.check(self.syncrules, "migrate", self.chart, *options)
+        settings = self.settings
+        migrate = [self.syncrules, "migrate", str(self.chart), *options]
+        result = self.run(*migrate)
+        if "[chart-in-doubt]" in result.stderr:
+            self.check(*migrate, "--accept", "as-rendered")
+            settings = settings[:1]  # the chart's own values, for which alone that plan holds
+        elif result.returncode or "rendered-by-helm" in result.stderr:
+            raise AssertionError(f"{migrate}: {result.stdout}{result.stderr}")
         if not (self.folder / "out/products").exists():
             return
         shutil.copy(self.folder / "out/baseline/sync-key-cm.yaml", self.chart / TEMPLATE)
         self.pack()
-        for number, setting in enumerate(self.settings):
+        for number, setting in enumerate(settings):
             after = self.render(setting, "after.yaml")
             product = (self.folder / "out/products/mover/configmap.yaml").read_text("utf-8")
             write(after, f"{after.read_text('utf-8')}\n---\n{product}")
