@@ -25,14 +25,6 @@ struct parser {
     struct str rest;
 };
 
-bool word_is_among(struct str word, const char *words)
-{
-    for (struct str rest = str_of(words), each; word.len && str_next(&each, &rest, ' ');)
-        if (str_eq(each, word))
-            return true;
-    return false;
-}
-
 size_t template_name_len(struct str text)
 {
     size_t len = 0;
@@ -101,8 +93,9 @@ static struct expr *take_fields(struct parser *parser, const struct expr *base, 
     }
     struct str more = take(parser, len);
     expr->fields = str_printf(parser->arena, "%.*s%.*s", STR_ARG(expr->fields), STR_ARG(more));
-    if (expr->type == EXPR_TOP)
-        expr->is_impure = !str_starts(expr->fields, STR(".Values."));
+    if (expr->type == EXPR_TOP) /* AsMap is a method, which gives all the values */
+        expr->is_impure = !str_starts(expr->fields, STR(".Values.")) ||
+                          str_starts(expr->fields, STR(".Values.AsMap"));
     return expr;
 }
 
