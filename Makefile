@@ -49,7 +49,7 @@ e2e: all
 bench:
 	@scripts/setup.sh build bench
 	@$(BUILD)
-	@scripts/with-tools.sh helm etcdctl -- scripts/bench/run.sh
+	@scripts/with-tools.sh helm kustomize etcdctl -- scripts/bench/run.sh
 
 fuzz:
 	@scripts/setup.sh build fuzz

@@ -21,4 +21,5 @@ python3 "$here/migration.py" "$syncrules" || status=$?
 python3 "$here/growth.py" "$syncrules" || status=$?
 python3 "$here/backups.py" "$syncrules" || status=$?
 python3 "$here/drafts.py" "$syncrules" || status=$?
+python3 "$here/fleet.py" "$syncrules" || status=$?
 exit "$status"
