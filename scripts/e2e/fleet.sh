@@ -23,18 +23,20 @@ healthy() {
     cat "$said.out"
 }
 
-# on_sites COMMAND...: runs it for both sites at once. $site is the site's name and $here its
-# folder, and kubectl and Helm are its own.
+# on_site COMMAND...: runs it with the kubectl and the Helm of $site. $here is that site's folder.
+on_site() {
+    here=$WORK/$site log=$WORK/$site.log
+    export PATH=$here/bin:$PATH SITE=$site VALUES=$WORK/fleet/platform/sites/$site.yaml
+    # shellcheck source=/dev/null
+    [ ! -f "$here/cluster/env" ] || source "$here/cluster/env"
+    "$@"
+}
+
+# on_sites COMMAND...: on both at once, each in a shell of its own.
 on_sites() {
     local site job jobs=() status=0
     for site in "${sites[@]}"; do
-        (
-            here=$WORK/$site log=$WORK/$site.log
-            export PATH=$here/bin:$PATH SITE=$site VALUES=$WORK/fleet/platform/sites/$site.yaml
-            # shellcheck source=/dev/null
-            [ ! -f "$here/cluster/env" ] || source "$here/cluster/env"
-            "$@"
-        ) &
+        on_site "$@" &
         jobs+=($!)
     done
     for job in "${jobs[@]}"; do

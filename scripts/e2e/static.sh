@@ -44,7 +44,7 @@ eval get.json --rules out/snapshot.json --coverage
 inspect out/snapshot.bin
 audit primary.db --standby standby.db --rules rules.yaml --format html --lang zh
 END
-    grep -q '^Proved' "$folder/said" || die "$folder proved nothing"
+    grep -q '"result": "proved"' "$folder/out/plan.json" || die "$folder proved nothing"
     [ "$folder" = ordinary ] || diff -r ordinary "$folder"
 }
 
