@@ -103,17 +103,26 @@ struct chart migration_chart(struct arena *arena, const struct migration *migrat
     return chart;
 }
 
+static str_vec renamed_files(struct arena *arena, const str_vec *files, const char *folder,
+                             const char *(*rename)(struct arena *arena, const char *folder,
+                                                   const char *file))
+{
+    str_vec renamed = {0};
+    VEC_EACH (const struct str, file, files)
+        VEC_PUSH(arena, &renamed, str_of(rename(arena, folder, file->ptr)));
+    return renamed;
+}
+
+/* The lists are made anew, since products.yaml's sites share them and must keep their paths. */
 void migration_rename_files(struct migration *migration, struct arena *arena, const char *folder,
                             const char *(*rename)(struct arena *arena, const char *folder,
                                                   const char *file))
 {
-    VEC_EACH (struct str, file, &migration->value_files)
-        *file = str_of(rename(arena, folder, file->ptr));
+    migration->value_files = renamed_files(arena, &migration->value_files, folder, rename);
     VEC_EACH (struct planned_site, site, &migration->sites) {
         if (site->dump.len)
             site->dump = str_of(rename(arena, folder, site->dump.ptr));
-        VEC_EACH (struct str, file, &site->value_files)
-            *file = str_of(rename(arena, folder, file->ptr));
+        site->value_files = renamed_files(arena, &site->value_files, folder, rename);
     }
 }
 
