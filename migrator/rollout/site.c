@@ -217,10 +217,16 @@ unsettled_vec site_with_anything(struct arena *arena, const struct site *site,
 {
     unsettled_vec all = site->unsettled;
     all.capacity = all.count; /* so that it is copied */
+    /* The other version of an unsettled layer has a weight too, and so places beside it. */
+    struct ruleset among = *layers;
+    among.layers.capacity = among.layers.count;
+    VEC_EACH (const struct unsettled, other, &site->unsettled)
+        if (other->instead)
+            VEC_PUSH(arena, &among.layers, other->instead);
     VEC_EACH (const struct source, source, &site->sources) {
         if (!site->standings[source - site->sources.items].unknown)
             continue;
-        layers_add_anything(&all, arena, source->configmap->ns, source->configmap->name, layers);
+        layers_add_anything(&all, arena, source->configmap->ns, source->configmap->name, &among);
         if (ruleset_find(&site->others, source->id)) /* what was dumped may not be in force */
             VEC_PUSH(arena, &all, (struct unsettled){source->id});
     }

@@ -5,7 +5,7 @@
  *
  *     settled     the version in force is known
  *     unsettled   it is one of two, such as this one or none; a proof covers both
- *     unknown     it could be anything; nothing is proved on this site */
+ *     unknown     it could be anything; a proof holds only if that cannot matter */
 #pragma once
 
 #include "plan/rollout_proof.h"
