@@ -1,5 +1,6 @@
 #include "load/chart_source.h"
 
+#include "base/program.h"
 #include "input/manifest.h"
 #include "load/baseline.h"
 #include "render/answers.h"
@@ -166,8 +167,9 @@ int chart_source_render(struct rendered_chart *out, const struct package *packag
         struct diag *failure = VEC_LAST(&diags->list);
         failure->loc.file = tree_label(&package->place, package->top);
         failure->message = str_replace(diags->arena, failure->message, STR(WRAPPED), STR(""));
-        return diag_fix(
-            diags, "give the site's values with --values, or give what 'helm template' prints");
+        return diag_fix(diags, "%s, or give what 'helm template' prints",
+                        program_find(arena, "helm") ? "give the site's values with --values"
+                                                    : "install Helm 3 or 4");
     }
     rendered_document_vec documents = rendered_documents(arena, out->output);
     VEC_EACH (const struct rendered_document, document, &documents)
