@@ -1,0 +1,181 @@
+#!/usr/bin/env bash
+# A risk stops a command before it writes, and --accept with its code lets it go on.
+# shellcheck disable=SC2016 # templates are meant as they stand
+source "$(dirname "$0")/lib.bash"
+needs helm
+
+# risk STATUS CODE ARGUMENT...: the command is refused, prints no patch, and leaves no "snap".
+risk() {
+    expect "$1" "${@:3}"
+    says "[$2]"
+    says "--accept $2"
+    lacks printed 'diff --git'
+    [ ! -e snap ] || fail "a snapshot was written in spite of $2"
+    expect 0 "${@:3}" --accept "$2"
+    rm -rf snap
+}
+
+# umbrella VERSION REPOSITORY: "top" asks for that version of the chart, and has a packed copy.
+umbrella() {
+    write top/Chart.yaml 'apiVersion: v2' 'name: top' 'version: 1.0.0' \
+        "dependencies: [{name: etcd-sync, version: $1, repository: '$2'}]"
+    helm package chart -d top/charts >/dev/null
+}
+
+test_a_missing_value_gives_no_snapshot() {
+    chart '' sync-prefix: '/s/{{ .Values.tenant }}'
+    risk 2 missing-value compile chart -o snap
+    expect 0 compile chart -o snap --set tenant=red --strict
+}
+
+test_nor_does_a_variable_that_nothing_expanded() {
+    layer a/rules sync-prefix: '/s/${TENANT}/' >rules.yaml
+    risk 2 unexpanded-variable compile rules.yaml -o snap
+}
+
+test_a_namespace_is_not_guessed() {
+    layer a/rules sync-prefix: /a/ | grep -v ' namespace:' >rules.yaml
+    risk 1 missing-namespace compile rules.yaml -o snap
+    expect 0 compile rules.yaml -o snap -n a
+}
+
+test_a_snapshot_does_not_lose_its_baseline() {
+    baseline sync-prefix: /s/ >baseline.yaml
+    layer a/rules sync-prefix: /a/ >rules.yaml
+    expect 0 compile baseline.yaml rules.yaml -o last
+    risk 1 no-baseline compile rules.yaml -o snap --previous last/snapshot.json
+    expect 1 compile rules.yaml -o last
+    decides sync /s/x last/snapshot.json
+    accepted <rules.yaml >dump.yaml
+    risk 1 no-baseline compile dump.yaml -o snap
+}
+
+test_a_baseline_in_another_namespace_is_not_passed_over() {
+    { baseline sync-prefix: /s/ | sed s/cpaas-system/other/ && layer a/rules sync-prefix: /a/; } >all.yaml
+    risk 2 baseline-elsewhere compile all.yaml -o snap
+}
+
+test_what_etcd_sync_rejected_is_not_compiled() {
+    baseline sync-prefix: /s/ >dump.yaml
+    layer a/rules sync-prefix: /a/ | accepted | sed s/accepted/rejected/ >>dump.yaml
+    risk 1 rejected-on-site compile dump.yaml -o snap
+}
+
+test_a_submodule_is_not_skipped_in_silence() {
+    write rules/a.yaml "$(layer a/rules sync-prefix: /a/)"
+    commit
+    git update-index --add --cacheinfo "160000,$(git rev-parse HEAD),rules/team"
+    git commit -qm submodule
+    risk 2 submodule compile git:HEAD:rules -o snap
+}
+
+test_a_dependency_must_be_the_one_that_is_meant() {
+    chart '' sync-prefix: /old/
+    umbrella 2.0.0 https://charts.example.com
+    risk 2 stale-dependency inventory top
+    umbrella 1.0.0 file://../chart
+    chart '' sync-prefix: /new/
+    risk 2 stale-dependency inventory top
+    cp -R chart top/charts/etcd-sync
+    expect 2 inventory top --accept stale-dependency
+    says '[doubled-dependency]'
+}
+
+test_the_last_copy_of_a_path_in_an_archive_wins() {
+    chart '' sync-prefix: /first/
+    tar cf chart.tar chart
+    chart '' sync-prefix: /last/
+    tar rf chart.tar "$TEMPLATE"
+    gzip <chart.tar >chart.tgz
+    expect 0 inventory chart.tgz
+    says /last/
+    lacks said /first/
+}
+
+test_an_edit_in_the_output_is_not_erased() {
+    chart '' sync-prefix: /a/ /s/
+    product a 'prefixes: [/a/]'
+    migrate
+    echo '    /mine/' >>out/products/a/configmap.yaml
+    expect 2 migrate chart -o out
+    has out/products/a/configmap.yaml /mine/
+    risk 2 edited-output migrate chart -o out
+    lacks out /mine/
+}
+
+test_a_gate_needs_a_fresh_dump_of_every_site() {
+    chart '' sync-prefix: /a/ /s/
+    product a 'prefixes: [/a/]'
+    tee east.yaml west.yaml <"$TEMPLATE" >/dev/null
+    migrate --cluster east.yaml --cluster west.yaml
+    accepted <out/products/a/configmap.yaml | tee -a east.yaml >>west.yaml
+    local gate=(cleanup chart --plan out --product a --cluster east.yaml)
+    risk 1 site-missing "${gate[@]}"
+    expect 0 "${gate[@]}" --cluster west.yaml --stable-for 1D
+    touch -d '25 hours ago' west.yaml
+    risk 1 old-dump "${gate[@]}" --cluster west.yaml
+    risk 1 old-dump status west.yaml --plan out
+    sed -i s/2020-01-01T/noon/ east.yaml
+    risk 1 unreadable-time status east.yaml --plan out
+}
+
+test_products_yaml_is_read_unnamed_and_can_accept() {
+    layer a/rules sync-prefix: /a/ | accepted >dump.yaml
+    product a 'prefixes: [/a/]' 'accept: [no-baseline]'
+    expect 0 compile dump.yaml -o snap
+    expect 2 compile dump.yaml -o snap --accept no-basline
+}
+
+test_same_is_said_only_of_every_reading_and_a_known_order() {
+    baseline sync-prefix: /s/ >baseline.yaml
+    layer a/rules sync-glob: '/a/*' >old.yaml
+    layer a/rules sync-regexp: '^/a/[^/]*$' >new.yaml
+    expect 1 diff old.yaml new.yaml --with baseline.yaml
+    expect 0 diff old.yaml new.yaml --with baseline.yaml --reading default
+    sed 's/"0"/"10"/' old.yaml >heavy.yaml
+    risk 3 no-baseline diff old.yaml heavy.yaml
+}
+
+test_refresh_minds_the_pre_sync_order() {
+    chart '' sync-prefix: /r/ pre-sync-prefix: /r/a/ /r/s/
+    product a 'prefixes: [/r/a/]'
+    migrate
+    local old=out/baseline/sync-key-cm.yaml
+    sed 's|^    /r/s/|    /r/first/\n&|' "$old" >new.yaml
+    risk 1 pre-sync-order refresh out/products --from "$old" --to new.yaml
+}
+
+test_typed_input_is_read_as_meant_or_refused() {
+    chart 'a: false' sync-prefix: /s/ '{{- if .Values.a }}' /a/ '{{- end }}'
+    local claim
+    for claim in '/a/*' '/a/,' '/a/，/b/'; do
+        product a "prefixes: ['$claim']"
+        expect 2 migrate chart -o out
+        says '[invalid-claim]'
+    done
+    product a 'prefixes: [/a/]'
+    expect 2 migrate chart -o out --assume a=off
+    [ ! -e out ]
+    product a 'prefixes: [/a/], ship: Helm'
+    migrate --lang zh-CN
+    has out/report.html zh-Hans
+    [ -d out/products/a/chart ]
+    expect 0 inventory chart --format JSON
+    equal "$(head -c 1 printed)" '{'
+}
+
+test_no_value_comes_back_in_a_message() {
+    chart '' sync-prefix: /app/
+    write dump.txt /app/db password=hunter2 /app/cache password=hunter2
+    expect 2 eval dump.txt --rules "$TEMPLATE"
+    lacks said hunter2
+    write chart/templates/check.yaml '{{ fail (print "too weak: " .Values.password) }}'
+    write site.yaml 'password: hunter2'
+    expect 2 compile chart -o snap -f site.yaml
+    says 'too weak'
+    lacks said hunter2
+    expect 2 compile chart -o snap --set password=hunter2
+    lacks said hunter2
+}
+
+run_tests "$@"
