@@ -91,13 +91,19 @@ static void other_input_is_refused_by_name_and_never_quoted(void **state)
     }
 }
 
-static void a_doubtful_key_is_kept_as_it_is_with_one_warning(void **state)
+static void a_doubtful_key_is_refused_or_kept_as_it_is(void **state)
 {
     (void)state;
+    read_all(STR("/a \n/b \n"), -1);
+    assert_contains(test_diags_text(), "[doubtful-key]");
+    read_all(STR("/a\n\n/b\n\n/c\nd\n\n"), -1);
+    assert_contains(test_diags_text(), "f:6:1: error: this line");
+
+    struct str code = STR("doubtful-key");
+    test_diags->accepted = &(str_vec){&code, 1};
     assert_str(read_all(STR("/a \n/b \n"), 0), "put /a ?;put /b ?;");
     assert_int_equal(test_diags->list.count, 1);
-    read_all(STR("/a\n\n/b\n\n/c\nd\n\n"), 0);
-    assert_contains(test_diags_text(), "f:6:1: warning: this line is taken as a key, but may be");
+    test_diags->accepted = NULL;
 }
 
 int main(void)
@@ -105,7 +111,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(every_form_is_read_in_every_encoding),
         TEST(other_input_is_refused_by_name_and_never_quoted),
-        TEST(a_doubtful_key_is_kept_as_it_is_with_one_warning),
+        TEST(a_doubtful_key_is_refused_or_kept_as_it_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

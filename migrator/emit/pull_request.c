@@ -12,6 +12,8 @@
 #include "rules/configmap.h"
 #include "stage/planned_lines.h"
 
+#include <assert.h>
+
 enum { MAX_FINDINGS = 5 };
 
 static const struct template_escape escapes[] = {
@@ -187,6 +189,7 @@ int emit_pull_request(struct str *out, struct arena *arena, const struct migrati
                       struct stage *stage, const struct product *product, enum language language,
                       struct diags *diags)
 {
+    assert(migration->proved); /* the page says so */
     struct arena scratch = {0};
     struct pull_request pr = {.arena = &scratch,
                               .page =

@@ -133,11 +133,12 @@ static void the_pull_request_of_such_a_plan_names_the_file(void **state)
 {
     (void)state;
     rollout_start();
-    rollout(0, "cp east/baseline.yaml 'my baseline.yaml'\n"
-               "syncrules migrate 'my baseline.yaml' --products products.yaml -o out\n"
-               "kubectl() { for file in east/*; do echo ---; cat $file; done; }\n"
-               "sed -n '/^```sh$/,/^```$/p' out/products/zeta/PR.md | grep -v '^```' >commands\n"
-               ". ./commands >log; git apply cleanup.patch; grep '^kubectl.*delete' log");
+    rollout(
+        0, "cp east/baseline.yaml 'my baseline.yaml'\n"
+           "syncrules migrate 'my baseline.yaml' --products products.yaml -o out\n"
+           "grep -F 'my baseline.yaml' out/products/zeta/PR.md\n"
+           "syncrules cleanup 'my baseline.yaml' --plan out --product zeta --cluster east >.patch\n"
+           "git apply .patch; ! grep zeta.io 'my baseline.yaml'");
 }
 
 static const char *shuffled_products(struct rng *rng)

@@ -2,6 +2,9 @@
 #include "support/manifests.h"
 #include "support/shell.h"
 
+/* These dumps are too small to have a baseline. */
+#define COMPILE "syncrules compile --accept no-baseline "
+
 static void the_life_cycle_runs_over_many_compiles(void **state)
 {
     (void)state;
@@ -18,15 +21,16 @@ static void the_life_cycle_runs_over_many_compiles(void **state)
         {"cm ns/a ignore-prefix-file.txt /a 9", "ignore", ""},
         {"true", "sync", "ns/a is unloaded"},
     };
-    shell_expect(0, MANIFEST_FUNCTIONS "cm ns/fixed sync-prefix-file.txt /a 5 > fixed.json\n"
-                                       "syncrules compile fixed.json -o out");
+    shell_expect(0,
+                 MANIFEST_FUNCTIONS "cm ns/fixed sync-prefix-file.txt /a 5 > fixed.json\n" COMPILE
+                                    "fixed.json -o out");
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        struct outcome got = shell_expect(
-            0,
-            MANIFEST_FUNCTIONS
-            "%s | syncrules compile fixed.json - -o out --previous out/snapshot.json > log\n"
-            "action /a --snapshot out/snapshot.bin",
-            rows[i][0]);
+        struct outcome got =
+            shell_expect(0,
+                         MANIFEST_FUNCTIONS
+                         "%s | " COMPILE "fixed.json - -o out --previous out/snapshot.json > log\n"
+                         "action /a --snapshot out/snapshot.bin",
+                         rows[i][0]);
         assert_str(got.out, str_printf(test_arena, "%s\n", rows[i][1]).ptr);
         assert_contains(got.err, rows[i][2]);
         assert_lacks(got.err, "error:");
@@ -36,10 +40,10 @@ static void the_life_cycle_runs_over_many_compiles(void **state)
 static void a_kept_version_is_never_read_with_another_separator(void **state)
 {
     (void)state;
-    struct outcome got = shell_expect(
-        2, MANIFEST_FUNCTIONS
-        "cm ns/a sync-kvs-file.txt '/a=b c' | syncrules compile - -o out --kvs-separator =\n"
-        "cm ns/a typo x | syncrules compile - -o out --previous out/snapshot.json");
+    struct outcome got =
+        shell_expect(2, MANIFEST_FUNCTIONS
+                     "cm ns/a sync-kvs-file.txt '/a=b c' | " COMPILE "- -o out --kvs-separator =\n"
+                     "cm ns/a typo x | " COMPILE "- -o out --previous out/snapshot.json");
     assert_contains(got.err, "another kvs separator");
 }
 
@@ -76,20 +80,20 @@ static void a_rejection_writes_patches_but_no_snapshot(void **state)
     assert_string_equal(annotation(bad, ANNOTATION_STATUS), "rejected");
     assert_contains(str_of(annotation(bad, ANNOTATION_MESSAGE)), "invalid weight 'x'");
 
-    assert_contains(shell_expect(0, "syncrules compile in.json -o out --skip-rejected").out,
+    assert_contains(shell_expect(0, COMPILE "in.json -o out --skip-rejected").out,
                     "1 rule in 1 layer");
     assert_contains(
-        shell_expect(2, "SOURCE_DATE_EPOCH=x syncrules compile in.json -o o --status-dir s").err,
+        shell_expect(2, "SOURCE_DATE_EPOCH=x " COMPILE "in.json -o o --status-dir s").err,
         "SOURCE_DATE_EPOCH");
 }
 
 static void a_patch_is_written_for_any_name_and_warns_without_a_guard(void **state)
 {
     (void)state;
-    struct outcome got =
-        shell_expect(0, MANIFEST_FUNCTIONS
-                     "cm ns/$(printf %%0253d 1) sync-prefix-file.txt /a | sed 's/\"7\"/\"0\"/' |\n"
-                     "syncrules compile - -o out --status-dir s; cat s/*");
+    struct outcome got = shell_expect(
+        0, MANIFEST_FUNCTIONS
+        "cm ns/$(printf %%0253d 1) sync-prefix-file.txt /a | sed 's/\"7\"/\"0\"/' |\n" COMPILE
+        "- -o out --status-dir s; cat s/*");
     assert_contains(got.err, "[unguarded-patch]");
     assert_lacks(got.out, "resourceVersion");
     assert_contains(got.out, "# Compiled 1 rule");
@@ -110,9 +114,9 @@ static void a_failed_write_leaves_both_old_files(void **state)
     /* Each of these characters takes six bytes in JSON, so only the second file is too large. */
     struct outcome got = shell_expect(
         0, MANIFEST_FUNCTIONS
-        "cm ns/a sync-prefix-file.txt /a | syncrules compile - -o out; cp -r out old\n"
+        "cm ns/a sync-prefix-file.txt /a | " COMPILE "- -o out; cp -r out old\n"
         "cm ns/a sync-prefix-file.txt $(printf %%020000d 0 | tr 0 '\\177') > big.json\n"
-        "prlimit --fsize=100000 syncrules compile big.json -o out && exit 1; diff -r old out");
+        "prlimit --fsize=100000 " COMPILE "big.json -o out && exit 1; diff -r old out");
     assert_contains(got.err, "out/snapshot.json: error: cannot write");
 }
 
@@ -121,13 +125,13 @@ static void strict_makes_any_command_fail_on_a_warning(void **state)
     (void)state;
     static const char *const commands[] = {
         "compile good bad -o out",
-        "diff good good --with bad",
+        "diff good good --with bad --accept unknown-layer",
         "eval keys --rules good --rules bad",
         "explain /a --rules good --rules bad",
     };
     shell_expect(0, MANIFEST_FUNCTIONS
-                 "cm ns/a sync-prefix-file.txt /a > good; echo /a > keys\n"
-                 "cm ns/b typo /b > bad; syncrules compile good -o out --strict");
+                 "manifest ns/a sync-prefix-file.txt /a > good; echo /a > keys\n"
+                 "manifest ns/b typo /b > bad; syncrules compile good -o out --strict");
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         shell_expect(0, "syncrules %s --skip-rejected", commands[i]);
         shell_expect(1, "syncrules %s --skip-rejected --strict", commands[i]);

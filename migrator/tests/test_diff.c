@@ -86,7 +86,7 @@ static void reports_pre_sync_order_and_odd_bytes(void **state)
     assert_string_equal(
         text_at(json_array_get(json_object_get(test_json(outcome.out), "changes"), 0), "keyBase64"),
         "L/8=");
-    assert_contains(outcome.err, "[no-baseline]");
+    assert_contains(outcome.err, "[silent-layers]");
 }
 
 static void awkward_rules_stay_text(void **state)
@@ -128,16 +128,19 @@ static void both_sides_share_one_kvs_separator(void **state)
 static void an_edit_to_a_products_chart_alone_is_never_the_same(void **state)
 {
     (void)state;
+    test_require_helm();
     shell_expect(0, "mkdir -p rules/a/chart/templates && cd rules/a\n"
                     "cp \"$TESTDATA/team/rules/tekton.yaml\" configmap.yaml\n"
-                    "echo 'version: 1' > chart/Chart.yaml; echo /a/ > chart/templates/a.yaml\n"
+                    "cp configmap.yaml chart/templates/a.yaml\n"
+                    "echo '{apiVersion: v2, name: a, version: 1.0.0}' > chart/Chart.yaml\n"
                     "cd ../.. && git init -q && git add rules && git commit -qm 1\n"
-                    "echo 'version: 2' > rules/a/chart/Chart.yaml\n"
+                    "sed -i s/1.0.0/2.0.0/ rules/a/chart/Chart.yaml\n"
                     "syncrules diff git:HEAD:rules ./rules/");
-    assert_contains(shell_expect(3, "echo /b/ >> rules/a/chart/templates/a.yaml\n"
-                                    "syncrules diff git:HEAD:rules ./rules/")
-                        .err,
-                    "'a/chart' has changed");
+    assert_contains(shell_expect(1,
+                                 "sed -i s/tekton.dev/other.dev/ rules/a/chart/templates/a.yaml\n"
+                                 "syncrules diff git:HEAD:rules ./rules/")
+                        .out,
+                    "other.dev");
 }
 
 int main(void)

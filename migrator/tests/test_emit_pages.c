@@ -31,6 +31,12 @@ static size_t count_of(struct str text, const char *part)
     return count;
 }
 
+static struct str text_before(struct str text, const char *end)
+{
+    assert_contains(text, end);
+    return str_slice(text, 0, str_find(text, str_of(end)));
+}
+
 static void the_filler_escapes_once_and_knows_its_holes(void **state)
 {
     (void)state;
@@ -50,13 +56,13 @@ static void the_filler_escapes_once_and_knows_its_holes(void **state)
 static struct str commands_run(const struct migration *migration)
 {
     test_write("PR.md", pull_request(migration));
-    return shell_expect(0, "log() { printf '<%%s>' \"$@\" >&2; echo >&2; }\n"
+    return shell_expect(0, "log() { echo \"$(printf '<%%s>' \"$@\")\" >&2; }\n"
                            "kubectl() { log kubectl \"$@\"; [ \"$2\" != namespace ] || "
                            "[ \"$1\" = create ]; }\n"
-                           "syncrules() { log syncrules \"$@\"; }\n"
+                           "syncrules() { cat >/dev/null; log syncrules \"$@\"; }\n"
                            "helm() { log helm \"$@\"; }\n"
-                           "git() { log git \"$@\"; }\n"
-                           "OUT='my out' CHART_REPO='my chart' VALUES='my values'\n"
+
+                           "mktemp() { echo 'my dump'; }; VALUES='my values'\n"
                            "sed -n '/^```sh$/,/^```$/p' PR.md | grep -v '^```' > commands\n"
                            ". ./commands\n")
         .err;
@@ -68,19 +74,11 @@ static void the_commands_run_word_for_word(void **state)
     assert_str(commands_run(sample_migration()),
                "<kubectl><create><namespace><argocd>\n"
                "<kubectl><get><cm><-A><-o><yaml><--show-managed-fields>\n"
-               "<syncrules><status><cluster.yaml><--plan><my out><--product><argocd>\n"
-               "<kubectl><apply><-k><my out/products/argocd>\n"
+               "<kubectl><kustomize><./rules/argocd>\n"
+               "<syncrules><diff><my dump><--apply><->\n"
+               "<kubectl><apply><-k><./rules/argocd>\n"
                "<kubectl><get><cm><-A><-o><yaml><--show-managed-fields>\n"
-               "<syncrules><status><cluster.yaml><--plan><my out>\n"
-               "<syncrules><test><my out/products/argocd/tests.yaml>"
-               "<--rules><my out/snapshot.json>\n"
-               "<kubectl><get><cm><-A><-o><yaml><--show-managed-fields>\n"
-               "<syncrules><cleanup><--plan><my out><--product><argocd><--repo><my chart>"
-               "<--cluster><cluster.yaml>\n"
-               "<git><-C><my chart><apply>\n"
-               "<kubectl><get><cm><-A><-o><yaml><--show-managed-fields>\n"
-               "<syncrules><rollback><--plan><my out><--product><argocd><--repo><my chart>"
-               "<--cluster><cluster.yaml>\n");
+               "<syncrules><status><->\n");
 }
 
 static void the_commands_carry_unusual_settings_as_single_words(void **state)
@@ -94,31 +92,27 @@ static void the_commands_carry_unusual_settings_as_single_words(void **state)
         sample_add_moved(migration, 0, KIND_SYNC_EQUAL,
                          str_printf(test_arena, "/registry/secrets/argocd/secret-%d", i));
     struct str log = commands_run(migration);
-    assert_contains(log, "<apply><--server-side><-k><my out/products/it's $HOME `x`>\n");
-    assert_contains(log, "<my out><--baseline><kube-system/etcd-sync-ignore-text>"
+    assert_contains(log, "<apply><--server-side><-k><./rules/it's $HOME `x`>\n");
+    assert_contains(log, "<--apply><-><--baseline><kube-system/etcd-sync-ignore-text>"
                          "<--kvs-separator>< ;| >\n");
-    assert_contains(log, "<--product><it's $HOME `x`>");
-    assert_contains(pull_request(migration), "And 7954 more");
+    assert_true(count_of(pull_request(migration), "\n") < 50);
 }
 
-static void the_pull_request_tells_the_whole_story(void **state)
+static void the_pull_request_tells_what_a_reviewer_needs(void **state)
 {
     (void)state;
     static const char *const parts[] = {
         "**Proved.**",
-        "ConfigMaps before it gets the chart without",
         "| `argocd/argocd-override` | 10 | before the baseline | 1 | 0 |",
-        "| 11 | sync-prefix-file.txt | `/registry/secrets/argocd/` | `argocd-rules` |",
-        "changed in 3 commits, last on 2025-06-15 by GitOps team",
-        "the chart had 2 releases",
-        "baseline line 10",
-        "- All 16 readings.",
-        "- Our kvs syntax.",
+        "This copies 4 entries of argocd",
+        "ConfigMaps before it gets the chart without",
+        "these ConfigMaps hold the only copy",
     };
     struct str text = pull_request(sample_migration());
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_contains(text, parts[i]);
     assert_lacks(text, "tekton");
+    assert_lacks(text, "OUT");
 }
 
 static void a_product_with_a_chart_is_applied_with_helm(void **state)
@@ -129,12 +123,10 @@ static void a_product_with_a_chart_is_applied_with_helm(void **state)
     VEC_PUSH(test_arena, &migration->entries.items[1].line.tests, (struct switch_test){0, true});
     struct str log = commands_run(migration);
     assert_contains(
-        log,
-        "<helm><upgrade><--install><argocd-etcd-sync-rules><my "
-        "out/products/argocd/chart><--namespace><argocd><--take-ownership><--values><my values>\n");
+        log, "<helm><upgrade><--install><argocd-etcd-sync-rules><./rules/argocd/chart><-n><argocd>"
+             "<--values=my values><--create-namespace><--take-ownership>\n");
     assert_lacks(log, "<kubectl><apply>");
-    assert_contains(pull_request(migration), "only where `devops.keepRuns` is true");
-    assert_contains(report(migration), "helm upgrade --install argocd-etcd-sync-rules");
+    assert_contains(report(migration), "only where <code>devops.keepRuns</code> is true");
 }
 
 static void the_first_screen_says_what_must_be_true(void **state)
@@ -143,13 +135,13 @@ static void the_first_screen_says_what_must_be_true(void **state)
     struct migration *migration = sample_migration();
     VEC_PUSH(test_arena, &migration->sites,
              (struct planned_site){STR("paris.yaml"), .was_dumped = true});
+    VEC_PUSH(test_arena, &migration->assumed, PLAIN_PHRASE("assumes-kvs-blanks"));
     struct str markdown = pull_request(migration), html = report(migration);
-    struct str screens[] = {str_slice(markdown, 0, str_find(markdown, STR("<details>"))),
-                            str_slice(html, 0, str_find(html, STR("</header>")))};
+    struct str screens[] = {text_before(markdown, "\n## "), text_before(html, "</header>")};
     assert_true(count_of(screens[0], "\n") < 25);
+    assert_contains(screens[1], "paris.yaml"); /* a pull request checks each site as it deploys */
     for (size_t i = 0; i < COUNT_OF(screens); i++) {
-        assert_contains(screens[i], "paris.yaml");
-        assert_contains(screens[i], "Our kvs syntax.");
+        assert_contains(screens[i], "Accepted kvs-guess");
         assert_contains(screens[i], "ConfigMaps before it gets the chart");
         assert_contains(screens[i], "No running etcd-sync was checked.");
     }
@@ -211,21 +203,6 @@ static void the_chinese_pages_have_the_same_commands_and_no_english(void **state
                     "en.sh && cmp en.sh zh.sh");
 }
 
-static void nothing_unproved_reads_as_safe(void **state)
-{
-    (void)state;
-    struct migration *migration = sample_migration();
-    migration->proved = false;
-    struct str pages[] = {pull_request(migration), report(migration)};
-    for (size_t i = 0; i < COUNT_OF(pages); i++) {
-        assert_contains(pages[i], "Not proved. Do not");
-        assert_lacks(pages[i], "Proved");
-        assert_lacks(pages[i], "stays the same");
-        assert_lacks(pages[i], "It covers");
-        assert_lacks(pages[i], "kubectl");
-    }
-}
-
 static size_t cell_borders(struct str markdown)
 {
     size_t count = 0;
@@ -282,7 +259,8 @@ static void only_products_that_move_get_a_folder(void **state)
                          &migration->products.items[1], LANGUAGE_EN, test_diags));
     assert_int_equal(all.count, 2 + 2 * 4);
     require(one.count == 2 + 4);
-    assert_string_equal(VEC_LAST(&one)->path, "products/tekton/PR.md");
+    for (size_t i = 2; i < one.count; i++)
+        assert_true(str_starts(str_of(one.items[i].path), STR("products/tekton/")));
 }
 
 int main(void)
@@ -291,13 +269,12 @@ int main(void)
         TEST(the_filler_escapes_once_and_knows_its_holes),
         TEST(the_commands_run_word_for_word),
         TEST(the_commands_carry_unusual_settings_as_single_words),
-        TEST(the_pull_request_tells_the_whole_story),
+        TEST(the_pull_request_tells_what_a_reviewer_needs),
         TEST(a_product_with_a_chart_is_applied_with_helm),
         TEST(the_first_screen_says_what_must_be_true),
         TEST(the_guards_of_an_earlier_round_count_as_guards),
         TEST(a_report_on_one_product_moves_no_other),
         TEST(the_chinese_pages_have_the_same_commands_and_no_english),
-        TEST(nothing_unproved_reads_as_safe),
         TEST(users_text_adds_no_structure),
         TEST(the_report_orders_the_layers_and_lists_each_once),
         TEST(an_empty_baseline_has_a_report),

@@ -74,7 +74,8 @@ static void every_recorded_dump_is_read_or_named(void **state)
     } rows[] = {
         {"get.json", 0, "5 events"},
         {"get-crs.json", 0, "6 events"},
-        {"get-empty.json", 0, "0 events"},
+        {"get-empty.json", 2, "[no-events]"},
+        {"get-empty.json --accept no-events", 0, "0 events"},
         {"get-keys-only.json", 0, "5 events"},
         {"get-keys-only.txt", 0, "5 events"},
         {"get-keys-only-odd-names.txt", 0, "/registry/clusterroles/运维:只读\t"},

@@ -5,14 +5,24 @@
 #include "support/shell.h"
 
 /* "rule NAME FILE" writes a source that syncs /NAME; "k FOLDER TEXT" writes a kustomization. */
-#define FUNCTIONS                                                                      \
-    MANIFEST_FUNCTIONS                                                                 \
-    "rule() { mkdir -p \"$(dirname $2)\"; cm ns/$1 sync-prefix-file.txt /$1 > $2; }\n" \
-    "k() { mkdir -p $1; printf '%%s\\n' \"$2\" > $1/kustomization.yaml; }\n"           \
-    "commit() { git init -q; git add .; git commit -qm 1; }\n"                         \
+#define FUNCTIONS                                                                            \
+    MANIFEST_FUNCTIONS                                                                       \
+    "rule() { mkdir -p \"$(dirname $2)\"; manifest ns/$1 sync-prefix-file.txt /$1 > $2; }\n" \
+    "k() { mkdir -p $1; printf '%%s\\n' \"$2\" > $1/kustomization.yaml; }\n"                 \
+    "commit() { git init -q; git add .; git commit -qm 1; }\n"                               \
     "alone() { program=$(command -v syncrules); PATH=$PWD/bin \"$program\" \"$@\"; }\n"
 
 static const char *const forms[] = {"d", "git:HEAD:d"};
+
+static void a_chart_needs_helm_whatever_lies_beside_it(void **state)
+{
+    (void)state;
+    struct outcome got = shell_expect(
+        2, FUNCTIONS "rule a d/configmap.yaml; rule a d/chart/templates/a.yaml\n"
+                     "echo '{apiVersion: v2, name: a, version: 1.0.0}' > d/chart/Chart.yaml\n"
+                     "alone compile d -o out");
+    assert_contains(got.err, "install Helm");
+}
 
 static void lists_are_followed_without_kustomize(void **state)
 {
@@ -37,9 +47,7 @@ static void lists_are_followed_without_kustomize(void **state)
         {"rule a x/y/a.yaml; k x/y 'resources: [a.yaml]'; k x/z 'resources: [../y]'\n"
          "k d 'resources: [link]'; ln -s ../x/z d/link",
          "a"},
-        {"rule a d/configmap.yaml; mkdir -p d/chart/templates; touch d/chart/Chart.yaml\n"
-         "echo '{{ if }}' > d/chart/templates/a.yaml",
-         "a", "d/chart: note"},
+
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         shell_expect(0, FUNCTIONS "mkdir %zu; cd %zu; %s; commit", i, i, rows[i].setup);
@@ -129,6 +137,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(lists_are_followed_without_kustomize),
+        TEST(a_chart_needs_helm_whatever_lies_beside_it),
         TEST(what_cannot_be_known_is_refused),
         TEST(findings_in_a_build_point_at_what_people_edit),
     };

@@ -248,7 +248,7 @@ static void hands_helm_the_revision_and_the_values(void **state)
     shell_expect(0, "rmdir tmp");
 }
 
-static void warns_if_the_baseline_option_names_another(void **state)
+static void refuses_a_baseline_option_that_names_another(void **state)
 {
     (void)state;
     static const char *const commands[] = {"inventory", "compile chart:HEAD:chart -o ../out"};
@@ -259,7 +259,7 @@ static void warns_if_the_baseline_option_names_another(void **state)
                        "cd repo; syncrules %s --baseline kube-system/etcd-sync-ignore-text",
                        commands[i])
                 .ptr;
-        assert_contains(shell_expect(0, "%s", run).err, "but this is cpaas-system/");
+        assert_contains(shell_expect(2, "%s", run).err, "but this is cpaas-system/");
         assert_lacks(shell_expect(0, "%s -n kube-system", run).err, "[baseline-mismatch]");
     }
 }
@@ -292,7 +292,7 @@ int main(void)
         TEST(names_what_is_wrong),
         TEST(other_commands_read_the_chart_from_git),
         TEST(hands_helm_the_revision_and_the_values),
-        TEST(warns_if_the_baseline_option_names_another),
+        TEST(refuses_a_baseline_option_that_names_another),
         TEST(marks_entries_that_another_layer_has_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -37,8 +37,8 @@ static void copies_lines_as_they_stand(void **state)
     json_t *source = json_object_get(test_json(test_read(test_path("out/plan.json"))), "source");
     assert_true(json_is_true(json_object_get(source, "kvsOpaque")));
     assert_true(json_is_null(json_object_get(source, "kvsSeparator")));
-    assert_contains(test_read(test_path("out/products/tekton/PR.md")),
-                    "if it matches the kvs rule `example.com/skip=true`");
+    assert_contains(test_read(test_path("out/report.html")),
+                    "if it matches the kvs rule <code>example.com/skip=true</code>");
 }
 
 static void a_sync_equal_line_holds_back_only_what_it_must(void **state)

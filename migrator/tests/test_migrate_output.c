@@ -47,7 +47,7 @@ static void branches_hold_the_manifests_of_out(void **state)
 static void a_taken_branch_name_stops_everything(void **state)
 {
     (void)state;
-    shell_expect(0, "git -C repo branch syncrules/tekton");
+    shell_expect(0, "git -C repo branch syncrules/tekton/old");
     assert_contains(shell_expect(2, MIGRATE " -o out --branches").err, "[branch-exists]");
     assert_str(shell_expect(0, "test ! -e out; git -C argo branch").out, "* main\n");
 }
@@ -71,12 +71,15 @@ static void assert_pull_request_runs(const char *baseline)
         "{ cat %s; echo ---; cat out/products/tekton/configmap.yaml; } |\n"
         "    sed '/^  annotations:/a\\    etcd-sync.cpaas.io/status: accepted\\n"
         "    etcd-sync.cpaas.io/processed-at: \"2020-01-01T00:00:00Z\"' > live\n"
-        "kubectl() { [ \"$2\" != cm ] || cat live; }\n"
+        "cp %s dump; mkdir rules; cp -R out/products/tekton rules\n"
+        "kubectl() { case $1$2 in\n"
+        "    getcm) cat dump;; kustomize*) cat $2/configmap.yaml;; apply-k) cp live dump;;\n"
+        "esac; }\n"
         "sed -n '/^```sh$/,/^```$/p' out/products/tekton/PR.md | grep -v '^```' > commands\n"
-        "CHART_REPO=repo; . ./commands",
-        baseline);
-    assert_contains(outcome.out, "delete configmap");
-    assert_contains(test_read(test_path("cleanup.patch")), "\n-    /registry/secrets/tekton/\n");
+        ". ./commands; cmp live dump",
+        baseline, baseline);
+    assert_contains(outcome.out, "tekton/tekton-override");
+    assert_lacks(outcome.err, "error");
 }
 
 static void a_pull_request_runs_word_for_word(void **state)

@@ -103,11 +103,11 @@ static void what_cannot_be_replaced_is_refused(void **state)
 {
     (void)state;
     shell_expect(0, "touch file; ln -s loop loop; mkdir newer here\n"
-                    "echo 'syncrules output, version 2' > newer/.syncrules");
+                    "echo 'syncrules output, version 3' > newer/.syncrules");
     assert_refused(test_path("file"), "not a folder");
     assert_refused(test_path("file/out"), "[write-failed]");
     assert_refused(test_path("loop"), "symbolic links");
-    assert_refused(test_path("newer"), "has version 2");
+    assert_refused(test_path("newer"), "has version 3");
     assert_int_equal(chdir(test_path("here")), 0);
     assert_refused(".", "[out-is-current]");
     assert_refused("../here/", "[out-is-current]");

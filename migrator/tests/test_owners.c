@@ -125,7 +125,7 @@ static void a_bad_file_gets_one_message(void **state)
         {"products: {a: {namespace: a}, a: {namespace: b}}", "duplicate key"},
         {"products: {a: {namespace: a, groups: x.io}}", "must be a list"},
         {"products: {a: {namespace: a, groups: ['*.x.io']}}", "subgroups are included"},
-        {"products: {a: {namespace: a, prefixes: ['']}}", "the start of a key"},
+        {"products: {a: {namespace: a, prefixes: ['']}}", "the start of one key"},
         {"products: {a: {namespace: a, match: ['(']}}", "no valid regexp"},
         {"products: {a: {namespace: a, path: ../x}}", "out of the repository"},
         {"products: {a: {namespace: a, ship: chart}}", "cannot ship as 'chart'"},

@@ -150,6 +150,14 @@ static void compare_with_unsplit(const struct trial *trial, const str_vec *keys,
 }
 
 /* An edit that refresh refuses is given up, as its author would have to. */
+static bool has_hopeless_case(const struct diags *diags)
+{
+    VEC_EACH (const struct diag, diag, &diags->list)
+        if (str_starts(diag->message, STR("no guard can")))
+            return true;
+    return false;
+}
+
 static void edit_and_refresh(struct trial *trial, struct counts *counts)
 {
     struct layer *next = edited(trial);
@@ -162,10 +170,17 @@ static void edit_and_refresh(struct trial *trial, struct counts *counts)
     struct refresh_report report;
     struct diags diags = {test_arena};
     enum exit_status status = refresh(&report, test_arena, &request, &diags);
+    /* No guard can mend the order of the pre-sync list, so that is the user's to accept. */
+    struct str order = STR("pre-sync-order");
+    const str_vec accepted = {&order, 1};
+    if (status != STATUS_OK && diags_at_risk(&diags)) {
+        assert_str(file_texts(trial), before.ptr);
+        diags = (struct diags){.arena = test_arena, .accepted = &accepted};
+        status = refresh(&report, test_arena, &request, &diags);
+    }
     if (status != STATUS_OK) {
         require(diags.list.count > 0);
-        if (status != STATUS_FINDING ||
-            !str_starts(diags.list.items[0].message, STR("no guard can")))
+        if (status != STATUS_FINDING || !has_hopeless_case(&diags))
             test_fail("seed %zu: %s\n%s", (size_t)trial->seed, diags.list.items[0].message.ptr,
                       before.ptr);
         assert_str(file_texts(trial), before.ptr);

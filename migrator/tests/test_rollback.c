@@ -3,6 +3,8 @@
 
 #define CLEANED "cp $CHART original; clean zeta --cluster east; upgrade east\n"
 #define RESTORE "rollback zeta --cluster east --format patch >.patch; git -C repo apply <.patch\n"
+/* A stranger that may be asked between alpha and the baseline. */
+#define BETA_REJECTED "sed 's/zeta/beta/; s/accepted/rejected/' east/zeta.yaml >west/beta.yaml\n"
 #define DELETE "kubectl -n zeta delete configmap zeta-rules --ignore-not-found\n"
 
 /* The kubectl commands that the script would run. */
@@ -52,8 +54,7 @@ static void what_is_not_known_is_not_safe(void **state)
         {0, "rollback zeta", "no --cluster was given"},
         {0, "syncrules rollback --plan out --product zeta --cluster west", "no chart was given"},
         {1, "rm west/baseline.yaml; rollback zeta --cluster west", "shows no accepted baseline"},
-        {1, "edit west/alpha.yaml s/accepted/rejected/; rollback zeta --cluster west",
-         "is rejected"},
+        {1, BETA_REJECTED "rollback alpha --cluster west", "is rejected"},
         {1, "edit west/zeta.yaml s/theirs/sr1:0/; rollback zeta --cluster west",
          "is newer than its status"},
         {1,
@@ -73,6 +74,16 @@ static void what_is_not_known_is_not_safe(void **state)
             assert_lacks(outcome.out, "Proved");
     }
     assert_str(due(rollout(3, "rollback alpha --cluster east --budget 1")), "");
+}
+
+static void an_unknown_layer_blocks_only_where_it_can_matter(void **state)
+{
+    (void)state;
+    rollout_start();
+    assert_str(due(rollout(0, "cp -R east west\n" BETA_REJECTED "rollback zeta --cluster west")),
+               DELETE);
+    assert_contains(due(rollout(0, "rollback alpha --cluster west --accept unknown-layer")),
+                    "delete configmap alpha-rules");
 }
 
 static void a_broken_configmap_goes_only_once_its_version_is_known(void **state)
@@ -249,7 +260,8 @@ static void a_dump_in_json_comes_back_too(void **state)
                "for change in '' s/secrets/pods/; do\n"
                "    syncrules cleanup \"$@\" >.patch; git apply .patch\n"
                "    sed -i \"$change\" dump.json original.json\n"
-               "    syncrules rollback \"$@\" >back.sh; sh back.sh; cmp dump.json original.json\n"
+               "    syncrules rollback \"$@\" ${change:+--accept hot-fix} >back.sh\n"
+               "    sh back.sh; cmp dump.json original.json\n"
                "done");
 }
 
@@ -258,8 +270,10 @@ static void a_hot_fix_is_named_before_the_upgrade(void **state)
     (void)state;
     rollout_start();
     struct outcome outcome =
-        rollout(0, CLEANED "edit east/baseline.yaml /events/d; rollback zeta --cluster east");
+        rollout(1, CLEANED "edit east/baseline.yaml /events/d; rollback zeta --cluster east");
     assert_contains(outcome.err, "[hot-fix]");
+    assert_str(due(outcome), "");
+    assert_contains(rollout(0, "rollback zeta --cluster east --accept hot-fix").out, "diff --git");
 }
 
 static void json_says_what_is_ready(void **state)
@@ -287,6 +301,7 @@ int main(void)
         TEST(before_a_clean_up_each_way_is_open),
         TEST(after_a_clean_up_the_lines_come_back_first),
         TEST(what_is_not_known_is_not_safe),
+        TEST(an_unknown_layer_blocks_only_where_it_can_matter),
         TEST(a_broken_configmap_goes_only_once_its_version_is_known),
         TEST(the_way_back_goes_through_the_owner),
         TEST(each_site_has_its_own_name_for_it),

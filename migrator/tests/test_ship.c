@@ -132,7 +132,8 @@ static void other_values_are_found(void **state)
                     "lacks '/registry/secrets/red/auth-'");
     /* In a dump this looks like a clean-up. Only git shows that there was none. */
     rollout(0, SITES "site odd \"$OFF\"");
-    assert_contains(rollout(0, "syncrules status odd --plan out").err, "[values-unchecked]");
+    assert_contains(rollout(3, "syncrules status odd --plan out").err, "[values-unchecked]");
+    rollout(0, "syncrules status odd --plan out --accept values-unchecked");
     assert_contains(rollout(1, "syncrules status odd --plan out --repo repo").err,
                     "[values-differ]");
     assert_contains(rollout(1, "cleanup mesh --cluster odd").err, "[values-differ]");
@@ -204,8 +205,9 @@ static void rollback_names_a_default_that_was_tidied_away(void **state)
     start("");
     rollout(0, SITES "site on; clean mesh --cluster on; clean auth --cluster on; site on\n"
                      "edit repo/chart/values.yaml '/^mesh/d; s/blue/green/'; commit");
-    assert_contains(rollout(0, "rollback mesh").err,
+    assert_contains(rollout(1, "rollback mesh").err,
                     "the default of mesh has changed since the plan");
+    rollout(0, "rollback mesh --accept default-changed");
     assert_contains(rollout(2, "rollback auth").err, "put the defaults that the lines used back");
 }
 
@@ -226,11 +228,13 @@ static void a_later_round_does_not_rewrite_a_default(void **state)
     rollout(0, SITES "site on; clean mesh --cluster on; site off \"$OFF\" \"$OFF\"\n"
                      "edit repo/chart/values.yaml 's/^mesh: true/mesh: false/'; commit\n"
                      "edit products.yaml 's/mesh.io/mesh.io, later.io/'");
-    assert_contains(rollout(2, MIGRATE " --cluster off").err, "default of .Values.mesh in");
-    assert_contains(rollout(2, MIGRATE " --cluster off --set mesh=true").err, "[default-changed]");
+    assert_contains(rollout(2, MIGRATE " --cluster off --accept lines-unseen").err,
+                    "default of .Values.mesh in");
+    assert_contains(rollout(2, MIGRATE " --cluster off --set mesh=true --accept lines-unseen").err,
+                    "[default-changed]");
     assert_contains(output("products/mesh/chart/values.yaml"), "\nmesh: true\n");
     rollout(0, "edit out/products/mesh/chart/values.yaml 's/^mesh: true/mesh: false/'\n" MIGRATE
-               " --cluster off");
+               " --cluster off --accept lines-unseen");
     assert_contains(output("products/mesh/chart/values.yaml"), "\nmesh: false\n");
 }
 
@@ -245,7 +249,8 @@ static void a_later_round_keeps_the_earlier_conditions(void **state)
         rollout(2, "syncrules migrate --repo repo --products products.yaml -o new --cluster off")
             .err,
         "would lose the conditions");
-    assert_contains(rollout(0, MIGRATE " --cluster off").err, "[lines-unseen]");
+    assert_contains(rollout(1, MIGRATE " --cluster off").err, "[lines-unseen]");
+    rollout(0, MIGRATE " --cluster off --accept lines-unseen");
     assert_contains(output("products/mesh/chart/templates/mesh-rules.yaml"),
                     "    {{- if .Values.mesh }}\n    /registry/mesh.io/\n    {{- end }}\n"
                     "    /registry/later.io/\n");

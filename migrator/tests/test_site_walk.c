@@ -589,6 +589,10 @@ static void the_model_agrees_with_every_proof(void **state)
                                     "  p0: {namespace: a, prefixes: [/p0/]}\n"
                                     "  p1: {namespace: " BASELINE_NAMESPACE ", prefixes: [/p1/]}\n"
                                     "  p2: {namespace: z, prefixes: [/p2/]}\n"));
+    /* The chart has no list, so the lines of a site's values look like hot-fixes. Accepting that
+     * weakens no proof. */
+    struct str hot_fix = STR("hot-fix");
+    const str_vec accepted = {&hot_fix, 1};
     /* An open repository keeps libgit2 from starting anew for each command, which is slow. */
     struct repo *repo;
     shell_expect(0, "git init -q");
@@ -603,7 +607,7 @@ static void the_model_agrees_with_every_proof(void **state)
                             .log = {&arena}};
         buf_puts(&walk.log, " plan");
         for (size_t i = 0; i <= STEP_COUNT; i++) {
-            walk.diags = (struct diags){&scratch};
+            walk.diags = (struct diags){.arena = &scratch, .accepted = &accepted};
             (i ? take_step : start)(&walk);
             arena_release(&scratch);
         }

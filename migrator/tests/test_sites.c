@@ -61,11 +61,15 @@ static const struct row plans[] = {
     {"no baseline", "rm east/baseline.yaml\n" MIGRATE "--cluster east", 2, "[no-baseline]"},
     {"a baseline elsewhere",
      "edit east/baseline.yaml s/namespace:.cpaas/namespace:\\ kube/\n" MIGRATE "--with east", 2,
-     "[baseline-mismatch]"},
-    {"an old dump", "touch -d 2026-01-02 east/*\n" MIGRATE "--cluster east", 0, "[old-dump]"},
+     "[baseline-elsewhere]"},
+    {"an old dump will do for a plan, but not for its gate",
+     "touch -d 2026-01-01T12:00:00Z east/*\n" MIGRATE
+     "--cluster east; syncrules status east --plan out",
+     1, "Proved", "[old-dump]"},
     {"a time that is none",
-     MIGRATE "; apply east alpha; edit east/alpha.yaml s/2026-01-01T/noon/; syncrules status east",
-     0, "[unreadable-time]"},
+     MIGRATE "; apply east alpha; edit east/alpha.yaml s/2026-01-01T/noon/; syncrules status east "
+             "--plan out",
+     1, "[unreadable-time]"},
 };
 
 static const struct row rounds[] = {
@@ -103,6 +107,9 @@ static const struct row rounds[] = {
 };
 
 #define STATUS "syncrules status --plan out "
+#define BETA(status)                                            \
+    "rm east/alpha.yaml; sed 's/zeta/beta/; s/accepted/" status \
+    "/' east/zeta.yaml >east/beta.yaml\n"
 #define REPEAT "edit east/baseline.yaml '/leases/a\\    /registry/zeta.io/runs/'\n"
 
 static const struct row applies[] = {
@@ -116,17 +123,20 @@ static const struct row applies[] = {
     {"which is no matter for another product", WEST OWN_LINE STATUS BOTH " --product zeta", 0},
     {"in JSON", WEST OWN_LINE STATUS BOTH " --format json", 1,
      "\"apply\":{\"result\":\"different\"", "\"site\":\"west\""},
-    {"one that was applied without asking", "cp -R east west\n" OWN_LINE STATUS BOTH, 0,
-     "west: warning: with the ConfigMaps of alpha", "[already-changed]"},
+    {"one that was applied without asking", "cp -R east west\n" OWN_LINE STATUS BOTH, 1,
+     "west: error: with the ConfigMaps of alpha", "[already-changed]"},
+    {"and that is meant", "cp -R east west\n" OWN_LINE STATUS BOTH " --accept already-changed", 0},
     {"over an edit",
      "echo '  sync-equal-file.txt: /new' >>east/zeta.yaml\n" STATUS "east --product zeta", 1,
      "[unsafe-apply]"},
     {"over a rejected source",
      "edit east/zeta.yaml s/accepted/rejected/\n" STATUS "east --product zeta --skip-rejected", 1,
      "[unknown-layer]"},
-    {"beside one",
+    {"beside one that cannot matter",
      "rm east/alpha.yaml; edit east/zeta.yaml s/accepted/rejected/\n" STATUS "east --skip-rejected",
-     1, "applying is UNPROVED"},
+     0, "proved safe to apply"},
+    {"beside one that may be asked before the baseline",
+     BETA("rejected") STATUS "east --skip-rejected", 1, "applying is UNPROVED"},
     {"without the baseline", "rm east/alpha.yaml east/baseline.yaml\n" STATUS "east", 1,
      "shows no accepted baseline"},
     {"out of budget", WEST STATUS "east --budget 1", 3, "[undecided]"},
@@ -149,10 +159,11 @@ static const struct row applies[] = {
     {"or no list could have printed it",
      CLEANED "edit east/baseline.yaml '/covered/a\\    /registry/zeta.io/'\n" STATUS "east", 1,
      "2 of its 3 rules have left"},
-    {"beside a status that we do not know",
-     "rm east/alpha.yaml; edit east/zeta.yaml s/accepted/failed/\n" STATUS "east", 1,
+    {"beside a status that we do not know", BETA("failed") STATUS "east", 1,
      "has the status 'failed'", "[unknown-layer]"},
-    {"a retired product", CLEANED "rm east/zeta.yaml\n" STATUS "east", 0, "zeta     retired"},
+    {"a retired product", CLEANED "rm east/zeta.yaml\n" STATUS "east", 1, "zeta     retired",
+     "[retired]"},
+    {"on purpose", CLEANED "rm east/zeta.yaml\n" STATUS "east --accept retired", 0},
     {"which must not come back unseen", CLEANED "rm east/zeta.yaml\n" STATUS "east --product zeta",
      1, "[unsafe-apply]"},
     {"--product without a plan", "syncrules status east --product zeta", 2, "needs --plan"},
@@ -173,8 +184,12 @@ static const struct row checks[] = {
      STRANGER("mine", "a", "/registry/zeta.io/") "syncrules check mine --with east --strict", 1,
      "east/zeta.yaml"},
     {"diff says when the rules that it compares may not be in force",
-     MINE "edit east/zeta.yaml s/accepted/rejected/\nsyncrules diff east/zeta.yaml mine", 0,
-     "zeta/zeta-rules is rejected by its status; it is taken as written"},
+     MINE "edit east/zeta.yaml s/accepted/rejected/\nsyncrules diff east/zeta.yaml mine", 3,
+     "zeta/zeta-rules is rejected by its status", "[unknown-layer]"},
+    {"and can take them as written",
+     MINE "edit east/zeta.yaml s/accepted/rejected/\nsyncrules diff east/zeta.yaml mine --accept "
+          "unknown-layer",
+     0},
     {"what is in force there must be known",
      MINE "edit east/alpha.yaml s/sync-prefix/wrong/\nsyncrules check mine --with east", 1,
      "east/alpha.yaml"},

@@ -12,12 +12,13 @@
 /* A repository whose first commit syncs /a from rules/, and whose second ignores it. */
 static void make_repository(void)
 {
-    shell_expect(0, MANIFEST_FUNCTIONS
-                 "git init -q -b main r; cd r; mkdir rules\n"
-                 "cm ns/a sync-prefix-file.txt /a > rules/a.json; git add .; git commit -qm 1\n"
-                 "git tag -am old old; git branch other\n"
-                 "cm ns/a ignore-prefix-file.txt /a > rules/a.json; git commit -qam 2\n"
-                 "git config uploadpack.allowFilter true; echo broken: [ > rules/a.json");
+    shell_expect(
+        0, MANIFEST_FUNCTIONS
+        "git init -q -b main r; cd r; mkdir rules\n"
+        "manifest ns/a sync-prefix-file.txt /a > rules/a.json; git add .; git commit -qm 1\n"
+        "git tag -am old old; git branch other\n"
+        "manifest ns/a ignore-prefix-file.txt /a > rules/a.json; git commit -qam 2\n"
+        "git config uploadpack.allowFilter true; echo broken: [ > rules/a.json");
 }
 
 static void check_events(const char *folder, json_t *events)
@@ -75,8 +76,8 @@ static void a_folder_gives_its_manifests_once_each(void **state)
     (void)state;
     struct outcome got = shell_expect(
         0, MANIFEST_FUNCTIONS
-        "mkdir -p d/sub d/baseline; cm ns/a sync-prefix-file.txt /a > d/sub/a.YML\n"
-        "cm ns/b sync-prefix-file.txt /b > d/b.json; echo '{{ x' | tee d/baseline/c.yaml > "
+        "mkdir -p d/sub d/baseline; manifest ns/a sync-prefix-file.txt /a > d/sub/a.YML\n"
+        "manifest ns/b sync-prefix-file.txt /b > d/b.json; echo '{{ x' | tee d/baseline/c.yaml > "
         "d/notes.txt\n"
         "echo 'resources: [a.YML]' > d/sub/kustomization.yaml; echo '{\"version\":1}' > "
         "d/plan.json\n"
@@ -88,7 +89,7 @@ static void a_folder_gives_its_manifests_once_each(void **state)
         "cmp snapshot.bin ../again/snapshot.bin");
     assert_contains(got.out, "2 rules in 2 layers");
     assert_str(got.err, "");
-    assert_contains(test_read(test_path("notes")), "HEAD:baseline: note");
+    assert_str(test_read(test_path("notes")), "");
 }
 
 static void input_that_gives_no_rule_set_says_why(void **state)
@@ -111,7 +112,7 @@ static void input_that_gives_no_rule_set_says_why(void **state)
         {"git:main:rules", "not a git repository"},
     };
     shell_expect(0, MANIFEST_FUNCTIONS
-                 "mkdir empty; cm ns/a sync-prefix-file.txt /a | tee a.json > b.json\n"
+                 "mkdir empty; manifest ns/a sync-prefix-file.txt /a | tee a.json > b.json\n"
                  "sed s/true/false/ a.json > unlabelled.json; syncrules compile a.json -o out");
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         assert_contains(shell_expect(2, "syncrules compile -o never %s", rows[i][0]).err,

@@ -2,12 +2,12 @@
 #include "support/shell.h"
 
 /* mark FILE applies the status patch that compile writes for the one source in it. */
-#define FUNCTIONS                                                                             \
-    MANIFEST_FUNCTIONS                                                                        \
-    "annotate() { sed \"s|\\\"annotations\\\":{|&$1,|\"; }\n"                                 \
-    "mark() { rm -rf p; syncrules compile $1 -o o --status-dir p --skip-rejected >/dev/null " \
-    "2>&1\n"                                                                                  \
-    "annotate \"$(grep cpaas.io/ p/* | tr -d '\\n')\" < $1; }\n"                              \
+#define FUNCTIONS                                                                  \
+    MANIFEST_FUNCTIONS                                                             \
+    "annotate() { sed \"s|\\\"annotations\\\":{|&$1,|\"; }\n"                      \
+    "mark() { rm -rf p; syncrules compile $1 -o o --status-dir p --skip-rejected " \
+    "--accept no-baseline >/dev/null 2>&1\n"                                       \
+    "annotate \"$(grep cpaas.io/ p/* | tr -d '\\n')\" < $1; }\n"                   \
     "baseline() { cm cpaas-system/etcd-sync-ignore-text sync-prefix-file.txt /a > b; mark b; }\n"
 
 static const char *member(json_t *report, const char *list, size_t index, const char *name)
@@ -113,7 +113,7 @@ static void a_product_goes_through_the_plan(void **state)
                  "sed 's/\"0\"/\"7\"/' s > heavier");
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         json_t *report =
-            test_json(shell_expect(strcmp(rows[i][1], "drifted") == 0,
+            test_json(shell_expect(!strcmp(rows[i][1], "drifted") || !strcmp(rows[i][1], "retired"),
                                    "syncrules status %s --plan out --format json", rows[i][0])
                           .out);
         assert_string_equal(member(report, "products", 0, "progress"), rows[i][1]);
@@ -121,6 +121,7 @@ static void a_product_goes_through_the_plan(void **state)
     }
     assert_contains(shell_expect(0, "syncrules status cleaned marked --plan out").out,
                     "p        cleaned up\n");
+    shell_expect(0, "syncrules status cleaned --plan out --accept retired");
     assert_contains(shell_expect(2, "syncrules status base --plan absent").err,
                     "give the whole folder");
 }
@@ -129,10 +130,11 @@ static void a_baseline_elsewhere_is_not_taken_for_a_leftover(void **state)
 {
     (void)state;
     struct outcome got = shell_expect(
-        0, FUNCTIONS "cm kube-system/etcd-sync-ignore-text sync-prefix-file.txt /a > b\n"
+        2, FUNCTIONS "cm kube-system/etcd-sync-ignore-text sync-prefix-file.txt /a > b\n"
                      "cm z/a sync-prefix-file.txt /z > s\n"
-                     "{ mark b | sed s/true/no/; mark s; } | syncrules status -");
+                     "{ mark b | sed s/true/no/; mark s; } >dump; syncrules status dump");
     assert_contains(got.err, "--baseline kube-system/etcd-sync-ignore-text");
+    got = shell_expect(0, "syncrules status dump --accept baseline-elsewhere");
     assert_contains(got.out, "[no-baseline]");
     assert_lacks(got.out, "delete it");
 }

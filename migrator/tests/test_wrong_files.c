@@ -11,7 +11,7 @@ static void archives_and_backups_are_named_wherever_text_belongs(void **state)
     test_write("x.db", STR("\0\0\0\0\0\0\0\0\x04\0\0\0\0\0\0\0\xED\xDA\x0C\xED\x02\0\0\0"));
     test_write("x.pb", STR("k8\x01\n\x0F\xD6\xD0\x12\x07"));
     test_write("x.lfs", STR("version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n"));
-    shell_expect(0, MANIFEST_FUNCTIONS "cm ns/a sync-prefix-file.txt /a > a.json\n"
+    shell_expect(0, MANIFEST_FUNCTIONS "manifest ns/a sync-prefix-file.txt /a > a.json\n"
                                        "tar -cf x.tar a.json; gzip < a.json > x.gz\n"
                                        "syncrules compile a.json -o out");
     static const char *const rows[][2] = {
@@ -43,7 +43,7 @@ static void archives_and_backups_are_named_wherever_text_belongs(void **state)
     assert_contains(shell_expect(2, "syncrules check gbk.yaml 2>&1").out, "from GBK");
 }
 
-static void a_variable_in_a_rule_earns_a_warning(void **state)
+static void a_variable_in_a_rule_is_a_risk(void **state)
 {
     (void)state;
     static const char *const rows[][3] = {
@@ -58,14 +58,15 @@ static void a_variable_in_a_rule_earns_a_warning(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct outcome got = shell_expect(
-            0, MANIFEST_FUNCTIONS "cm ns/a %s '%s' > a.json; syncrules diff a.json a.json",
+            rows[i][2] ? 2 : 0,
+            MANIFEST_FUNCTIONS "manifest ns/a %s '%s' > a.json; syncrules diff a.json a.json",
             rows[i][0], rows[i][1]);
         if (rows[i][2])
             assert_contains(got.err, rows[i][2]);
         else
             assert_lacks(got.err, "unexpanded-variable");
     }
-    shell_expect(0, MANIFEST_FUNCTIONS "cm ns/a ignore-prefix-file.txt '/a/${NS}/' > a.json");
+    shell_expect(0, MANIFEST_FUNCTIONS "manifest ns/a ignore-prefix-file.txt '/a/${NS}/' > a.json");
     shell_expect(1, "syncrules check a.json --strict");
     test_write("b.yaml", STR("apiVersion: v1\nkind: ConfigMap\n"
                              "metadata:\n  name: etcd-sync-ignore-text\n  namespace: cpaas-system\n"
@@ -89,7 +90,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(archives_and_backups_are_named_wherever_text_belongs),
-        TEST(a_variable_in_a_rule_earns_a_warning),
+        TEST(a_variable_in_a_rule_is_a_risk),
         TEST(a_snapshot_of_all_readings_is_said_to_be_of_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
