@@ -150,9 +150,13 @@ static void record_hazards(struct migration *migration, struct arena *arena,
     VEC_EACH (const struct witness, witness, &plain_split->differences) {
         const struct placed_rule *right = witness->decisions[BEFORE].rule;
         const struct unit *unit = culprit(draft, witness);
-        const void *identity[] = {unit ? unit->product : NULL, right};
         bool added;
-        intern_add(&seen, INTERN_KEY(identity, COUNT_OF(identity)), &added);
+        /* By its text, since each site's baseline has a copy of the rule. */
+        intern_add(&seen,
+                   str_printf(draft->arena, "%zu %d %.*s", unit ? unit->product->index : NO_INDEX,
+                              right ? (int)right->rule->kind : -1,
+                              STR_ARG(right ? right->rule->text : STR(""))),
+                   &added);
         if (unit && added)
             VEC_PUSH(arena, &migration->hazards,
                      (struct hazard){.product = unit->product->index,
@@ -188,17 +192,12 @@ struct plan_trial draft_record_trial(struct arena *arena, const struct draft *dr
     for (size_t i = 0; i < draft->units.count; i++) {
         const struct unit *unit = draft->units.items[i];
         struct tried_entry tried = {.moved = unit->place != PLACE_BASELINE,
-                                    .reason = phrase_copy(arena, unit->reason),
-                                    .guard_need = unit->guard_need};
+                                    .reason = phrase_copy(arena, unit->reason)};
         VEC_EACH (const size_t, index, &unit->entries)
             trial.entries[*index] = tried;
         trial.moved_count += tried.moved ? unit->entries.count : 0;
         if (trial.guard_need < unit->guard_need)
             trial.guard_need = unit->guard_need;
-        for (size_t j = 0; j < unit->guards.count; j++)
-            if (guard_replicates(draft, unit->guards.items[j]))
-                VEC_PUSH(arena, &trial.guard_starts,
-                         str_copy(arena, unit->guards.items[j]->placed->start));
     }
     return trial;
 }
