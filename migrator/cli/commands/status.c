@@ -19,7 +19,7 @@ static enum exit_status run_status(struct invocation *run)
         return STATUS_BAD_INPUT;
     struct status_report report;
     enum exit_status status = status_survey(&report, run->arena, &request, run->diags);
-    if (status == STATUS_BAD_INPUT)
+    if (status == STATUS_BAD_INPUT || !report.sites.count) /* none if the chart is rejected */
         return status;
     if (option_is(run, "format", "json"))
         print_status_json(run->arena, &report);
