@@ -255,7 +255,8 @@ static void a_later_round_keeps_the_earlier_conditions(void **state)
                     "    {{- if .Values.mesh }}\n    /registry/mesh.io/\n    {{- end }}\n"
                     "    /registry/later.io/\n");
     assert_contains(output("products/mesh/chart/values.yaml"), "\nmesh: true\n");
-    assert_contains(rollout(0, "syncrules status off --plan out").out, "earlier round");
+    assert_contains(rollout(0, "syncrules status off --plan out --format json").out,
+                    "earlier round");
     rollout(0,
             SITES "site on; site off \"$OFF\" \"$OFF\"; cleanup mesh --cluster on --cluster off");
     assert_contains(

@@ -50,7 +50,7 @@ static const struct row plans[] = {
      "\"ownLines\": 1"},
     {"what is assumed of sites that were given",
      WEST STRANGER("west", "beta", "/registry/x/") MIGRATE BOTH, 0, "Accepted as-rendered",
-     "other rule layers than those given"},
+     "These sites are still as their dumps show: east, west."},
     {"--assume holds", WEST MIGRATE BOTH " --assume mesh=true", 0},
     {"a site lacks what is assumed",
      WEST "edit west/baseline.yaml /mesh/d\n" MIGRATE BOTH " --assume mesh=true", 2,
@@ -147,9 +147,9 @@ static const struct row applies[] = {
      "east\n" STATUS "east",
      1, "under this site's names", "[unsafe-rename]"},
     {"an edit after the clean-up", CLEANED "edit east/zeta.yaml /runs/d\n" STATUS "east", 0,
-     "zeta     cleaned up  zeta/zeta-rules lacks"},
-    {"values that repeat a moved line", CLEANED REPEAT STATUS "east", 0,
-     "zeta     cleaned up  the baseline repeats 1 of its rules"},
+     "zeta     cleaned up", "zeta: zeta/zeta-rules lacks"},
+    {"values that repeat a moved line", CLEANED REPEAT STATUS "east", 0, "zeta     cleaned up",
+     "zeta: the baseline repeats 1 of its rules"},
     {"unless that line then decides",
      CLEANED REPEAT
      "edit east/zeta.yaml '/runs/d; /ignore-prefix/d; s,zeta.io/$,&a/,'\n"

@@ -67,14 +67,13 @@ static void a_variable_in_a_rule_is_a_risk(void **state)
             assert_lacks(got.err, "unexpanded-variable");
     }
     shell_expect(0, MANIFEST_FUNCTIONS "manifest ns/a ignore-prefix-file.txt '/a/${NS}/' > a.json");
-    shell_expect(1, "syncrules check a.json --strict");
+    shell_expect(2, "syncrules check a.json");
     test_write("b.yaml", STR("apiVersion: v1\nkind: ConfigMap\n"
                              "metadata:\n  name: etcd-sync-ignore-text\n  namespace: cpaas-system\n"
                              "data:\n  sync-prefix-file.txt: |\n    /a/${NS}/\n"));
-    assert_contains(shell_expect(0, "syncrules migrate b.yaml -o out").out,
+    assert_contains(shell_expect(0, "syncrules migrate b.yaml -o out; cat out/plan.json").out,
                     "Whatever the chart generates at line 8");
-    assert_lacks(shell_expect(0, "syncrules check a.json --disable unexpanded-variable 2>&1").out,
-                 "${NS}' is a");
+    shell_expect(0, "syncrules check a.json --accept unexpanded-variable");
 }
 
 static void a_snapshot_of_all_readings_is_said_to_be_of_one(void **state)

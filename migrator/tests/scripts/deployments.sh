@@ -63,7 +63,7 @@ test_a_branch_deploys_as_it_is_merged() {
     local before
     before=$(git -C app status --short --branch)
     branches
-    says 'git -C app push origin syncrules/app'
+    says 'git -C ./app push origin syncrules/app'
     says '[deployed-elsewhere]'
     equal "$(git -C app status --short --branch)" "$before"
     git -C app fsck --strict
