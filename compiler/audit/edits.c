@@ -106,10 +106,13 @@ struct edit *edit_to_copy(struct edit **second, struct edits *edits, const struc
     layer = verdict->layer ? verdict->layer : layer;
     if (!layer || list_matches(layer, KIND_IGNORE_KVS, record))
         return NULL;
+    /* An ignore mostly protects an object of the standby's own, which we must rule out. Nodes and
+     * Pods describe one cluster. */
+    struct key_place place = pair_place(edits->pair, record->key);
+    if ((verdict->rule && !pair_has_standby(edits->pair)) ||
+        word_is_among(place.resource, " minions pods "))
+        return NULL;
     if (verdict->rule && verdict->rule->kind == KIND_IGNORE_EQUAL) {
-        /* Such a line mostly protects an object of the standby's own, which we must rule out. */
-        if (!pair_has_standby(edits->pair))
-            return NULL;
         if (!list_matches(layer, KIND_SYNC_PREFIX, record) ||
             list_matches(layer, KIND_IGNORE_PREFIX, record)) {
             *second = add(edits, item, layer, KIND_SYNC_EQUAL, record->key);
@@ -119,7 +122,6 @@ struct edit *edit_to_copy(struct edit **second, struct edits *edits, const struc
         return remove_rule(edits, item, verdict);
     }
     /* A prefix covers tomorrow's objects too, so it is the better line wherever it does no harm. */
-    struct key_place place = pair_place(edits->pair, record->key);
     struct edit *wide =
         !verdict->rule && place.is_custom
             ? add(edits, item, layer, KIND_SYNC_PREFIX, folder_of(edits->pair, record->key, true))
@@ -133,7 +135,10 @@ struct edit *edit_to_delete(struct edits *edits, const struct finding *surplus)
     const struct verdict *filter = &surplus->common->related_verdict;
     struct str key = *surplus->key;
     if (filter->rule)
-        return filter->rule->kind == KIND_DELETE_IGNORE ? remove_rule(edits, NULL, filter) : NULL;
+        return filter->rule->kind == KIND_DELETE_IGNORE &&
+                       !prefix_does_harm(edits->pair, KIND_DELETE_PREFIX, filter->rule->key)
+                   ? remove_rule(edits, NULL, filter)
+                   : NULL;
     struct edit *edit =
         add(edits, NULL, layer, KIND_DELETE_PREFIX, folder_of(edits->pair, key, false));
     if (!edit)

@@ -38,10 +38,11 @@ static struct str complaint_of(struct arena *arena, struct str errors, const cha
     struct str text = lines.count ? str_join(arena, &lines, " ") : STR("it gave no reason");
     if (str_starts(text, STR("Error: ")) || str_starts(text, STR("error: ")))
         text = str_from(text, strlen("Error: "));
-    /* It goes on to print objects and literals, which may be Secrets. "[noNs]" is part of a name.
+    /* It goes on to print objects, patches and literals, which may be Secrets. "[noNs]" is part of
+     * a name.
      */
     for (size_t i = 0; i < text.len; i++)
-        if (text.ptr[i] == '{' ||
+        if (text.ptr[i] == '{' || text.ptr[i] == '`' || str_starts(str_from(text, i), STR("\\n")) ||
             (text.ptr[i] == '[' && !str_starts(str_from(text, i), STR("[no"))))
             text = str_printf(arena, "%.*s...", STR_ARG(str_slice(text, 0, i)));
     return top ? str_replace(arena, text, str_of(path_join(arena, top, "")), STR("")) : text;

@@ -247,7 +247,7 @@ static int scan_inside(struct token *token, struct json_scanner *scanner, int ne
 int json_scan(struct token *token, struct json_scanner *scanner)
 {
     int next = peek(scanner);
-    *token = (struct token){TOKEN_END, scanner->loc};
+    *token = (struct token){TOKEN_END, scanner->loc, .off = scanner->stream->off};
     if (scanner->depth)
         return scan_inside(token, scanner, next);
     if (next == END_OF_INPUT)

@@ -25,7 +25,8 @@ struct node {
     struct location loc;
 
     /* Scalars. The span is in bytes of the decoded text (text.h), and covers an anchor, a tag,
-     * quotes, a block's indicator and its trailing blank lines. An alias has its anchor's. */
+     * quotes, a block's indicator and its trailing blank lines. An alias has its anchor's. A list
+     * or a map has a span if it is in brackets. */
     struct str text;   /* the value, NUL-terminated; unless it is a string, as it was written */
     struct str source; /* the text of the span */
     size_t start_off, end_off;

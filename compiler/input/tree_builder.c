@@ -236,7 +236,7 @@ static void build_scalar(struct node *node, struct tree_builder *builder, struct
     node->truth = token->truth;
     node->text = str_copy(arena, token->text);
     node->source = str_eq(token->source, token->text) ? node->text : str_copy(arena, token->source);
-    node->start_off = token->off;
+
     node->end_off = token->off + token->source.len;
     builder->total.len += token->text.len;
 }
@@ -247,10 +247,9 @@ static int follow_alias(const struct node **out, struct tree_builder *builder)
     size_t number = intern_find(&builder->anchor_names, token->anchor);
     if (number >= builder->anchors.count) {
         diag_error(builder->diags, token->loc, "unknown-alias",
-                   "the alias *%.*s names no anchor that is complete before it in this document",
-                   STR_ARG(token->anchor));
-        return diag_fix(builder->diags, "define &%.*s first; or, if this is text, put it in quotes",
-                        STR_ARG(token->anchor));
+                   "this alias names no anchor that is complete before it in this document");
+        return diag_fix(builder->diags,
+                        "define the anchor first; or, if this is text, put it in quotes");
     }
     struct anchor anchor = builder->anchors.items[number];
     *out = anchor.node;
@@ -272,6 +271,7 @@ static int build_node(const struct node **out, struct tree_builder *builder, str
 {
     struct node *node = ARENA_NEW(place.arena, struct node);
     node->loc = builder->token.loc;
+    node->start_off = builder->token.off;
     node->aliased = place.aliased;
     *out = node;
     builder->total.node_count++;
@@ -281,12 +281,14 @@ static int build_node(const struct node **out, struct tree_builder *builder, str
                    "one object has more than the limit of %d keys and values", LIMIT_NODE_COUNT);
         return diag_fix(builder->diags, "check that this is the right file, or split it");
     }
-    if (builder->token.type == TOKEN_LIST)
-        return build_list(node, builder, place, sink);
-    if (builder->token.type == TOKEN_MAP)
-        return build_map(node, builder, place, sink);
-    build_scalar(node, builder, place.arena);
-    return 0;
+    if (builder->token.type != TOKEN_LIST && builder->token.type != TOKEN_MAP) {
+        build_scalar(node, builder, place.arena);
+        return 0;
+    }
+    int status =
+        (builder->token.type == TOKEN_LIST ? build_list : build_map)(node, builder, place, sink);
+    node->end_off = builder->token.off + 1;
+    return status;
 }
 
 /* It must outlive the item that it stands in. It gets its name last, which rules out cycles. */

@@ -189,7 +189,6 @@ static int read_scalar(struct token *token, struct yaml_scanner *scanner)
     token->style = style_of(event->data.scalar.style);
     token->text = (struct str){(const char *)event->data.scalar.value, event->data.scalar.length};
     token->source = text_before(scanner, event->end_mark);
-    token->off = scanner->stream->off;
 
     bool bare = !tag.len && token->style == STYLE_PLAIN;
     /* kubectl parses each document by itself, so each may begin with a byte order mark. */
@@ -231,6 +230,7 @@ int yaml_scan(struct token *token, struct yaml_scanner *scanner)
     *token = (struct token){TOKEN_END};
     while (next_event(scanner) == 0) {
         token->loc = locate(scanner, event->start_mark);
+        token->off = scanner->stream->off;
         switch (event->type) {
         case YAML_SCALAR_EVENT:
             return read_scalar(token, scanner);

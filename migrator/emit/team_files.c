@@ -104,7 +104,7 @@ static bool find_place(size_t *start, size_t *end, int *indent, struct str text,
     index_vec lines = text_line_starts(arena, text);
     if (map->type != NODE_MAP && !is_stand_in(map)) {
         *start = *end = text.len;
-        return map->type == NODE_NULL && (!text.len || str_ends(text, STR("\n")));
+        return map->type == NODE_NULL;
     }
     struct location loc = map->pairs.count ? map->pairs.items[0].key->loc : map->loc;
     struct str line = str_slice(text, lines.items[loc.line - 1], lines.items[loc.line]);
@@ -156,7 +156,12 @@ int values_complete(struct str *bytes, struct arena *arena, const char *file, st
                 "write this map as a block, or add that value as the etcd-sync chart has it");
         }
         struct buf out = {arena};
-        buf_puts(&out, start && text.utf8.ptr[start - 1] != '\n' ? "\n" : "");
+        struct str replaced = str_slice(text.utf8, start, end);
+        size_t comment = map->type == NODE_MAP ? str_find(replaced, STR(" #")) : STR_NOT_FOUND;
+        if (comment != STR_NOT_FOUND)
+            buf_add(&out, str_slice(replaced, comment,
+                                    comment + strcspn(replaced.ptr + comment, "\r\n")));
+        buf_puts(&out, out.len || (start && text.utf8.ptr[start - 1] != '\n') ? "\n" : "");
         add_member(&out, missing, indent);
         splice(&text, arena, start, end, buf_str(&out));
     }

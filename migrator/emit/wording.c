@@ -36,15 +36,21 @@ const char *product_folder(struct arena *arena, const struct product *product)
     return str_printf(arena, "products/%.*s", STR_ARG(product->name)).ptr;
 }
 
+/* A page says nothing of the planner's folders. */
+static struct str last_name(struct str path)
+{
+    struct str name = {0};
+    for (struct str piece; str_next(&piece, &path, '/');)
+        name = piece;
+    return name;
+}
+
 struct phrase origin_phrase(struct arena *arena, const struct migration *migration)
 {
     struct str commit = short_commit(migration->commit);
     if (commit.len && migration->path.len)
         return PHRASE(arena, "file-at-commit", {"file", migration->path}, {"commit", commit});
-    struct str name = {0};
-    for (struct str piece, rest = migration->file; str_next(&piece, &rest, '/');)
-        name = piece;
-    return PHRASE(arena, "code", {"text", name});
+    return PHRASE(arena, "code", {"text", last_name(migration->file)});
 }
 
 struct str origin_text(struct arena *arena, const struct migration *migration)
@@ -155,14 +161,13 @@ phrase_vec proof_conditions(struct arena *arena, const struct migration *migrati
     str_vec sites = {0};
     VEC_EACH (const struct planned_site, site, &migration->sites)
         if (site->was_dumped)
-            VEC_PUSH(arena, &sites, site->name);
+            VEC_PUSH(arena, &sites, last_name(site->name));
     VEC_PUSH(arena, &conditions, PLAIN_PHRASE("if-applied-first"));
-    if (!only)
-        VEC_PUSH(arena, &conditions,
-                 PHRASE(arena, sites.count ? "if-sites-stay" : "if-sites-run-chart",
-                        {"sites", str_join(arena, &sites, ", ")},
-                        {"baseline", migration_baseline_id(arena, migration)},
-                        NUMBER_ARGUMENT("weight", migration->baseline_weight)));
+    VEC_PUSH(arena, &conditions,
+             PHRASE(arena, sites.count ? "if-sites-stay" : "if-sites-run-chart",
+                    {"sites", str_join(arena, &sites, ", ")},
+                    {"baseline", migration_baseline_id(arena, migration)},
+                    NUMBER_ARGUMENT("weight", migration->baseline_weight)));
     if (only && product_uses_values(arena, migration, only))
         VEC_PUSH(arena, &conditions, PLAIN_PHRASE("if-same-values"));
     VEC_EACH (const struct phrase, assumption, &migration->assumed)

@@ -91,7 +91,39 @@ static void trace_members(member_vec *members, struct arena *arena, struct locat
     }
 }
 
-static int check_given(const struct configmap *configmap, struct str document, struct diags *diags)
+/* Has an action printed nothing after the literal start of its line, as "tpl" and "get" do? */
+static bool has_bare_start(struct str rules, struct str template, struct arena *arena)
+{
+    for (struct str line; str_next(&line, &template, '\n');) {
+        size_t action = str_find(line, STR("{{"));
+        struct str start = str_trim(str_slice(line, 0, action == STR_NOT_FOUND ? 0 : action));
+        if (str_starts(start, STR("/")) &&
+            (str_contains(line, STR("tpl ")) || str_contains(line, STR("get "))) &&
+            str_contains(str_printf(arena, "%.*s\n", STR_ARG(rules)),
+                         str_printf(arena, " %.*s\n", STR_ARG(start))))
+            return true;
+    }
+    return false;
+}
+
+/* Helm renders here as if for a cluster without any API or object of its own. */
+static int check_cluster_questions(const struct package *package, struct diags *diags)
+{
+    int status = 0;
+    VEC_EACH (const struct set_file, file, &package->files) {
+        if (!is_template(package, file->path) || !str_contains(file->bytes, STR("-file.txt:")) ||
+            !(str_contains(file->bytes, STR(".Capabilities.")) ||
+              str_contains(file->bytes, STR("lookup \""))))
+            continue;
+        status |= diag_risk(diags, (struct location){package_label(package, file->path)},
+                            "as-rendered", "these rules depend on the cluster, which is not asked");
+        diag_set_fix(diags, "test a value instead, or give a dump of the site");
+    }
+    return status;
+}
+
+static int check_given(const struct configmap *configmap, struct str document, struct str template,
+                       struct diags *diags)
 {
     size_t data = str_find(document, STR("\ndata:"));
     struct str rules = data == STR_NOT_FOUND ? STR("") : str_from(document, data);
@@ -101,7 +133,8 @@ static int check_given(const struct configmap *configmap, struct str document, s
         return diag_fix(diags,
                         "give it with --namespace, or give this chart as its product's 'deploy'");
     }
-    if (!str_contains(rules, STR(NO_VALUE)))
+    if (!str_contains(rules, STR(NO_VALUE)) && !str_contains(rules, STR("<nil>")) &&
+        !has_bare_start(rules, template, diags->arena))
         return 0;
     int status =
         diag_risk(diags, configmap->loc, "missing-value",
@@ -125,6 +158,11 @@ static int add_document(configmap_vec *out, const struct package *package,
     VEC_EACH (struct diag, diag, &problems.list)
         diag->loc = top;
     int status = diags_append(diags, &problems);
+    /* Only "helm test" makes such a one. */
+    if (out->count > first &&
+        word_is_among(member_value(&VEC_LAST(out)->annotations, "helm.sh/hook"),
+                      " test test-success "))
+        out->count = first;
     for (struct configmap *each = out->items + first; each < out->items + out->count; each++) {
         member_vec *all[] = {&each->labels, &each->annotations, &each->data, &each->binary_data};
         for (size_t i = 0; i < COUNT_OF(all); i++)
@@ -134,7 +172,7 @@ static int add_document(configmap_vec *out, const struct package *package,
         each->ns_missing = str_is(each->ns, NO_NAMESPACE);
         each->ns = each->ns_missing ? STR("default") : each->ns;
         if (source_is_selected(each, selection))
-            status |= check_given(each, document.text, diags);
+            status |= check_given(each, document.text, template ? template->bytes : STR(""), diags);
     }
     return status;
 }
@@ -147,7 +185,8 @@ int chart_source_render(struct rendered_chart *out, const struct package *packag
     struct chart_options given;
     json_t *values = json_kept(arena, json_object()), *more;
     *out = (struct rendered_chart){0};
-    int status = chart_options_read(&given, arena, input, diags);
+    int status =
+        chart_options_read(&given, arena, input, diags) | check_cluster_questions(package, diags);
     VEC_EACH (const struct set_file, file, &package->files)
         if (file->problem && !str_starts(file->path, STR(".")))
             status |= diags_append(diags, file->problem);

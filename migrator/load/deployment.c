@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "emit/product_chart.h"
+#include "folders/kustomization.h"
 #include "folders/search.h"
 #include "helm/locate.h"
 #include "load/baseline.h"
@@ -65,7 +66,8 @@ struct str deployment_home(const struct team_repo *repo, const struct product *p
             break;
     }
     /* One copy serves the overlays of all sites. */
-    if (!product->path.len && str_contains(start, STR(SITE_IN_PATH)))
+    if (!product->path.len && str_contains(start, STR(SITE_IN_PATH)) &&
+        folder_has_kustomization(&repo->tree, team_repo_path(repo, start, site)))
         start = product_own_folder(arena, product);
     return product->ship == SHIP_HELM ? str_of(path_join(arena, start.ptr, PRODUCT_CHART_FOLDER))
                                       : start;
@@ -134,13 +136,17 @@ int deployment_find(const char **out, const struct team_repo *repo, const struct
     const char *folder = team_repo_path(repo, deployment_folder(repo, product, site), site);
     if (tree_find(&entry, &repo->tree, folder, diags) < 0)
         return -1;
-    *out = entry.type == TREE_FOLDER ? folder : NULL;
+    str_vec found = {0};
+    if (entry.type == TREE_FOLDER) /* an empty one may be a checkout that has failed */
+        folder_search(&found, &found, &repo->tree, folder, &(struct diags){repo->tree.arena});
+    *out = found.count ? folder : NULL;
     if (*out)
         return 0;
     struct location loc = {tree_label(&repo->tree, folder)};
     int status =
         product->deploy.len
-            ? diag_error(diags, loc, "no-such-path", "%s deploys this folder, which is not there",
+            ? diag_error(diags, loc, "no-such-path",
+                         "%s deploys this folder, which is not there or is empty",
                          product->name.ptr)
             : diag_risk(diags, loc, "no-deployment",
                         "%s names no 'deploy', and this folder is not there", product->name.ptr);
@@ -197,6 +203,15 @@ static int find_baseline_chart(const char **out, struct arena *arena,
                     " in the repository of etcd-sync's one chart, with its dependencies built");
 }
 
+static struct str release_identity(const struct team_repo *repo, const struct product *product,
+                                   const struct planned_site *site)
+{
+    struct arena *arena = repo->tree.arena;
+    const char *folder = team_repo_path(repo, deployment_folder(repo, product, site), site);
+    return str_printf(arena, "%s %d %.*s", path_real(arena, folder), product->has_values,
+                      STR_ARG(str_join(arena, &product->value_files, " ")));
+}
+
 int gather_site(struct gathering *gathering, const char *name)
 {
     struct arena *arena = gathering->arena;
@@ -227,11 +242,7 @@ int gather_site(struct gathering *gathering, const char *name)
         if (team_repo_on_disk(&repo, arena, product, given, diags) < 0)
             status = -1;
         else
-            intern_add(
-                &seen,
-                str_of(path_real(
-                    arena, team_repo_path(&repo, deployment_folder(&repo, product, site), site))),
-                &is_new);
+            intern_add(&seen, release_identity(&repo, product, site), &is_new);
         status |= is_new ? gather_deployment(gathering, &repo, product, site) : 0;
     }
     return status;

@@ -1,5 +1,6 @@
 #include "load/rollout_input.h"
 
+#include "base/file.h"
 #include "load/stored_plan.h"
 
 static int expect_option(const char *name, const char *given, struct str planned,
@@ -39,17 +40,21 @@ static int check_settings(const struct input_options *input, const struct migrat
 static void require_all_sites(const dump_vec *dumps, const planned_site_vec *sites,
                               struct diags *diags)
 {
-    struct intern names = {diags->arena};
+    struct intern names = {diags->arena}, files = {diags->arena};
     str_vec missing = {0};
-    VEC_EACH (const struct dump, dump, dumps)
-        intern_add(&names, str_of(dump->site.name), NULL);
+    VEC_EACH (const struct dump, dump, dumps) {
+        bool is_new;
+        intern_add(&files, str_of(path_real(diags->arena, dump->site.file)), &is_new);
+        if (is_new)
+            intern_add(&names, str_of(dump->site.name), NULL);
+    }
     VEC_EACH (const struct planned_site, site, sites)
         if (intern_find(&names, site->name) == INTERN_ABSENT)
             VEC_PUSH(diags->arena, &missing, site->name);
     if (!dumps->count || names.keys.count >= sites->count)
         return;
     diag_risk(diags, NO_LOCATION, "site-missing",
-              "the plan has %zu sites, and there is no dump named for %s", sites->count,
+              "the plan has %zu sites, and no dump of its own is named for %s", sites->count,
               str_join(diags->arena, &missing, ", ").ptr);
     diag_set_fix(diags, "give every site's with --cluster, since all of them get the chart");
 }

@@ -145,9 +145,9 @@ static int prepare_branches(struct job *job)
     job->branches = (branch_vec){ARENA_ARRAY(job->arena, struct branch, count), count, count};
     for (size_t i = 0; i < count; i++)
         if (is_emitted(&migration->products.items[i], only_product(job)))
-            status |= product_branch(&job->branches.items[i], job->arena, migration,
-                                     &migration->products.items[i], &job->inventory.chart, input,
-                                     job->diags);
+            status |=
+                product_branch(&job->branches, job->arena, migration, &migration->products.items[i],
+                               &job->inventory.chart, input, job->diags);
     struct proved_plan plan = {.migration = migration,
                                .rollout = &job->whole,
                                .views = &job->sites.views,

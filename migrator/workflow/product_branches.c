@@ -69,6 +69,33 @@ static void put(const struct writer *writer, const char *path, struct str conten
         VEC_PUSH(writer->arena, &writer->branch->files, (struct file_content){path, content});
 }
 
+/* Rules are held to the proof. This is for what else a team may have added to our file. */
+static bool is_teams_line(struct str line)
+{
+    bool is_ours = str_contains(line, STR("syncrules")) || str_contains(line, STR("etcd-sync")) ||
+                   str_contains(line, STR("uard")) || str_contains(line, STR(".txt"));
+    return !is_ours && (str_starts(line, STR("#")) || str_starts(line, STR("{{")) ||
+                        (!str_starts(line, STR("/")) && str_contains(line, STR(": "))));
+}
+
+static int check_edits_kept(const struct writer *writer, const char *path, struct str present,
+                            struct str content)
+{
+    struct location loc = place_of(writer, path);
+    for (struct str line; str_next(&line, &present, '\n');) {
+        loc.line++;
+        if (!is_teams_line(str_trim(line)) || str_contains(content, str_trim(line)))
+            continue;
+        int status =
+            diag_risk(writer->diags, loc, "edited-output", "the branch would erase this line");
+        diag_set_fix(
+            writer->diags,
+            "leave this product out with --only, or accept it and put the line back on the branch");
+        return status;
+    }
+    return 0;
+}
+
 /* Gives 1 if that changes the base, or 0. */
 static int put_rules(const struct writer *writer, const char *path, struct str content)
 {
@@ -77,7 +104,8 @@ static int put_rules(const struct writer *writer, const char *path, struct str c
         return -1;
     put(writer, path, content);
     if (!present.ptr || str_contains(present, STR(LABEL_ENABLED)))
-        return !str_eq(present, content);
+        return check_edits_kept(writer, path, present, content) < 0 ? -1
+                                                                    : !str_eq(present, content);
     diag_error(writer->diags, place_of(writer, path), "foreign-file",
                "this file exists already, and holds no etcd-sync rules");
     return diag_fix(writer->diags, "give %s another 'path' or 'name' in " PRODUCTS_FILE,
@@ -131,7 +159,8 @@ static int put_defaults(const struct writer *writer, const char *path, const str
     return 1;
 }
 
-static int put_in_chart(const struct writer *writer, const char *folder,
+/* A subchart keeps its version, which its parent may pin. */
+static int put_in_chart(const struct writer *writer, const char *folder, const char *deployed,
                         const struct chart *baseline)
 {
     struct arena *arena = writer->arena;
@@ -153,7 +182,8 @@ static int put_in_chart(const struct writer *writer, const char *folder,
         struct file_content template = emit_chart_template(arena, writer->migration, configmap);
         changed |= put_rules(writer, path_join(arena, folder, template.path), template.content);
     }
-    if (changed <= 0 ||
+    metadata = path_join(arena, deployed, "Chart.yaml");
+    if (changed <= 0 || read_base(&bytes, writer, metadata) < 0 ||
         chart_raise_version(&bytes, arena, place_of(writer, metadata).file, writer->diags) < 0)
         return changed ? -1 : 0;
     put(writer, metadata, bytes);
@@ -210,6 +240,13 @@ static int put_in_kustomization(const struct writer *writer, const char *home, c
         !outer.parts.count && writer->product->deploy.len; /* and must stay without one */
     bool is_own = (!at_home.parts.count && !is_bare) || str_contains(present, STR(LABEL_ENABLED));
     const char *manifest = path_join(arena, home, is_own ? OWN_MANIFEST : GUEST_MANIFEST);
+    if (read_base(&present, writer, manifest) < 0)
+        return -1;
+    if (str_starts(present, STR(MANIFEST_TITLE)) && /* and so it is some product's */
+        !str_starts(str_replace(arena, present, STR("\r"), STR("")),
+                    str_printf(arena, MANIFEST_TITLE "%s\n", writer->product->name.ptr)))
+        manifest = path_join(
+            arena, home, str_printf(arena, "%s-" GUEST_MANIFEST, writer->product->name.ptr).ptr);
     if (put_rules(writer, manifest, manifest_text(writer)) < 0 ||
         (at_home.parts.count && list_resource(writer, &at_home, manifest) < 0) ||
         (outer.parts.count && list_resource(writer, &outer, home) < 0))
@@ -227,9 +264,9 @@ static int put_for_site(const struct writer *writer, const struct planned_site *
     const struct team_repo *repo = &writer->repo;
     const char *home = team_repo_path(repo, deployment_home(repo, product, site), site);
     const char *tests = product_own_folder(arena, product).ptr;
+    const char *deployed = team_repo_path(repo, deployment_folder(repo, product, site), site);
     if (!product->deploys_chart) {
-        int is_own = put_in_kustomization(
-            writer, home, team_repo_path(repo, deployment_folder(repo, product, site), site));
+        int is_own = put_in_kustomization(writer, home, deployed);
         return is_own < 0 ? -1 : put_tests(writer, is_own ? home : tests);
     }
     const char *parent = tree_parent(&repo->tree, home);
@@ -240,17 +277,25 @@ static int put_for_site(const struct writer *writer, const struct planned_site *
         if (put_rules(writer, path_join(arena, parent, OWN_MANIFEST), manifest_text(writer)) < 0)
             return -1;
     }
-    return put_in_chart(writer, home, baseline) < 0 ? -1 : put_tests(writer, tests);
+    return put_in_chart(writer, home, deployed, baseline) < 0 ? -1 : put_tests(writer, tests);
 }
 
-int product_branch(struct branch *out, struct arena *arena, const struct migration *migration,
+int product_branch(branch_vec *branches, struct arena *arena, const struct migration *migration,
                    const struct product *product, const struct chart *baseline,
                    const struct input_options *input, struct diags *diags)
 {
+    struct branch *out = &branches->items[product - migration->products.items];
     struct writer writer = {
         .arena = arena, .diags = diags, .migration = migration, .product = product, .branch = out};
     if (open_base(&writer, input) < 0)
         return -1;
+    /* Two branches of one deployment would edit the same lines, so one starts from the other. */
+    for (const struct branch *other = branches->items; other < out; other++)
+        if (other->start && other->outcome != BRANCH_NEEDLESS &&
+            str_eq(migration->products.items[other - branches->items].deployed,
+                   product->deployed) &&
+            strcmp(path_real(arena, other->repo_name), path_real(arena, out->repo_name)) == 0)
+            out->base = other->own;
     out->name = str_printf(arena, BRANCH_PREFIX "%s", product->name.ptr).ptr;
     out->message =
         str_printf(arena,

@@ -10,6 +10,6 @@ int deployments_settle(struct migration *migration, struct arena *arena,
                        const struct input_options *input, bool all, struct diags *diags);
 
 /* Prepares the product's branch, syncrules/NAME. The repository stays open with the arena. */
-int product_branch(struct branch *out, struct arena *arena, const struct migration *migration,
+int product_branch(branch_vec *branches, struct arena *arena, const struct migration *migration,
                    const struct product *product, const struct chart *baseline,
                    const struct input_options *input, struct diags *diags);

@@ -87,16 +87,23 @@ static bool is_changed(const struct refreshed_file *file)
     return file && !str_eq(file->before, file->after);
 }
 
+/* Of the outermost chart that holds the sheet, since that is what gets deployed. */
 static int patch_version(struct job *job, const struct sheet *sheet)
 {
-    if (!is_changed(find_file(job, sheet->file)) &&
-        !is_changed(find_file(job, chart_file(job->arena, sheet, "values.yaml"))))
+    struct arena *arena = job->arena;
+    const char *metadata = NULL, *folder = sheet->file;
+    for (const char *parent; strcmp(parent = path_parent(arena, folder), folder) != 0;
+         folder = parent)
+        if (access(path_join(arena, parent, "Chart.yaml"), F_OK) == 0)
+            metadata = path_join(arena, parent, "Chart.yaml");
+    if (!metadata || (!is_changed(find_file(job, sheet->file)) &&
+                      !(sheet->is_template &&
+                        is_changed(find_file(job, chart_file(arena, sheet, "values.yaml"))))))
         return 0;
-    struct refreshed_file *file = open_file(job, chart_file(job->arena, sheet, "Chart.yaml"));
+    struct refreshed_file *file = open_file(job, metadata);
     if (!file)
         return -1;
-    return is_changed(file) ? 0
-                            : chart_raise_version(&file->after, job->arena, file->path, job->diags);
+    return is_changed(file) ? 0 : chart_raise_version(&file->after, arena, file->path, job->diags);
 }
 
 /* configmap.yaml gets the guards that are there for the values given. */
@@ -127,7 +134,7 @@ static int patch_sheet(struct job *job, const struct sheet *sheet)
     if (!sheet->file || (!present && !sheet->lines.count))
         return 0;
     if (patch_file(job, present, sheet) < 0 ||
-        (sheet->is_template && (patch_values(job, sheet) < 0 || patch_version(job, sheet) < 0)))
+        (sheet->is_template && patch_values(job, sheet) < 0) || patch_version(job, sheet) < 0)
         return -1;
     if (!is_changed(find_file(job, sheet->file)))
         return 0;

@@ -136,7 +136,7 @@ static int plan_cut(chart_edit_vec *out, struct arena *arena, const struct chart
 /* The words of the action that a line holds alone. A trim mark to the right would take more. */
 static struct str lone_action(struct str line)
 {
-    line = str_trim(line);
+    line = str_trim(str_slice(line, 0, line.len - str_ends(line, STR("\n"))));
     if (!str_starts(line, STR("{{")) || str_find(line, STR("}}")) + 2 != line.len ||
         str_ends(line, STR("-}}")))
         return STR("");
@@ -154,7 +154,10 @@ static bool take_emptied_branch(struct chart_edit *edit, struct str text)
     struct str closer = {0}, rest = str_from(text, edit->end_off);
     text_next_line(&closer, &rest);
     bool is_if = str_starts(opener, STR("if "));
-    if (!str_is(lone_action(closer), "end") ||
+    size_t before = start;
+    while (before && strchr(" \t\r\n", text.ptr[before - 1]))
+        before--;
+    if (str_ends(str_slice(text, 0, before), STR("-}}")) || !str_is(lone_action(closer), "end") ||
         !(is_if || str_is(opener, "else") || str_starts(opener, STR("else if "))))
         return false;
     edit->start_off = start;

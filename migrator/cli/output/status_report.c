@@ -179,7 +179,8 @@ void print_status_text(struct arena *arena, const struct status_report *report,
         if (!report->plan)
             print_sources(arena, site);
         VEC_EACH (const struct diagnosis, diagnosis, &site->diagnoses)
-            print_diagnosis(diagnosis);
+            if (!report->named.count || symptom_severity(diagnosis->symptom) > SEVERITY_NOTE)
+                print_diagnosis(diagnosis);
         if (!report->plan)
             print_line(stdout, COLOUR_DIM,
                        "To see which layer decides a key: syncrules explain KEY %.*s",
