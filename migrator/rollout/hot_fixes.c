@@ -41,12 +41,12 @@ static bool may_be_generated(const struct live_baseline *live, const struct rule
 static void report_own_line(const struct review *review, const struct rule *rule)
 {
     const struct chart *chart = review->live->chart;
-    bool chart_has_key = false;
+    bool chart_has_key = !chart->layout; /* a plan keeps none, and this is the worse case */
     if (review->rendered ? rule_table_has(review->rendered, rule)
                          : may_be_generated(review->live, rule))
         return;
-    VEC_EACH (const struct layout_block, block, &chart->layout->blocks)
-        chart_has_key |= block->kind == rule->kind;
+    for (size_t i = 0; chart->layout && i < chart->layout->blocks.count; i++)
+        chart_has_key |= chart->layout->blocks.items[i].kind == rule->kind;
     if (!chart_has_key) {
         diag_warning(
             review->diags, rule->loc, "added-data-key",

@@ -161,6 +161,8 @@ static const struct row applies[] = {
      "2 of its 3 rules have left"},
     {"beside a status that we do not know", BETA("failed") STATUS "east", 1,
      "has the status 'failed'", "[unknown-layer]"},
+    {"a hot-fix, with no chart at hand",
+     "edit east/baseline.yaml '/events/a\\    /registry/pods/'\n" STATUS "east", 1, "[hot-fix]"},
     {"a retired product", CLEANED "rm east/zeta.yaml\n" STATUS "east", 1, "zeta     retired",
      "[retired]"},
     {"on purpose", CLEANED "rm east/zeta.yaml\n" STATUS "east --accept retired", 0},
