@@ -57,6 +57,14 @@ test_a_chart_counts_and_not_the_copy_beside_it() {
     done
 }
 
+test_kustomize_s_errors_show_no_object() {
+    write app/secret.yaml 'apiVersion: v1' 'kind: Secret' 'metadata: {}' 'stringData: {token: hunter2}'
+    write app/kustomization.yaml 'namespace: apps' 'resources: [secret.yaml]'
+    expect 2 compile app -o snap
+    says '[kustomize-failed]'
+    lacks said hunter2
+}
+
 test_a_branch_deploys_as_it_is_merged() {
     teams
     echo '# not committed' >>app/deploy/account.yaml

@@ -81,6 +81,15 @@ test_a_dependency_must_be_the_one_that_is_meant() {
     says '[doubled-dependency]'
 }
 
+test_an_umbrella_that_git_lacks_is_not_passed_over() {
+    chart '' sync-prefix: /a/
+    commit chart
+    write top/Chart.yaml 'apiVersion: v2' 'name: top' 'version: 1.0.0'
+    mkdir top/charts
+    mv chart top/charts/etcd-sync
+    risk 1 subchart inventory --repo top/charts/etcd-sync
+}
+
 test_the_last_copy_of_a_path_in_an_archive_wins() {
     chart '' sync-prefix: /first/
     tar cf chart.tar chart
