@@ -103,6 +103,7 @@ struct chart migration_chart(struct arena *arena, const struct migration *migrat
     return chart;
 }
 
+/* A new list, since the products file shares the old one and its names are still opened. */
 static str_vec renamed_files(struct arena *arena, const str_vec *files, const char *folder,
                              const char *(*rename)(struct arena *arena, const char *folder,
                                                    const char *file))
@@ -113,7 +114,6 @@ static str_vec renamed_files(struct arena *arena, const str_vec *files, const ch
     return renamed;
 }
 
-/* The lists are made anew, since products.yaml's sites share them and must keep their paths. */
 void migration_rename_files(struct migration *migration, struct arena *arena, const char *folder,
                             const char *(*rename)(struct arena *arena, const char *folder,
                                                   const char *file))
