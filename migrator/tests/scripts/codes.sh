@@ -1,7 +1,6 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # compiler/rules/codes.txt has every code that the source reports, and no other.
-# shellcheck source=migrator/tests/scripts/lib.bash
-. "$(dirname "$0")/lib.bash"
+source "$(dirname "$0")/lib.bash"
 TABLE=$TESTDATA/../compiler/rules/codes.txt
 
 # The program's source on one line, so that a call may be wrapped anywhere.
@@ -40,7 +39,7 @@ test_each_risk_can_be_accepted() {
 
 test_each_row_is_whole() {
     equal "$(listed | uniq -d)" ""
-    equal "$(grep -vE '^(#|$|[a-z0-9-]+ (error|risk|warning|note) [^ ]+ [^ ]+)' "$TABLE")" ""
+    equal "$(awk '!/^(#|$|[a-z0-9-]+ (error|risk|warning|note) [^ ]+ [^ ]+)/' "$TABLE")" ""
 }
 
 run_tests "$@"
