@@ -14,6 +14,7 @@ struct standing {
     const struct placed_rule *placed;
     VEC(struct cover) covers;
     bool some_same, some_opposite, covered_elsewhere;
+    bool has_copy; /* the same line is asked before it, as with a moved line before its clean-up */
     struct str witness;
 };
 
@@ -82,6 +83,8 @@ static void note_covers(struct search *search, struct region *region, const stru
             search->excused[match->placed->serial] = true;
             return;
         }
+        standing->has_copy |= cover.rule && cover.rule->rule->kind == match->placed->rule->kind &&
+                              str_eq(cover.rule->rule->text, match->placed->rule->text);
         /* Only the first cover's witness is shown. */
         bool first = !standing->covers.count;
         if (!is_news(standing, cover) ||
@@ -179,9 +182,12 @@ static void report_dead(struct lint *lint, const struct standing *standing)
 {
     const struct rule *rule = standing->placed->rule;
     bool is_filter = kinds[rule->kind].role == ROLE_FILTER, opposite = !standing->some_same;
-    enum lint_id id = opposite || (is_filter && standing->some_opposite) ? LINT_SHADOWED
-                      : standing->covered_elsewhere                      ? LINT_COVERED
-                                                                         : LINT_REDUNDANT;
+    /* A line that is meant to hold keys back has failed if any of them is replicated. */
+    bool holds_back = is_filter || (kinds[rule->kind].role == ROLE_IGNORE &&
+                                    standing->covered_elsewhere && !standing->has_copy);
+    enum lint_id id = opposite || (holds_back && standing->some_opposite) ? LINT_SHADOWED
+                      : standing->covered_elsewhere                       ? LINT_COVERED
+                                                                          : LINT_REDUNDANT;
     const char *effect = opposite ? "the opposite effect"
                          : standing->some_opposite
                              ? "the same effect on some and the opposite on others"
