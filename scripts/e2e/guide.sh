@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# Runs the migration guide word for word, on two real API servers. None of its commands may warn.
+# shellcheck source=lib/common.sh
+source "$(dirname "$0")/lib/common.sh"
+
+# Nothing of the user's may steer kubectl or Helm, least of all to another cluster.
+unset "${!HELM_@}" "${!KUBE@}" "${!GIT_@}" SOURCE_DATE_EPOCH
+export HOME=$WORK XDG_CONFIG_HOME=$WORK NO_PROXY=127.0.0.1 no_proxy=127.0.0.1 GIT_CONFIG_NOSYSTEM=1
+export KUBECONFIG=$WORK/beijing/kubeconfig:$WORK/shanghai/kubeconfig
+git config --global user.name e2e
+git config --global user.email e2e@example.com
+
+step "start two sites that run the fleet's chart"
+platform=$ROOT/testdata/fleet/platform
+for site in beijing shanghai; do
+    at_exit "'$ROOT/scripts/e2e/lib/control-plane.sh' stop '$WORK/$site'"
+    quietly "$ROOT/scripts/e2e/lib/control-plane.sh" start "$WORK/$site"
+    sed -i -E "s/: (test|admin)\\b/: $site/g" "$site/kubeconfig"
+    quietly helm --kube-context $site install etcd-sync "$platform/charts/etcd-sync" \
+        -n cpaas-system --create-namespace -f "$platform/sites/$site.yaml"
+    quietly kubectl --context $site create namespace tekton-pipelines
+done
+
+# Stands in for etcd-sync, which is not available.
+process_sources() {
+    local site
+    for site in beijing shanghai; do
+        kubectl --context $site get cm -A -o yaml |
+            command syncrules compile - -o "$WORK/$site/state" --status-dir "$WORK/$site/patches" |
+            sed -n "s/^kubectl /kubectl --context $site /p" | sh -e >/dev/null
+    done
+}
+
+# A clean-up cannot wait for a day here. A failure before && must end the test too.
+syncrules() {
+    [ "$1" != cleanup ] || set -- "$@" --stable-for 0
+    command syncrules "$@" || die "status $? from syncrules $*"
+}
+
+step "follow the guide"
+ln -s "$ROOT/testdata" testdata
+awk '/^```/ { inside = /sh$/; next } inside && /^dump$/ { print "process_sources" } inside' \
+    "$ROOT/docs/migration-guide.md" >guide
+export WORK
+export -f process_sources syncrules die
+bash -euo pipefail guide >said 2>&1 || die "$(tail -n 30 said)"
+! grep -E '(^|: )(warning|error):' said || die "a command of the guide has warned"
+git -C build/fleet/teams/logging grep -q log.alauda.io/scratch/ syncrules/refresh
+git -C build/fleet/platform diff | grep -q '^+ */registry/tekton.dev/' || die "nothing came back"
