@@ -1,4 +1,4 @@
-/* Expected verdicts, as a tests.yaml lists them (docs/testing-rules.md). */
+/* Expected verdicts, as a tests.yaml lists them (docs/ci.md). */
 #pragma once
 
 #include "rules/verdict.h"

@@ -1,4 +1,4 @@
-/* snapshot.json: the layers in force, as text (docs/life-cycle.md). */
+/* snapshot.json: the layers in force, as text (docs/snapshot-format.md). */
 #pragma once
 
 #include "input/stream.h"

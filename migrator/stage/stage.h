@@ -1,4 +1,4 @@
-/* The staging database: a struct migration in SQLite (docs/staging-format.md).
+/* The staging database: a struct migration in SQLite (docs/output.md).
  *
  * It is built in memory, in two steps. The output is made from what is read back, or asked of it
  * through stage/queries.h:

@@ -1,4 +1,5 @@
-/* The docs' commands run, their options exist, and their links lead somewhere. */
+/* The README shows real output, the docs' options exist, and their links lead somewhere.
+ * scripts/docs_commands.sh runs their commands. */
 #include "base/buf.h"
 #include "base/file.h"
 #include "support/shell.h"
@@ -34,25 +35,7 @@ static bool next_between(struct str *inside, struct str *rest, const char *openi
     return true;
 }
 
-/* The steps that need a cluster are run by scripts/e2e/playbook.sh. */
-static void the_guides_run_in_an_empty_folder(void **state)
-{
-    (void)state;
-    static const char *const guides[] = {SOURCE_DIR "/docs/migration-guide.md",
-                                         SOURCE_DIR "/docs/migration-guide.zh.md"};
-    for (size_t i = 0; i < COUNT_OF(guides); i++) {
-        struct buf script = {test_arena};
-        struct str block, rest = test_read(guides[i]);
-        while (next_between(&block, &rest, "```sh\n", "```") &&
-               !str_contains(block, STR("kubectl")))
-            buf_add(&script, block);
-        assert_contains(shell_expect(0, "mkdir %zu && cd %zu\n%s", i, i, buf_str(&script).ptr).out,
-                        "Proved");
-    }
-    assert_contains(test_read(test_path("1/out/products/tekton/PR.md")), "**已证明。**");
-}
-
-static void the_readme_runs_and_shows_real_output(void **state)
+static void the_readme_shows_real_output(void **state)
 {
     (void)state;
     struct str demo =
@@ -66,16 +49,6 @@ static void the_readme_runs_and_shows_real_output(void **state)
     while (str_next(&line, &shown, '\n'))
         if (!str_is(line, "..."))
             assert_contains(demo, str_copy(test_arena, line).ptr);
-
-    shell_expect(0,
-                 "cp -r \"$TESTDATA/example\" team && cp -r \"$TESTDATA/team/\"* team && cd team\n"
-                 "git init -q -b main && git add . && git commit -qm all\n"
-                 "cp \"$TESTDATA\"/backups/*.db .");
-    size_t count = 0;
-    for (struct str command; next_between(&command, &rest, "`syncrules ", "`"); count++)
-        shell_expect(str_starts(command, STR("audit ")), /* those backups have orphans */
-                     "cd team && syncrules %.*s", STR_ARG(command));
-    assert_true(count > 0);
 }
 
 /* Checks the options in "COMMAND ...", up to the end of that command. */
@@ -149,8 +122,7 @@ static void every_link_leads_somewhere(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(the_guides_run_in_an_empty_folder),
-        TEST(the_readme_runs_and_shows_real_output),
+        TEST(the_readme_shows_real_output),
         TEST(every_option_that_a_page_uses_exists),
         TEST(every_link_leads_somewhere),
     };

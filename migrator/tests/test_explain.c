@@ -47,7 +47,7 @@ static void the_docs_show_real_output(void **state)
     (void)state;
     struct str out = shell_expect(0, EXPLAIN "/registry/secrets/ci/token").out;
     assert_contains(out, "rules/tekton.yaml:10");
-    assert_contains(test_read(SOURCE_DIR "/docs/testing-rules.md"), str_copy(test_arena, out).ptr);
+    assert_contains(test_read(SOURCE_DIR "/docs/ci.md"), str_copy(test_arena, out).ptr);
 }
 
 static void names_the_pre_sync_line(void **state)

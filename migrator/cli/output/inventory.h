@@ -1,4 +1,4 @@
-/* The two forms in which an inventory is printed (docs/products.md). */
+/* The two forms in which an inventory is printed (docs/output.md). */
 #pragma once
 
 #include "workflow/inventory.h"

@@ -1,4 +1,4 @@
--- The staging database, version 3. docs/staging-format.md describes it.
+-- The staging database, version 3. docs/output.md describes it.
 --
 -- In every table, id counts the rows from 0, in the order in which they are read back. Times are
 -- Unix times. Text that is not UTF-8, or holds a NUL, is stored as a BLOB. A table comes after those
