@@ -53,7 +53,8 @@ static void report_repeats(struct search *search)
 
 static struct cover cover_of(const struct placed_rule *placed, const struct decision *decision)
 {
-    /* Its own layer's filter would overrule it too, so what counts is who was first. */
+    /* A filter that overrules an earlier candidate of the same layer would overrule this one too.
+     * So the rule is dead because of that candidate, not because of the filter. */
     if (decision->candidate && decision->candidate != placed &&
         decision->rule->home == placed->home && kinds[placed->rule->kind].role == ROLE_CANDIDATE)
         return (struct cover){decision->candidate, false};
@@ -77,7 +78,7 @@ static void note_covers(struct search *search, struct region *region, const stru
     VEC_EACH (const struct decision, decision, &decisions) {
         struct cover cover = cover_of(match->placed, decision);
         struct witness witness;
-        /* A guard leaves with its product, so the rule that it stands in for is still needed. */
+        /* A guard disappears when its product is removed, and this rule is then needed again. */
         if (cover.rule && !cover.opposite && search->is_guard[cover.rule->serial] &&
             region_has_witness(region, decision->when)) {
             search->excused[match->placed->serial] = true;
@@ -144,7 +145,7 @@ static bool find_covers(struct region *region, void *context)
 {
     struct search *search = context;
     VEC_EACH (const struct match, match, &region->matches)
-        if (!search->excused[match->placed->serial] && region_has_witness(region, match->when))
+        if (!search->excused[match->placed->serial])
             note_covers(search, region, match);
     return true;
 }
@@ -200,9 +201,11 @@ static void report_dead(struct lint *lint, const struct standing *standing)
                      "a filter acts only on its own layer's candidates: put a sync rule "
                      "beside it, in a layer that is asked first");
     else if (id == LINT_SHADOWED)
-        diag_set_fix(lint->diags, "%s, or delete this line",
-                     standing->covered_elsewhere ? "raise this layer's weight"
-                                                 : "narrow what covers it");
+        diag_set_fix(
+            lint->diags, "%s, or delete this line",
+            standing->covered_elsewhere
+                ? "move it to a ConfigMap that is asked earlier, such as NAME-override at weight 10"
+                : "narrow what covers it");
     else
         diag_set_fix(lint->diags, "delete this line%s",
                      id == LINT_COVERED ? ", unless it is to take over from the other layer" : "");
@@ -230,7 +233,7 @@ int lint_dead_rules(struct lint *lint)
                                      .context = &search,
                                      .done = search.excused};
     int status = lint_walk(lint, problem, &question);
-    /* Covers are dear to find, so they wait until the dead rules are known. */
+    /* Covers are costly to find, so they wait until the dead rules are known. */
     problem_mark_changed(problem, is_dead, &search);
     question.subject = "what covers dead rules";
     question.is_open = dead_rule_may_match;

@@ -45,5 +45,5 @@ export WORK
 export -f process_sources syncrules die
 bash -euo pipefail guide >said 2>&1 || die "$(tail -n 30 said)"
 ! grep -E '(^|: )(warning|error):' said || die "a command of the guide has warned"
-git -C build/fleet/teams/logging grep -q log.alauda.io/scratch/ syncrules/refresh
+git -C build/fleet/teams/devops diff main syncrules/refresh | grep -q '^+.*/pipelineruns/'
 git -C build/fleet/platform diff | grep -q '^+ */registry/tekton.dev/' || die "nothing came back"

@@ -20,7 +20,7 @@ test_the_guide_and_the_readme_run_on_the_fleet() {
     blocks migration-guide.md dump >guide
     bash -e guide >said 2>&1 || fail "the guide has failed"
     lacks said warning:
-    git -C build/fleet/teams/logging grep -q /scratch/ syncrules/refresh
+    says "in 19 layers"
 
     cd build/fleet/platform
     helm template etcd-sync charts/etcd-sync -n cpaas-system -f sites/beijing.yaml >../beijing.yaml
