@@ -2,13 +2,9 @@
 # Runs the migration guide word for word, on two real API servers. None of its commands may warn.
 # shellcheck source=lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
-
-# Nothing of the user's may steer kubectl or Helm, least of all to another cluster.
-unset "${!HELM_@}" "${!KUBE@}" "${!GIT_@}" SOURCE_DATE_EPOCH
-export HOME=$WORK XDG_CONFIG_HOME=$WORK NO_PROXY=127.0.0.1 no_proxy=127.0.0.1 GIT_CONFIG_NOSYSTEM=1
+# shellcheck source=lib/operator.sh
+source "$ROOT/scripts/e2e/lib/operator.sh"
 export KUBECONFIG=$WORK/beijing/kubeconfig:$WORK/shanghai/kubeconfig
-git config --global user.name e2e
-git config --global user.email e2e@example.com
 
 step "start two sites that run the fleet's chart"
 platform=$ROOT/testdata/fleet/platform
@@ -22,7 +18,7 @@ for site in beijing shanghai; do
 done
 
 # Stands in for etcd-sync, which is not available.
-process_sources() {
+process_sites() {
     local site
     for site in beijing shanghai; do
         kubectl --context $site get cm -A -o yaml |
@@ -39,11 +35,15 @@ syncrules() {
 
 step "follow the guide"
 ln -s "$ROOT/testdata" testdata
-awk '/^```/ { inside = /sh$/; next } inside && /^dump$/ { print "process_sources" } inside' \
+awk '/^```/ { inside = /sh$/; next } inside && /^dump$/ { print "process_sites" } inside' \
     "$ROOT/docs/migration-guide.md" >guide
 export WORK
-export -f process_sources syncrules die
+export -f process_sites syncrules die
 bash -euo pipefail guide >said 2>&1 || die "$(tail -n 30 said)"
 ! grep -E '(^|: )(warning|error):' said || die "a command of the guide has warned"
 git -C build/fleet/teams/devops diff main syncrules/refresh | grep -q '^+.*/pipelineruns/'
 git -C build/fleet/platform diff | grep -q '^+ */registry/tekton.dev/' || die "nothing came back"
+
+step "follow a cluster from run to run, as the page on snapshots does"
+awk '/^```/ { inside = /sh$/; next } inside' "$ROOT/docs/snapshot-format.md" >follow
+quietly bash -e follow

@@ -27,8 +27,8 @@ test_each_code_of_the_source_is_listed() {
 }
 
 test_each_listed_code_is_in_the_source() {
-    source_text | grep -oE '"[a-z][a-z0-9-]*"' | tr -d '"' | sort -u >strings
-    equal "$(listed | comm -23 - strings)" ""
+    source_text | grep -oE '"[a-z][a-z0-9-]*"' | tr -d '"' | sort -u >literals
+    equal "$(listed | comm -23 - literals)" ""
 }
 
 test_each_risk_can_be_accepted() {

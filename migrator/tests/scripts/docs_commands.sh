@@ -29,7 +29,7 @@ test_the_guide_and_the_readme_run_on_the_fleet() {
     has commands compile
     while read -ra command; do
         [ "${command[0]}" = audit ] && status=1 || status=0 # those backups have orphans
-        expect $status "${command[@]}" </dev/null
+        expect "$status" "${command[@]}" </dev/null
     done <commands
 }
 

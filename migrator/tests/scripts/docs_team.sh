@@ -25,7 +25,7 @@ test_each_job_passes_the_example() {
     new_team
     run_job pre-commit-config.yaml
     for job in github-actions.yaml gitlab-ci.yaml; do
-        run_job $job
+        run_job "$job"
         has changes.md /registry/secrets/shop/
         rm changes.md
     done
@@ -35,7 +35,7 @@ test_each_job_fails_on_an_ignore_line_that_the_baseline_defeats() {
     new_team
     layer shop/shop-rules ignore-prefix: /registry/secrets/shop/ >rules/configmap.yaml
     for job in github-actions.yaml gitlab-ci.yaml pre-commit-config.yaml; do
-        ! run_job $job || fail "$job has passed"
+        ! run_job "$job" || fail "$job has passed"
         says shadowed-rule
     done
 }
