@@ -76,6 +76,20 @@ bool places_layer(struct str line)
            str_contains(line, STR(ANNOTATION_WEIGHT));
 }
 
+/* Itself, or in the unconditional text of a template that it names. */
+static bool spells_label_out(const struct chart_context *context, const struct library_file *file)
+{
+    bool does = str_contains(file->bytes, STR(LABEL_ENABLED));
+    VEC_EACH (const struct library_file, other, &context->files)
+        VEC_EACH (const struct definition, definition, &other->tree.definitions)
+            VEC_EACH (const struct piece, piece, &definition->body)
+                does |= piece->type == PIECE_TEXT &&
+                        str_contains(piece->source, STR(LABEL_ENABLED ": \"true\"")) &&
+                        str_contains(file->bytes, str_printf(context->arena, "\"%.*s\"",
+                                                             STR_ARG(definition->name)));
+    return does;
+}
+
 /* Like the baseline's, its namespace is taken as it is rendered. */
 static bool prints_fixed_rules(const struct library_file *file)
 {
@@ -87,8 +101,7 @@ static bool prints_fixed_rules(const struct library_file *file)
             const char *end = memrchr(piece->source.ptr, '\n', piece->source.len);
             line = end ? str_from(piece->source, (size_t)(end - piece->source.ptr)) : line;
         } else if (is_in_data || piece->type >= PIECE_IF || piece->is_whole_block ||
-                   (places_layer(line) && !str_contains(piece->words, STR("nindent"))) ||
-                   !str_contains(file->bytes, STR(LABEL_ENABLED))) {
+                   (places_layer(line) && !str_contains(piece->words, STR("nindent")))) {
             return false;
         }
     }
@@ -103,7 +116,8 @@ const struct library_file *varying_source_template(const struct chart_context *c
         const struct packed_chart *chart = package_chart_of(&context->source.package, file->path);
         bool can_be_off = chart != context->chart && chart->conditions.count;
         /* What an earlier round wrote is known from its plan. */
-        if ((can_be_off || !prints_fixed_rules(file)) &&
+        if ((can_be_off || !prints_fixed_rules(file) ||
+             (file->tree.pieces.count > 1 && !spells_label_out(context, file))) &&
             !str_contains(file->bytes, STR(ANNOTATION_MIGRATED)))
             return file;
     }

@@ -45,6 +45,15 @@ static void report_own_line(const struct review *review, const struct rule *rule
     if (review->rendered ? rule_table_has(review->rendered, rule)
                          : may_be_generated(review->live, rule))
         return;
+    bool is_deleted = rule_table_has(review->planned->kept, rule);
+    VEC_EACH (const struct chart_entry, entry, &chart->entries)
+        is_deleted &= !str_eq(entry->rule.text, rule->text);
+    if (is_deleted) {
+        diag_note(review->diags, rule->loc, "not-released",
+                  "'%.*s' has left the chart since the plan, and not yet this site",
+                  STR_ARG(rule->text));
+        return;
+    }
     for (size_t i = 0; chart->layout && i < chart->layout->blocks.count; i++)
         chart_has_key |= chart->layout->blocks.items[i].kind == rule->kind;
     if (!chart_has_key) {

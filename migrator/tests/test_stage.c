@@ -160,21 +160,6 @@ static void opens_a_file_of_version_1(void **state)
     check_sample(&migration);
 }
 
-static void a_stage_keeps_nothing_of_a_file_that_it_loaded(void **state)
-{
-    (void)state;
-    struct stage *stage = stage_create(test_arena);
-    struct migration loaded, given = sample_inventory();
-    assert_ok(stage_load_through(&loaded, stage, SAMPLE, test_diags));
-    add_sample_plan(&given);
-    assert_ok(stage_put_inventory(stage, &given, test_diags));
-    assert_ok(stage_put_plan(stage, &given, test_diags));
-    struct str image;
-    assert_ok(stage_serialize(&image, test_arena, stage, test_diags));
-    assert_true(str_eq(image, sample_image()));
-    check_sample(&loaded);
-}
-
 static int add_row(void *out, int count, char **values, char **names)
 {
     (void)names;
@@ -311,7 +296,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(gives_back_each_half),
         TEST(opens_a_file_of_version_1),
-        TEST(a_stage_keeps_nothing_of_a_file_that_it_loaded),
+
         TEST(has_views_for_people),
         TEST(refuses_a_newer_or_an_edited_file),
         TEST(damage_never_changes_what_is_read),

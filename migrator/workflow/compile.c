@@ -5,6 +5,7 @@
 #include "rollout/status_patch.h"
 #include "snapshot/compile.h"
 #include "snapshot/json.h"
+#include "stage/stage_file.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -99,6 +100,11 @@ static int check_risks(struct arena *arena, const struct compile_request *reques
 {
     struct str baseline = baseline_id_or_default(str_of(request->input.baseline));
     require_namespaces(&loaded->sources, diags);
+    if (access(path_join(arena, request->output, STAGE_FILE_NAME), F_OK) == 0) {
+        diag_risk(diags, (struct location){request->output}, "edited-output",
+                  "this folder holds a plan, whose snapshot would be replaced");
+        diag_set_fix(diags, "write to another folder");
+    }
     if (!ruleset_find(&loaded->set, baseline) && had_baseline(arena, request, loaded, baseline)) {
         diag_risk(diags, NO_LOCATION, "no-baseline",
                   "the input has lost the baseline %s, which holds most rules", baseline.ptr);

@@ -41,7 +41,7 @@ static const struct option options[] = {
      "how long the ConfigMaps must have been accepted when the dump was taken: 0, 90s, 30m, 2d, "
      "1h30m "
      "(default " DEFAULT_STABLE_FOR ")"},
-    {"strict", NULL, "close the gate on a warning too, such as a hot-fix"},
+    {"strict", NULL, "close the gate on a warning too"},
     {0},
 };
 
@@ -53,12 +53,11 @@ const struct command cmd_cleanup = {
     .description =
         "Prints a patch for 'git apply' that removes the products' lines, and the headings that "
         "they leave empty, from the chart as it is now: in git, or in FILE.\n\n"
-        "The gate opens only if, on each site, their ConfigMaps have been accepted for "
-        "--stable-for, the baseline is there, the version in force of every source is known, and a "
-        "fresh proof from the "
-        "live layers holds for every remaining state of the rollout, reading and switch setting. "
-        "Otherwise it gives every reason and prints no patch; the status is 1, or 3 if a proof is "
-        "undecided. It warns wherever a live baseline differs from git. A dump counts as taken at "
+        "The gate opens only if, on every site of the plan, their ConfigMaps have been accepted "
+        "for --stable-for, the baseline is there without a hot-fix, the version in force of every "
+        "source is known, and a fresh proof from the live layers holds for every remaining state "
+        "of the rollout, reading and switch setting. Otherwise it gives every reason and prints no "
+        "patch; the status is 1, or 3 if a proof is undecided. A dump counts as taken at "
         "its file's time, or at SOURCE_DATE_EPOCH if that is earlier.",
     .examples = "# Two sites, and a patch\n"
                 "syncrules cleanup --plan out --product argocd --cluster east.yaml --cluster "

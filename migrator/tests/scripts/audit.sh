@@ -224,4 +224,24 @@ test_a_data_folder_is_refused_with_the_file_to_give() {
     says member/snap/db
 }
 
+test_no_edit_overrules_an_ignore_unseen_or_copies_a_pod() {
+    baseline sync-prefix: /registry/namespaces/ /registry/secrets/ ignore-prefix: /registry/configmaps/ >rules.yaml
+    { namespace && object ConfigMap local c && object Pod job p &&
+        object Secret one s1 "$(owner ConfigMap local c)" &&
+        object Secret two s2 "$(owner Pod job p)"; } | dump primary
+    audit 1
+    says orphaned
+    lacks said 'to sync-'
+}
+
+test_no_edit_takes_the_protection_from_the_standby_s_own() {
+    baseline sync-prefix: /registry/namespaces/ /registry/secrets/a/app \
+        sync-delete-prefix: /registry/secrets/ sync-delete-ignore: /registry/secrets/a/ >rules.yaml
+    { namespace && object Secret tls p; } | dump primary
+    { namespace && object Secret app-old o && object Secret tls s; } | dump standby
+    audit 1
+    says surplus
+    lacks said 'fix: remove'
+}
+
 run_tests "$@"

@@ -209,4 +209,92 @@ test_cleanup_all_takes_the_products_that_are_ready() {
     has "$TEMPLATE" /mesh/
 }
 
+test_a_team_s_brackets_and_comments_stay() {
+    teams
+    chart 'net: {mesh: true}' sync-prefix: /app/ '{{- if .Values.net.mesh }}' /mesh/ '{{- end }}'
+    commit
+    local values resources
+    for values in 'net: {} # ours' $'# ours\nargs: [\n  a\n]' '# ours'; do
+        for resources in '[account.yaml]' '[]'; do
+            printf %s "$values" >mesh/helm/values.yaml
+            write app/deploy/kustomization.yaml 'namePrefix: a-' "resources: $resources"
+            echo "$values $resources" | tee app/case >mesh/case
+            commit mesh
+            commit app
+            branches
+            git -C mesh show syncrules/mesh:helm/values.yaml >values.yaml
+            has values.yaml '# ours'
+            has values.yaml 'mesh: true'
+        done
+    done
+}
+
+test_rules_in_a_subchart_raise_the_deployed_version() {
+    teams
+    write mesh/helm/charts/sub/Chart.yaml 'apiVersion: v2' 'name: sub' 'version: 1.0.0'
+    echo 'dependencies: [{name: sub, version: 1.0.0}]' >>mesh/helm/Chart.yaml
+    commit mesh
+    sed -i 's|ship: helm|path: helm/charts/sub|; s|/mesh/|/s/|' products.yaml
+    branches
+    merge mesh
+    has mesh/helm/Chart.yaml 'version: 2.4.2'
+    has mesh/helm/charts/sub/Chart.yaml 'version: 1.0.0'
+}
+
+test_two_products_of_one_deployment_both_merge() {
+    teams
+    echo '  more: {namespace: apps, prefixes: [/s/], repo: app, deploy: deploy}' >>products.yaml
+    branches
+    says '--base syncrules/app --head syncrules/more'
+    merge app
+    merge app more
+    kustomize build app/deploy >built.yaml
+    has built.yaml 'name: app-rules'
+    has built.yaml 'name: more-rules'
+}
+
+test_each_site_s_plain_folder_gets_the_rules() {
+    teams
+    mkdir app/east app/west
+    tee app/east/account.yaml <app/deploy/account.yaml >app/west/account.yaml
+    commit app
+    sed -i 's|deploy: deploy|deploy: "{site}"|' products.yaml
+    branches
+    merge app
+    has app/east /app/
+    has app/west /app/
+}
+
+test_a_later_branch_keeps_what_the_team_has_added() {
+    merged
+    sed -i 's|^  annotations:|&\n    example.com/wave: "1"|' mesh/helm/templates/mesh-rules.yaml
+    commit mesh
+    branches 2
+    says '[edited-output]'
+}
+
+test_a_site_s_snapshot_holds_just_what_is_installed() {
+    merged
+    layer mesh/test sync-prefix: /test/ |
+        sed 's|^  annotations:|&\n    helm.sh/hook: test|' >mesh/helm/templates/more.yaml
+    expect 0 compile site:east -o snap
+    lacks snap/snapshot.json /test/
+    local line
+    for line in '/s/{{ get .Values "ns" }}' '/s/{{ printf "%s/" .Values.ns }}' \
+        '/s/{{ .Capabilities.KubeVersion.Minor }}'; do
+        layer mesh/more sync-prefix: "$line" >mesh/helm/templates/more.yaml
+        expect 2 compile site:east -o snap
+    done
+    rm -r mesh/helm/*
+    expect 2 compile site:east -o snap
+    says 'is empty'
+}
+
+test_one_dump_is_not_two_sites() {
+    merged
+    dump east
+    expect 1 cleanup --plan out --product app --cluster east=east.dump --cluster west=east.dump
+    says '[site-missing]'
+}
+
 run_tests "$@"

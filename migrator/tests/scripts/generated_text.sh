@@ -55,7 +55,7 @@ test_a_literal_line_in_a_range_is_generated() {
     product argocd 'match: ["^/a/$"]'
     migrate
     lacks out/plan.json '"fate": "moved"'
-    says '--accept as-rendered would free 1 more line'
+    says '1 more line moves if you pass --accept as-rendered'
 }
 
 test_a_product_beside_the_baseline_gets_a_name_that_is_asked_later() {
@@ -149,6 +149,72 @@ test_refresh_holds_an_edit_to_the_plan_s_assumptions_and_risks() {
     expect 1 refresh out/products --from chart --to listed
     says 'may print any line'
     expect 0 refresh out/products --from chart --to listed --accept as-rendered
+}
+
+test_a_helper_may_print_further_lines() {
+    product p 'prefixes: [/p/]'
+    local line
+    for line in '# more:{{ include "more" . }}' '/leases/{{ include "more" . }}'; do
+        chart '' sync-prefix: /p/ ignore-prefix: "$line"
+        write chart/templates/_more.tpl '{{- define "more" }}{{ if .Values.lite }}' '    /p/a/' \
+            '{{- end }}{{ end }}'
+        sed -i 's/namespace: p/namespace: a/' products.yaml
+        migrate
+        stays /p/
+    done
+}
+
+# doubted: the chart may ship a layer that is not seen, so nothing is planned.
+doubted() {
+    expect 2 migrate chart -o out
+    says '[chart-in-doubt]'
+    rm -r chart
+    chart '' sync-prefix: /p/
+}
+
+test_a_layer_that_values_can_bring_or_move_is_a_doubt() {
+    product p 'prefixes: [/p/]'
+    chart '' sync-prefix: /p/
+    local more
+    more=$(layer a/more ignore-prefix: /p/a/)
+    write chart/templates/more.yaml "${more/\"true\"/\"{{ .Values.lite \}\}\"}"
+    doubted
+    write chart/templates/more.yaml "${more/\"0\"/\"{{ .Values.weight | default 0 \}\}\"}"
+    doubted
+    write chart/files/more.yaml "$more"
+    write chart/templates/more.yaml '{{ if .Values.lite }}{{ .Files.Get "files/more.yaml" }}{{ end }}'
+    doubted
+    write chart/charts/lite/Chart.yaml 'apiVersion: v2' 'name: lite' 'version: 1.0.0'
+    write chart/charts/lite/templates/more.yaml "$more"
+    write chart/values.yaml 'small: false'
+    echo 'dependencies: [{name: lite, version: 1.0.0, condition: small}]' >>chart/Chart.yaml
+    doubted
+    write chart/templates/pod.yaml '{apiVersion: v1, kind: Pod, args: [etcd-sync.cpaas.io/enabled=true]}'
+    migrate
+    moves /p/
+}
+
+test_only_the_member_that_is_tested_is_copied() {
+    chart '{p: {on: true, enabled: true, password: hunter2}, url: hunter2}' sync-prefix: '# {{ .Values.url }}' \
+        /s/ '{{- if dig "enabled" false .Values.p }}' /p/ '{{- end }}'
+    product p 'prefixes: [/p/], ship: helm'
+    migrate --accept as-rendered
+    moves /p/
+    lacks out hunter2
+}
+
+test_an_if_goes_with_its_last_line() {
+    chart '{a: true, b: false}' sync-prefix: /s/ '{{- if .Values.a }}' '{{- if .Values.b }}' /p/b/ \
+        '{{- else }}' /p/a/ '{{- end }}' '{{- end }}' /t/
+    product p 'prefixes: [/p/], ship: helm'
+    migrate
+    equal "$(cat out/baseline/sync-key-cm.yaml)" "$(baseline sync-prefix: /s/ /t/)"
+}
+
+test_ranges_nest_eight_deep() {
+    chart '' sync-prefix: "$(printf '{{ range $.Values.a }}%.0s' {1..9})/s/$(printf '{{ end }}%.0s' {1..9})"
+    expect 2 inventory chart
+    says 'more than 8 deep'
 }
 
 run_tests "$@"
