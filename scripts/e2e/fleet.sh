@@ -117,11 +117,11 @@ merge() {
     done
 }
 
-# assert_progress STATE COUNT: the sites are healthy, and so many products are that far on both.
+# assert_progress STATE COUNT: the sites are healthy, and have so many products in that state in all.
 assert_progress() {
     local report
     report=$(healthy syncrules status "${clusters[@]}" --plan "$out" --strict --format json)
-    [ "$(grep -Eo "\"progress\": ?\"$1\"" <<<"$report" | wc -l)" -eq $((2 * $2)) ] ||
+    [ "$(grep -Eo "\"progress\": ?\"$1\"" <<<"$report" | wc -l)" -eq "$2" ] ||
         die "not $2 products are $1: $report"
 }
 
@@ -147,7 +147,7 @@ done
 step "each team gates and deploys"
 on_sites deploy_as_told "${products[@]}"
 on_sites assert_in_step
-assert_progress accepted ${#products[@]}
+assert_progress accepted 22
 
 step "clean up"
 healthy syncrules cleanup --all --plan "$out" "${clusters[@]}" --stable-for 0 --strict \
@@ -155,7 +155,8 @@ healthy syncrules cleanup --all --plan "$out" "${clusters[@]}" --stable-for 0 --
 merge clean-up .
 cmp $chart/templates/sync-key-cm.yaml "$out/baseline/sync-key-cm.yaml"
 on_sites release_baseline
-assert_progress 'cleaned up' ${#products[@]}
+# Shanghai has asm switched off, so its baseline is the same with those lines and without.
+assert_progress 'cleaned up' 21
 
 step "edit the baseline, and refresh"
 # A kvs filter holds only in its own layer, so a chart and a kustomization need copies of these.
@@ -170,16 +171,19 @@ healthy "${refresh[@]}" >/dev/null
 on_sites deploy devops middleware
 on_sites deploy_baseline
 on_sites assert_in_step
-assert_progress 'cleaned up' ${#products[@]}
+assert_progress 'cleaned up' 21
 
 step "roll a product back: first into the baseline, then out of its chart"
 rollback=(syncrules rollback --plan "$out" --product asm "${clusters[@]}")
+healthy "${rollback[@]}" --format json >"$WORK/back.json"
+! grep -Eq '"ready": ?true' "$WORK/back.json" || die "asm may go before the baseline has its rules"
 healthy "${rollback[@]}" --branch put-back >/dev/null
 merge put-back .
 on_sites release_baseline
-healthy "${rollback[@]}" >/dev/null
+healthy "${rollback[@]}" --format json >"$WORK/back.json"
+! grep -Eq '"ready": ?false' "$WORK/back.json" || die "asm may not go: $(cat "$WORK/back.json")"
 git -C ../teams/asm revert --no-edit syncrules/asm >/dev/null
 on_sites deploy asm
 on_sites assert_in_step
 ! grep -E 'name: asm-(rules|override)' "$WORK"/*/dump.yaml || die "asm's rules are still deployed"
-assert_progress 'not applied' 1
+assert_progress 'not applied' 2
