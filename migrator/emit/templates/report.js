@@ -75,12 +75,13 @@ search.form.addEventListener("submit", (event) => event.preventDefault());
 search.form.addEventListener("input", () => { update(); remember(); });
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href^='#']");
+  const hash = link?.getAttribute("href"); // a link inside an SVG has no .hash
   if (link?.dataset.owner) {
     event.preventDefault();
-    history.pushState(["", link.dataset.owner, link.dataset.fate], "", link.hash);
+    history.pushState(["", link.dataset.owner, link.dataset.fate], "", hash);
     restore();
   }
-  if (link) reveal(link.hash);
+  if (link) reveal(hash);
 });
 addEventListener("popstate", () => { restore(); reveal(location.hash); });
 addEventListener("beforeprint", () => {
