@@ -150,11 +150,13 @@ int backup_parse(struct store *out, struct arena *arena, struct str bytes, const
                    "this is a bbolt database, but not etcd's: it has no bucket 'key'");
         return diag_fix(diags, "give what 'etcdctl snapshot save' writes, or member/snap/db");
     }
+    int status = 0;
     if (reader.bolt.one_meta_damaged) {
-        diag_risk(diags, (struct location){path}, "damaged-header",
-                  "one of the backup's two headers is damaged, so its last change may be lost");
+        status =
+            diag_risk(diags, (struct location){path}, "damaged-header",
+                      "one of the backup's two headers is damaged, so its last change may be lost");
         diag_set_fix(diags, "take another with 'etcdctl snapshot save'");
     }
     out->hash_verified = hash_len > 0;
-    return 0;
+    return status;
 }

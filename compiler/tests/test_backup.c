@@ -125,9 +125,13 @@ static void one_header_is_enough_but_draws_a_warning(void **state)
     struct store whole = read_store(file);
     char *bytes = arena_copy(test_arena, file.ptr, file.len, 1);
     memset(bytes, 0, PAGE_LEN);
+    assert_contains(refusal((struct str){bytes, file.len}), "[damaged-header]");
+    str_vec accepted = {0};
+    VEC_PUSH(test_arena, &accepted, STR("damaged-header"));
+    test_diags->list.count = 0;
+    test_diags->accepted = arena_copy(test_arena, &accepted, 1, sizeof accepted);
     struct store store = read_store((struct str){bytes, file.len});
     assert_same_records(&store, &whole);
-    assert_contains(test_diags_text(), "[damaged-header]");
     bytes[PAGE_LEN + 40] ^= 1;
     assert_contains(refusal((struct str){bytes, file.len}), "neither of its two headers");
 }

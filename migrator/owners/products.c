@@ -274,7 +274,7 @@ static void read_expected(struct parser *parser, const struct node *root)
     parser->out->expected = layer_create(parser->arena, STR("products"), STR("expected"), 0);
     VEC_EACH (const struct node_pair, pair, &map->pairs) {
         struct str reason = node_string(pair->value);
-        if (!is_key_start(pair->key->text) || !reason.len) {
+        if (!str_starts(pair->key->text, STR("/")) || !reason.len) {
             diag_error(parser->diags, pair->key->loc, "wrong-type",
                        "an expected key starts with '/', and has a reason");
             diag_set_fix(parser->diags,

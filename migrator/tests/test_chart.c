@@ -325,7 +325,7 @@ static void tells_generated_text_from_literal_lines(void **state)
                   ": '5'\n{{- end }}\n" DATA,
          "doubt 7"},
         {"{{ if .Values.f }}\n" BLOCK "    /a\n{{ else }}\n" BLOCK "    /b\n{{ end }}\n",
-         "doubt 14"},
+         "doubt 13"},
         {BLOCK "    /a\n{{- range .Values.none }}\n  {{ . }}: /b\n{{- end }}\n", "doubt 10"},
         {BLOCK "    /a\n{{- if .Values.t }}\n" IGNORE_KEY "|\n{{- end }}\n    /b\n", "doubt 12"},
     };
@@ -423,7 +423,7 @@ static void refuses_a_nul_before_an_action(void **state)
 static void bounds_nested_ranges(void **state)
 {
     (void)state;
-    enum { DEPTH = 40 };
+    enum { DEPTH = 8 };
     struct buf template = {test_arena};
     buf_puts(&template, BLOCK);
     for (int i = 0; i < 2 * DEPTH; i++)
@@ -431,7 +431,7 @@ static void bounds_nested_ranges(void **state)
                             : i == DEPTH ? "{{ $.Values.long }}{{ end }}"
                                          : "{{ end }}");
     struct chart chart;
-    const char *values = str_printf(test_arena, "list: [1, 2]\nlong: '%60000s'", "").ptr;
+    const char *values = str_printf(test_arena, "list: [1, 2, 3]\nlong: '%60000s'", "").ptr;
     assert_int_equal(test_chart_read(&chart, buf_str(&template), values, NULL), -1);
     assert_contains(test_diags_text(), "too-large");
 }

@@ -18,7 +18,9 @@ static void only_errors_fail_unless_strict(void **state)
 {
     (void)state;
     assert_str(check(0, PREFIXES "    /registry/a.io/\n", "--strict").err, "");
-    assert_contains(check(0, PREFIXES "    /registry/project.a.io\n", "--strict").err, "note:");
+    assert_contains(check(0, PREFIXES "    /registry/project.a.io\n", "--strict").out,
+                    "shows the notes: open-prefix");
+    assert_contains(check(0, PREFIXES "    /registry/project.a.io\n", "--verbose").err, "note:");
     assert_contains(check(0, PREFIXES "    /registry/nodes/\n", "").err,
                     "rules.yaml:10:5: warning:");
     assert_contains(check(1, PREFIXES "    /registry/nodes/\n", "--strict").out, "1 warning,");
@@ -220,7 +222,7 @@ static void the_original_of_a_guard_is_not_dead(void **state)
     assert_str(shell_expect(0, "syncrules check out out/baseline").err, "");
     assert_contains(shell_expect(0,
                                  "sed -i s,syncrules/guards,other, out/products/a/configmap.yaml\n"
-                                 "syncrules check out out/baseline")
+                                 "syncrules check out out/baseline --verbose")
                         .err,
                     "[covered-rule]");
 }

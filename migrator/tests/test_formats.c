@@ -10,7 +10,7 @@ static void a_guard_is_known_for_one_in_each_version_of_its_annotation(void **st
         shell_expect(0, "cp " FORMATS "/v%d/configmap.yaml rules.yaml", version);
         assert_lacks(shell_expect(0, "syncrules check rules.yaml " FORMATS "/baseline.yaml").err,
                      "[stale-guard]");
-        assert_contains(shell_expect(0, "sed s/service-account-token/other/ " FORMATS
+        assert_contains(shell_expect(1, "sed s/service-account-token/other/ " FORMATS
                                         "/baseline.yaml > edited.yaml\n"
                                         "syncrules check rules.yaml edited.yaml")
                             .err,

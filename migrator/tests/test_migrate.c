@@ -70,8 +70,8 @@ static void moves_most_of_the_example(void **state)
     struct plan_figures fixed = read_plan("fixed/plan.json");
     assert_true(fixed.distinct_moved >= 92 && fixed.guards <= 36);
 
-    assert_contains(shell_expect(0, MIGRATE ACCEPT_BOTH " -o out").out,
-                    "Every setting of 5 switches");
+    shell_expect(0, MIGRATE ACCEPT_BOTH " -o out");
+    assert_contains(test_read(test_path("out/plan.json")), "Every setting of 5 switches");
     assert_true(read_plan("out/plan.json").distinct_moved >= 75);
     shell_expect(0, MIGRATE ACCEPT_BOTH
                  " -o again && diff -r out again && test -z \"$(git -C repo status --porcelain)\"");
@@ -159,7 +159,7 @@ static void a_wide_rule_in_each_of_many_products_moves(void **state)
     assert_int_equal(figures.distinct_moved, 2 * PRODUCT_COUNT);
     assert_int_equal(figures.guards, PRODUCT_COUNT);
 
-    assert_contains(result.out, "replication in at least ");
+    assert_contains(result.out, "Proved");
     assert_contains(test_read(test_path("out/plan.json")), "\"hazardsCut\": true");
     assert_contains(test_read(test_path("out/report.html")), "there may be more");
 }

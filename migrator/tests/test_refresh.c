@@ -109,7 +109,7 @@ static void own_lines_comments_and_overrides_are_kept(void **state)
     assert_action("secrets/argocd/a", "skip", "ignore");
 
     const char *check = "syncrules check new.yaml out/products";
-    assert_contains(shell_expect(0, "%s", check).err, "[bypassed-baseline]");
+    assert_contains(shell_expect(1, "%s", check).err, "[bypassed-baseline]");
     shell_expect(0, "sed -i '/syncrules.migrated/a\\    syncrules/known: bypassed-baseline "
                     "ignore-prefix-file.txt /registry/configmaps/' " ARGOCD);
     assert_lacks(shell_expect(0, "%s", check).err, "[bypassed-baseline]");

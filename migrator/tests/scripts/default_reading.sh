@@ -43,7 +43,7 @@ test_a_migration_is_still_proved_under_all_readings() {
     chart '' sync-prefix: /a/ /b/
     product argocd 'prefixes: [/a/]' 'reading: filter-concludes'
     migrate
-    says 'All 16 readings'
+    has out/plan.json 'All 16 readings'
     has out/snapshot.json filter-concludes
 }
 
