@@ -89,7 +89,7 @@ static void mistakes_have_a_place_and_a_cure(void **state)
         {"{{- if .Values.a }}\na: 1\n{{- end }}", "f:1:1: error: '{{' starts a template", "helm"},
         {"a: 1\n{{ if .Values.a }}\nb: 1\n", "f:2:1: error: '{{' starts a template", "helm"},
         {"a: &r {b: *r}", "f:1:11: error: this alias", "define"},
-        {"a: &x 1\n---\nb: *x", "f:3:4: error: the alias *x", "define"},
+        {"a: &x 1\n---\nb: *x", "f:3:4: error: this alias", "define"},
         {"```yaml\na: 1\n```", "f:1:1: error: invalid YAML", "Markdown"},
         {"// note\n{\"a\": 1}", "invalid YAML", "remove the comment"},
         {"a:\u00A01\nb: 2", "invalid YAML", "no-break"},

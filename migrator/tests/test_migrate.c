@@ -248,7 +248,7 @@ static void a_second_round_still_knows_the_guards_of_the_first(void **state)
     const char *check = "syncrules check out/baseline out/products";
     assert_lacks(shell_expect(0, "%s", check).err, "[stale-guard]");
     shell_expect(0, "sed -i s/stays/goes/ out/baseline/sync-key-cm.yaml");
-    assert_contains(shell_expect(0, "%s", check).err, "this guard copies '/a/stays'");
+    assert_contains(shell_expect(1, "%s", check).err, "this guard copies '/a/stays'");
 }
 
 static void another_layer_is_never_copied(void **state)
