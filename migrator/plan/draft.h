@@ -23,6 +23,7 @@ struct slot {
     condition applied;
     struct intern guard_identities; /* in the order of guards */
     VEC(struct draft_guard *) guards;
+    struct phrase against_opaque; /* why it may hold no opaque filter, once that is known */
 };
 
 struct draft_product {

@@ -111,9 +111,14 @@ static void supply(struct draft *draft, struct slot *slot, const struct placed_r
     bool filter_lacks_candidate =
         scope->rule->kind == KIND_IGNORE_KVS && !draft_origin(draft, scope).slot;
     bool may_copy = copy && guard_keeps_to_own_keys(draft, copy);
-    if (!may_copy && !filter_lacks_candidate &&
-        is_stopped_by_opaque_filter(needed->rule, scope->rule))
-        draft_keep(draft, unit, citing(draft, "opaque-filter-first", needed));
+    bool is_stopped = !may_copy && !filter_lacks_candidate &&
+                      is_stopped_by_opaque_filter(needed->rule, scope->rule);
+    if (is_stopped)
+        slot->against_opaque = citing(draft, "opaque-filter-first", needed);
+    /* Or each unit of the slot would take its own pass over all keys to find that out. */
+    if (is_stopped || (slot->against_opaque.code && needed->rule->kind == KIND_IGNORE_KVS &&
+                       rule_is_opaque(needed->rule)))
+        draft_keep(draft, unit, slot->against_opaque);
     else if (filter_lacks_candidate && !may_copy)
         add_guard(draft, draft_twin(draft, slot, draft_origin(draft, scope).entry), unit, needed);
     else if (copy)

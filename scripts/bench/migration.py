@@ -116,9 +116,10 @@ def write_chart(repo: Path, product_count: int, wide_rules: list[tuple[str, str]
     (repo / "products.yaml").write_text("\n".join(owners) + "\n")
 
 
-def migrate(binary: str, repo: Path, with_helm: bool = False) -> list[str]:
+def migrate(binary: str, repo: Path, with_helm: bool = False, guesses: bool = True) -> list[str]:
     commit(repo)
     options = ["--repo", str(repo), "--products", str(repo / "products.yaml")]
+    options += ["--accept", "kvs-guess"] if guesses else []
     start = [binary] if with_helm else ["env", "PATH=/nonexistent", binary]
     return [*start, "migrate", *options, "-o", f"{repo}-out"]
 
@@ -159,6 +160,15 @@ def report_wide_filters(binary: str, folder: Path) -> None:
     report("  entries out of budget", undecided, 0, f"proved in {cost.seconds:.1f} s")
 
 
+def report_opaque_growth(binary: str, folder: Path) -> None:
+    """Without kvs-guess, every product's copy of a filter may match in every region."""
+    write_chart(folder / "small", 20, [])
+    write_chart(folder / "large", 60, [])
+    few, many = (run(migrate(binary, folder / size, guesses=False)) for size in ("small", "large"))
+    detail = f"{many.seconds:.1f} s and {few.seconds:.1f} s"
+    report("3,000 entries over 1,000, without kvs-guess", many.seconds / few.seconds, 4.5, detail)
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
@@ -167,7 +177,7 @@ def main() -> None:
         example = Path(folder) / "example"
         shutil.copytree(EXAMPLE, example)
         command = migrate(binary, example)
-        report_against_helm("migrate without Helm", 3, command, example / "chart")
+        report_against_helm("migrate without Helm", 2, command, example / "chart")
         umbrella = Path(folder) / "umbrella"
         shutil.copytree(UMBRELLA, umbrella)
         products = umbrella / "products.yaml"
@@ -179,6 +189,7 @@ def main() -> None:
             report_growth(binary, Path(folder), shape)
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         report_wide_filters(binary, Path(folder))
+        report_opaque_growth(binary, Path(folder))
 
 
 if __name__ == "__main__":
