@@ -112,8 +112,7 @@ static int check_cluster_questions(const struct package *package, struct diags *
     int status = 0;
     VEC_EACH (const struct set_file, file, &package->files) {
         if (!is_template(package, file->path) || !str_contains(file->bytes, STR("-file.txt:")) ||
-            !(str_contains(file->bytes, STR(".Capabilities.")) ||
-              str_contains(file->bytes, STR("lookup \""))))
+            !asks_cluster(file->bytes))
             continue;
         status |= diag_risk(diags, (struct location){package_label(package, file->path)},
                             "as-rendered", "these rules depend on the cluster, which is not asked");

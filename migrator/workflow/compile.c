@@ -100,6 +100,7 @@ static int check_risks(struct arena *arena, const struct compile_request *reques
 {
     struct str baseline = baseline_id_or_default(str_of(request->input.baseline));
     require_namespaces(&loaded->sources, diags);
+    diags_raise(diags, 0, "as-rendered");
     if (access(path_join(arena, request->output, STAGE_FILE_NAME), F_OK) == 0) {
         diag_risk(diags, (struct location){request->output}, "edited-output",
                   "this folder holds a plan, whose snapshot would be replaced");

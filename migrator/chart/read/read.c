@@ -241,6 +241,18 @@ static int read_other_sources(struct job *job)
     return 0;
 }
 
+/* A plan covers both answers, but one rendering has Helm's guess. */
+static void warn_of_cluster_questions(const struct reader *reader)
+{
+    size_t data = str_find(reader->text.utf8, STR("\ndata:"));
+    if (data == STR_NOT_FOUND || !asks_cluster(str_from(reader->text.utf8, data)) ||
+        reader->context->options.rendered)
+        return;
+    diag_warning(reader->diags, (struct location){reader->text.file}, "as-rendered",
+                 "these rules depend on the cluster, which is not asked");
+    diag_set_fix(reader->diags, "test a value instead, or give a dump of the site");
+}
+
 static int read_source(struct job *job, struct arena *arena, const struct located *source,
                        const struct chart_options *options, struct diags *diags)
 {
@@ -258,6 +270,8 @@ static int read_source(struct job *job, struct arena *arena, const struct locate
     status = is_manifest ? read_manifest(job) : read_template(job);
     if (status == 0 && job->wants_entries)
         find_generated(job);
+    if (status == 0 && !job->wants_entries)
+        warn_of_cluster_questions(reader);
     if (status == 0)
         status = read_other_sources(job);
     for (size_t i = 0; i < context->assumptions.count && status == 0; i++)

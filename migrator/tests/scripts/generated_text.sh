@@ -217,4 +217,11 @@ test_ranges_nest_eight_deep() {
     says 'more than 8 deep'
 }
 
+test_no_snapshot_rests_on_a_guess_at_the_cluster() {
+    chart '' sync-prefix: /s/ '{{- if .Capabilities.APIVersions.Has "p.io/v1" }}' /p/ '{{- end }}'
+    expect 1 compile chart -o snap
+    says '[as-rendered]'
+    expect 0 compile chart -o snap --accept as-rendered
+}
+
 run_tests "$@"
