@@ -158,9 +158,10 @@ int values_complete(struct str *bytes, struct arena *arena, const char *file, st
         struct buf out = {arena};
         struct str replaced = str_slice(text.utf8, start, end);
         size_t comment = map->type == NODE_MAP ? str_find(replaced, STR(" #")) : STR_NOT_FOUND;
-        if (comment != STR_NOT_FOUND)
-            buf_add(&out, str_slice(replaced, comment,
-                                    comment + strcspn(replaced.ptr + comment, "\r\n")));
+        struct str remark = {0},
+                   rest = str_from(replaced, comment == STR_NOT_FOUND ? replaced.len : comment);
+        text_next_line(&remark, &rest);
+        buf_add(&out, remark);
         buf_puts(&out, out.len || (start && text.utf8.ptr[start - 1] != '\n') ? "\n" : "");
         add_member(&out, missing, indent);
         splice(&text, arena, start, end, buf_str(&out));

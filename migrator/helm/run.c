@@ -2,11 +2,11 @@
 
 #include "base/file.h"
 #include "base/program.h"
-#include "helm/values.h"
 #include "input/caps.h"
 #include "rules/configmap.h"
 
 #include <ctype.h>
+#include <jansson.h>
 
 enum { SHORTEST_SECRET = 4 };
 #define WORD_BREAKS " \t\r\n\"'\\,={}"

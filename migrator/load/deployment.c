@@ -8,6 +8,7 @@
 #include "load/baseline.h"
 #include "load/sites.h"
 
+#include <assert.h>
 #include <unistd.h>
 
 const char *checkout_of(struct arena *arena, const char *folder)
@@ -90,6 +91,7 @@ planned_site_vec deployment_sites(struct arena *arena, const struct input_option
 static int add_own_values(struct input_options *input, struct arena *arena,
                           const struct product *product, struct str name, struct diags *diags)
 {
+    assert(input->products);
     const char *theirs = path_join(arena, folder_of_repo(arena, product, input), name.ptr);
     const char *ours = name.ptr[0] == '/'
                            ? name.ptr

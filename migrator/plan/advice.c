@@ -67,7 +67,7 @@ static const struct trial *try_change(struct advisor *advisor, struct change cha
     const struct migration *migration = advisor->migration;
     struct str words = phrase_text(arena, change_phrase(arena, migration, &change));
     size_t number = intern_find(&advisor->changes, words);
-    if (number != INTERN_ABSENT)
+    if (number < advisor->trials.count)
         return advisor->trials.items[number];
     if (advisor->spent + advisor->least_cost > advisor->allowance)
         return NULL;

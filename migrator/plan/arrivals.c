@@ -4,6 +4,8 @@
 #include "prove/logic.h"
 #include "prove/problem_builder.h"
 
+#include <assert.h>
+
 #define NO_VARIABLE SIZE_MAX
 
 /* A layer, and when it is in force. */
@@ -95,7 +97,9 @@ struct arrival_state arrivals_compare(struct arena *arena, const struct ruleset 
     VEC_EACH (const struct version, version, &question.versions)
         if (condition_holds(version->when, &state))
             ruleset_put(&out.sets[version->side], arena, version->layer);
-    VEC_EACH (const size_t, variable, &state)
+    VEC_EACH (const size_t, variable, &state) {
+        assert(*variable < question.events.count);
         VEC_PUSH(arena, &out.events, question.events.items[*variable]);
+    }
     return out;
 }

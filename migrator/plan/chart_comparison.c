@@ -5,6 +5,8 @@
 #include "prove/logic.h"
 #include "prove/problem_builder.h"
 
+#include <assert.h>
+
 /* The question is asked twice. First switches of one name are one, and generated text is as it was
  * rendered: a difference is then a real one. Then whatever an edit may have changed is unknown on
  * each side by itself: only without a difference there are the charts the same. */
@@ -129,12 +131,14 @@ struct chart_comparison charts_compare(struct arena *arena, const struct chart c
         index_vec setting;
         str_vec names = {0};
         out.result = problem_find_difference(&setting, arena, question.problem);
-        VEC_EACH (const size_t, variable, &setting)
+        VEC_EACH (const size_t, variable, &setting) {
+            assert(*variable < question.names.count && *variable < question.given.count);
             VEC_PUSH(arena, &names,
                      is_strict
                          ? question.names.items[*variable]
                          : str_printf(arena, "%.*s=%s", STR_ARG(question.names.items[*variable]),
                                       question.given.items[*variable] ? "false" : "true"));
+        }
         out.cause = out.result == PROOF_UNDECIDED ? STR("the budget ran out")
                                                   : str_join(arena, &names, ", ");
         for (enum side side = 0; side < SIDE_COUNT && !is_strict; side++)

@@ -103,7 +103,9 @@ static int put_rules(const struct writer *writer, const char *path, struct str c
     if (read_base(&present, writer, path) < 0)
         return -1;
     put(writer, path, content);
-    if (!present.ptr || str_contains(present, STR(LABEL_ENABLED)))
+    if (!present.ptr)
+        return 1;
+    if (str_contains(present, STR(LABEL_ENABLED)))
         return check_edits_kept(writer, path, present, content) < 0 ? -1
                                                                     : !str_eq(present, content);
     diag_error(writer->diags, place_of(writer, path), "foreign-file",

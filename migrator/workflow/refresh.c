@@ -249,7 +249,7 @@ static void check_pre_sync(const struct job *job, const struct sheet *sheet)
     const struct rule *end = is_first ? after.items : VEC_LAST(&after);
     if (has_text(&moved, end->text))
         return;
-    if (has_text(&before, end->text)) {
+    if (before.count && has_text(&before, end->text)) {
         const struct rule *old_end = is_first ? before.items : VEC_LAST(&before);
         if (str_eq(old_end->text, end->text) || !has_text(&after, old_end->text))
             return;
