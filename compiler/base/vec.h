@@ -32,6 +32,11 @@
         (vec)->count++;                                                                  \
     } while (0)
 
+/* Gives a copy of a vector items of its own. Growing would otherwise free those of the original. */
+#define VEC_UNSHARE(arena, vec)                                                            \
+    ((vec)->items = arena_copy((arena), (vec)->items, (vec)->count, sizeof *(vec)->items), \
+     (vec)->capacity = (vec)->count)
+
 #define VEC_LAST(vec) (&(vec)->items[(vec)->count - 1])
 
 #define VEC_SORT(vec, compare) \

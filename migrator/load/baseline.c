@@ -14,7 +14,7 @@ static str_vec texts_of(struct arena *arena, const argument_vec *arguments)
 int values_add_file(file_set *values, struct arena *arena, struct str path, struct diags *diags)
 {
     struct set_file file = {str_copy(arena, path)};
-    values->capacity = values->count; /* so that a copy of the list grows apart from it */
+    VEC_UNSHARE(arena, values);
     int status = file_read(&file.bytes, arena, file.path.ptr, LIMIT_FILE_LEN, diags);
     VEC_PUSH(arena, values, file);
     return status;

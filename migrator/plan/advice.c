@@ -156,7 +156,7 @@ static const struct trial *free_entry(struct advisor *advisor, size_t index)
         if (!trial || trial->plan.entries[index].moved)
             return trial;
         reason = trial->plan.entries[index].reason;
-        change.assumed.capacity = change.assumed.count; /* the trial keeps its own */
+        VEC_UNSHARE(advisor->arena, &change.assumed); /* the trial keeps its own */
     }
     return NULL;
 }

@@ -31,7 +31,7 @@ static size_t add_event(struct question *question, struct str id, const char *wh
 
 static condition also(struct arena *arena, condition when, size_t variable, bool wanted)
 {
-    when.capacity = when.count; /* so that it is copied */
+    VEC_UNSHARE(arena, &when);
     if (variable != NO_VARIABLE)
         VEC_PUSH(arena, &when, (struct variable_test){variable, wanted});
     return when;

@@ -55,9 +55,7 @@ struct rollout site_view_rollout(struct arena *arena, const struct site_view *vi
     struct rollout there = *rollout;
     there.others = view->layers;
     there.unsettled = view->unsettled;
-    there.products.capacity = there.products.count;
-    there.products.items =
-        arena_copy(arena, there.products.items, there.products.count, sizeof *there.products.items);
+    VEC_UNSHARE(arena, &there.products);
     VEC_EACH (struct rollout_product, product, &there.products)
         product->configmaps = renamed_layers(arena, view, &product->configmaps);
     if (view->baseline) {

@@ -61,8 +61,7 @@ static bool flatten(struct flat_template *flat, const struct migration *migratio
     for (struct str line, rest = template->text; str_next(&line, &rest, '\n');) {
         struct switch_test test = read_test(migration, str_trim(line));
         if (test.switch_index != NO_INDEX) {
-            open.items = arena_copy(arena, open.items, open.count, sizeof *open.items);
-            open.capacity = open.count;
+            VEC_UNSHARE(arena, &open);
             VEC_PUSH(arena, &open, test);
         } else if (open.count && str_is(str_trim(line), "{{- end }}")) {
             open.count--;

@@ -299,9 +299,7 @@ void charts_join_rollout(struct rollout *rollout, struct arena *arena, const str
     if (!any_layer_uses_values(there))
         return;
     struct chart *chart = arena_copy(arena, rollout->chart, 1, sizeof *chart);
-    chart->switches.items = arena_copy(arena, chart->switches.items, chart->switches.count,
-                                       sizeof *chart->switches.items);
-    chart->switches.capacity = chart->switches.count;
+    VEC_UNSHARE(arena, &chart->switches);
     rollout->chart = chart;
     for (size_t i = 0; i < there->migration->products.count; i++) {
         VEC_EACH (const struct planned_layer, planned, &there->layers[i]) {

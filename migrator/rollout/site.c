@@ -216,10 +216,10 @@ unsettled_vec site_with_anything(struct arena *arena, const struct site *site,
                                  const struct ruleset *layers)
 {
     unsettled_vec all = site->unsettled;
-    all.capacity = all.count; /* so that it is copied */
+    VEC_UNSHARE(arena, &all);
     /* The other version of an unsettled layer has a weight too, and so places beside it. */
     struct ruleset among = *layers;
-    among.layers.capacity = among.layers.count;
+    VEC_UNSHARE(arena, &among.layers);
     VEC_EACH (const struct unsettled, other, &site->unsettled)
         if (other->instead)
             VEC_PUSH(arena, &among.layers, other->instead);

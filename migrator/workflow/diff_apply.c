@@ -67,7 +67,7 @@ static int check_unknown(struct arena *arena, const struct site *site,
     if (!site_has_unknown(site, NULL))
         return 0;
     struct ruleset arriving = {0}, all = sets[BEFORE];
-    all.layers.capacity = all.layers.count; /* so that it is copied */
+    VEC_UNSHARE(arena, &all.layers);
     VEC_EACH (const struct arrival, arrival, arrivals) {
         ruleset_put(&arriving, arena, arrival->replaced);
         VEC_PUSH(arena, &all.layers, arrival->replaced);
