@@ -1,7 +1,7 @@
 /* Putting lines back undoes a cut, byte for byte, whichever lines went and in whatever order. */
 #include "chart/line_merge.h"
 #include "chart/restore.h"
-#include "support/testing.h"
+#include "support/shell.h"
 
 enum { GROUP_COUNT = 3, MAX_LINES = 7 };
 
@@ -44,6 +44,7 @@ static void cut_and_restore(const struct chart *original, struct rng *rng)
 static void a_cut_is_undone_exactly(void **state)
 {
     (void)state;
+    test_require_helm();
     static const char *const paths[] = {TESTDATA "/example/chart",
                                         TESTDATA "/charts/awkward/templates/keys.yaml",
                                         TESTDATA "/charts/awkward/templates/trimming.yaml"};

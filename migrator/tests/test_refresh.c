@@ -213,6 +213,7 @@ static void without_a_proof_nothing_is_written(void **state)
 static void a_product_s_chart_takes_conditions_and_values(void **state)
 {
     (void)state;
+    test_require_helm();
     test_write("old/Chart.yaml", STR("apiVersion: v2\nname: etcd-sync\nversion: 1.0.0\n"));
     test_write("old/values.yaml",
                STR("gitops: {enabled: true, strict: true}\nlabel: skip\nall: false\n"));
@@ -261,6 +262,7 @@ static void a_product_s_chart_takes_conditions_and_values(void **state)
 static void a_new_default_or_list_is_not_passed_over(void **state)
 {
     (void)state;
+    test_require_helm();
     test_write("old/Chart.yaml", STR("apiVersion: v2\nname: etcd-sync\nversion: 1.0.0\n"));
     test_write("old/values.yaml", STR("gitops: {name: a}\n"));
     test_write("old/templates/sync-key-cm.yaml",
@@ -287,6 +289,7 @@ static void a_new_default_or_list_is_not_passed_over(void **state)
 static void a_stand_in_gives_way_once_its_value_is_printed(void **state)
 {
     (void)state;
+    test_require_helm();
     test_write("old/Chart.yaml", STR("apiVersion: v2\nname: etcd-sync\nversion: 1.0.0\n"));
     test_write("old/values.yaml", STR("gitops: {label: skip, password: hunter2}\n"));
     test_write(

@@ -69,6 +69,7 @@ static struct str output(const char *path)
 static void lines_and_guards_keep_their_conditions_and_values(void **state)
 {
     (void)state;
+    test_require_helm();
     start("--set mesh=false");
     assert_contains(output("products/auth/chart/templates/auth-rules.yaml"),
                     "  ignore-kvs-file.txt: |\n"
@@ -101,6 +102,7 @@ static void without_ship_they_stay_and_say_how_to_move(void **state)
 static void the_branch_holds_the_chart(void **state)
 {
     (void)state;
+    test_require_helm();
     start("--branches");
     shell_expect(0, "git -C repo checkout -q syncrules/auth\n"
                     "diff -r repo/rules/auth/chart out/products/auth/chart\n"
