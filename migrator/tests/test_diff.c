@@ -129,7 +129,6 @@ static void an_edit_to_a_products_chart_alone_is_never_the_same(void **state)
 {
     (void)state;
     test_require_helm();
-    test_require_helm();
     shell_expect(0, "mkdir -p rules/a/chart/templates && cd rules/a\n"
                     "cp \"$TESTDATA/team/rules/tekton.yaml\" configmap.yaml\n"
                     "cp configmap.yaml chart/templates/a.yaml\n"

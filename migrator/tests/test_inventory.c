@@ -232,7 +232,6 @@ static void hands_helm_the_revision_and_the_values(void **state)
 {
     (void)state;
     test_require_helm();
-    test_require_helm();
     test_write("bin/helm", STR("#!/bin/sh\nprintf '%s\\n' \"$@\" > \"$HOME/arguments\"\n"
                                "[ -f \"$HOME/fail\" ] && echo 'Error: no luck' >&2 && exit 1\n"
                                "PATH=${PATH#*:} exec helm \"$@\"\n"));

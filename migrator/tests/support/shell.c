@@ -52,7 +52,7 @@ struct outcome shell_expect(int status, const char *format, ...)
 
 void test_require_helm(void)
 {
-    if (shell("command -v helm").status != 0)
+    if (shell("command -v helm || exit 1").status != 0)
         skip();
 }
 
