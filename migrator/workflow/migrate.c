@@ -144,7 +144,8 @@ static int prepare_branches(struct job *job)
     int status = 0;
     job->branches = (branch_vec){ARENA_ARRAY(job->arena, struct branch, count), count, count};
     for (size_t i = 0; i < count; i++)
-        if (is_emitted(&migration->products.items[i], only_product(job)))
+        if (is_emitted(&migration->products.items[i], only_product(job)) &&
+            product_has_news(&migration->products.items[i]))
             status |=
                 product_branch(&job->branches, job->arena, migration, &migration->products.items[i],
                                &job->inventory.chart, input, job->diags);
