@@ -69,7 +69,9 @@ static const struct trial *try_change(struct advisor *advisor, struct change cha
     size_t number = intern_find(&advisor->changes, words);
     if (number < advisor->trials.count)
         return advisor->trials.items[number];
-    if (advisor->spent + advisor->least_cost > advisor->allowance)
+    /* A trial cannot be cut short, and each guard more can meet each other one. */
+    uint64_t factor = change.max_guards / (advisor->options.max_guards + 1) + 1;
+    if (advisor->spent + advisor->least_cost * factor * factor > advisor->allowance)
         return NULL;
     struct migration changed = change_apply(arena, migration, &change);
     struct trial *trial = ARENA_NEW(arena, struct trial);

@@ -34,13 +34,17 @@ static bool is_still_explained(const struct draft *draft, const struct draft_gua
 }
 
 /* On failure, the counterexample, if one was found, explains the guard `needed`, which may be NULL.
- */
-static bool accept_if_safe(struct draft *draft, size_t mark, struct draft_guard *needed)
+ * It is first sought under `likely`, unless that is empty. */
+static bool accept_if_safe(struct draft *draft, size_t mark, struct draft_guard *needed,
+                           struct str likely)
 {
     struct arena scratch = {0};
     struct comparison comparison = {
         .first_only = true, .skip_replay = !needed || draft->is_trial, .arena = &scratch};
-    draft_compare_since(&comparison, draft, mark, NULL);
+    if (likely.len)
+        compare_keys_under(&comparison, draft->problem, likely);
+    if (!comparison.differences.count)
+        draft_compare_since(&comparison, draft, mark, NULL);
     bool safe = comparison_result(&comparison) == PROOF_SAME;
     if (!safe)
         draft_undo(draft, mark);
@@ -58,8 +62,10 @@ static bool drop_needless_guards(struct draft *draft, const struct slot *slot)
         if (!guard->unit || is_still_explained(draft, guard))
             continue;
         size_t mark = draft->journal.count;
+        /* An opaque line reaches every key, but it was copied for those of its unit. */
+        struct str likely = rule_is_opaque(&guard->line.rule) ? guard->unit->rule->key : STR("");
         draft_drop_guard(draft, guard);
-        dropped |= accept_if_safe(draft, mark, guard);
+        dropped |= accept_if_safe(draft, mark, guard, likely);
     }
     return dropped;
 }
@@ -98,7 +104,7 @@ static bool lower_needless_lifts(struct draft *draft, const struct draft_product
     for (size_t i = 0; i < product->units.count; i++)
         if (can_be_lowered(product->units.items[i]))
             lower(draft, product->units.items[i], true);
-    accept_if_safe(draft, start, NULL);
+    accept_if_safe(draft, start, NULL, STR(""));
 
     for (size_t i = 0; i < product->units.count; i++) {
         struct unit *unit = product->units.items[i];
@@ -106,7 +112,7 @@ static bool lower_needless_lifts(struct draft *draft, const struct draft_product
              with_guards++) {
             size_t mark = draft->journal.count;
             lower(draft, unit, with_guards);
-            accept_if_safe(draft, mark, NULL);
+            accept_if_safe(draft, mark, NULL, STR(""));
         }
     }
     return draft->journal.count > start;
@@ -135,7 +141,7 @@ static bool merge(struct draft *draft, struct draft_guard *a, struct draft_guard
     draft_drop_guard(draft, a);
     draft_drop_guard(draft, b);
     draft_add_guard(draft, merged, unit);
-    return accept_if_safe(draft, mark, NULL);
+    return accept_if_safe(draft, mark, NULL, STR(""));
 }
 
 static bool merge_guards(struct draft *draft, const struct slot *slot)
