@@ -157,9 +157,10 @@ int lint_bypasses(struct lint *lint)
     VEC_EACH (const struct witness, witness, &comparison.differences)
         report(&search, witness);
     withdraw_advice(&search);
-    if (comparison.open_questions.count || comparison_is_cut(&comparison)) {
-        lint_report(lint, LINT_UNFINISHED, NO_LOCATION,
-                    "the search for bypassed lines did not finish, so it may have missed some");
+    if (!input->disabled[LINT_BYPASSED_BASELINE] &&
+        (comparison.open_questions.count || comparison_is_cut(&comparison))) {
+        diag_risk(lint->diags, NO_LOCATION, "bypass-unknown",
+                  "the search for bypassed lines did not finish, so it may have missed some");
         diag_set_fix(lint->diags, "check a few layers at a time, with the baseline");
     }
     return status;
