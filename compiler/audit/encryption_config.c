@@ -60,12 +60,24 @@ static int read_provider(struct keyring *out, struct arena *arena, struct str re
     return 0;
 }
 
+/* The parser's own messages may quote the text, and any of it may be a key. */
+static int parse_quietly(const struct node **root, struct arena *arena, struct str bytes,
+                         const char *path, struct diags *diags)
+{
+    struct diags found = diags_aside(diags);
+    if (document_parse(root, arena, bytes, path, &found) == 0)
+        return 0;
+    const struct diag *last = VEC_LAST(&found.list);
+    diag_error(diags, last->loc, last->code, "this is not one valid YAML or JSON document");
+    return diag_fix(diags, "mend it here; it is not quoted, since it may hold a key");
+}
+
 int encryption_config_parse(struct keyring *out, struct arena *arena, struct str bytes,
                             const char *path, struct diags *diags)
 {
     const struct node *root;
     *out = (struct keyring){0};
-    if (document_parse(&root, arena, bytes, path, diags) < 0)
+    if (parse_quietly(&root, arena, bytes, path, diags) < 0)
         return -1;
     const struct node *entries = list_in(root, "resources");
     if (!entries)

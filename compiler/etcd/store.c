@@ -30,3 +30,27 @@ void store_sort(struct store *store)
     VEC_SORT(&store->records, compare_records);
     VEC_SORT(&store->deleted, compare_records);
 }
+
+static int64_t last_revision(const struct store *store)
+{
+    int64_t last = 0;
+    VEC_EACH (const struct record, record, &store->records)
+        last = record->revision > last ? record->revision : last;
+    return last;
+}
+
+bool stores_share_history(const struct store *a, const struct store *b)
+{
+    int64_t a_end = last_revision(a), b_end = last_revision(b), end = a_end < b_end ? a_end : b_end;
+    const struct store *earlier = a_end < b_end ? a : b, *later = a_end < b_end ? b : a;
+    bool shares = false;
+    VEC_EACH (const struct record, record, &later->records) {
+        if (record->revision > end)
+            continue;
+        const struct record *then = record_find(&earlier->records, record->key);
+        if (!then || then->revision != record->revision || !str_eq(then->value, record->value))
+            return false;
+        shares = true;
+    }
+    return shares;
+}

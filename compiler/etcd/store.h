@@ -15,7 +15,9 @@ struct store {
     record_vec records;
     record_vec deleted; /* since the last compaction, and not put again; without values */
     bool hash_verified;
-    struct str root;               /* as from store_root() in kube/layout.h */
+    bool is_from_etcd; /* a backup, or a response that names its cluster: so its revisions are real
+                        */
+    struct str root;   /* as from store_root() in kube/layout.h */
     const struct keyring *keyring; /* as in kube/keyring.h; may be NULL */
 };
 
@@ -42,3 +44,7 @@ size_t record_lower_bound(const record_vec *records, struct str key);
 
 /* NULL when there is none. */
 const struct record *record_find(const record_vec *records, struct str key);
+
+/* Are they two states of one etcd? Then each record of the later that is old enough is in the
+ * earlier too, at the same revision. */
+bool stores_share_history(const struct store *a, const struct store *b);

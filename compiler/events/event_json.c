@@ -22,12 +22,13 @@ enum member_name {
     NAME_TYPE,
     NAME_KV,
     NAME_REVISION,
+    NAME_CLUSTER_ID,
     NAME_OTHER,
 };
 
 static const char *const member_names[NAME_OTHER] = {
-    "event", "key",   "keyBase64", "value",    "valueBase64", "header", "kvs",
-    "more",  "count", "events",    "canceled", "type",        "kv",     "mod_revision",
+    "event", "key",    "keyBase64", "value", "valueBase64", "header",       "kvs",        "more",
+    "count", "events", "canceled",  "type",  "kv",          "mod_revision", "cluster_id",
 };
 
 void event_json_init(struct event_json *reader, struct arena *arena, struct stream *stream,
@@ -178,6 +179,18 @@ static int refuse_truncated(struct event_json *reader, const char *evidence, con
     return diag_fix(reader->scanner.diags, "%s", cure);
 }
 
+static int read_header(struct event_json *reader)
+{
+    enum member_name name;
+    int status;
+    while ((status = next_member(&name, reader)) > 0) {
+        reader->names_cluster |= name == NAME_CLUSTER_ID;
+        if (json_skip(&reader->scanner, &reader->token) < 0)
+            return -1;
+    }
+    return status;
+}
+
 static int read_response_member(struct event_json *reader, enum member_name name)
 {
     const struct token *token = &reader->token;
@@ -185,6 +198,8 @@ static int read_response_member(struct event_json *reader, enum member_name name
     if (name == NAME_KVS || name == NAME_EVENTS)
         return enter_list(reader, name == NAME_KVS ? IN_KVS : IN_WATCH_EVENTS);
     reader->object.is_response |= name == NAME_HEADER;
+    if (name == NAME_HEADER && token->type == TOKEN_MAP)
+        return read_header(reader);
     if (name == NAME_MORE && token->truth)
         return refuse_truncated(reader, "it says \"more\":true", "run etcdctl without --limit");
     if (name == NAME_COUNT)

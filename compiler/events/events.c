@@ -72,3 +72,8 @@ int event_read(struct event *out, struct event_reader *reader)
     return reader->form == FORM_JSON ? event_json_read(out, &reader->json)
                                      : key_list_read(out, &reader->keys);
 }
+
+bool event_reader_names_cluster(const struct event_reader *reader)
+{
+    return reader->json.names_cluster;
+}

@@ -24,3 +24,6 @@ void event_reader_allow_any_order(struct event_reader *reader);
 /* 1 with an event, whose bytes last until the next call; 0 at the end; -1 on failure. A dump may
  * turn out to be truncated only after its last event. */
 int event_read(struct event *out, struct event_reader *reader);
+
+/* Has a response of etcdctl's named its cluster so far? */
+bool event_reader_names_cluster(const struct event_reader *reader);

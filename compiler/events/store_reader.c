@@ -22,6 +22,7 @@ static int replay_events(struct store *out, struct arena *arena, struct stream *
             replay_delete(&replay, record.key, event.revision);
     }
     *out = replay_finish(&replay);
+    out->is_from_etcd = event_reader_names_cluster(reader);
     arena_release(&scratch);
     return status;
 }

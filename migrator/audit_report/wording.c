@@ -47,7 +47,7 @@ struct conclusion audit_conclusion(struct arena *arena, const struct audit_repor
                  PHRASE(arena, "audit-rules-in-doubt",
                         {"sources", str_join(arena, &report->sources_in_doubt, ", ")}));
     if (report->doubts[DOUBT_SAME_BACKUP])
-        VEC_PUSH(arena, &caveats, PLAIN_PHRASE("audit-one-file"));
+        VEC_PUSH(arena, &caveats, PLAIN_PHRASE("audit-one-cluster"));
     if (!report->files[STANDBY])
         VEC_PUSH(arena, &caveats, PLAIN_PHRASE("audit-no-standby"));
     if (audit->copies_ciphertext && !audit->pair->standby_keys)

@@ -282,7 +282,7 @@ static void rules_in_doubt_are_never_called_clean(void **state)
     store_source(false, MARKED("accepted"), "^/x");
     assert_contains(shell_expect(3, "%s", audit).out, "in force of " BASELINE_NAMESPACE "/");
     assert_contains(shell_expect(3, "syncrules audit standby --standby ./standby").out,
-                    "One file was given as both backups");
+                    "Both backups are of one cluster");
 }
 
 static void missed_and_surplus_keys_get_a_cause(void **state)

@@ -6,8 +6,6 @@
 #include "load/dumps.h"
 #include "owners/products.h"
 
-#include <sys/stat.h>
-
 struct inputs {
     struct backup backups[ROLE_COUNT];
     struct monitor_report monitor;
@@ -164,11 +162,13 @@ static str_vec find_sources_in_doubt(struct arena *arena, const struct loaded *l
     return ids;
 }
 
-static bool is_one_file(const char *path, const char *other_path)
+static bool is_one_cluster(struct arena *arena, const struct backup backups[ROLE_COUNT])
 {
-    struct stat a, b;
-    return other_path && stat(path, &a) == 0 && stat(other_path, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
+    const struct backup *primary = &backups[PRIMARY], *standby = &backups[STANDBY];
+    if (primary->store.is_from_etcd && standby->store.is_from_etcd)
+        return stores_share_history(&primary->store, &standby->store);
+    return standby->file &&
+           strcmp(path_real(arena, primary->file), path_real(arena, standby->file)) == 0;
 }
 
 static void report_keys(void *context, size_t done_count, size_t count)
@@ -216,7 +216,7 @@ enum exit_status audit_backups(struct audit_report *out, struct arena *arena,
     out->monitor = inputs->monitor_file;
     out->sources_in_doubt = find_sources_in_doubt(arena, &loaded, request, diags);
     out->doubts[DOUBT_RULES] = out->sources_in_doubt.count || out->unread_configmap_count;
-    out->doubts[DOUBT_SAME_BACKUP] = is_one_file(request->primary, request->standby);
+    out->doubts[DOUBT_SAME_BACKUP] = is_one_cluster(arena, inputs->backups);
     struct watcher watcher = request->watcher;
     struct audit_input input = {
         .primary = &inputs->backups[PRIMARY].store,

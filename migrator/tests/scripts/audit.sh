@@ -90,6 +90,29 @@ test_the_standbys_file_says_whether_it_can_read_the_copies() {
     equal "$(causes)" no-provider
 }
 
+test_two_backups_of_one_cluster_tell_nothing_of_a_standby() {
+    named() { dump rows && sed 's/^{/{"header":{"cluster_id":1},/' rows >"$1"; }
+    { namespace; object Secret s 1; } | named standby
+    { namespace; object Secret s 1; object Lease later 2; } | named primary
+    baseline sync-prefix: /registry/secrets/ /registry/namespaces/ >rules.yaml
+    audit 3
+    says 'one cluster'
+    audit 0 --accept same-backup
+    { object Secret s 1; namespace; } | named standby
+    audit 0
+}
+
+test_a_broken_encryption_file_is_not_quoted() {
+    object Secret s 1 | dump primary
+    local text
+    for text in '{c2VjcmV0, c2VjcmV0}' '*c2VjcmV0' '{c2VjcmV0: 1, <<: {c2VjcmV0: 2}}'; do
+        write keys.yaml "resources: $text"
+        audit 2 --encryption-config keys.yaml
+        says keys.yaml:1
+        lacks said c2VjcmV0
+    done
+}
+
 test_the_standbys_own_values_show_another_key_of_the_same_name() {
     cp "$BACKUPS/encrypted.json" primary
     baseline ignore-prefix: /registry/secrets/a/ sync-prefix: /registry/ >rules.yaml
