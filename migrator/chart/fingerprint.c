@@ -7,7 +7,8 @@ static void add_files(struct buf *out, const struct chart_context *context, bool
 {
     VEC_EACH (const struct set_file, file, &context->source.package.files) {
         bool is_template = str_eq(file->path, context->source.inside) ||
-                           context_is_other_template(context, file->path);
+                           (package_is_template(&context->source.package, file->path) &&
+                            !str_eq(file->path, context->source.inside));
         if (!str_ends(file->path, STR("Chart.yaml")) &&
             (with_templates || !(is_template || str_ends(file->path, STR("values.yaml"))))) {
             buf_printf(out, "%s %zu ", file->path.ptr, file->bytes.len);

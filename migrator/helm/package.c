@@ -402,3 +402,9 @@ const char *package_label(const struct package *package, struct str path)
                           : path_join(arena, package->top,
                                       str_replace(arena, path, STR(UNPACKED "/"), STR("/")).ptr));
 }
+
+bool package_is_template(const struct package *package, struct str path)
+{
+    return str_starts(str_from(path, package_chart_of(package, path)->folder.len),
+                      STR("templates/"));
+}

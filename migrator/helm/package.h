@@ -43,3 +43,6 @@ int package_defaults(json_t **out, const struct package *package, const struct p
 
 /* How diagnostics name one of its files. */
 const char *package_label(const struct package *package, struct str path);
+
+/* Does the file lie below the "templates" of its chart? */
+bool package_is_template(const struct package *package, struct str path);

@@ -21,10 +21,3 @@ int helm_template(struct str *out, struct arena *arena, const file_set *files,
 
 /* Does it merge all the documents of a values file? Some versions read only the first. */
 int helm_merges_documents(bool *out, struct arena *arena, struct diags *diags);
-
-/* Might a template ask the cluster, which "helm template" has none of? */
-static inline bool asks_cluster(struct str template)
-{
-    return str_contains(template, STR(".Capabilities.")) ||
-           str_contains(template, STR("lookup \""));
-}

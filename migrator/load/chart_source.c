@@ -4,49 +4,20 @@
 #include "input/manifest.h"
 #include "load/baseline.h"
 #include "render/answers.h"
+#include "render/loading.h"
+#include "render/other_sources.h"
+#include "render/unfilled.h"
 
-/* Helm prints these in place of what nobody has given, so that a rule which has one shows it. */
-#define NO_VALUE "syncrules-no-value"
+/* Helm prints this for a namespace that nobody has given, so that a rule which has it shows it. */
 #define NO_NAMESPACE "syncrules-no-namespace"
-#define WRAPPED "_syncrules-"
-
-static bool is_template(const struct package *package, struct str path)
-{
-    return str_starts(str_from(path, package_chart_of(package, path)->folder.len),
-                      STR("templates/"));
-}
 
 bool package_has_baseline(const struct package *package)
 {
     VEC_EACH (const struct set_file, file, &package->files)
-        if (is_template(package, file->path) && str_ends(file->path, STR("/" CHART_FILE_NAME)))
+        if (package_is_template(package, file->path) &&
+            str_ends(file->path, STR("/" CHART_FILE_NAME)))
             return true;
     return false;
-}
-
-/* Helm erases "<no value>" at the very end, so a template that includes another still sees it. */
-static file_set with_missing_values_shown(const struct package *package)
-{
-    struct arena *arena = package->place.arena;
-    file_set files = {0};
-    VEC_EACH (struct set_file, each, &package->files) {
-        struct set_file file = *each;
-        const char *name = strrchr(file.path.ptr, '/');
-        if (is_template(package, file.path) && name[1] != '_' &&
-            str_contains(file.bytes, STR("ConfigMap"))) {
-            struct str moved = str_printf(arena, "%.*s/" WRAPPED "%s", (int)(name - file.path.ptr),
-                                          file.path.ptr, name + 1);
-            size_t base_len = package_chart_of(package, moved)->folder.len + strlen("templates");
-            VEC_PUSH(arena, &files, (struct set_file){moved, file.bytes});
-            file.bytes = str_printf(
-                arena,
-                "{{ include (print .Template.BasePath `%s`) . | replace `<no value>` `" NO_VALUE
-                "` }}",
-                moved.ptr + base_len);
-        }
-        VEC_PUSH(arena, &files, file);
-    }
-    return files;
 }
 
 /* Helm names a template by its charts' names or aliases. NULL if none ends like that. */
@@ -56,7 +27,7 @@ static const struct set_file *template_named(const struct package *package, stru
     VEC_EACH (const struct set_file, file, &package->files) {
         const struct packed_chart *chart = package_chart_of(package, file->path);
         struct str inside = str_from(file->path, chart->folder.len);
-        if (is_template(package, file->path) && str_ends(source, inside) &&
+        if (package_is_template(package, file->path) && str_ends(source, inside) &&
             (!found || str_ends(source, str_printf(package->place.arena, "%s/%s",
                                                    chart->metadata.name.ptr, inside.ptr))))
             found = file;
@@ -91,49 +62,15 @@ static void trace_members(member_vec *members, struct arena *arena, struct locat
     }
 }
 
-/* Has an action printed nothing after the literal start of its line, as "tpl" and "get" do? */
-static bool has_bare_start(struct str rules, struct str template, struct arena *arena)
+static int check_given(const struct configmap *configmap, struct str document, struct diags *diags)
 {
-    for (struct str line; str_next(&line, &template, '\n');) {
-        size_t action = str_find(line, STR("{{"));
-        struct str start = str_trim(str_slice(line, 0, action == STR_NOT_FOUND ? 0 : action));
-        if (str_starts(start, STR("/")) &&
-            (str_contains(line, STR("tpl ")) || str_contains(line, STR("get "))) &&
-            str_contains(str_printf(arena, "%.*s\n", STR_ARG(rules)),
-                         str_printf(arena, " %.*s\n", STR_ARG(start))))
-            return true;
-    }
-    return false;
-}
-
-/* Helm renders here as if for a cluster without any API or object of its own. */
-static int check_cluster_questions(const struct package *package, struct diags *diags)
-{
-    int status = 0;
-    VEC_EACH (const struct set_file, file, &package->files) {
-        if (!is_template(package, file->path) || !str_contains(file->bytes, STR("-file.txt:")) ||
-            !asks_cluster(file->bytes))
-            continue;
-        status |= diag_risk(diags, (struct location){package_label(package, file->path)},
-                            "as-rendered", "these rules depend on the cluster, which is not asked");
-        diag_set_fix(diags, "test a value instead, or give a dump of the site");
-    }
-    return status;
-}
-
-static int check_given(const struct configmap *configmap, struct str document, struct str template,
-                       struct diags *diags)
-{
-    size_t data = str_find(document, STR("\ndata:"));
-    struct str rules = data == STR_NOT_FOUND ? STR("") : str_from(document, data);
-    if (str_contains(rules, STR(NO_NAMESPACE))) {
+    if (str_contains(rendered_rules(document), STR(NO_NAMESPACE))) {
         diag_error(diags, configmap->loc, "missing-namespace",
                    "a rule prints the release's namespace");
         return diag_fix(diags,
                         "give it with --namespace, or give this chart as its product's 'deploy'");
     }
-    if (!str_contains(rules, STR(NO_VALUE)) && !str_contains(rules, STR("<nil>")) &&
-        !has_bare_start(rules, template, diags->arena))
+    if (!rules_lack_value(document))
         return 0;
     int status =
         diag_risk(diags, configmap->loc, "missing-value",
@@ -171,9 +108,27 @@ static int add_document(configmap_vec *out, const struct package *package,
         each->ns_missing = str_is(each->ns, NO_NAMESPACE);
         each->ns = each->ns_missing ? STR("default") : each->ns;
         if (source_is_selected(each, selection))
-            status |= check_given(each, document.text, template ? template->bytes : STR(""), diags);
+            status |= check_given(each, document.text, diags);
     }
     return status;
+}
+
+static int check_rule_templates(const struct package *package, const struct helm_call *call,
+                                struct diags *diags)
+{
+    struct chart_context context = {
+        .arena = package->place.arena, .source.package = *package, .uses_helm = true};
+    context_parse_library(&context);
+    str_vec keys = data_key_words(&context);
+    size_t first = diags->list.count;
+    VEC_EACH (const struct library_file, file, &context.files) {
+        struct location loc = {package_label(package, file->path)};
+        if (strrchr(file->path.ptr, '/')[1] == '_' || !mentions_any(file->bytes, &keys))
+            continue;
+        warn_of_cluster_questions(&context, file->bytes, loc, diags);
+        warn_of_erased_values(&context, file->bytes, loc, call, diags);
+    }
+    return diags_raise(diags, first, "as-rendered") | diags_raise(diags, first, "missing-value");
 }
 
 int chart_source_render(struct rendered_chart *out, const struct package *package,
@@ -184,8 +139,7 @@ int chart_source_render(struct rendered_chart *out, const struct package *packag
     struct chart_options given;
     json_t *values = json_kept(arena, json_object()), *more;
     *out = (struct rendered_chart){0};
-    int status =
-        chart_options_read(&given, arena, input, diags) | check_cluster_questions(package, diags);
+    int status = chart_options_read(&given, arena, input, diags);
     VEC_EACH (const struct set_file, file, &package->files)
         if (file->problem && !str_starts(file->path, STR(".")))
             status |= diags_append(diags, file->problem);
@@ -198,7 +152,7 @@ int chart_source_render(struct rendered_chart *out, const struct package *packag
                              .set_strings = given.set_strings,
                              .release =
                                  release.len ? release : package->charts.items[0]->metadata.name};
-    file_set files = with_missing_values_shown(package);
+    file_set files = files_showing_missing_values(package);
     if (status < 0)
         return -1;
     if (helm_template(&out->output, arena, &files, &call, diags) < 0) {
@@ -212,5 +166,5 @@ int chart_source_render(struct rendered_chart *out, const struct package *packag
     rendered_document_vec documents = rendered_documents(arena, out->output);
     VEC_EACH (const struct rendered_document, document, &documents)
         status |= add_document(&out->configmaps, package, *document, call.ns, selection, diags);
-    return status;
+    return status < 0 ? -1 : check_rule_templates(package, &call, diags);
 }

@@ -17,13 +17,6 @@ int context_refuse(const struct chart_context *context, struct diags *diags, str
         context->source.inside.len ? "" : " and this file in its chart");
 }
 
-bool context_is_other_template(const struct chart_context *context, struct str path)
-{
-    const struct packed_chart *chart = package_chart_of(&context->source.package, path);
-    return str_starts(str_from(path, chart->folder.len), STR("templates/")) &&
-           !str_eq(path, context->source.inside);
-}
-
 int context_create(struct chart_context **out, struct arena *arena, const struct located *source,
                    const struct chart_options *options, struct diags *diags)
 {

@@ -36,9 +36,6 @@ struct chart_context {
 int context_create(struct chart_context **out, struct arena *arena, const struct located *source,
                    const struct chart_options *options, struct diags *diags);
 
-/* Is it one of the chart's templates, other than the chart file? */
-bool context_is_other_template(const struct chart_context *context, struct str path);
-
 /* Records that only Helm can read this, and gives -1. */
 int context_refuse(const struct chart_context *context, struct diags *diags, struct location loc,
                    const char *format, ...) PRINTF_LIKE(4);

@@ -3,13 +3,14 @@
 #include "helm/values.h"
 #include "render/given.h"
 
-static void parse_library(struct chart_context *context)
+void context_parse_library(struct chart_context *context)
 {
     struct arena *arena = context->arena;
     VEC_EACH (const struct set_file, file, &context->source.package.files) {
         struct library_file parsed = {file->path, file->bytes};
         struct text text = {.file = file->path.ptr, .utf8 = file->bytes};
-        if (!context_is_other_template(context, file->path) || !file->bytes.len)
+        if (!package_is_template(&context->source.package, file->path) ||
+            str_eq(file->path, context->source.inside) || !file->bytes.len)
             continue;
         if (template_parse(&parsed.tree, arena, &text, false, &(struct diags){arena}) < 0)
             parsed.tree = (struct template_tree){0};
@@ -70,7 +71,7 @@ int context_load(struct chart_context *context, const struct template_tree *tree
             return -1;
         context->chart = package_chart_of(&source->package, source->inside);
         context->uses_helm = helm_is_installed(context->arena);
-        parse_library(context);
+        context_parse_library(context);
     }
     VEC_PUSH(context->arena, &context->files,
              (struct library_file){source->inside, source->bytes, *tree});

@@ -184,6 +184,7 @@ static bool is_pure_lookup(const struct expr *call)
 static struct expr *parse_command(struct parser *parser, int depth)
 {
     struct expr *call = create(parser, (struct expr){EXPR_CALL});
+    const char *start = parser->rest.ptr;
     while (!strchr("|)", peek(parser))) {
         /* After its name, "template" takes a whole pipeline. */
         bool takes_rest = call->parts.count == 2 && expr_calls(call, "template") && !depth;
@@ -195,6 +196,7 @@ static struct expr *parse_command(struct parser *parser, int depth)
     }
     if (call->parts.count < 2)
         return call->parts.count ? call->parts.items[0] : NULL;
+    call->source = str_trim((struct str){start, (size_t)(parser->rest.ptr - start)});
     const struct expr *head = call->parts.items[0];
     call->is_impure &= !is_pure_lookup(call);
     call->is_new = head->is_new || (call->parts.items[1]->is_new &&

@@ -18,6 +18,7 @@ struct expr {
     enum expr_type type;
     struct str word;   /* a literal or a function as written; a local's "$x" or "." */
     struct str fields; /* ".a.b" */
+    struct str source; /* of a call: its text in the template */
     VEC(struct expr *) parts;
 
     size_t size;    /* of the whole tree */

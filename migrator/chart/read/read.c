@@ -9,10 +9,12 @@
 #include "chart/read/structure.h"
 #include "input/caps.h"
 #include "input/thin_dump.h"
+#include "render/given.h"
 #include "render/loading.h"
 #include "render/obstacles.h"
 #include "render/other_sources.h"
 #include "render/rendering.h"
+#include "render/unfilled.h"
 #include "rules/source.h"
 
 struct job {
@@ -241,16 +243,15 @@ static int read_other_sources(struct job *job)
     return 0;
 }
 
-/* A plan covers both answers, but one rendering has Helm's guess. */
-static void warn_of_cluster_questions(const struct reader *reader)
+static void warn_of_unfilled(const struct job *job)
 {
-    size_t data = str_find(reader->text.utf8, STR("\ndata:"));
-    if (data == STR_NOT_FOUND || !asks_cluster(str_from(reader->text.utf8, data)) ||
-        reader->context->options.rendered)
-        return;
-    diag_warning(reader->diags, (struct location){reader->text.file}, "as-rendered",
-                 "these rules depend on the cluster, which is not asked");
-    diag_set_fix(reader->diags, "test a value instead, or give a dump of the site");
+    const struct reader *reader = &job->reader;
+    struct location loc = {reader->text.file};
+    struct helm_call call = given_for_top(reader->context);
+    if (!job->wants_entries) /* a plan covers both answers, but one rendering has Helm's guess */
+        warn_of_cluster_questions(reader->context, reader->text.utf8, loc, reader->diags);
+    if (!reader->context->options.from_plan)
+        warn_of_erased_values(reader->context, reader->text.utf8, loc, &call, reader->diags);
 }
 
 static int read_source(struct job *job, struct arena *arena, const struct located *source,
@@ -270,8 +271,8 @@ static int read_source(struct job *job, struct arena *arena, const struct locate
     status = is_manifest ? read_manifest(job) : read_template(job);
     if (status == 0 && job->wants_entries)
         find_generated(job);
-    if (status == 0 && !job->wants_entries)
-        warn_of_cluster_questions(reader);
+    if (status == 0 && !is_manifest && !options->rendered)
+        warn_of_unfilled(job);
     if (status == 0)
         status = read_other_sources(job);
     for (size_t i = 0; i < context->assumptions.count && status == 0; i++)
