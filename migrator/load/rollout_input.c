@@ -36,27 +36,53 @@ static int check_settings(const struct input_options *input, const struct migrat
     return status;
 }
 
-/* A dump that is no site of the plan by name stands for one that is. */
-static void require_all_sites(const dump_vec *dumps, const planned_site_vec *sites,
+/* The site's own name says most, then its uid, and the name of the file that the plan had least. */
+static bool is_dump_of(const struct site *dump, const struct planned_site *site)
+{
+    if (site->is_declared || strcmp(dump->name, dump->file) != 0 || !site->uid.len ||
+        !site_uid(dump).len)
+        return str_is(site->name, dump->name);
+    return str_eq(site->uid, site_uid(dump));
+}
+
+/* Two dumps of one cluster count once. */
+static site_vec distinct_sites(struct arena *arena, const site_vec *dumps)
+{
+    struct intern seen = {arena};
+    site_vec distinct = {0};
+    VEC_EACH (const struct site, dump, dumps) {
+        struct str uid = site_uid(dump);
+        bool is_new;
+        intern_add(&seen, uid.len ? uid : str_of(path_real(arena, dump->file)), &is_new);
+        if (is_new)
+            VEC_PUSH(arena, &distinct, *dump);
+    }
+    return distinct;
+}
+
+/* Of a site that has no name and no uid, the plan knows only that it exists: any spare dump will
+ * do. */
+static void require_all_sites(const site_vec *given, const planned_site_vec *sites,
                               struct diags *diags)
 {
-    struct intern names = {diags->arena}, files = {diags->arena};
+    site_vec dumps = distinct_sites(diags->arena, given);
+    size_t spare_count = dumps.count, nameless_count = 0;
     str_vec missing = {0};
-    VEC_EACH (const struct dump, dump, dumps) {
-        bool is_new;
-        intern_add(&files, str_of(path_real(diags->arena, dump->site.file)), &is_new);
-        if (is_new)
-            intern_add(&names, str_of(dump->site.name), NULL);
-    }
-    VEC_EACH (const struct planned_site, site, sites)
-        if (intern_find(&names, site->name) == INTERN_ABSENT)
+    VEC_EACH (const struct planned_site, site, sites) {
+        bool has_dump = false;
+        VEC_EACH (const struct site, dump, &dumps)
+            has_dump |= is_dump_of(dump, site);
+        spare_count -= has_dump && spare_count;
+        nameless_count += !has_dump && !site->is_declared && !site->uid.len;
+        if (!has_dump)
             VEC_PUSH(diags->arena, &missing, site->name);
-    if (!dumps->count || names.keys.count >= sites->count)
+    }
+    if (!given->count || (missing.count == nameless_count && nameless_count <= spare_count))
         return;
     diag_risk(diags, NO_LOCATION, "site-missing",
-              "the plan has %zu sites, and no dump of its own is named for %s", sites->count,
-              str_join(diags->arena, &missing, ", ").ptr);
-    diag_set_fix(diags, "give every site's with --cluster, since all of them get the chart");
+              "the plan has %zu %s, and no dump of its own is given for %s", sites->count,
+              plural(sites->count, "site", "sites"), str_join(diags->arena, &missing, ", ").ptr);
+    diag_set_fix(diags, "give each with --cluster NAME=DUMP, since all of them get the chart");
 }
 
 static int read_sites(site_vec *sites, struct arena *arena, const struct input_options *input,
@@ -75,7 +101,7 @@ static int read_sites(site_vec *sites, struct arena *arena, const struct input_o
     }
     VEC_EACH (const struct dump, dump, &dumps)
         VEC_PUSH(arena, sites, dump->site);
-    require_all_sites(&dumps, &request->sites, diags);
+    require_all_sites(sites, &request->sites, diags);
     return dumps_check_times(&dumps, diags);
 }
 

@@ -142,6 +142,12 @@ const struct site_source *site_source(const struct site *site, struct str id)
                : NULL;
 }
 
+struct str site_uid(const struct site *site)
+{
+    const struct source *baseline = source_find(&site->sources, site->baseline_id);
+    return baseline ? baseline->configmap->uid : STR("");
+}
+
 struct str site_doubt(struct arena *arena, const struct site *site)
 {
     for (size_t i = 0; i < site->sources.count; i++)

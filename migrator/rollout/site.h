@@ -54,6 +54,9 @@ struct site site_create(struct arena *arena, const char *name, const source_vec 
 /* NULL if there is no such ConfigMap, or it lacks the label. */
 const struct site_source *site_source(const struct site *site, struct str id);
 
+/* That of its baseline, which no other cluster has; empty without one. */
+struct str site_uid(const struct site *site);
+
 /* Why nothing can be proved here, as a clause; empty if the layers in force are known. */
 struct str site_doubt(struct arena *arena, const struct site *site);
 

@@ -151,6 +151,7 @@ struct planned_site {
     str_vec value_files;
 
     bool was_dumped; /* or else the rest is of its rendering */
+    struct str uid;  /* of its baseline, which tells its later dumps from others; may be empty */
     int64_t weight;  /* of its baseline */
     size_t layer_count;
     size_t own_line_count, missing_line_count; /* of its baseline, against the chart */

@@ -137,7 +137,7 @@ static void copy_stored(struct stage *stage, int64_t version)
     if (sum != database_number(stage, "SELECT checksum FROM stored.seal"))
         database_fail(stage, "its content does not match its checksum");
     database_run(stage, "BEGIN");
-    if (version < STAGE_VERSION)
+    if (version < 3) /* later versions only added tables and columns */
         database_run(stage,
                      version == 1 ? embedded_upgrade_from_1_sql : embedded_upgrade_from_2_sql);
     struct intern ours = table_names(stage, "main"), stored = table_names(stage, "stored");

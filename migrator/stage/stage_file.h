@@ -4,7 +4,7 @@
 #include "stage/stage.h"
 
 #define STAGE_FILE_NAME "staging.db"
-#define STAGE_VERSION 3
+#define STAGE_VERSION 4
 
 /* The bytes of the file: the same for the same migration. */
 int stage_serialize(struct str *bytes, struct arena *arena, struct stage *stage,

@@ -198,6 +198,7 @@ const struct stage_table inventory_tables[] = {
         {"dump", COLUMN_OPTIONAL, AT(planned_site, dump)},
         {"has_values", COLUMN_BOOL, AT(planned_site, has_values)},
         {"dumped", COLUMN_BOOL, AT(planned_site, was_dumped)},
+        {"baseline_uid", COLUMN_OPTIONAL, AT(planned_site, uid)},
         {"weight", COLUMN_INT64, AT(planned_site, weight)},
         {"layers", COLUMN_SIZE, AT(planned_site, layer_count)},
         {"own_lines", COLUMN_SIZE, AT(planned_site, own_line_count)},

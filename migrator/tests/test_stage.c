@@ -198,7 +198,7 @@ static void refuses_a_newer_or_an_edited_file(void **state)
 {
     (void)state;
     static const char *const edits[][2] = {
-        {"PRAGMA user_version = 4", "has version 4"},
+        {"PRAGMA user_version = 99", "has version 99"},
         {"PRAGMA application_id = 1", "did not write it"},
         {"UPDATE entry SET rule = '^/u/' WHERE id = 1", "checksum"},
         {"UPDATE guard SET configmap_id = 5", "checksum"},

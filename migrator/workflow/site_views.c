@@ -140,6 +140,7 @@ static void list_site(const struct job *job, const struct live_baseline *live,
     struct planned_site planned =
         site->declared ? *site->declared : (struct planned_site){str_of(site->name)};
     planned.was_dumped = site->file != NULL;
+    planned.uid = site_uid(site);
     planned.weight = fitted->chart.weight;
     planned.layer_count = site->others.layers.count;
     planned.missing_line_count = live->chart->entries.count;

@@ -1,4 +1,4 @@
--- The staging database, version 3. docs/output.md describes it.
+-- The staging database, version 4. docs/output.md describes it.
 --
 -- In every table, id counts the rows from 0, in the order in which they are read back. Times are
 -- Unix times. Text that is not UTF-8, or holds a NUL, is stored as a BLOB. A table comes after those
@@ -6,7 +6,7 @@
 
 PRAGMA page_size = 1024; -- most tables are tiny
 PRAGMA application_id = 0x53594e52; -- "SYNR"
-PRAGMA user_version = 3;
+PRAGMA user_version = 4;
 PRAGMA foreign_keys = ON;
 PRAGMA secure_delete = ON; -- unused bytes are zero, so equal content gives equal files
 
@@ -181,6 +181,7 @@ CREATE TABLE site (
     dump TEXT, -- the file that is named there, from the folder of this database
     has_values INTEGER NOT NULL DEFAULT 0 CHECK (has_values IN (0, 1)),
     dumped INTEGER NOT NULL DEFAULT 1 CHECK (dumped IN (0, 1)),
+    baseline_uid TEXT,
     weight INTEGER NOT NULL DEFAULT 0 CHECK (weight >= 0),
     layers INTEGER NOT NULL CHECK (layers >= 0),
     own_lines INTEGER NOT NULL CHECK (own_lines >= 0),

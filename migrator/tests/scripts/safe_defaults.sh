@@ -28,6 +28,40 @@ test_a_missing_value_gives_no_snapshot() {
     expect 0 compile chart -o snap --set tenant=red --strict
 }
 
+# team_chart VALUES LINE: a chart of one rule ConfigMap, in the folder "team".
+team_chart() {
+    write team/Chart.yaml 'apiVersion: v2' 'name: team' 'version: 1.0.0'
+    write team/values.yaml "$1"
+    write team/templates/rules.yaml "$(layer a/rules sync-prefix: "$2")"
+}
+
+test_nor_does_one_that_tpl_or_get_erases() {
+    local line values='{path: "/s/{{ .Values.m.tenant }}/", m: {other: x}}'
+    for line in '{{ tpl .Values.path . }}' '{{ . | tpl .Values.path | lower }}x' \
+        '/s/{{ get .Values.m "tenant" }}/x' '{{ printf "/s/%s/" (get .Values.m "tenant") }}' \
+        '/s/{{ get .Values.m "tenant" | lower }}/' '{{ include "path" . }}'; do
+        chart "$values" sync-prefix: "$line"
+        team_chart "$values" "$line"
+        echo '{{ define "path" }}{{ tpl .Values.path . }}{{ end }}' |
+            tee chart/templates/_path.tpl >team/templates/_path.tpl
+        risk 2 missing-value compile chart -o snap
+        risk 2 missing-value compile team -n a -o snap
+        expect 0 compile chart team -n cpaas-system --set m.tenant=red -o given
+        lacks said missing-value
+    done
+    team_chart "$values" '/s/{{ get .Values.m "tenant" | default "all" }}/'
+    expect 0 compile team -n a -o snap
+}
+
+test_nor_does_a_helper_that_asks_the_cluster() {
+    chart '' sync-prefix: '/s/{{ include "group" . }}/'
+    team_chart '' '/s/{{ include "group" . }}/'
+    echo '{{ define "group" }}{{ .Capabilities.APIVersions.Has "a/v1" | ternary "a" "b" }}{{ end }}' |
+        tee chart/templates/_group.tpl >team/templates/_group.tpl
+    risk 1 as-rendered compile chart -o snap
+    risk 2 as-rendered compile team -n a -o snap
+}
+
 test_nor_does_a_variable_that_nothing_expanded() {
     layer a/rules sync-prefix: '/s/${TENANT}/' >rules.yaml
     risk 2 unexpanded-variable compile rules.yaml -o snap
@@ -110,6 +144,33 @@ test_an_edit_in_the_output_is_not_erased() {
     has out/products/a/configmap.yaml /mine/
     risk 2 edited-output migrate chart -o out
     lacks out /mine/
+}
+
+test_an_unfinished_search_for_bypasses_fails_check() {
+    baseline sync-regexp: '^/x/.*-.{20}.{20}$' '^/x/.*a.{30}$' >baseline.yaml
+    layer a/a-rules sync-regexp: '^/x/.*-.{40}$' ignore-kvs: '/x/ y' |
+        sed 's/^  annotations:/&\n    syncrules\/migrated: a/' >rules.yaml
+    expect 1 check rules.yaml baseline.yaml
+    says 'error: the search for bypassed lines did not finish'
+    says '--accept bypass-unknown'
+}
+
+test_no_other_dump_stands_in_for_a_site() {
+    chart '' sync-prefix: /a/ /s/
+    product a 'prefixes: [/a/]'
+    local site
+    for site in east west north; do
+        sed "s/^metadata:/&\n  uid: $site/" "$TEMPLATE" >$site.yaml
+    done
+    migrate --cluster east.yaml --cluster west.yaml
+    accepted <out/products/a/configmap.yaml | tee -a east.yaml west.yaml >>north.yaml
+    local gate=(cleanup chart --plan out --product a --cluster east.yaml)
+    mv west.yaml today.yaml
+    expect 0 "${gate[@]}" --cluster today.yaml
+    risk 1 site-missing "${gate[@]}" --cluster north.yaml
+    cp east.yaml west.yaml
+    risk 1 site-missing "${gate[@]}" --cluster west.yaml
+    risk 1 site-missing "${gate[@]}" --cluster west.yaml=west.yaml
 }
 
 test_a_gate_needs_a_fresh_dump_of_every_site() {
