@@ -9,7 +9,7 @@ BUILD = scripts/build.sh "$$BUILD_DIR"
 CTEST = scripts/with-tools.sh --if-possible helm helm3 helm4 kustomize -- \
 	ctest --output-on-failure --no-tests=error --parallel $(JOBS) --test-dir
 
-.PHONY: all demo test sanitize lint docs e2e bench fuzz portable install static package clean
+.PHONY: all demo test sanitize lint docs golden e2e bench fuzz portable install static package clean
 .NOTPARALLEL:
 
 all:
@@ -40,6 +40,9 @@ lint:
 docs: all
 	"$$BUILD_DIR/bin/syncrules" help --format markdown > docs/cli.md
 	"$$BUILD_DIR/bin/syncrules" help codes > docs/codes.md
+
+golden: all
+	@UPDATE_GOLDEN=1 $(CTEST) "$$BUILD_DIR" -R golden
 
 e2e: all
 	@scripts/setup.sh package e2e
