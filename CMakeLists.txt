@@ -52,9 +52,9 @@ set(folders
     compiler/reference compiler/snapshot
     compiler/prove compiler/lint compiler/evaluate compiler/audit
     migrator/phrase migrator/template migrator/helm migrator/render migrator/chart
-    migrator/history migrator/stage migrator/owners migrator/plan
-    migrator/rollout migrator/emit migrator/audit_report migrator/refresh migrator/load
-    migrator/workflow migrator/cli)
+    migrator/history migrator/migration migrator/stage migrator/owners migrator/load
+    migrator/publish migrator/emit migrator/pages migrator/plan migrator/ship migrator/rollout
+    migrator/sites migrator/cli migrator/commands migrator/program)
 if(SYNCRULES_TESTS)
     pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
     enable_testing()

@@ -61,7 +61,7 @@ def read_layers(problems: list[str]) -> dict[str, Layer]:
 
 def check_file(path: Path, layers: dict[str, Layer]) -> Iterator[str]:
     name = path.parts[1]
-    if path.parts[0] not in ("compiler", "migrator") or name == "tests":
+    if path.parts[0] not in ("compiler", "migrator") or "tests" in path.parts:
         return
     if name not in layers:
         yield f"{path}: its folder is not listed in CMakeLists.txt"
@@ -85,7 +85,7 @@ def find_circle() -> Iterator[str]:
     for path in sorted([*Path("compiler").rglob("*.[ch]"), *Path("migrator").rglob("*.[ch]")]):
         unit = Path(*path.parts[1:]).with_suffix("")
         for include in map(INCLUDE.match, path.read_text(encoding="utf-8").splitlines()):
-            if include and include[1] == '"' and path.parts[1] != "tests":
+            if include and include[1] == '"' and "tests" not in path.parts:
                 other = Path(include[2]) if "/" in include[2] else unit.parent / include[2]
                 if other.with_suffix("") != unit:
                     included.setdefault(str(unit), set()).add(str(other.with_suffix("")))

@@ -24,7 +24,7 @@ ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "${JOB
 echo "musl"
 for folder in $(find compiler migrator -name '*.c' ! -path '*/tests/*' | sed 's,/[^/]*$,,' | sort -u); do
     musl-gcc -fsyntax-only -std=c11 -Wall -Werror -D_GNU_SOURCE -DSYNCRULES_VERSION='""' \
-        -Icompiler -Imigrator -I"$build/$folder" -isystem "$prefix/include" "$folder"/*.c
+        -Icompiler -Imigrator -I"$build/$(echo "$folder" | cut -d/ -f1-2)" -isystem "$prefix/include" "$folder"/*.c
 done
 echo "POSIX alone"
 musl-gcc -fsyntax-only -std=c11 -Wall -Werror -D_POSIX_C_SOURCE=200809L -U__linux__ -Icompiler \

@@ -20,6 +20,7 @@ build                          nettle-dev            has_library nettle
 build                          zlib1g-dev            has_library zlib
 demo,test,bench,e2e,package    git                   has_command git
 test                           libcmocka-dev         has_library cmocka
+test                           jq                    has_command jq
 test,lint,bench,fuzz,e2e       python3               has_command python3
 lint                           clang-format          has_command clang-format
 lint                           clang-tidy            has_command clang-tidy

@@ -149,3 +149,12 @@ int options_parse(struct invocation *run, int argc, char **argv)
             return -1;
     return check_complete(run);
 }
+
+option_vec command_options(struct arena *arena, const struct command *command)
+{
+    option_vec options = {0};
+    for (size_t list = 0; list < MAX_OPTION_LISTS && command->options[list]; list++)
+        for (const struct option *option = command->options[list]; option->name; option++)
+            VEC_PUSH(arena, &options, *option);
+    return options;
+}

@@ -129,7 +129,7 @@ static size_t count_stdin(const struct invocation *run)
     return count;
 }
 
-static const char *file_operand(const struct invocation *run)
+const char *file_operand(const struct invocation *run)
 {
     return run->operands.count ? run->operands.items[0] : NULL;
 }
@@ -164,14 +164,6 @@ struct input_options input_options_of(const struct invocation *run)
 struct dump_request dump_request_of(const struct invocation *run)
 {
     return (struct dump_request){option_values(run, "cluster"), option_values(run, "previous")};
-}
-
-struct inventory_request inventory_request_of(const struct invocation *run)
-{
-    return (struct inventory_request){.input = input_options_of(run),
-                                      .file = file_operand(run),
-                                      .with = option_values(run, "with"),
-                                      .dumps = dump_request_of(run)};
 }
 
 struct decider_request decider_request_of(const struct invocation *run)

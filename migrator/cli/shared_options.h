@@ -2,9 +2,8 @@
 #pragma once
 
 #include "cli/command.h"
-#include "load/rollout_input.h"
-#include "workflow/decide.h"
-#include "workflow/inventory.h"
+#include "load/decide.h"
+#include "sites/rollout_input.h"
 
 extern const struct option source_options[], site_options[], reading_options[], chart_options[],
     baseline_options[], decider_options[], coverage_options[], proof_options[], rollout_options[],
@@ -12,9 +11,9 @@ extern const struct option source_options[], site_options[], reading_options[], 
 
 /* An option that the command does not have keeps its default. */
 struct input_options input_options_of(const struct invocation *run);
-struct inventory_request inventory_request_of(const struct invocation *run);
 struct decider_request decider_request_of(const struct invocation *run);
 struct dump_request dump_request_of(const struct invocation *run);
 int rollout_request_of(struct rollout_request *out, const struct invocation *run);
 
+const char *file_operand(const struct invocation *run); /* NULL without one */
 int option_budget(uint64_t *budget, const struct invocation *run);

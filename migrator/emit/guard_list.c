@@ -1,7 +1,5 @@
 #include "emit/guard_list.h"
 
-#include "emit/wording.h"
-
 static struct str final_home(struct arena *arena, const struct migration *migration,
                              const struct entry *entry)
 {

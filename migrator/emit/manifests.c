@@ -5,8 +5,8 @@
 #include "base/utf8.h"
 #include "emit/guard_list.h"
 #include "emit/yaml_text.h"
+#include "migration/planned_lines.h"
 #include "rules/marks.h"
-#include "stage/planned_lines.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* A product's YAML files, as text. The product must have at least one planned ConfigMap. */
 #pragma once
 
-#include "stage/migration.h"
+#include "migration/migration.h"
 
 /* How configmap.yaml starts, before the product's name. */
 #define MANIFEST_TITLE "# etcd-sync replication rules of "

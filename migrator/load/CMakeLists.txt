@@ -1,2 +1,2 @@
 syncrules_module(load
-    USES base rules etcd input events folders snapshot helm render chart stage owners plan rollout emit refresh)
+    USES base rules etcd input events folders snapshot evaluate helm render chart stage owners)

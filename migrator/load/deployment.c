@@ -1,7 +1,6 @@
 #include "load/deployment.h"
 
 #include "base/file.h"
-#include "emit/product_chart.h"
 #include "folders/kustomization.h"
 #include "folders/search.h"
 #include "helm/locate.h"

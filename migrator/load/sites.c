@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/suggest.h"
-#include "rollout/site_values.h"
 
 #include <unistd.h>
 
@@ -36,25 +35,4 @@ int dump_name(struct named_dump *out, struct arena *arena, const char *argument,
             *out = (struct named_dump){.argument = argument, .name = site->name.ptr, .site = site};
     }
     return is_named && has_sites ? site_find(&out->site, sites, name, diags) : 0;
-}
-
-int site_render(struct site *site, struct arena *arena, const struct chart *chart,
-                const struct migration *plan, struct diags *diags)
-{
-    if (!site->declared || !site->declared->has_values)
-        return 0;
-    struct chart *rendering = ARENA_NEW(arena, struct chart);
-    struct site_values *values = ARENA_NEW(arena, struct site_values);
-    struct diags found = diags_aside(diags);
-    /* The chart's first reading has given the warnings. */
-    if (chart_read_for_site(rendering, arena, chart, &site->declared->value_files, &found) < 0 ||
-        (plan && site_values_render(values, arena, plan, rendering, &found) < 0)) {
-        diags_append(diags, &found);
-        diag_note(diags, NO_LOCATION, "site-values", "that is with the values of the site %s",
-                  site->name);
-        return -1;
-    }
-    site->rendering = rendering;
-    site->values = plan ? values : NULL;
-    return 0;
 }

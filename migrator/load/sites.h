@@ -3,7 +3,6 @@
 
 #include "load/request.h"
 #include "owners/products.h"
-#include "rollout/site.h"
 
 /* An unknown name is an error. */
 int site_find(const struct planned_site **out, const planned_site_vec *sites, struct str name,
@@ -19,8 +18,3 @@ struct named_dump {
 /* Reads FILE or NAME=FILE. A FILE is of the site whose dump it is said to be. */
 int dump_name(struct named_dump *out, struct arena *arena, const char *argument,
               const planned_site_vec *sites, struct diags *diags);
-
-/* If the site's values are given, renders the chart with them, and the charts of the plan, which
- * may be NULL. */
-int site_render(struct site *site, struct arena *arena, const struct chart *chart,
-                const struct migration *plan, struct diags *diags);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "load/request.h"
-#include "stage/migration.h"
+#include "migration/migration.h"
 
 /* Also makes the plan's baseline and kvs separator the defaults of *input. The sites of
  * products.yaml count in place of the plan's of the same name. */

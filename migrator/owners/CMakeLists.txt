@@ -1,1 +1,1 @@
-syncrules_module(owners USES base pattern rules input history stage WRAPS PkgConfig::pcre2)
+syncrules_module(owners USES base pattern rules input history migration stage WRAPS PkgConfig::pcre2)

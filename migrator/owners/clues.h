@@ -4,7 +4,7 @@
 
 #include "base/intern.h"
 #include "history/history.h"
-#include "stage/migration.h"
+#include "migration/migration.h"
 
 enum clue_type {
     CLUE_HEADING,   /* the comment that it stands under, less decoration and remarks */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "history/history.h"
-#include "stage/migration.h"
+#include "migration/migration.h"
 
 #define PRODUCTS_FILE "products.yaml"
 #define PRODUCTS_VERSION 1

@@ -1,1 +1,1 @@
-syncrules_module(plan USES base rules input reference prove chart stage owners)
+syncrules_module(plan USES base rules input reference prove chart migration owners)

@@ -5,8 +5,8 @@
  * edits the chart or a site's values, so none can change replication. */
 #pragma once
 
+#include "migration/migration.h"
 #include "plan/options.h"
-#include "stage/migration.h"
 
 /* Gives the argument "advice" to the reason of each entry that a trial has freed. plan_steps is
  * what the plan itself took, and limits the trials. Gives the change that frees most, if any. */

@@ -2,8 +2,8 @@
  * It can be put into words, and made to a copy of a migration. */
 #pragma once
 
+#include "migration/migration.h"
 #include "plan/options.h"
-#include "stage/migration.h"
 
 struct change {
     size_t charted; /* the product that gets "ship: helm", or NO_INDEX */

@@ -1,8 +1,8 @@
 /* What a plan must live with. */
 #pragma once
 
+#include "migration/planned_lines.h"
 #include "plan/site_view.h"
-#include "stage/planned_lines.h"
 
 #define DEFAULT_MAX_GUARDS 8
 

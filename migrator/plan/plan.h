@@ -6,9 +6,9 @@
  * judges the text that is emitted from it. */
 #pragma once
 
+#include "migration/migration.h"
 #include "plan/options.h"
 #include "plan/trial.h"
-#include "stage/migration.h"
 
 /* Fills in the fates, ConfigMaps and hazards of an inventoried migration. Gives the number of steps
  * that the prover took. */

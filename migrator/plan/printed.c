@@ -1,8 +1,8 @@
 #include "plan/printed.h"
 
 #include "base/utf8.h"
+#include "migration/planned_lines.h"
 #include "rules/narrow.h"
-#include "stage/planned_lines.h"
 
 /* How much stands before the first action. */
 static size_t head_len(struct printed whole)

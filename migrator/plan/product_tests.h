@@ -2,8 +2,8 @@
  * it overrides what is left of the baseline. They hold once the migration is complete. */
 #pragma once
 
+#include "migration/migration.h"
 #include "plan/options.h"
-#include "stage/migration.h"
 
 /* Fills in each product's tests, as far as it has such cases. end_state includes the baseline. */
 void find_product_tests(struct migration *migration, struct arena *arena,

@@ -7,9 +7,9 @@
  * "Cleaned up" implies the product's "applied", so no state has a clean-up without them. */
 #pragma once
 
+#include "migration/planned_lines.h"
 #include "prove/compare.h"
 #include "prove/witness.h"
-#include "stage/planned_lines.h"
 
 #include <assert.h>
 

@@ -1,1 +1,1 @@
-syncrules_module(rollout USES base json rules runtime snapshot prove chart stage plan)
+syncrules_module(rollout USES base json rules runtime snapshot prove chart migration plan ship)

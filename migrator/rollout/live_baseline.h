@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "chart/setting.h"
 #include "plan/site_view.h"
-#include "rollout/setting.h"
 #include "rollout/site.h"
 
 struct live_baseline {

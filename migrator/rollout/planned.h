@@ -1,7 +1,7 @@
 /* A stored plan in the terms of a cluster: layers, and rules that are known by kind and text. */
 #pragma once
 
-#include "rollout/site_values.h"
+#include "ship/site_values.h"
 
 struct planned_layer {
     const struct layer *layer;   /* as the plan writes it */

@@ -8,9 +8,9 @@
  *     unknown     it could be anything; a proof holds only if that cannot matter */
 #pragma once
 
+#include "migration/migration.h"
 #include "plan/rollout_proof.h"
 #include "rules/source.h"
-#include "stage/migration.h"
 
 enum standing {
     STANDING_REJECTED, /* by us, or by its annotation */

@@ -1,3 +1,3 @@
-syncrules_module(stage USES base phrase rules helm chart WRAPS PkgConfig::sqlite PkgConfig::jansson)
+syncrules_module(stage USES base phrase rules migration WRAPS PkgConfig::sqlite PkgConfig::jansson)
 file(GLOB queries CONFIGURE_DEPENDS sql/*.sql)
 syncrules_embed(stage ${queries})

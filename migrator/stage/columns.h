@@ -1,7 +1,7 @@
 /* Which member of a struct a column holds. */
 #pragma once
 
-#include "stage/migration.h"
+#include "migration/migration.h"
 
 enum column_type {
     COLUMN_TEXT,     /* struct str */

@@ -7,7 +7,7 @@
  *     stage_serialize (stage/stage_file.h) */
 #pragma once
 
-#include "stage/migration.h"
+#include "migration/migration.h"
 
 struct stage;
 

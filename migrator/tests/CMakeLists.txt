@@ -11,11 +11,3 @@ syncrules_tests(migrator_test_support)
 foreach(call open write fsync close mkdir rename system_exchange remove)
     target_link_options(test_write_faults PRIVATE LINKER:--wrap=${call})
 endforeach()
-
-file(GLOB scripts CONFIGURE_DEPENDS scripts/*.sh)
-foreach(script ${scripts})
-    cmake_path(GET script STEM name)
-    add_test(NAME ${name} COMMAND sh -c "PATH=\"$0:$PATH\" exec \"$1\""
-        ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${script})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
-endforeach()

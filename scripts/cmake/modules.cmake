@@ -4,7 +4,8 @@
 # WRAPS lists the outside libraries, whose types stay inside it.
 function(syncrules_module name)
     cmake_parse_arguments(arg "" "" "USES;WRAPS" ${ARGN})
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+    list(FILTER sources EXCLUDE REGEX "(^|/)tests/")
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
     add_library(${name} STATIC ${sources})
     target_compile_definitions(${name} PUBLIC _GNU_SOURCE)
@@ -31,13 +32,22 @@ function(syncrules_embed target)
     file(CONFIGURE OUTPUT embedded.h CONTENT "${declarations}")
 endfunction()
 
-# Makes each test_*.c of this folder a cmocka program, linked with ARGN.
+# Finds the tests of the parent folder and all below it. A test_*.c is a cmocka program, linked with
+# ARGN; a *.sh is a script, which finds the program on PATH.
 function(syncrules_tests)
-    file(GLOB sources CONFIGURE_DEPENDS test_*.c)
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${parent}/test_*.c)
+    list(FILTER sources INCLUDE REGEX "/tests/test_[^/]*$")
     foreach(source ${sources})
         cmake_path(GET source STEM name)
         add_executable(${name} ${source})
         target_link_libraries(${name} PRIVATE ${ARGN})
         add_test(NAME ${name} COMMAND ${name})
+    endforeach()
+    file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${parent} ${parent}/*.sh)
+    foreach(script ${scripts})
+        add_test(NAME ${script} COMMAND sh -c "PATH=\"$0:$PATH\" exec \"$1\""
+            ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${parent}/${script})
+        set_tests_properties(${script} PROPERTIES SKIP_RETURN_CODE 77)
     endforeach()
 endfunction()

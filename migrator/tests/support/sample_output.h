@@ -1,7 +1,7 @@
 /* Outputs for the tests of OUT. Each generation has other contents, and a product of its own. */
 #pragma once
 
-#include "emit/outdir.h"
+#include "publish/outdir.h"
 
 out_file_vec sample_output(struct arena *arena, int generation);
 

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "emit/branch.h"
-
-#include <stdio.h>
-
-/* What became of it, and the commands that push it and open its pull request. body is the file with
- * the text of that, or NULL for the commit's own. */
-void print_branch(FILE *stream, struct arena *arena, const struct branch *branch, const char *body);

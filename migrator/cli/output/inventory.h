@@ -1,7 +1,0 @@
-/* The two forms in which an inventory is printed (docs/output.md). */
-#pragma once
-
-#include "workflow/inventory.h"
-
-void print_inventory_text(struct arena *arena, const struct inventory_listing *listing);
-void print_inventory_json(struct arena *arena, const struct inventory_listing *listing);

@@ -1,8 +1,0 @@
-/* plan.json: an export of the plan, for scripts (docs/output.md). We never read it. */
-#pragma once
-
-#include "stage/migration.h"
-
-#define PLAN_JSON_VERSION 1
-
-struct str emit_plan_json(struct arena *arena, const struct migration *migration);

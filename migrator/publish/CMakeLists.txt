@@ -1,0 +1,1 @@
+syncrules_module(publish USES base input git WRAPS PkgConfig::git2)

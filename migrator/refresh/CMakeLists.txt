@@ -1,1 +1,0 @@
-syncrules_module(refresh USES base rules input prove helm chart stage plan emit)

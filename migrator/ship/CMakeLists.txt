@@ -1,0 +1,1 @@
+syncrules_module(ship USES base json helm chart migration publish emit pages plan)

@@ -1,0 +1,1 @@
+syncrules_module(sites USES base git load publish plan rollout)
