@@ -14,7 +14,7 @@ struct finder {
     index_vec owners;                    /* by serial: the rule's product, or NO_INDEX */
     struct product_test *found;          /* CASE_COUNT for each product */
     enum event_type event;
-    bool has_opaque;
+    bool *is_unfit; /* by serial: what it decides of a PUT depends on an opaque line */
 };
 
 static void try_case(struct finder *finder, struct region *region, size_t product,
@@ -44,6 +44,14 @@ static bool is_candidate(const struct placed_rule *placed)
     return kinds[placed->rule->kind].role == ROLE_CANDIDATE;
 }
 
+static size_t product_to_test(const struct finder *finder, const struct placed_rule *placed)
+{
+    if (placed->home->side == BEFORE ||
+        (finder->event == EVENT_PUT && finder->is_unfit[placed->serial]))
+        return NO_INDEX;
+    return finder->owners.items[placed->serial];
+}
+
 /* Might some rule here give its product a case that is still missing? */
 static bool is_promising(const struct finder *finder, const struct region *region)
 {
@@ -53,7 +61,7 @@ static bool is_promising(const struct finder *finder, const struct region *regio
             baseline_has[is_candidate(match->placed)] = true;
     VEC_EACH (const struct match, match, &region->matches) {
         const struct placed_rule *placed = match->placed;
-        size_t product = finder->owners.items[placed->serial];
+        size_t product = product_to_test(finder, placed);
         if (product == NO_INDEX)
             continue;
         const struct product_test *found = &finder->found[product * CASE_COUNT];
@@ -61,21 +69,6 @@ static bool is_promising(const struct finder *finder, const struct region *regio
             baseline_has[!is_candidate(placed)] && placed->home->rank < finder->baseline->rank;
         if (!found[is_candidate(placed) ? SYNC_HIT : IGNORE_HIT].name.len ||
             (can_override && !found[BASELINE_OVERRIDE].name.len))
-            return true;
-    }
-    return false;
-}
-
-/* A test must pass whatever the opaque lines match, so none may have a say before or over it. */
-static bool rests_on_opaque_line(const struct region *region, const struct placed_rule *decider)
-{
-    match_vec matches = region_side(region, AFTER);
-    VEC_EACH (const struct match, match, &matches) {
-        const struct placed_rule *placed = match->placed;
-        bool in_play = is_candidate(placed) ? placed_compare(placed, decider) <= 0
-                                            : placed->home == decider->home &&
-                                                  kinds[decider->rule->kind].role != ROLE_IGNORE;
-        if (in_play && rule_is_opaque(placed->rule))
             return true;
     }
     return false;
@@ -90,9 +83,8 @@ static bool find_in_region(struct region *region, void *context)
     struct outcome_formulas baseline = region_outcome(region, BEFORE);
     decision_vec decisions = region_decisions(region, AFTER, ALWAYS);
     VEC_EACH (const struct decision, decision, &decisions) {
-        size_t product = decision->rule ? finder->owners.items[decision->rule->serial] : NO_INDEX;
-        if (product == NO_INDEX ||
-            (finder->has_opaque && rests_on_opaque_line(region, decision->rule)))
+        size_t product = decision->rule ? product_to_test(finder, decision->rule) : NO_INDEX;
+        if (product == NO_INDEX)
             continue;
         bool ignores = decision->action == ACTION_IGNORE;
         formula opposite = ignores
@@ -123,12 +115,29 @@ static void place_end_state(struct finder *finder, struct problem *problem,
         size_t number = intern_find(&layer_ids, layer->id);
         size_t product = number < products.count ? products.items[number] : NO_INDEX;
         problem_place_layer(problem, layer, AFTER, (condition){0}, product != NO_INDEX);
-        if (layer->is_baseline) {
+        if (layer->is_baseline)
             finder->baseline = *VEC_LAST(&problem->layers);
-            problem_place_layer(problem, layer, BEFORE, (condition){0}, false);
-        }
         while (finder->owners.count < problem->rule_count)
             VEC_PUSH(arena, &finder->owners, product);
+    }
+}
+
+static bool has_opaque(const struct layer *layer, enum rule_kind kind)
+{
+    return layer->rules[kind].count && rule_is_opaque(layer->rules[kind].items);
+}
+
+/* A test must pass whatever the opaque lines match, so none may be asked before its rule, or filter
+ * it. Goes through the rules in the order in which place_end_state() placed them. */
+static void mark_unfit(bool *flag, const struct ruleset *end_state)
+{
+    bool follows_opaque = false;
+    VEC_EACH (const struct layer *const, layer, &end_state->layers) {
+        for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
+            VEC_EACH (const struct rule, rule, &(*layer)->rules[kind])
+                *flag++ = follows_opaque || rule_is_opaque(rule) ||
+                          (kinds[kind].role != ROLE_IGNORE && has_opaque(*layer, KIND_IGNORE_KVS));
+        follows_opaque |= has_opaque(*layer, KIND_SYNC_KVS);
     }
 }
 
@@ -159,8 +168,10 @@ void find_product_tests(struct migration *migration, struct arena *arena,
         arena, .found = ARENA_ARRAY(&scratch, struct product_test, product_count * CASE_COUNT)};
     struct problem *problem = problem_create(&scratch, 0, options->budget, diags);
     problem_share_patterns(problem, options->patterns);
-    finder.has_opaque = ruleset_opaque_rule(end_state) != NULL;
     place_end_state(&finder, problem, migration, end_state);
+    problem_place_layer(problem, ruleset_baseline(end_state), BEFORE, (condition){0}, false);
+    finder.is_unfit = ARENA_ARRAY(&scratch, bool, problem->rule_count);
+    mark_unfit(finder.is_unfit, end_state);
     /* A PUT is the easier one to try on a cluster, so a DELETE only fills a gap. */
     for (finder.event = 0; finder.event < EVENT_COUNT; finder.event++)
         walk_keys_under(problem, STR(""),
@@ -168,6 +179,7 @@ void find_product_tests(struct migration *migration, struct arena *arena,
                                        .give_up = NULL,
                                        .context = &finder,
                                        .changed_only = true,
+                                       .done = finder.event == EVENT_PUT ? finder.is_unfit : NULL,
                                        .unprepared = true});
 
     for (size_t i = 0; i < product_count * CASE_COUNT; i++)

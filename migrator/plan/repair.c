@@ -94,6 +94,20 @@ static bool is_stopped_by_opaque_filter(const struct rule *needed, const struct 
            rule_is_opaque(scope);
 }
 
+/* Nothing tells opaque filters apart, so a slot that needs one needs them all. To find each by its
+ * own counterexample would take a pass over all keys for each. */
+static void add_other_opaque_filters(struct draft *draft, struct slot *slot, struct unit *unit)
+{
+    const struct migration *migration = draft->migration;
+    for (size_t i = 0; i < migration->entries.count && is_moved(unit); i++) {
+        const struct chart_entry *line = &migration->entries.items[i].line;
+        if (line->rule.kind == KIND_IGNORE_KVS && rule_is_opaque(&line->rule) &&
+            !line->tests.count &&
+            line_can_be_copied(migration, line, draft_shipping(draft, slot->product)))
+            draft_add_guard(draft, draft_copy(draft, slot, i, (struct printed){STR("")}), unit);
+    }
+}
+
 /* Gives a slot the rule that it needs beside `scope`, for the sake of unit. */
 static void supply(struct draft *draft, struct slot *slot, const struct placed_rule *needed,
                    const struct placed_rule *scope, struct unit *unit)
@@ -125,6 +139,8 @@ static void supply(struct draft *draft, struct slot *slot, const struct placed_r
         add_guard(draft, copy, unit, needed);
     else
         draft_keep(draft, unit, citing(draft, obstacle, needed));
+    if (copy && needed->rule->kind == KIND_IGNORE_KVS && rule_is_opaque(needed->rule))
+        add_other_opaque_filters(draft, slot, unit);
 }
 
 void draft_keep_for_width(struct draft *draft, struct unit *unit, const struct draft_guard *guard)
