@@ -1,9 +1,10 @@
 #include "chart/line_merge.h"
 
-#include "base/intern.h"
+#include "base/buf.h"
 #include "input/text.h"
 
 #include <assert.h>
+#include <git2.h>
 
 str_vec lines_split(struct arena *arena, struct str text)
 {
@@ -26,56 +27,41 @@ struct str lines_break(struct str text)
     return rest.len ? str_slice(rest, 0, text_break_len(rest)) : STR("\n");
 }
 
-/* One common line, and those before it. */
-struct link {
-    size_t a, b;
-    const struct link *previous;
-};
-
-typedef VEC(const struct link *) link_vec;
-
-/* ends[n] is the common subsequence of n + 1 lines that ends earliest in b. */
-static void offer_pair(link_vec *ends, struct arena *arena, size_t a, size_t b)
+static struct str trimmed_lines(struct arena *arena, const str_vec *lines)
 {
-    size_t low = 0, high = ends->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (ends->items[middle]->b < b)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low < ends->count && ends->items[low]->b == b)
-        return;
-    struct link *link = ARENA_NEW(arena, struct link);
-    *link = (struct link){a, b, low ? ends->items[low - 1] : NULL};
-    if (low == ends->count)
-        VEC_PUSH(arena, ends, link);
-    ends->items[low] = link;
+    struct buf text = {arena};
+    VEC_EACH (const struct str, line, lines)
+        buf_printf(&text, "%.*s\n", STR_ARG(str_trim(without_break(*line))));
+    return buf_str(&text);
 }
 
-/* Hunt and Szymanski's method, whose cost is the number of equal pairs: most lines are unique. */
+static int note_kept_line(const git_diff_delta *delta, const git_diff_hunk *hunk,
+                          const git_diff_line *line, void *partners)
+{
+    (void)delta;
+    (void)hunk;
+    if (line->old_lineno > 0)
+        ((size_t *)partners)[line->old_lineno - 1] =
+            line->new_lineno > 0 ? (size_t)line->new_lineno - 1 : NO_LINE;
+    return 0;
+}
+
 size_t *lines_align(struct arena *arena, const str_vec *a, const str_vec *b)
 {
     struct arena scratch = {0};
-    struct intern texts = {&scratch};
-    index_vec *places = ARENA_ARRAY(&scratch, index_vec, b->count); /* by text, descending */
-    for (size_t i = b->count; i-- > 0;) {
-        size_t text = intern_add(&texts, str_trim(without_break(b->items[i])), NULL);
-        VEC_PUSH(&scratch, &places[text], i);
-    }
-
     size_t *partners = ARENA_ARRAY(arena, size_t, a->count);
-    link_vec ends = {0};
-    for (size_t i = 0; i < a->count; i++) {
-        size_t text = intern_find(&texts, str_trim(without_break(a->items[i])));
-        partners[i] = NO_LINE;
-        for (size_t n = 0; text != INTERN_ABSENT && n < places[text].count; n++)
-            offer_pair(&ends, &scratch, i, places[text].items[n]);
-    }
-    for (const struct link *link = ends.count ? *VEC_LAST(&ends) : NULL; link;
-         link = link->previous)
-        partners[link->a] = link->b;
+    for (size_t i = 0; i < a->count; i++) /* equal texts have no diff at all */
+        partners[i] = i;
+    struct str old = trimmed_lines(&scratch, a), new = trimmed_lines(&scratch, b);
+    git_diff_options options = {.version = GIT_DIFF_OPTIONS_VERSION,
+                                .flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_MINIMAL,
+                                .context_lines = (uint32_t)a->count};
+    /* Between two buffers, nothing else can fail. */
+    if (git_libgit2_init() < 0 ||
+        git_diff_buffers(old.ptr, old.len, NULL, new.ptr, new.len, NULL, &options, NULL, NULL, NULL,
+                         note_kept_line, partners) < 0)
+        out_of_memory();
+    git_libgit2_shutdown();
     arena_release(&scratch);
     return partners;
 }

@@ -9,7 +9,7 @@
 /* Each with its line break. */
 str_vec lines_split(struct arena *arena, struct str text);
 
-/* A longest common subsequence: for each line of a, its place in b, or NO_LINE. */
+/* As git diff aligns them: for each line of a, its place in b, or NO_LINE. */
 size_t *lines_align(struct arena *arena, const str_vec *a, const str_vec *b);
 
 /* Where added lines go when someone else has written between their two neighbours. */

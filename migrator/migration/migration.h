@@ -13,8 +13,21 @@
 
 enum owner_kind { OWNER_UNOWNED, OWNER_PRODUCT, OWNER_PLATFORM, OWNER_CONTESTED };
 
+enum claim_type { CLAIM_MATCH, CLAIM_PREFIX, CLAIM_GROUP, CLAIM_NAMESPACE, CLAIM_TYPE_COUNT };
+
+/* A line of products.yaml that says whose some rules are. */
+struct claim {
+    enum claim_type type;
+    struct str text;
+    size_t product; /* NO_INDEX for the platform */
+    struct location loc;
+};
+
+typedef VEC(struct claim) claim_vec;
+
 struct entry {
     struct chart_entry line;
+    claim_vec claims; /* all that fit it; the strongest gives the owner */
     enum owner_kind owner;
     size_t product;   /* NO_INDEX unless OWNER_PRODUCT */
     struct str claim; /* why: "group tekton.dev"; or, when contested, who claims it how */
@@ -92,15 +105,6 @@ struct product_test {
     struct str source; /* the deciding layer's id */
 };
 
-/* Strongest first. */
-enum claim_type { CLAIM_MATCH, CLAIM_PREFIX, CLAIM_GROUP, CLAIM_NAMESPACE, CLAIM_TYPE_COUNT };
-
-/* A prefix, API group or namespace whose keys are a product's own. */
-struct key_claim {
-    enum claim_type type;
-    struct str text;
-};
-
 /* How a product's ConfigMaps reach a site. Only a chart can hold conditions and printed values. */
 enum shipping { SHIP_MANIFEST, SHIP_HELM };
 
@@ -119,7 +123,7 @@ struct product {
     struct activity changes; /* to its entries */
     struct str stem;         /* its `name:`; empty for the default. See product_stem() */
     enum shipping ship;
-    VEC(struct key_claim) key_claims;
+    claim_vec key_claims; /* the prefixes, API groups and namespaces whose keys are its own */
 
     VEC(struct planned_configmap) configmaps; /* none when nothing of it moves */
     VEC(struct product_test) tests;

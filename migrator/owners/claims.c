@@ -9,11 +9,13 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+typedef VEC(const struct claim *) claim_ref_vec;
+
 /* The claims of one type by their text; a match by some text that all its matches hold. */
 struct claim_table {
     struct intern texts;
-    VEC(claim_vec) claims;      /* by the text's number */
-    index_vec lens;             /* of the texts, longest first, without repeats */
+    VEC(claim_ref_vec) claims;  /* by the text's number */
+    index_vec lens;             /* of the texts, without repeats */
     bool starts[UCHAR_MAX + 1]; /* the first bytes of the texts */
 };
 
@@ -87,20 +89,12 @@ static void add_claim(struct claim_table *table, struct str text, const struct c
     bool added;
     size_t number = intern_add(&table->texts, text, &added);
     if (added)
-        VEC_PUSH(arena, &table->claims, (claim_vec){0});
+        VEC_PUSH(arena, &table->claims, (claim_ref_vec){0});
     VEC_PUSH(arena, &table->claims.items[number], claim);
     if (text.len)
         table->starts[(unsigned char)text.ptr[0]] = true;
 
-    VEC_EACH (const size_t, len, &table->lens)
-        if (*len == text.len)
-            return;
     VEC_PUSH(arena, &table->lens, text.len);
-}
-
-static int compare_longest_first(const void *a, const void *b)
-{
-    return COMPARE(*(const size_t *)b, *(const size_t *)a);
 }
 
 int claims_index(struct claim_index **out, struct arena *arena, const struct products *products,
@@ -126,34 +120,26 @@ int claims_index(struct claim_index **out, struct arena *arena, const struct pro
                   is_match ? required_text(arena, claim->text) : claim->text, claim);
     }
     for (enum claim_type type = 0; type < CLAIM_TYPE_COUNT; type++)
-        VEC_SORT(&index->tables[type].lens, compare_longest_first);
+        index_vec_sort_unique(&index->tables[type].lens);
     return status;
 }
 
-static claim_vec look_up(const struct claim_table *table, struct str text)
+static claim_ref_vec look_up(const struct claim_table *table, struct str text)
 {
     if (text.len && !table->starts[(unsigned char)text.ptr[0]])
-        return (claim_vec){0};
+        return (claim_ref_vec){0};
     size_t number = intern_find(&table->texts, text);
-    return number == INTERN_ABSENT ? (claim_vec){0} : table->claims.items[number];
+    return number == INTERN_ABSENT ? (claim_ref_vec){0} : table->claims.items[number];
 }
 
-static void add_claimant(claim_vec *found, struct arena *arena, const struct claim *claim)
+static void add_claims(claim_ref_vec *found, struct arena *arena, claim_ref_vec claims)
 {
-    for (size_t i = 0; i < found->count; i++)
-        if (found->items[i]->product == claim->product)
-            return;
-    VEC_PUSH(arena, found, claim);
+    VEC_EACH (const struct claim *const, claim, &claims)
+        VEC_PUSH(arena, found, *claim);
 }
 
-static void add_claimants(claim_vec *found, struct arena *arena, claim_vec claims)
-{
-    for (size_t i = 0; i < claims.count; i++)
-        add_claimant(found, arena, claims.items[i]);
-}
-
-static int try_matches(claim_vec *found, struct arena *arena, const struct claim_index *index,
-                       claim_vec candidates, const struct rule *rule, struct diags *diags)
+static int try_matches(claim_ref_vec *found, struct arena *arena, const struct claim_index *index,
+                       claim_ref_vec candidates, const struct rule *rule, struct diags *diags)
 {
     for (size_t i = 0; i < candidates.count; i++) {
         const struct claim *claim = candidates.items[i];
@@ -161,7 +147,7 @@ static int try_matches(claim_vec *found, struct arena *arena, const struct claim
             pcre2_match(index->codes[claim - index->products->claims.items],
                         (PCRE2_SPTR)rule->text.ptr, rule->text.len, 0, 0, index->match_data, NULL);
         if (result >= 0) {
-            add_claimant(found, arena, claim);
+            VEC_PUSH(arena, found, claim);
         } else if (result != PCRE2_ERROR_NOMATCH) {
             diag_error(diags, claim->loc, "invalid-claim", "'%s' cannot be tried on '%.*s': %s",
                        claim->text.ptr, STR_ARG(rule->text), pcre2_message(arena, result).ptr);
@@ -171,13 +157,13 @@ static int try_matches(claim_vec *found, struct arena *arena, const struct claim
     return 0;
 }
 
-static int find_matches(claim_vec *found, struct arena *arena, const struct claim_index *index,
+static int find_matches(claim_ref_vec *found, struct arena *arena, const struct claim_index *index,
                         const struct rule *rule, struct diags *diags)
 {
     const struct claim_table *table = &index->tables[CLAIM_MATCH];
     VEC_EACH (const size_t, len, &table->lens) {
         for (size_t off = 0; off + *len <= rule->text.len && (*len || !off); off++) {
-            claim_vec candidates = look_up(table, str_slice(rule->text, off, off + *len));
+            claim_ref_vec candidates = look_up(table, str_slice(rule->text, off, off + *len));
             if (try_matches(found, arena, index, candidates, rule, diags) < 0)
                 return -1;
         }
@@ -185,45 +171,48 @@ static int find_matches(claim_vec *found, struct arena *arena, const struct clai
     return 0;
 }
 
-static void find_prefix(claim_vec *found, struct arena *arena, const struct claim_table *table,
+static void find_prefix(claim_ref_vec *found, struct arena *arena, const struct claim_table *table,
                         struct str key)
 {
     VEC_EACH (const size_t, len, &table->lens)
-        if (!found->count && *len <= key.len)
-            add_claimants(found, arena, look_up(table, str_slice(key, 0, *len)));
+        if (*len <= key.len)
+            add_claims(found, arena, look_up(table, str_slice(key, 0, *len)));
 }
 
-static void find_group(claim_vec *found, struct arena *arena, const struct claim_table *table,
+static void find_group(claim_ref_vec *found, struct arena *arena, const struct claim_table *table,
                        const struct shape *shape)
 {
     const struct str names[] = {shape->group, shape->crd_name};
-    for (size_t i = 0; i < table->lens.count && !found->count; i++) {
+    for (size_t i = 0; i < table->lens.count; i++) {
         for (size_t n = 0; n < COUNT_OF(names); n++) {
             size_t off = names[n].len - table->lens.items[i];
             if (table->lens.items[i] <= names[n].len &&
                 (!off || names[n].ptr[off - 1] == '.' || names[n].ptr[off - 1] == SHAPE_GAP))
-                add_claimants(found, arena, look_up(table, str_from(names[n], off)));
+                add_claims(found, arena, look_up(table, str_from(names[n], off)));
         }
     }
 }
 
-static int compare_claimants(const void *a, const void *b)
+static int compare_places(const void *a, const void *b)
 {
-    return COMPARE((*(const struct claim *const *)a)->product,
-                   (*(const struct claim *const *)b)->product);
+    return COMPARE(*(const struct claim *const *)a, *(const struct claim *const *)b);
 }
 
-int claims_strongest(claim_vec *out, struct arena *arena, const struct claim_index *index,
-                     const struct rule *rule, struct diags *diags)
+int claims_on(claim_vec *out, struct arena *arena, const struct claim_index *index,
+              const struct rule *rule, struct diags *diags)
 {
-    struct shape shape = shape_of(arena, rule);
+    struct arena scratch = {0};
+    struct shape shape = shape_of(&scratch, rule);
+    claim_ref_vec found = {0};
+    int status = find_matches(&found, &scratch, index, rule, diags);
+    find_prefix(&found, &scratch, &index->tables[CLAIM_PREFIX], shape.key);
+    find_group(&found, &scratch, &index->tables[CLAIM_GROUP], &shape);
+    add_claims(&found, &scratch, look_up(&index->tables[CLAIM_NAMESPACE], shape.ns));
+    VEC_SORT(&found, compare_places);
     *out = (claim_vec){0};
-    if (find_matches(out, arena, index, rule, diags) < 0)
-        return -1;
-    find_prefix(out, arena, &index->tables[CLAIM_PREFIX], shape.key);
-    find_group(out, arena, &index->tables[CLAIM_GROUP], &shape);
-    if (!out->count)
-        add_claimants(out, arena, look_up(&index->tables[CLAIM_NAMESPACE], shape.ns));
-    VEC_SORT(out, compare_claimants);
-    return 0;
+    for (size_t i = 0; i < found.count; i++)
+        if (!i || found.items[i] != found.items[i - 1])
+            VEC_PUSH(arena, out, *found.items[i]);
+    arena_release(&scratch);
+    return status;
 }

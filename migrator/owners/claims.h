@@ -9,8 +9,6 @@ struct claim_index;
 int claims_index(struct claim_index **out, struct arena *arena, const struct products *products,
                  struct diags *diags);
 
-typedef VEC(const struct claim *) claim_vec;
-
-/* The strongest claims on a rule, one for each claimant: none, a winner, or a tie. */
-int claims_strongest(claim_vec *out, struct arena *arena, const struct claim_index *index,
-                     const struct rule *rule, struct diags *diags);
+/* All the claims that fit a rule, in the order of products.yaml. */
+int claims_on(claim_vec *out, struct arena *arena, const struct claim_index *index,
+              const struct rule *rule, struct diags *diags);

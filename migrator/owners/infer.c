@@ -1,8 +1,8 @@
 /* Turns groups of lines into products: a name, a namespace, and claims that take just those lines.
  */
 #include "base/buf.h"
-#include "owners/claims.h"
 #include "owners/grouping.h"
+#include "owners/owners.h"
 
 #include <ctype.h>
 
@@ -177,20 +177,18 @@ static void add_narrow_claims(struct products *products, const struct guesser *g
                               struct intern *claimed, bool by_prefix)
 {
     struct arena scratch = {0};
-    struct diags unheard = {&scratch};
-    struct products so_far = *products;
-    so_far.claims.items =
-        arena_copy(&scratch, products->claims.items, products->claims.count, sizeof(struct claim));
-    struct claim_index *index;
-    int status = claims_index(&index, &scratch, &so_far, &unheard);
-    for (size_t i = 0; i < guesser->clues.line_count && status == 0; i++) {
-        const struct rule *rule = &guesser->migration->entries.items[i].line.rule;
-        claim_vec claims;
-        status = claims_strongest(&claims, &scratch, index, rule, &unheard);
+    struct migration so_far = {.entries = guesser->migration->entries};
+    VEC_UNSHARE(&scratch, &so_far.entries);
+    VEC_EACH (const struct product, product, &products->list)
+        VEC_PUSH(&scratch, &so_far.products, *product);
+    /* owners_assign() asks again, and reports a failure. */
+    int status = owners_pick(&so_far, &scratch, products, &(struct diags){&scratch});
+    for (size_t i = 0; i < so_far.entries.count && status == 0; i++) {
+        const struct entry *entry = &so_far.entries.items[i];
+        const struct rule *rule = &entry->line.rule;
         bool is_literal = !rule->pattern && kinds[rule->kind].match != MATCH_KVS, added;
-        if (status < 0 || (by_prefix && !is_literal) ||
-            (claims.count <= 1 &&
-             (claims.count ? claims.items[0]->product : NO_INDEX) == guesser->owners[i]))
+        if ((by_prefix && !is_literal) ||
+            (entry->owner != OWNER_CONTESTED && entry->product == guesser->owners[i]))
             continue;
         struct str text = by_prefix ? rule->key : exact_match(&scratch, rule->text);
         intern_add(claimed, text, &added);

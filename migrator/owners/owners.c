@@ -1,43 +1,32 @@
 #include "owners/owners.h"
 
-#include "base/buf.h"
 #include "owners/claims.h"
+#include "stage/queries.h"
 
-struct assigner {
-    struct migration *migration;
-    struct arena *arena, *scratch;
-    const struct claim_index *index;
-    struct diags *diags;
-};
-
-static struct str describe(const struct assigner *assigner, const claim_vec *claims)
+int owners_pick(struct migration *migration, struct arena *arena, const struct products *products,
+                struct diags *diags)
 {
-    struct buf text = {assigner->scratch};
-    for (size_t i = 0; i < claims->count; i++) {
-        const struct claim *claim = claims->items[i];
-        if (claims->count > 1)
-            buf_printf(&text, "%s%s by ", i ? ", " : "",
-                       claim->product == NO_INDEX
-                           ? "platform"
-                           : assigner->migration->products.items[claim->product].name.ptr);
-        buf_printf(&text, "%s %.*s", claim_type_name(claim->type), STR_ARG(claim->text));
+    struct arena scratch = {0};
+    struct claim_index *index;
+    int status = claims_index(&index, &scratch, products, diags);
+    VEC_EACH (struct entry, entry, &migration->entries) {
+        *entry = (struct entry){.line = entry->line, .product = NO_INDEX};
+        if (status == 0)
+            status = claims_on(&entry->claims, arena, index, &entry->line.rule, diags);
     }
-    return str_copy(assigner->arena, buf_str(&text));
-}
 
-static int assign_entry(struct entry *entry, const struct assigner *assigner)
-{
-    claim_vec claims;
-    if (claims_strongest(&claims, assigner->scratch, assigner->index, &entry->line.rule,
-                         assigner->diags) < 0)
-        return -1;
-    entry->claim = describe(assigner, &claims);
-    entry->product = claims.count == 1 ? claims.items[0]->product : NO_INDEX;
-    if (claims.count == 1)
-        entry->owner = entry->product == NO_INDEX ? OWNER_PLATFORM : OWNER_PRODUCT;
-    else
-        entry->owner = claims.count ? OWNER_CONTESTED : OWNER_UNOWNED;
-    return 0;
+    struct stage *stage = stage_create(&scratch);
+    status = status < 0 ? -1 : stage_put_claims(stage, migration, diags);
+    owner_row_vec owners = query_owners(stage);
+    VEC_EACH (const struct owner_row, row, &owners) {
+        struct entry *entry = &migration->entries.items[row->entry];
+        entry->owner = row->owner;
+        entry->product = row->product;
+        entry->claim = str_copy(arena, row->claim);
+    }
+    status = status < 0 ? -1 : stage_status(stage, diags);
+    arena_release(&scratch);
+    return status;
 }
 
 /* Commits come newest first. */
@@ -50,34 +39,32 @@ static void count_commit(struct activity *activity, const struct history_commit 
     activity->last_commit = commit->id;
 }
 
-/* counted_in[p] is the last commit that product p was given. */
-static int count_rules(const struct assigner *assigner, const struct history_commit *commit,
-                       const struct history_commit **counted_in)
+/* The rules that the commits changed, one commit after the other, as a migration's entries. */
+static struct migration changed_rules(struct arena *arena, const struct migration *migration,
+                                      const struct history *history)
 {
-    struct diags unheard = {assigner->scratch};
-    VEC_EACH (const struct written_rule, changed, &commit->rules) {
-        struct rule rule;
-        claim_vec claims;
-        /* An old rule may have been invalid, and still had an owner. */
-        rule_parse(&rule, assigner->scratch, changed->kind, changed->text, NO_LOCATION,
-                   assigner->migration->kvs_separator, &unheard);
-        if (claims_strongest(&claims, assigner->scratch, assigner->index, &rule, assigner->diags) <
-            0)
-            return -1;
-        size_t product = claims.count == 1 ? claims.items[0]->product : NO_INDEX;
-        if (product == NO_INDEX || counted_in[product] == commit)
-            continue;
-        counted_in[product] = commit;
-        count_commit(&assigner->migration->products.items[product].changes, commit);
+    struct migration changed = {.products = migration->products};
+    VEC_EACH (const struct history_commit, commit, &history->changes) {
+        VEC_EACH (const struct written_rule, rule, &commit->rules) {
+            struct entry entry = {0};
+            /* An old rule may have been invalid, and still had an owner. */
+            rule_parse(&entry.line.rule, arena, rule->kind, rule->text, NO_LOCATION,
+                       migration->kvs_separator, &(struct diags){arena});
+            VEC_PUSH(arena, &changed.entries, entry);
+        }
     }
-    return 0;
+    return changed;
 }
 
-static int count_history(const struct assigner *assigner, const struct history *history)
+static int count_history(struct migration *migration, const struct products *products,
+                         const struct history *history, struct diags *diags)
 {
-    struct migration *migration = assigner->migration;
-    const struct history_commit **counted_in =
-        ARENA_ARRAY(assigner->scratch, const struct history_commit *, migration->products.count);
+    struct arena scratch = {0};
+    struct migration changed = changed_rules(&scratch, migration, history);
+    int status = owners_pick(&changed, &scratch, products, diags);
+    const struct history_commit **last_counted =
+        ARENA_ARRAY(&scratch, const struct history_commit *, migration->products.count);
+    size_t next = 0;
     migration->history = history->cut ? HISTORY_CUT : HISTORY_WHOLE;
     migration->history_since = history->since;
     migration->releases_are_tags = history->releases_are_tags;
@@ -85,10 +72,17 @@ static int count_history(const struct assigner *assigner, const struct history *
         count_commit(&migration->releases, release);
     VEC_EACH (const struct history_commit, commit, &history->changes) {
         count_commit(&migration->file_changes, commit);
-        if (count_rules(assigner, commit, counted_in) < 0)
-            return -1;
+        for (size_t end = next + commit->rules.count; next < end && next < changed.entries.count;
+             next++) {
+            const struct entry *rule = &changed.entries.items[next];
+            if (rule->owner != OWNER_PRODUCT || last_counted[rule->product] == commit)
+                continue;
+            last_counted[rule->product] = commit;
+            count_commit(&migration->products.items[rule->product].changes, commit);
+        }
     }
-    return 0;
+    arena_release(&scratch);
+    return status;
 }
 
 int owners_assign(struct migration *migration, struct arena *arena, const struct products *products,
@@ -99,21 +93,8 @@ int owners_assign(struct migration *migration, struct arena *arena, const struct
         VEC_PUSH(arena, &migration->products, *product);
     VEC_EACH (const struct claim, claim, &products->claims)
         if (claim->type != CLAIM_MATCH && claim->product != NO_INDEX)
-            VEC_PUSH(arena, &migration->products.items[claim->product].key_claims,
-                     (struct key_claim){claim->type, claim->text});
-
-    struct arena scratch = {0};
-    struct claim_index *index;
-    int status = claims_index(&index, &scratch, products, diags);
-    struct assigner assigner = {.migration = migration,
-                                .arena = arena,
-                                .scratch = &scratch,
-                                .index = index,
-                                .diags = diags};
-    for (size_t i = 0; i < migration->entries.count && status == 0; i++)
-        status = assign_entry(&migration->entries.items[i], &assigner);
-    if (status == 0 && history)
-        status = count_history(&assigner, history);
-    arena_release(&scratch);
-    return status;
+            VEC_PUSH(arena, &migration->products.items[claim->product].key_claims, *claim);
+    if (owners_pick(migration, arena, products, diags) < 0)
+        return -1;
+    return history ? count_history(migration, products, history, diags) : 0;
 }

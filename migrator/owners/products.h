@@ -7,16 +7,9 @@
 #define PRODUCTS_FILE "products.yaml"
 #define PRODUCTS_VERSION 1
 
-struct claim {
-    enum claim_type type;
-    struct str text;
-    size_t product; /* NO_INDEX for the platform */
-    struct location loc;
-};
-
 struct products {
     VEC(struct product) list; /* by name */
-    VEC(struct claim) claims;
+    claim_vec claims;
     planned_site_vec sites;
     str_vec accepted;         /* codes */
     struct str reading;       /* empty if it names none */

@@ -27,7 +27,7 @@ static bool is_claimed(struct arena *scratch, const struct product *product,
     /* A glob's end is as certain as its start. */
     if (match == MATCH_GLOB && str_ends(start, STR("/customresourcedefinitions/")))
         shape.crd_name = shape_of(scratch, rule).crd_name;
-    VEC_EACH (const struct key_claim, claim, &product->key_claims)
+    VEC_EACH (const struct claim, claim, &product->key_claims)
         if ((claim->type == CLAIM_PREFIX && str_starts(start, claim->text)) ||
             (claim->type == CLAIM_NAMESPACE && str_eq(shape.ns, claim->text)) ||
             (claim->type == CLAIM_GROUP &&

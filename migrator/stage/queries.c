@@ -2,6 +2,7 @@
 
 #include "embedded.h"
 #include "stage/database.h"
+#include "stage/tables.h"
 
 struct parameter {
     const char *name; /* NULL ends a list */
@@ -43,6 +44,17 @@ struct totals query_totals(struct stage *stage)
            {"products_with_configmaps", COLUMN_SIZE, AT(totals, products_with_configmaps)},
            {"guards", COLUMN_SIZE, AT(totals, guards)});
     return rows.count ? rows.items[0] : (struct totals){0};
+}
+
+owner_row_vec query_owners(struct stage *stage)
+{
+    owner_row_vec rows = {0};
+    SELECT(&rows, stage, owners, NULL,
+           {"entry", COLUMN_SIZE, AT(owner_row, entry)},
+           {"owner", COLUMN_ENUM, AT(owner_row, owner), owner_word},
+           {"product", COLUMN_SIZE, AT(owner_row, product)},
+           {"claim", COLUMN_TEXT, AT(owner_row, claim)});
+    return rows;
 }
 
 product_count_vec query_product_counts(struct stage *stage, bool largest_first)

@@ -14,6 +14,17 @@ struct totals {
 
 struct totals query_totals(struct stage *stage);
 
+struct owner_row {
+    size_t entry;
+    enum owner_kind owner;
+    size_t product;
+    struct str claim;
+};
+
+typedef VEC(struct owner_row) owner_row_vec;
+
+owner_row_vec query_owners(struct stage *stage);
+
 struct product_count {
     size_t product, entries, moved, guards;
     bool has_override;

@@ -37,6 +37,14 @@ struct stage *stage_create(struct arena *arena)
     return stage;
 }
 
+int stage_put_claims(struct stage *stage, const struct migration *migration, struct diags *diags)
+{
+    database_run(stage, "PRAGMA foreign_keys = OFF; BEGIN"); /* the entries wait for their owners */
+    rows_write(stage, claim_tables, migration);
+    database_run(stage, "COMMIT");
+    return stage_status(stage, diags);
+}
+
 int stage_put_inventory(struct stage *stage, const struct migration *migration, struct diags *diags)
 {
     database_run(stage, "BEGIN");

@@ -14,6 +14,9 @@ struct stage;
 /* An empty database. It lives in the arena, as does all that is read from it. */
 struct stage *stage_create(struct arena *arena);
 
+/* Stores only the products and the claims on the entries, for query_owners(). */
+int stage_put_claims(struct stage *stage, const struct migration *migration, struct diags *diags);
+
 /* Each stores its half of the migration, once, in one transaction. */
 int stage_put_inventory(struct stage *stage, const struct migration *migration,
                         struct diags *diags);

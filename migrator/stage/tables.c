@@ -18,7 +18,7 @@ static const char *action_word(unsigned value)
     return value < ACTION_COUNT ? action_name(value) : NULL;
 }
 
-static const char *owner_word(unsigned value)
+const char *owner_word(unsigned value)
 {
     return value <= OWNER_CONTESTED ? owner_name(value) : NULL;
 }
@@ -88,7 +88,35 @@ static const struct stage_table switch_tables[] = {
     {0},
 };
 
+static const struct column product_columns[] = {
+    {"name", COLUMN_TEXT, AT(product, name)},
+    {"namespace", COLUMN_TEXT, AT(product, ns)},
+    {"stem", COLUMN_OPTIONAL, AT(product, stem)},
+    {"ship", COLUMN_ENUM, AT(product, ship), shipping_word},
+    {"name_guessed", COLUMN_BOOL, AT(product, name_guessed)},
+    {"namespace_guessed", COLUMN_BOOL, AT(product, ns_guessed)},
+    {"repo", COLUMN_OPTIONAL, AT(product, repo)},
+    {"path", COLUMN_OPTIONAL, AT(product, path)},
+    {"deploy", COLUMN_OPTIONAL, AT(product, deployed)},
+    {"deploys_chart", COLUMN_BOOL, AT(product, deploys_chart)},
+    ACTIVITY("changes", "changed", AT(product, changes)),
+    {0},
+};
+
+#define ENTRY_CLAIMS \
+    {ROWS(entry, claims), .name = "claim", .parent_column = "entry_id", .columns = COLUMNS( \
+        {"product_id", COLUMN_SIZE, AT(claim, product)}, \
+        {"type", COLUMN_ENUM, AT(claim, type), claim_word}, \
+        {"text", COLUMN_TEXT, AT(claim, text)})}
+
+const struct stage_table claim_tables[] = {
+    {ROWS(migration, products), .name = "product", .columns = product_columns},
+    {ROWS(migration, entries), .children = (const struct stage_table[]){ENTRY_CLAIMS, {0}}},
+    {0},
+};
+
 static const struct stage_table entry_tables[] = {
+    ENTRY_CLAIMS,
     {ROWS(entry, line.heading), .name = "entry_heading",
      .parent_column = "entry_id", .columns = COLUMNS(
         {"text", COLUMN_TEXT, 0})},
@@ -103,8 +131,8 @@ static const struct stage_table entry_tables[] = {
 static const struct stage_table product_tables[] = {
     {ROWS(product, key_claims), .name = "key_claim",
      .parent_column = "product_id", .columns = COLUMNS(
-        {"type", COLUMN_ENUM, AT(key_claim, type), claim_word},
-        {"text", COLUMN_TEXT, AT(key_claim, text)})},
+        {"type", COLUMN_ENUM, AT(claim, type), claim_word},
+        {"text", COLUMN_TEXT, AT(claim, text)})},
     {0},
 };
 
@@ -153,18 +181,7 @@ const struct stage_table inventory_tables[] = {
         {"assumed", COLUMN_BOOL, AT(chart_switch, assumed)},
         {"test", COLUMN_OPTIONAL, AT(chart_switch, test)})},
     {ROWS(migration, products), .name = "product",
-     .children = product_tables, .columns = COLUMNS(
-        {"name", COLUMN_TEXT, AT(product, name)},
-        {"namespace", COLUMN_TEXT, AT(product, ns)},
-        {"stem", COLUMN_OPTIONAL, AT(product, stem)},
-        {"ship", COLUMN_ENUM, AT(product, ship), shipping_word},
-        {"name_guessed", COLUMN_BOOL, AT(product, name_guessed)},
-        {"namespace_guessed", COLUMN_BOOL, AT(product, ns_guessed)},
-        {"repo", COLUMN_OPTIONAL, AT(product, repo)},
-        {"path", COLUMN_OPTIONAL, AT(product, path)},
-        {"deploy", COLUMN_OPTIONAL, AT(product, deployed)},
-        {"deploys_chart", COLUMN_BOOL, AT(product, deploys_chart)},
-        ACTIVITY("changes", "changed", AT(product, changes)))},
+     .children = product_tables, .columns = product_columns},
     {ROWS(migration, entries), .name = "entry",
      .children = entry_tables, .columns = COLUMNS(
         {"data_key", COLUMN_ENUM, AT(entry, line.rule.kind), kind_word},

@@ -18,4 +18,6 @@ struct stage_table {
 };
 
 /* The parent of each is struct migration. */
-extern const struct stage_table inventory_tables[], plan_tables[];
+extern const struct stage_table claim_tables[], inventory_tables[], plan_tables[];
+
+const char *owner_word(unsigned value);

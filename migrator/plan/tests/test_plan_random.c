@@ -84,7 +84,7 @@ static void draw_migration(struct trial *trial)
         VEC_PUSH(arena, &migration->products,
                  (struct product){str_printf(arena, "p%zu", i), str_of(namespaces[i])});
     VEC_PUSH(arena, &migration->products.items[0].key_claims,
-             (struct key_claim){CLAIM_PREFIX, STR("/a")});
+             (struct claim){CLAIM_PREFIX, STR("/a")});
     for (size_t i = 0; i < PRODUCT_COUNT; i++)
         migration->products.items[i].ship = (trial->seed / 3 + i) % 3 ? SHIP_HELM : SHIP_MANIFEST;
     VEC_EACH (const struct chart_entry, line, &trial->chart.entries) {
@@ -388,7 +388,7 @@ static bool syncs(struct trial *trial, const struct layer *layer, const struct e
 static struct layer *own_keys(struct trial *trial, size_t product)
 {
     struct layer *layer = layer_create(&trial->arena, STR("own"), STR("keys"), 0);
-    VEC_EACH (const struct key_claim, claim, &trial->migration.products.items[product].key_claims)
+    VEC_EACH (const struct claim, claim, &trial->migration.products.items[product].key_claims)
         assert_ok(layer_add_rule(layer, &trial->arena, KIND_SYNC_PREFIX, claim->text, NO_LOCATION,
                                  STR(""), test_diags));
     VEC_EACH (const struct entry, entry, &trial->migration.entries) {

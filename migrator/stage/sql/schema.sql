@@ -117,6 +117,16 @@ CREATE TABLE entry (
 
 CREATE INDEX entry_by_product ON entry (product_id);
 
+-- Every claim that fits an entry. The view "claims" ranks them, and the entry's owner follows from
+-- that. A file of a version before 4 has only the result.
+CREATE TABLE claim (
+    id INTEGER PRIMARY KEY,
+    entry_id INTEGER NOT NULL REFERENCES entry,
+    product_id INTEGER REFERENCES product, -- NULL for the platform
+    type TEXT NOT NULL,
+    text TEXT NOT NULL
+);
+
 -- The comment lines that an entry stands under, and those directly above it.
 CREATE TABLE entry_heading (
     id INTEGER PRIMARY KEY,
@@ -364,6 +374,19 @@ LEFT JOIN phrase AS r ON r.id = f.reason_id
 LEFT JOIN configmap AS m
        ON f.moved AND m.product_id = e.product_id AND m.position = f.configmap_position
 ORDER BY e.id;
+
+-- Why an entry has its owner: the claims of rank 1 win, and tie if they are of several claimants.
+-- A match beats a prefix, that a group, and that a namespace; a longer prefix or group a shorter.
+CREATE VIEW claims AS
+SELECT c.id, c.entry_id, e.line, e.rule, c.product_id, coalesce(p.name, 'platform') AS claimant,
+       c.type, c.text,
+       rank() OVER (
+           PARTITION BY c.entry_id
+           ORDER BY CASE c.type WHEN 'match' THEN 0 WHEN 'prefix' THEN 1 WHEN 'group' THEN 2 ELSE 3 END,
+                    iif(c.type = 'match', 0, length(CAST(c.text AS BLOB))) DESC) AS rank
+FROM claim AS c
+LEFT JOIN entry AS e ON e.id = c.entry_id
+LEFT JOIN product AS p ON p.id = c.product_id;
 
 CREATE VIEW products AS
 SELECT p.name, p.namespace, count(e.id) AS entries, count(nullif(f.moved, 0)) AS moved,
