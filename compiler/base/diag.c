@@ -43,6 +43,13 @@ int diags_raise(struct diags *diags, size_t first, const char *code)
     return status;
 }
 
+bool diags_have(const struct diags *diags, size_t first, const char *code)
+{
+    while (first < diags->list.count && strcmp(diags->list.items[first].code, code) != 0)
+        first++;
+    return first < diags->list.count;
+}
+
 bool diags_at_risk(const struct diags *diags)
 {
     VEC_EACH (const struct diag, diag, &diags->list)

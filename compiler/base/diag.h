@@ -55,6 +55,8 @@ int diag_weigh_risk(const struct diags *diags, struct diag *risk);
 bool diag_is_accepted(const struct diags *diags, const char *code);
 /* Makes risks of the warnings with this code, from the given place in the list on. */
 int diags_raise(struct diags *diags, size_t first, const char *code);
+/* Is there one with this code, from the given place in the list on? */
+bool diags_have(const struct diags *diags, size_t first, const char *code);
 /* Is there a risk that is not accepted? */
 bool diags_at_risk(const struct diags *diags);
 

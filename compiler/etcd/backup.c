@@ -158,6 +158,6 @@ int backup_parse(struct store *out, struct arena *arena, struct str bytes, const
         diag_set_fix(diags, "take another with 'etcdctl snapshot save'");
     }
     out->hash_verified = hash_len > 0;
-    out->is_from_etcd = true;
+    out->is_backup = true;
     return status;
 }

@@ -41,14 +41,18 @@ static int64_t last_revision(const struct store *store)
 
 bool stores_share_history(const struct store *a, const struct store *b)
 {
+    if (!(a->is_backup || a->cluster_id.len) || !(b->is_backup || b->cluster_id.len) ||
+        (a->cluster_id.len && b->cluster_id.len && !str_eq(a->cluster_id, b->cluster_id)))
+        return false;
     int64_t a_end = last_revision(a), b_end = last_revision(b), end = a_end < b_end ? a_end : b_end;
     const struct store *earlier = a_end < b_end ? a : b, *later = a_end < b_end ? b : a;
     bool shares = false;
     VEC_EACH (const struct record, record, &later->records) {
-        if (record->revision > end)
+        const struct record *then =
+            record->revision > end ? NULL : record_find(&earlier->records, record->key);
+        if (!then)
             continue;
-        const struct record *then = record_find(&earlier->records, record->key);
-        if (!then || then->revision != record->revision || !str_eq(then->value, record->value))
+        if (then->revision != record->revision || !str_eq(then->value, record->value))
             return false;
         shares = true;
     }

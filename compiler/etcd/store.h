@@ -15,9 +15,9 @@ struct store {
     record_vec records;
     record_vec deleted; /* since the last compaction, and not put again; without values */
     bool hash_verified;
-    bool is_from_etcd; /* a backup, or a response that names its cluster: so its revisions are real
-                        */
-    struct str root;   /* as from store_root() in kube/layout.h */
+    bool is_backup;
+    struct str cluster_id;         /* if a response of etcdctl's names it */
+    struct str root;               /* as from store_root() in kube/layout.h */
     const struct keyring *keyring; /* as in kube/keyring.h; may be NULL */
 };
 
@@ -45,6 +45,6 @@ size_t record_lower_bound(const record_vec *records, struct str key);
 /* NULL when there is none. */
 const struct record *record_find(const record_vec *records, struct str key);
 
-/* Are they two states of one etcd? Then each record of the later that is old enough is in the
- * earlier too, at the same revision. */
+/* Are they two states of one etcd? Then what the later has from before the earlier's end is the
+ * same there, at the same revision. Never true of a list of events that names no cluster. */
 bool stores_share_history(const struct store *a, const struct store *b);

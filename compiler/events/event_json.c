@@ -34,7 +34,7 @@ static const char *const member_names[NAME_OTHER] = {
 void event_json_init(struct event_json *reader, struct arena *arena, struct stream *stream,
                      struct diags *diags)
 {
-    *reader = (struct event_json){.key = {arena}, .value = {arena}};
+    *reader = (struct event_json){.key = {arena}, .value = {arena}, .cluster_id = {arena}};
     json_scanner_init(&reader->scanner, arena, stream, diags);
 }
 
@@ -184,7 +184,8 @@ static int read_header(struct event_json *reader)
     enum member_name name;
     int status;
     while ((status = next_member(&name, reader)) > 0) {
-        reader->names_cluster |= name == NAME_CLUSTER_ID;
+        if (name == NAME_CLUSTER_ID && !reader->cluster_id.len)
+            buf_add(&reader->cluster_id, reader->token.text);
         if (json_skip(&reader->scanner, &reader->token) < 0)
             return -1;
     }

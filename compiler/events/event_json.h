@@ -12,7 +12,7 @@ struct event_json {
     struct token token;
     enum event_json_place place;
     struct buf key, value;
-    bool names_cluster; /* some header has */
+    struct buf cluster_id; /* of the first header that has one */
 
     /* What the current outermost object has shown so far. */
     struct event_json_object {

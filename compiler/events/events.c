@@ -73,7 +73,7 @@ int event_read(struct event *out, struct event_reader *reader)
                                      : key_list_read(out, &reader->keys);
 }
 
-bool event_reader_names_cluster(const struct event_reader *reader)
+struct str event_reader_cluster_id(const struct event_reader *reader)
 {
-    return reader->json.names_cluster;
+    return (struct str){reader->json.cluster_id.ptr, reader->json.cluster_id.len};
 }

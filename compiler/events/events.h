@@ -25,5 +25,5 @@ void event_reader_allow_any_order(struct event_reader *reader);
  * turn out to be truncated only after its last event. */
 int event_read(struct event *out, struct event_reader *reader);
 
-/* Has a response of etcdctl's named its cluster so far? */
-bool event_reader_names_cluster(const struct event_reader *reader);
+/* That which a response of etcdctl's has named so far; or nothing. */
+struct str event_reader_cluster_id(const struct event_reader *reader);

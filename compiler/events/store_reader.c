@@ -22,7 +22,7 @@ static int replay_events(struct store *out, struct arena *arena, struct stream *
             replay_delete(&replay, record.key, event.revision);
     }
     *out = replay_finish(&replay);
-    out->is_from_etcd = event_reader_names_cluster(reader);
+    out->cluster_id = str_copy(arena, event_reader_cluster_id(reader));
     arena_release(&scratch);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "helm/run.h"
 
+#include "base/base64.h"
 #include "base/file.h"
 #include "base/program.h"
 #include "input/caps.h"
@@ -46,13 +47,22 @@ static void hide_text(struct str complaint, struct str value)
     }
 }
 
+/* Charts hand a password to b64enc on its way into a Secret. */
+static void hide_value(struct str complaint, struct arena *arena, struct str value)
+{
+    struct buf encoded = {arena};
+    base64_encode(&encoded, value);
+    hide_text(complaint, str_copy(arena, buf_str(&encoded)));
+    hide_text(complaint, str_copy(arena, value));
+}
+
 static void hide_values(struct str complaint, struct arena *arena, json_t *values)
 {
     const char *key;
     size_t index;
     json_t *value;
     if (json_is_string(values))
-        hide_text(complaint, str_copy(arena, str_of(json_string_value(values))));
+        hide_value(complaint, arena, str_of(json_string_value(values)));
     if (json_is_number(values))
         hide_text(complaint, str_printf(arena, "%.0f", json_number_value(values)));
     json_object_foreach (values, key, value)
@@ -72,8 +82,7 @@ static struct str without_values(struct arena *arena, struct str complaint,
     json_decref(values);
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         VEC_EACH (const struct str, setting, settings[i])
-            hide_text(complaint,
-                      str_copy(arena, str_from(*setting, str_find_byte(*setting, '=') + 1)));
+            hide_value(complaint, arena, str_from(*setting, str_find_byte(*setting, '=') + 1));
     return complaint;
 }
 

@@ -126,11 +126,14 @@ static bool apply_one(json_t *root, struct arena *arena, struct str assignment, 
 int setting_apply(json_t *root, struct arena *arena, struct str argument, bool as_strings,
                   struct diags *diags)
 {
+    struct str name = str_slice(argument, 0, strcspn(str_copy(arena, argument).ptr, "="));
     for (struct str assignment; setting_next(&assignment, &argument);) {
         if (apply_one(root, arena, assignment, as_strings))
             continue;
-        diag_error(diags, NO_LOCATION, "usage", "--set%s cannot read '%.*s'",
-                   as_strings ? "-string" : "", STR_ARG(assignment));
+        /* Whatever follows the first name may be a secret. */
+        diag_error(diags, NO_LOCATION, "usage",
+                   "--set%s cannot read the argument that starts with '%.*s'",
+                   as_strings ? "-string" : "", STR_ARG(name));
         return diag_fix(diags, "write a.b=VALUE, a.b={X,Y} or a.b[0]=VALUE, and a comma as '\\,'");
     }
     return 0;

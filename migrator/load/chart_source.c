@@ -5,7 +5,6 @@
 #include "load/baseline.h"
 #include "render/answers.h"
 #include "render/loading.h"
-#include "render/other_sources.h"
 #include "render/unfilled.h"
 
 /* Helm prints this for a namespace that nobody has given, so that a rule which has it shows it. */
@@ -64,20 +63,34 @@ static void trace_members(member_vec *members, struct arena *arena, struct locat
 
 static int check_given(const struct configmap *configmap, struct str document, struct diags *diags)
 {
-    if (str_contains(rendered_rules(document), STR(NO_NAMESPACE))) {
-        diag_error(diags, configmap->loc, "missing-namespace",
-                   "a rule prints the release's namespace");
-        return diag_fix(diags,
-                        "give it with --namespace, or give this chart as its product's 'deploy'");
-    }
-    if (!rules_lack_value(document))
+    size_t data = str_find(document, STR("\ndata:"));
+    if (data == STR_NOT_FOUND || !str_contains(str_from(document, data), STR(NO_NAMESPACE)))
         return 0;
-    int status =
-        diag_risk(diags, configmap->loc, "missing-value",
-                  "a rule of %s prints a value that is missing, which can make it match far more",
-                  configmap->name.ptr);
-    diag_set_fix(diags, "give the site's values with --values or --set");
-    return status;
+    diag_error(diags, configmap->loc, "missing-namespace", "a rule prints the release's namespace");
+    return diag_fix(diags,
+                    "give it with --namespace, or give this chart as its product's 'deploy'");
+}
+
+static int check_templates(const struct rendered_chart *chart, const struct package *package,
+                           const struct helm_call *call, const struct source_options *selection,
+                           struct diags *diags)
+{
+    struct chart_context context = {
+        .arena = package->place.arena, .source.package = *package, .uses_helm = true};
+    size_t first = diags->list.count;
+    context_parse_library(&context);
+    VEC_EACH (const struct library_file, file, &context.files) {
+        struct location loc = {package_label(package, file->path)};
+        bool prints_source = false;
+        VEC_EACH (const struct configmap, configmap, &chart->configmaps)
+            prints_source |= strcmp(configmap->loc.file, loc.file) == 0 &&
+                             source_is_selected(configmap, selection);
+        if (!prints_source)
+            continue;
+        warn_of_cluster_questions(&context, file, loc, diags);
+        warn_of_missing_values(&context, file, loc, call, diags);
+    }
+    return diags_raise(diags, first, "as-rendered") | diags_raise(diags, first, "missing-value");
 }
 
 static int add_document(configmap_vec *out, const struct package *package,
@@ -87,10 +100,11 @@ static int add_document(configmap_vec *out, const struct package *package,
     struct arena *arena = package->place.arena;
     const struct set_file *template = template_named(package, document.source);
     struct location top = {template ? package_label(package, template->path) : package->top, 1};
-    struct str text = str_replace(arena, document.text, STR(NO_VALUE), STR(""));
+
     struct diags problems = diags_aside(diags);
     size_t first = out->count;
-    manifest_read(out, arena, stream_of_bytes(arena, text, top.file), selection, &problems);
+    manifest_read(out, arena, stream_of_bytes(arena, document.text, top.file), selection,
+                  &problems);
     VEC_EACH (struct diag, diag, &problems.list)
         diag->loc = top;
     int status = diags_append(diags, &problems);
@@ -111,24 +125,6 @@ static int add_document(configmap_vec *out, const struct package *package,
             status |= check_given(each, document.text, diags);
     }
     return status;
-}
-
-static int check_rule_templates(const struct package *package, const struct helm_call *call,
-                                struct diags *diags)
-{
-    struct chart_context context = {
-        .arena = package->place.arena, .source.package = *package, .uses_helm = true};
-    context_parse_library(&context);
-    str_vec keys = data_key_words(&context);
-    size_t first = diags->list.count;
-    VEC_EACH (const struct library_file, file, &context.files) {
-        struct location loc = {package_label(package, file->path)};
-        if (strrchr(file->path.ptr, '/')[1] == '_' || !mentions_any(file->bytes, &keys))
-            continue;
-        warn_of_cluster_questions(&context, file->bytes, loc, diags);
-        warn_of_erased_values(&context, file->bytes, loc, call, diags);
-    }
-    return diags_raise(diags, first, "as-rendered") | diags_raise(diags, first, "missing-value");
 }
 
 int chart_source_render(struct rendered_chart *out, const struct package *package,
@@ -152,13 +148,11 @@ int chart_source_render(struct rendered_chart *out, const struct package *packag
                              .set_strings = given.set_strings,
                              .release =
                                  release.len ? release : package->charts.items[0]->metadata.name};
-    file_set files = files_showing_missing_values(package);
+
     if (status < 0)
         return -1;
-    if (helm_template(&out->output, arena, &files, &call, diags) < 0) {
-        struct diag *failure = VEC_LAST(&diags->list);
-        failure->loc.file = tree_label(&package->place, package->top);
-        failure->message = str_replace(diags->arena, failure->message, STR(WRAPPED), STR(""));
+    if (helm_template(&out->output, arena, &package->files, &call, diags) < 0) {
+        VEC_LAST(&diags->list)->loc.file = tree_label(&package->place, package->top);
         return diag_fix(diags, "%s, or give what 'helm template' prints",
                         program_find(arena, "helm") ? "give the site's values with --values"
                                                     : "install Helm 3 or 4");
@@ -166,5 +160,5 @@ int chart_source_render(struct rendered_chart *out, const struct package *packag
     rendered_document_vec documents = rendered_documents(arena, out->output);
     VEC_EACH (const struct rendered_document, document, &documents)
         status |= add_document(&out->configmaps, package, *document, call.ns, selection, diags);
-    return status < 0 ? -1 : check_rule_templates(package, &call, diags);
+    return status < 0 ? -1 : check_templates(out, package, &call, selection, diags);
 }

@@ -18,3 +18,8 @@ struct named_dump {
 /* Reads FILE or NAME=FILE. A FILE is of the site whose dump it is said to be. */
 int dump_name(struct named_dump *out, struct arena *arena, const char *argument,
               const planned_site_vec *sites, struct diags *diags);
+
+/* It is a risk unless each planned site has a given one of its own. A uid tells which, or else the
+ * name. Where the plan knows neither, any that is left over will do. */
+int sites_require_all(const planned_site_vec *planned, const planned_site_vec *given,
+                      struct diags *diags);

@@ -12,16 +12,26 @@ static const char *seen_from_here(struct arena *arena, const char *folder, const
     return path_relative(arena, ".", path_join(arena, folder, file));
 }
 
+/* One that had no name when the plan was made goes by its dump's. */
+static bool is_known_as(const struct planned_site *planned, const struct planned_site *declared,
+                        struct arena *arena)
+{
+    return str_eq(planned->name, declared->name) ||
+           (!planned->is_declared && declared->dump.len &&
+            strcmp(path_real(arena, planned->name.ptr), path_real(arena, declared->dump.ptr)) == 0);
+}
+
 static void take_sites(struct migration *plan, struct arena *arena, const struct products *products)
 {
     VEC_EACH (const struct planned_site, site, &products->sites) {
         size_t place = 0;
-        while (place < plan->sites.count && !str_eq(plan->sites.items[place].name, site->name))
+        while (place < plan->sites.count && !is_known_as(&plan->sites.items[place], site, arena))
             place++;
         if (place == plan->sites.count)
             VEC_PUSH(arena, &plan->sites,
                      (struct planned_site){.name = site->name, .weight = plan->baseline_weight});
         struct planned_site *known = &plan->sites.items[place];
+        known->name = site->name;
         known->is_declared = true;
         known->dump = site->dump;
         known->has_values = site->has_values;

@@ -3,118 +3,188 @@
 #include "render/answers.h"
 #include "render/other_sources.h"
 
+#define NO_VALUE "syncrules-no-value"
 #define SHOW_MISSING "replace `<no value>` `" NO_VALUE "`"
 
-/* "tpl" erases at its very end, so the text is made a template of its own, and included. */
-static const char SHOWING_TPL[] =
-    "{{ define `syncrules.tpl` }}{{ tpl (print `{{ define \"syncrules.text\" }}` (first .) "
-    "\"{{ end }}{{ include `syncrules.text` . | " SHOW_MISSING " }}\") (last .) }}{{ end }}";
+/* Helm erases "<no value>" at the very end of a file, and of a "tpl". So each becomes a template of
+ * its own, which another includes. */
+#define SHOWING_FILE \
+    "{{ include (print .Template.BasePath `/_syncrules.file`) . | " SHOW_MISSING " }}"
+#define SHOWING_TPL                                                                          \
+    "{{ define `syncrules.tpl` }}{{ tpl (print `{{ define \"syncrules.text\" }}` (first .) " \
+    "\"{{ end }}{{ include `syncrules.text` . | " SHOW_MISSING " }}\") (last .) }}{{ end }}"
 
-/* Helm erases "<no value>" at the very end, so a template that includes another still sees it. */
-file_set files_showing_missing_values(const struct package *package)
+/* From "data:" on; or all of it, since a helper may print that. */
+static struct str data_part(struct str text)
 {
-    struct arena *arena = package->place.arena;
-    file_set files = {0};
-    VEC_EACH (struct set_file, each, &package->files) {
-        struct set_file file = *each;
-        const char *name = strrchr(file.path.ptr, '/');
-        if (package_is_template(package, file.path) && name[1] != '_' &&
-            str_contains(file.bytes, STR("ConfigMap"))) {
-            struct str moved = str_printf(arena, "%.*s/" WRAPPED "%s", (int)(name - file.path.ptr),
-                                          file.path.ptr, name + 1);
-            size_t base_len = package_chart_of(package, moved)->folder.len + strlen("templates");
-            VEC_PUSH(arena, &files, (struct set_file){moved, file.bytes});
-            file.bytes = str_printf(
-                arena, "{{ include (print .Template.BasePath `%s`) . | " SHOW_MISSING " }}",
-                moved.ptr + base_len);
-        }
-        VEC_PUSH(arena, &files, file);
-    }
-    return files;
+    size_t data = str_find(text, STR("\ndata:"));
+    return data == STR_NOT_FOUND ? text : str_from(text, data);
 }
 
-struct str rendered_rules(struct str document)
+/* The data, and the lines before it that decide whether it is printed, and with what weight. */
+static struct str deciding_part(struct arena *arena, struct str template)
 {
-    size_t data = str_find(document, STR("\ndata:"));
-    return data == STR_NOT_FOUND ? STR("") : str_from(document, data);
+    struct str controls[] = {STR("if "), STR("with "), STR("range "), STR("= "), STR("weight")};
+    struct str data = data_part(template), head = str_slice(template, 0, template.len - data.len);
+    struct buf text = {arena};
+    for (struct str line; str_next(&line, &head, '\n');)
+        if (mentions_any(line, &(str_vec){controls, COUNT_OF(controls)}))
+            buf_add(&text, line);
+    buf_add(&text, data);
+    return buf_str(&text);
 }
 
-bool rules_lack_value(struct str document)
-{
-    struct str rules = rendered_rules(document);
-    return str_contains(rules, STR(NO_VALUE)) || str_contains(rules, STR("<nil>"));
-}
-
-static bool leads_to(const struct chart_context *context, struct str template, str_vec texts)
-{
-    str_vec words = words_leading_to(context, &texts);
-    return mentions_any(template, &words);
-}
-
-void warn_of_cluster_questions(const struct chart_context *context, struct str template,
+void warn_of_cluster_questions(const struct chart_context *context, const struct library_file *file,
                                struct location loc, struct diags *diags)
 {
-    struct str questions[] = {STR(".Capabilities"), STR("lookup \""), STR("lookup `"),
-                              STR("lookup $"),      STR("lookup ."),  STR("lookup (")};
-    if (!leads_to(context, template, (str_vec){questions, COUNT_OF(questions)}))
+    struct arena *arena = context->arena;
+    struct str texts[] = {STR(".Capabilities"), STR("{{ lookup"), STR("- lookup"),
+                          STR("(lookup"),       STR("= lookup"),  STR("if lookup"),
+                          STR("with lookup"),   STR("lookup \"")};
+    str_vec questions = {texts, COUNT_OF(texts)}, words = words_leading_to(context, &questions);
+    /* A computed name may be that of any helper, and "tpl" may run any value. */
+    VEC_EACH (const struct set_file, other, &context->source.package.files)
+        if (mentions_any(other->bytes, &questions))
+            VEC_PUSH(arena, &words,
+                     str_ends(other->path, STR("values.yaml")) ? STR("tpl ") : STR("include ("));
+    if (!mentions_any(deciding_part(arena, file->bytes), &words))
         return;
     diag_warning(diags, loc, "as-rendered",
                  "these rules depend on the cluster, which is not asked");
     diag_set_fix(diags, "test a value instead, or give a dump of the site");
 }
 
-/* "index" is "get", but gives no text for a key that is not there. */
-static struct str without_erasing(struct arena *arena, const struct library_file *file)
+/* Changes to a template, by the offset of the byte that each stands before. */
+struct rewrite {
+    struct str text;
+    struct str *added;
+    bool *is_dropped;
+    bool prints_rules;
+};
+
+static void add_after(struct rewrite *rewrite, struct arena *arena, struct str part,
+                      const char *more)
 {
-    struct str *edits = ARENA_ARRAY(arena, struct str, file->bytes.len + 1); /* before each byte */
-    bool *is_dropped = ARENA_ARRAY(arena, bool, file->bytes.len + 1);
-    struct template_tree tree; /* the file's own may point into a decoded copy */
-    if (template_parse(&tree, arena, &(struct text){.utf8 = file->bytes}, false,
-                       &(struct diags){arena}) < 0)
-        return file->bytes;
-    VEC_EACH (const struct expr *const, each, &tree.calls) {
-        bool is_tpl = expr_calls(*each, "tpl");
-        if (!is_tpl && !expr_calls(*each, "get"))
-            continue;
-        size_t start = (size_t)((*each)->source.ptr - file->bytes.ptr);
-        memset(is_dropped + start, true, (*each)->parts.items[0]->word.len);
-        edits[start] = is_tpl ? STR("list") : STR("index");
-        if (is_tpl)
-            edits[start + (*each)->source.len] = STR(" | include `syncrules.tpl`");
-    }
-    struct buf text = {arena};
-    for (size_t i = 0; i < file->bytes.len; i++) {
-        buf_add(&text, edits[i]);
-        buf_add(&text, str_slice(file->bytes, i, i + !is_dropped[i]));
-    }
-    return buf_str(&text);
+    struct str *added = &rewrite->added[part.ptr + part.len - rewrite->text.ptr];
+    *added = str_printf(arena, "%.*s%s", STR_ARG(*added), more);
 }
 
-void warn_of_erased_values(const struct chart_context *context, struct str template,
-                           struct location loc, const struct helm_call *call, struct diags *diags)
+static void rename_function(struct rewrite *rewrite, const struct expr *call, const char *name)
+{
+    size_t start = (size_t)(call->source.ptr - rewrite->text.ptr);
+    memset(rewrite->is_dropped + start, true, call->parts.items[0]->word.len);
+    rewrite->added[start] = str_of(name);
+}
+
+static void show_in_call(struct rewrite *rewrite, struct arena *arena, const struct expr *call)
+{
+    struct str rest = str_from(rewrite->text, (size_t)(call->source.ptr - rewrite->text.ptr));
+    bool has_default = str_find(rest, STR("default ")) < str_find(rest, STR("}}"));
+    bool is_new =
+        !rewrite->is_dropped[rest.ptr - rewrite->text.ptr]; /* a variable repeats its call */
+    if (expr_calls(call, "tpl") && !has_default && is_new) {
+        rename_function(rewrite, call, "list");
+        add_after(rewrite, arena, call->source, " | include `syncrules.tpl`");
+    }
+    /* "index" is "get", but gives nil for a key that is not there. */
+    VEC_EACH (struct expr *const, part, &call->parts)
+        if (expr_calls(*part, "get") && word_is_among(call->parts.items[0]->word, " print printf "))
+            rename_function(rewrite, *part, "index");
+}
+
+/* Does it use a function that makes empty text of a missing value? */
+static bool erases(const struct expr *expr)
+{
+    bool does =
+        expr->type == EXPR_FUNCTION && word_is_among(expr->word, " get join cat quote squote ");
+    VEC_EACH (struct expr *const, part, &expr->parts)
+        does |= erases(*part);
+    return does;
+}
+
+/* An action that is alone on its line may well print nothing. */
+static void show_in_prints(struct rewrite *rewrite, struct arena *arena, const piece_vec *pieces)
+{
+    bool follows_text = false;
+    VEC_EACH (const struct piece, piece, pieces) {
+        show_in_prints(rewrite, arena, &piece->body);
+        show_in_prints(rewrite, arena, &piece->otherwise);
+        if (piece->type == PIECE_TEXT) {
+            const char *line = memrchr(piece->source.ptr, '\n', piece->source.len);
+            follows_text =
+                str_trim(str_from(piece->source, line ? (size_t)(line - piece->source.ptr) : 0))
+                    .len > 0;
+        }
+        if (piece->type != PIECE_PRINT || piece->source.ptr < data_part(rewrite->text).ptr)
+            continue;
+        rewrite->prints_rules = true;
+        if (follows_text && !piece->is_whole_block && erases(piece->expr) &&
+            !str_contains(piece->words, STR("\"\"")))
+            add_after(rewrite, arena, piece->pipeline, " | print | default `" NO_VALUE "`");
+    }
+}
+
+/* *prints_rules is NULL for a file of helpers: what those print may steer a template. */
+static struct str showing_missing_values(bool *prints_rules, struct arena *arena, struct str text)
+{
+    struct rewrite rewrite = {.text = text,
+                              .added = ARENA_ARRAY(arena, struct str, text.len + 1),
+                              .is_dropped = ARENA_ARRAY(arena, bool, text.len + 1)};
+    struct template_tree tree; /* the file's own may point into a decoded copy */
+    if (template_parse(&tree, arena, &(struct text){.utf8 = text}, false, &(struct diags){arena}) <
+        0)
+        return text; /* which Helm has judged already */
+    VEC_EACH (const struct expr *const, call, &tree.calls)
+        show_in_call(&rewrite, arena, *call);
+    if (prints_rules) {
+        show_in_prints(&rewrite, arena, &tree.pieces);
+        *prints_rules = rewrite.prints_rules;
+    }
+    struct buf out = {arena};
+    for (size_t i = 0; i < text.len; i++) {
+        buf_add(&out, rewrite.added[i]);
+        buf_add(&out, str_slice(text, i, i + !rewrite.is_dropped[i]));
+    }
+    return buf_str(&out);
+}
+
+void warn_of_missing_values(const struct chart_context *context, const struct library_file *file,
+                            struct location loc, const struct helm_call *call, struct diags *diags)
 {
     struct arena *arena = context->arena;
-    struct str erasers[] = {STR("tpl "), STR("get ")}, output;
-    if (!context->uses_helm || !leads_to(context, template, (str_vec){erasers, COUNT_OF(erasers)}))
+    bool prints_rules = false;
+    struct str shown = showing_missing_values(&prints_rules, arena, file->bytes), output;
+    if (!prints_rules || !context->uses_helm)
         return;
-    struct package copy = context->source.package;
-    VEC_UNSHARE(arena, &copy.files);
-    VEC_EACH (const struct library_file, file, &context->files)
-        file_set_find(&copy.files, file->path)->bytes = without_erasing(arena, file);
-    file_set files = files_showing_missing_values(&copy);
+    const struct package *package = &context->source.package;
+    struct str folder = package_chart_of(package, file->path)->folder;
+    file_set files = {0};
+    VEC_EACH (const struct set_file, each, &package->files) {
+        VEC_PUSH(arena, &files, *each);
+        if (str_eq(each->path, file->path))
+            VEC_LAST(&files)->bytes = STR(SHOWING_FILE SHOWING_TPL);
+        else if (package_is_template(package, each->path) && strrchr(each->path.ptr, '/')[1] == '_')
+            VEC_LAST(&files)->bytes = showing_missing_values(NULL, arena, each->bytes);
+        else if (str_ends(each->path, STR("values.schema.json")))
+            files.count--; /* Helm might fetch what it refers to */
+    }
     VEC_PUSH(arena, &files,
-             (struct set_file){STR("templates/" WRAPPED "tpl"), str_of(SHOWING_TPL)});
+             (struct set_file){str_printf(arena, "%.*stemplates/_syncrules.file", STR_ARG(folder)),
+                               shown});
 
-    /* The chart itself renders, so a failure is that of a function which was handed no value. */
-    bool is_missing = helm_template(&output, arena, &files, call, &(struct diags){arena}) < 0;
+    bool has_failed = helm_template(&output, arena, &files, call, &(struct diags){arena}) < 0,
+         is_missing = false;
+    struct str signs[] = {STR(NO_VALUE), STR("<nil>")};
     str_vec keys = data_key_words(context);
-    rendered_document_vec documents = rendered_documents(arena, is_missing ? STR("") : output);
+    rendered_document_vec documents = rendered_documents(arena, has_failed ? STR("") : output);
     VEC_EACH (const struct rendered_document, document, &documents)
-        is_missing |= mentions_any(document->text, &keys) && rules_lack_value(document->text);
-    if (!is_missing)
+        is_missing |= str_ends(document->source, str_from(file->path, folder.len)) &&
+                      mentions_any(document->text, &keys) &&
+                      mentions_any(data_part(document->text), &(str_vec){signs, COUNT_OF(signs)});
+    if (!is_missing && !has_failed)
         return;
-    diag_warning(
-        diags, loc, "missing-value",
-        "'tpl' or 'get' meets a value that is missing, which can make a rule match far more");
+    diag_warning(diags, loc, "missing-value",
+                 "%s a value that is missing, which can make it match far more",
+                 has_failed ? "Helm does not tell whether a rule prints" : "a rule prints");
     diag_set_fix(diags, "give the site's values with --values or --set");
 }

@@ -1,6 +1,7 @@
 #include "sites/rollout_input.h"
 
 #include "base/file.h"
+#include "load/sites.h"
 #include "load/stored_plan.h"
 
 static int expect_option(const char *name, const char *given, struct str planned,
@@ -36,55 +37,6 @@ static int check_settings(const struct input_options *input, const struct migrat
     return status;
 }
 
-/* The site's own name says most, then its uid, and the name of the file that the plan had least. */
-static bool is_dump_of(const struct site *dump, const struct planned_site *site)
-{
-    if (site->is_declared || strcmp(dump->name, dump->file) != 0 || !site->uid.len ||
-        !site_uid(dump).len)
-        return str_is(site->name, dump->name);
-    return str_eq(site->uid, site_uid(dump));
-}
-
-/* Two dumps of one cluster count once. */
-static site_vec distinct_sites(struct arena *arena, const site_vec *dumps)
-{
-    struct intern seen = {arena};
-    site_vec distinct = {0};
-    VEC_EACH (const struct site, dump, dumps) {
-        struct str uid = site_uid(dump);
-        bool is_new;
-        intern_add(&seen, uid.len ? uid : str_of(path_real(arena, dump->file)), &is_new);
-        if (is_new)
-            VEC_PUSH(arena, &distinct, *dump);
-    }
-    return distinct;
-}
-
-/* Of a site that has no name and no uid, the plan knows only that it exists: any spare dump will
- * do. */
-static void require_all_sites(const site_vec *given, const planned_site_vec *sites,
-                              struct diags *diags)
-{
-    site_vec dumps = distinct_sites(diags->arena, given);
-    size_t spare_count = dumps.count, nameless_count = 0;
-    str_vec missing = {0};
-    VEC_EACH (const struct planned_site, site, sites) {
-        bool has_dump = false;
-        VEC_EACH (const struct site, dump, &dumps)
-            has_dump |= is_dump_of(dump, site);
-        spare_count -= has_dump && spare_count;
-        nameless_count += !has_dump && !site->is_declared && !site->uid.len;
-        if (!has_dump)
-            VEC_PUSH(diags->arena, &missing, site->name);
-    }
-    if (!given->count || (missing.count == nameless_count && nameless_count <= spare_count))
-        return;
-    diag_risk(diags, NO_LOCATION, "site-missing",
-              "the plan has %zu %s, and no dump of its own is given for %s", sites->count,
-              plural(sites->count, "site", "sites"), str_join(diags->arena, &missing, ", ").ptr);
-    diag_set_fix(diags, "give each with --cluster NAME=DUMP, since all of them get the chart");
-}
-
 static int read_sites(site_vec *sites, struct arena *arena, const struct input_options *input,
                       const struct dump_request *request, struct diags *diags)
 {
@@ -101,7 +53,14 @@ static int read_sites(site_vec *sites, struct arena *arena, const struct input_o
     }
     VEC_EACH (const struct dump, dump, &dumps)
         VEC_PUSH(arena, sites, dump->site);
-    require_all_sites(sites, &request->sites, diags);
+    planned_site_vec given = {0};
+    VEC_EACH (const struct site, site, sites)
+        VEC_PUSH(arena, &given,
+                 (struct planned_site){.name = str_of(site->name),
+                                       .uid = site_uid(site),
+                                       .dump = str_of(path_real(arena, site->file))});
+    if (given.count)
+        sites_require_all(&request->sites, &given, diags);
     return dumps_check_times(&dumps, diags);
 }
 

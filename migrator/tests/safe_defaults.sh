@@ -39,18 +39,31 @@ test_nor_does_one_that_tpl_or_get_erases() {
     local line values='{path: "/s/{{ .Values.m.tenant }}/", m: {other: x}}'
     for line in '{{ tpl .Values.path . }}' '{{ . | tpl .Values.path | lower }}x' \
         '/s/{{ get .Values.m "tenant" }}/x' '{{ printf "/s/%s/" (get .Values.m "tenant") }}' \
-        '/s/{{ get .Values.m "tenant" | lower }}/' '{{ include "path" . }}'; do
+        '/s/{{ get .Values.m "tenant" | lower }}/' '{{ include "path" . }}' \
+        '/s/{{ include "tenant" . }}' '/s/{{ .Values.m.tenant | default .Values.owner }}' \
+        '/s/{{ cat .Values.m.tenant }}' '/s/{{ .Values.m.tenant | quote }}'; do
         chart "$values" sync-prefix: "$line"
         team_chart "$values" "$line"
-        echo '{{ define "path" }}{{ tpl .Values.path . }}{{ end }}' |
+        printf '%s\n' '{{ define "path" }}{{ tpl .Values.path . }}{{ end }}' \
+            '{{ define "tenant" }}{{ .Values.m.tenant }}{{ end }}' |
             tee chart/templates/_path.tpl >team/templates/_path.tpl
         risk 2 missing-value compile chart -o snap
         risk 2 missing-value compile team -n a -o snap
         expect 0 compile chart team -n cpaas-system --set m.tenant=red -o given
         lacks said missing-value
     done
-    team_chart "$values" '/s/{{ get .Values.m "tenant" | default "all" }}/'
-    expect 0 compile team -n a -o snap
+    for line in '/s/{{ get .Values.m "tenant" | lower | default "all" }}/' \
+        '/s/{{ tpl "{{ .Values.m.tenant }}" . | default "all" }}/' '{{ tpl "" . }}'; do
+        team_chart "$values" "$line"
+        expect 0 compile team -n a -o snap
+    done
+}
+
+test_nor_does_a_configmap_that_a_helper_prints() {
+    team_chart '' '/s/{{ .Values.tenant }}'
+    write team/templates/_rules.tpl '{{ define "rules" }}' "$(cat team/templates/rules.yaml)" '{{ end }}'
+    write team/templates/rules.yaml '{{ include "rules" . }}'
+    risk 2 missing-value compile team -n a -o snap
 }
 
 test_nor_does_a_helper_that_asks_the_cluster() {
@@ -60,6 +73,9 @@ test_nor_does_a_helper_that_asks_the_cluster() {
         tee chart/templates/_group.tpl >team/templates/_group.tpl
     risk 1 as-rendered compile chart -o snap
     risk 2 as-rendered compile team -n a -o snap
+    chart '' sync-prefix: /s/
+    sed -i 's/^metadata:/&\n  labels: {group: {{ include "group" . }} }/' "$TEMPLATE"
+    expect 0 compile chart -o snap
 }
 
 test_nor_does_a_variable_that_nothing_expanded() {
@@ -155,6 +171,16 @@ test_an_unfinished_search_for_bypasses_fails_check() {
     says '--accept bypass-unknown'
 }
 
+test_a_given_value_is_not_repeated() {
+    chart '' sync-prefix: /s/
+    expect 2 inventory chart --set 'password=ab,hunter2hunter2'
+    lacks said hunter2
+    write chart/templates/secret.yaml '{{ .Values.password | b64enc | mustToDate "2006" }}'
+    expect 2 inventory chart --set password=hunter2hunter2
+    says '[helm-failed]'
+    lacks said aHVudGVy
+}
+
 test_no_other_dump_stands_in_for_a_site() {
     chart '' sync-prefix: /a/ /s/
     product a 'prefixes: [/a/]'
@@ -171,6 +197,8 @@ test_no_other_dump_stands_in_for_a_site() {
     cp east.yaml west.yaml
     risk 1 site-missing "${gate[@]}" --cluster west.yaml
     risk 1 site-missing "${gate[@]}" --cluster west.yaml=west.yaml
+    expect 0 "${gate[@]}" --cluster west=today.yaml
+    risk 1 site-missing migrate chart -o out --cluster east.yaml
 }
 
 test_a_gate_needs_a_fresh_dump_of_every_site() {

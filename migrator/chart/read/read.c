@@ -243,15 +243,18 @@ static int read_other_sources(struct job *job)
     return 0;
 }
 
-static void warn_of_unfilled(const struct job *job)
+/* A missing value that stands alone in its action has been reported by its line. */
+static void warn_of_unfilled(const struct job *job, size_t first_diag)
 {
     const struct reader *reader = &job->reader;
+    const struct chart_context *context = reader->context;
+    struct library_file file = {context->source.inside, reader->text.utf8};
     struct location loc = {reader->text.file};
-    struct helm_call call = given_for_top(reader->context);
+    struct helm_call call = given_for_top(context);
     if (!job->wants_entries) /* a plan covers both answers, but one rendering has Helm's guess */
-        warn_of_cluster_questions(reader->context, reader->text.utf8, loc, reader->diags);
-    if (!reader->context->options.from_plan)
-        warn_of_erased_values(reader->context, reader->text.utf8, loc, &call, reader->diags);
+        warn_of_cluster_questions(context, &file, loc, reader->diags);
+    if (!context->options.from_plan && !diags_have(reader->diags, first_diag, "missing-value"))
+        warn_of_missing_values(context, &file, loc, &call, reader->diags);
 }
 
 static int read_source(struct job *job, struct arena *arena, const struct located *source,
@@ -259,6 +262,7 @@ static int read_source(struct job *job, struct arena *arena, const struct locate
 {
     struct reader *reader = &job->reader;
     struct chart_context *context;
+    size_t first_diag = diags->list.count;
     int status = 0;
     if (context_create(&context, arena, source, options, diags) < 0 ||
         start(job, arena, context, source->bytes, diags) < 0)
@@ -272,7 +276,7 @@ static int read_source(struct job *job, struct arena *arena, const struct locate
     if (status == 0 && job->wants_entries)
         find_generated(job);
     if (status == 0 && !is_manifest && !options->rendered)
-        warn_of_unfilled(job);
+        warn_of_unfilled(job, first_diag);
     if (status == 0)
         status = read_other_sources(job);
     for (size_t i = 0; i < context->assumptions.count && status == 0; i++)

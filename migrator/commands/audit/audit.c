@@ -165,10 +165,9 @@ static str_vec find_sources_in_doubt(struct arena *arena, const struct loaded *l
 static bool is_one_cluster(struct arena *arena, const struct backup backups[ROLE_COUNT])
 {
     const struct backup *primary = &backups[PRIMARY], *standby = &backups[STANDBY];
-    if (primary->store.is_from_etcd && standby->store.is_from_etcd)
-        return stores_share_history(&primary->store, &standby->store);
     return standby->file &&
-           strcmp(path_real(arena, primary->file), path_real(arena, standby->file)) == 0;
+           (stores_share_history(&primary->store, &standby->store) ||
+            strcmp(path_real(arena, primary->file), path_real(arena, standby->file)) == 0);
 }
 
 static void report_keys(void *context, size_t done_count, size_t count)

@@ -14,6 +14,7 @@
 #include "commands/migrate/site_views.h"
 #include "emit/manifests.h"
 #include "emit/rule_sources.h"
+#include "load/sites.h"
 #include "load/stored_plan.h"
 #include "pages/wording.h"
 #include "plan/advice.h"
@@ -73,6 +74,8 @@ static enum exit_status read_input(struct job *job)
     if (rounds_carry_over(&job->inventory, job->arena, &job->earlier, job->diags) < 0)
         return STATUS_BAD_INPUT;
     status = site_views_create(&job->sites, job->arena, &job->inventory, job->diags);
+    if (status == STATUS_OK)
+        sites_require_all(&job->earlier.plan.sites, &job->inventory.migration.sites, job->diags);
     return status == STATUS_OK && diags_at_risk(job->diags) ? STATUS_FINDING : status;
 }
 

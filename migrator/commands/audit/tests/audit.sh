@@ -98,6 +98,8 @@ test_two_backups_of_one_cluster_tell_nothing_of_a_standby() {
     audit 3
     says 'one cluster'
     audit 0 --accept same-backup
+    sed -i 's/"cluster_id":1/"cluster_id":2/' standby
+    audit 0
     { object Secret s 1; namespace; } | named standby
     audit 0
 }
