@@ -105,7 +105,7 @@ static int add_built(struct survey *survey, const struct kustomization *kustomiz
         return -1;
     VEC_PUSH(arena, &survey->out->outputs, text);
     configmap_vec built = {0};
-    struct diags problems = {arena};
+    struct diags problems = diags_aside(survey->diags);
     manifest_read(&built, arena, stream_of_bytes(arena, text, kustomization->loc.file),
                   survey->selection, &problems);
     VEC_EACH (struct diag, diag, &problems.list) {

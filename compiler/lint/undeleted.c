@@ -39,7 +39,9 @@ static void report(struct search *search, const struct placed_rule *placed, stru
                 "to DELETE",
                 STR_ARG(placed->rule->text), kinds[placed->rule->kind].data_key);
     lint_set_witness(lint, key);
-    diag_set_fix(lint->diags, "add their prefix to %s, and to %s too if they are to stay",
+    diag_set_fix(lint->diags,
+                 "if a prefix holds only these keys, add it to %s, and to %s too if they are to "
+                 "stay; a wider one deletes the standby's own",
                  kinds[KIND_DELETE_PREFIX].data_key, kinds[KIND_DELETE_IGNORE].data_key);
 }
 

@@ -72,7 +72,8 @@ typedef VEC(struct carried_rule) carried_rule_vec;
 /* What `check` would say of a new ConfigMap: its annotation lists these as known. */
 struct known_finding {
     struct str code;
-    struct str rule; /* "DATA-KEY TEXT"; empty if it is about the whole ConfigMap */
+    struct str rule;   /* "DATA-KEY TEXT"; empty if it is about the whole ConfigMap */
+    bool in_end_state; /* and not only for a check that sees other layers, or other values */
 };
 
 struct planned_configmap {

@@ -78,10 +78,12 @@ static void rename_function(struct rewrite *rewrite, const struct expr *call, co
 
 static void show_in_call(struct rewrite *rewrite, struct arena *arena, const struct expr *call)
 {
-    struct str rest = str_from(rewrite->text, (size_t)(call->source.ptr - rewrite->text.ptr));
-    bool has_default = str_find(rest, STR("default ")) < str_find(rest, STR("}}"));
-    bool is_new =
-        !rewrite->is_dropped[rest.ptr - rewrite->text.ptr]; /* a variable repeats its call */
+    size_t start = (size_t)(call->source.ptr - rewrite->text.ptr), line_start = start;
+    while (line_start && rewrite->text.ptr[line_start - 1] != '\n')
+        line_start--;
+    struct str line = str_from(rewrite->text, line_start);
+    bool has_default = str_find(line, STR("default ")) < str_find_byte(line, '\n');
+    bool is_new = !rewrite->is_dropped[start]; /* a variable repeats its call */
     if (expr_calls(call, "tpl") && !has_default && is_new) {
         rename_function(rewrite, call, "list");
         add_after(rewrite, arena, call->source, " | include `syncrules.tpl`");

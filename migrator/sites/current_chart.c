@@ -73,7 +73,7 @@ static void warn_if_uncommitted(const struct current_chart *current, struct aren
 {
     const char *path = path_join(arena, current->top, current->path);
     struct str on_disk;
-    if (file_read(&on_disk, arena, path, LIMIT_FILE_LEN, &(struct diags){arena}) < 0 ||
+    if (access(path, F_OK) != 0 || file_read(&on_disk, arena, path, LIMIT_FILE_LEN, diags) < 0 ||
         str_eq(str_replace(arena, on_disk, STR("\r"), STR("")),
                str_replace(arena, current->chart.bytes, STR("\r"), STR(""))))
         return;

@@ -249,6 +249,7 @@ static const struct stage_table configmap_tables[] = {
     {ROWS(planned_configmap, known), .name = "known_finding",
      .parent_column = "configmap_id", .columns = COLUMNS(
         {"code", COLUMN_TEXT, AT(known_finding, code)},
+        {"in_end_state", COLUMN_BOOL, AT(known_finding, in_end_state)},
         {"rule", COLUMN_OPTIONAL, AT(known_finding, rule)})},
     {ROWS(planned_configmap, entries), .name = "placement",
      .parent_column = "configmap_id", .columns = COLUMNS(

@@ -11,7 +11,7 @@ test_a_guard_is_known_for_one_in_each_version_of_its_annotation() {
         expect 0 check rules.yaml "$FORMATS/baseline.yaml"
         lacks said '[stale-guard]'
         expect 1 check rules.yaml edited.yaml
-        tells '[stale-guard]'
+        warns '[stale-guard]'
     done
 }
 

@@ -21,9 +21,9 @@ test_lines_are_copied_as_they_stand() {
     local product
     filters example.com/skip=true '/registry/secrets/ token'
     migrate_file 1 --accept kvs-guess
-    tells '[invalid-kvs]'
+    warns '[invalid-kvs]'
     migrate_file 0 --max-guards 0
-    tells 'no snapshot was written'
+    warns 'no snapshot was written'
     [ ! -e out/snapshot.bin ]
     [ ! -e out/snapshot.json ]
     for product in argocd tekton; do
@@ -56,9 +56,9 @@ test_a_stored_plan_remembers_it() {
     expect 1 "${gate[@]}"
     lacks said invalid-kvs
     expect 2 "${gate[@]}" --kvs-separator =
-    tells 'leaves kvs lines unparsed'
+    warns 'leaves kvs lines unparsed'
     migrate_file 2 --kvs-opaque --kvs-separator =
-    tells exclude
+    warns exclude
 }
 
 test_a_narrowed_line_is_said_to_rest_on_the_guess() {
@@ -90,7 +90,7 @@ EOF
     prints 'PUT: unknown, since it depends on what an opaque kvs line matches'
 
     expect 3 compile baseline.yaml --kvs-opaque -o opaque
-    tells 'no snapshot was written'
+    warns 'no snapshot was written'
     [ ! -e opaque ]
     grep -v -e kvs -e token baseline.yaml >plain.yaml
     expect 0 compile plain.yaml --kvs-opaque -o a
@@ -104,7 +104,7 @@ test_one_line_never_stands_for_another() {
     filters '/registry/secrets/ token' '/registry/secrets/ token-2'
     expect 0 diff old.yaml baseline.yaml
     expect 0 check baseline.yaml
-    tells 'can never decide: its keys go to ignore-kvs'
+    warns 'can never decide: its keys go to ignore-kvs'
     expect 0 check baseline.yaml --kvs-opaque
     lacks said "'/registry/secrets/ token-2' can never"
     expect 1 diff old.yaml baseline.yaml --kvs-opaque

@@ -33,11 +33,74 @@ expect() {
     [ "$status" = "$1" ] || fail "status $status, not $1, from: syncrules ${*:2}"
 }
 
-# has FILE TEXT, and the like.
-has() { grep -rqaF -- "$2" "$1" || fail "'$2' is not in $1"; }
-lacks() { ! grep -rqaF -- "$2" "$1" || fail "'$2' is in $1"; }
+# contains PATH TEXT: the file does, or a file in that folder. Lines must be there in one piece.
+contains() {
+    [ -e "$1" ] || fail "there is no $1"
+    if [[ $2 == *$'\n'* ]]; then
+        [[ $(cat "$1" && echo .) == *"$2"* ]]
+    else
+        grep -rqaF -- "$2" "$1"
+    fi
+}
+
+has() { contains "$@" || fail "'$2' is not in $1"; }
+lacks() { ! contains "$@" || fail "'$2' is in $1"; }
 says() { has said "$1"; }
 equal() { [ "$1" = "$2" ] || fail "'$1' is not '$2'"; }
+
+# Checks of the last command's standard output.
+prints() { has printed "$1"; }
+prints_exactly() { diff - printed >&2 || fail 'the output is not that of standard input'; }
+prints_nothing() { [ ! -s printed ] || fail 'there is output'; }
+
+# Checks of its standard error, which is what "said" has in front of the output.
+keep_diagnostics() { head -c "-$(wc -c <printed)" said >diagnostics; }
+warns() { keep_diagnostics && has diagnostics "$1"; }
+warns_not() { keep_diagnostics && lacks diagnostics "$1"; }
+warns_of_nothing() { cmp -s printed said || fail 'there are diagnostics'; }
+
+# skip_without PROGRAM: ends this test alone, where "needs" would end the whole file.
+skip_without() {
+    command -v "$1" >/dev/null || { echo "skipped, since $1 is not on PATH:" && exit 0; }
+}
+
+is_empty() { [[ -f $1 && ! -s $1 ]] || fail "$1 is not an empty file: $(cat "$1")"; }
+has_line() { grep -qxF -- "$2" "$1" || fail "'$2' is no line of $1"; }
+
+# has_text FILE: it has all of standard input in one piece.
+has_text() {
+    local text
+    text=$(cat && echo .)
+    has "$1" "${text%.}"
+}
+
+# is_json FILE: it holds one JSON value, in which no object repeats a name.
+is_json() {
+    python3 - "$1" <<'EOF' || fail "$1 is not JSON"
+import json, sys
+
+def check(members):
+    assert len(members) == len(dict(members)), "a name is repeated"
+
+json.load(open(sys.argv[1], encoding="utf-8"), object_pairs_hook=check)
+EOF
+}
+
+# holds FILE CONDITION...: jq finds each condition true of the file.
+holds() {
+    local condition
+    is_json "$1"
+    for condition in "${@:2}"; do
+        [ "$(jq "$condition" "$1")" = true ] || fail "$1 does not meet: $condition"
+    done
+}
+
+# edit FILE SCRIPT: sed -i, which must change something.
+edit() {
+    cp "$1" .before
+    sed -i "$2" "$1"
+    ! cmp -s .before "$1" || fail "'$2' changes nothing in $1"
+}
 
 # write FILE LINE...
 write() {

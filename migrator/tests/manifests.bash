@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # What the tests of the commands that read manifests add to lib.bash: small rule ConfigMaps, and
-# checks that tell a command's output from its diagnostics.
+# other ways to run a command.
 source "$(dirname "${BASH_SOURCE[0]}")/lib.bash"
 needs jq python3
 
@@ -34,42 +34,6 @@ in_folder() (cd "$1" && "${@:2}")
 action_is() {
     expect 0 eval "${@:3}" <<<"$2"
     equal "$(head -n 1 printed | cut -f 1)" "$1"
-}
-
-# includes FILE TEXT: like has, but a text of several lines must be there in one piece.
-includes() {
-    local content
-    IFS= read -rd '' content <"$1" || true
-    [[ $content == *"$2"* ]] || fail "'$2' is not in $1"
-}
-
-# Checks of the last command's standard output.
-prints() { includes printed "$1"; }
-prints_exactly() { diff - printed >&2 || fail 'the output is not that of standard input'; }
-prints_nothing() { [ ! -s printed ] || fail 'there is output'; }
-
-# Checks of its standard error, which is what "said" has in front of the output.
-keep_diagnostics() { head -c "-$(wc -c <printed)" said >diagnostics; }
-warns() { keep_diagnostics && includes diagnostics "$1"; }
-warns_not() { keep_diagnostics && lacks diagnostics "$1"; }
-warns_of_nothing() { cmp -s printed said || fail 'there are diagnostics'; }
-
-# is_json FILE: it is one JSON value, with no member twice. jq would let both slips pass.
-is_json() {
-    python3 -S - "$1" <<'EOF' || fail "$1 is not JSON"
-import json, sys
-
-def check_members(pairs):
-    assert len(dict(pairs)) == len(pairs), "a member is there twice"
-
-json.load(open(sys.argv[1], encoding="utf-8"), object_pairs_hook=check_members)
-EOF
-}
-
-# holds CONDITION [FILE]: the jq condition is true of the file, or else of the last output.
-holds() {
-    is_json "${2:-printed}"
-    [ "$(jq "$1" "${2:-printed}")" = true ] || fail "not true of ${2:-printed}: $1"
 }
 
 # gives FILTER LINE...: the jq filter makes these lines of the last output.

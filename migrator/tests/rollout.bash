@@ -1,58 +1,8 @@
 # shellcheck shell=bash
-# What the tests of a rollout add to lib.bash: finer assertions, and a chart in git with its plan
-# and with sites that are made by hand.
+# What the tests of a rollout add to lib.bash: a chart in git with its plan, and sites that are made
+# by hand.
 source "$(dirname "${BASH_SOURCE[0]}")/lib.bash"
 CHART=repo/$TEMPLATE
-
-# skip_without PROGRAM: ends this test alone, where "needs" would end the whole file.
-skip_without() {
-    command -v "$1" >/dev/null || { echo "skipped, since $1 is not on PATH:" && exit 0; }
-}
-
-# diagnostics: what the last command wrote to standard error.
-diagnostics() { head -c "$(($(wc -c <said) - $(wc -c <printed)))" said; }
-
-# prints TEXT looks at standard output alone, and tells TEXT at standard error alone.
-prints() { has printed "$1"; }
-tells() { [[ $(diagnostics) == *"$1"* ]] || fail "'$1' is not on standard error"; }
-
-is_empty() { [[ -f $1 && ! -s $1 ]] || fail "$1 is not an empty file: $(cat "$1")"; }
-has_line() { grep -qxF -- "$2" "$1" || fail "'$2' is no line of $1"; }
-
-# has_text FILE: it has all of standard input in one piece. "has" is content with any one line.
-has_text() {
-    local text
-    text=$(cat && echo .)
-    [[ $(cat "$1" && echo .) == *"${text%.}"* ]] || fail "this is not in $1:"$'\n'"${text%.}"
-}
-
-# is_json FILE: it holds one JSON value, in which no object repeats a name.
-is_json() {
-    python3 - "$1" <<'EOF' || fail "$1 is not JSON"
-import json, sys
-
-def check(members):
-    assert len(members) == len(dict(members)), "a name is repeated"
-
-json.load(open(sys.argv[1], encoding="utf-8"), object_pairs_hook=check)
-EOF
-}
-
-# holds FILE CONDITION...: jq finds each condition true of the file.
-holds() {
-    local condition
-    is_json "$1"
-    for condition in "${@:2}"; do
-        [ "$(jq "$condition" "$1")" = true ] || fail "$1 does not meet: $condition"
-    done
-}
-
-# edit FILE SCRIPT: sed -i, which must change something.
-edit() {
-    cp "$1" .before
-    sed -i "$2" "$1"
-    ! cmp -s .before "$1" || fail "'$2' changes nothing in $1"
-}
 
 # write_baseline FILE: the baseline's manifest, with the data keys of standard input.
 write_baseline() {

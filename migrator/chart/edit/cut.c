@@ -148,9 +148,14 @@ static bool take_emptied_branch(struct chart_edit *edit, struct str text)
 {
     if (edit->text.len || edit->start_off == edit->end_off || !edit->start_off)
         return false;
-    const char *last_break = memrchr(text.ptr, '\n', edit->start_off - 1);
-    size_t start = last_break ? (size_t)(last_break - text.ptr) + 1 : 0;
-    struct str opener = lone_action(str_slice(text, start, edit->start_off));
+    size_t start = edit->start_off;
+    struct str opener;
+    do { /* a template comment goes with the lines that it was about */
+        size_t end = start;
+        const char *last_break = memrchr(text.ptr, '\n', end - 1);
+        start = last_break ? (size_t)(last_break - text.ptr) + 1 : 0;
+        opener = lone_action(str_slice(text, start, end));
+    } while (start && str_starts(opener, STR("/*")));
     struct str closer = {0}, rest = str_from(text, edit->end_off);
     text_next_line(&closer, &rest);
     bool is_if = str_starts(opener, STR("if "));

@@ -31,10 +31,12 @@ static bool is_in_file_of(const configmap_vec *configmaps, struct location loc)
     return false;
 }
 
+/* A line that could not decide before is no news, whichever rule is in its way now. */
 static struct str fingerprint(struct arena *arena, const struct diag *diag)
 {
-    return str_printf(arena, "%s %s %.*s", location_text(arena, diag->loc).ptr, diag->code,
-                      STR_ARG(diag->message));
+    bool is_dead = word_is_among(str_of(diag->code), " shadowed-rule redundant-rule ");
+    return str_printf(arena, "%s %s %s", location_text(arena, diag->loc).ptr, diag->code,
+                      is_dead ? "" : diag->message.ptr);
 }
 
 /* Of the findings in other people's layers, only those count that the checked sources cause. A

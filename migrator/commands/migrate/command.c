@@ -62,13 +62,13 @@ const struct command cmd_migrate = {
         "cannot "
         "be proved, nothing is written and the status is 3.",
     .examples = "# The chart in this repository\n"
-                "syncrules migrate  -o out\n"
+                "syncrules migrate -o out\n"
                 "# Free the lines under a switch that is on everywhere, and commit a branch for "
                 "each product\n"
-                "syncrules migrate  --assume devops.enabled=true "
+                "syncrules migrate --assume devops.enabled=true "
                 "--branches -o out\n"
                 "# A second round, or any plan that must hold on what each site really runs\n"
-                "syncrules migrate  --cluster east.yaml --cluster "
+                "syncrules migrate --cluster east.yaml --cluster "
                 "west.yaml -o out\n",
     .options = {options, baseline_options, chart_options, site_options, proof_options,
                 language_options},

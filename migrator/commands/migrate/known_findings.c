@@ -1,7 +1,10 @@
 #include "commands/migrate/known_findings.h"
 
+#include "base/file.h"
+#include "emit/manifests.h"
 #include "lint/lint.h"
 #include "lint/subjects.h"
+#include "plan/verify.h"
 #include "rules/marks.h"
 
 struct finder {
@@ -12,6 +15,7 @@ struct finder {
     struct intern recorded;
     struct pattern_store *patterns;
     struct diags *diags;
+    bool is_end_state;
 };
 
 /* A line of an earlier round is its team's by now. */
@@ -36,7 +40,8 @@ static void record(struct finder *finder, const struct subject *subject, const s
     if (added && is_new(configmap, subject->rule))
         VEC_PUSH(finder->arena, &configmap->known,
                  (struct known_finding){.code = str_slice(line, 0, strlen(diag->code)),
-                                        .rule = str_trim(str_from(line, strlen(diag->code)))});
+                                        .rule = str_trim(str_from(line, strlen(diag->code))),
+                                        .in_end_state = finder->is_end_state});
 }
 
 static int lint_sources(struct finder *finder, const source_vec *sources, const struct ruleset *set)
@@ -64,6 +69,41 @@ static int lint_sources(struct finder *finder, const source_vec *sources, const 
     return status;
 }
 
+/* A team's pull request is checked against the baseline before its clean-up, and with a site's
+ * values, which may switch any line on. */
+static int lint_before_cleanup(struct finder *finder, const struct migration *migration,
+                               bool all_on)
+{
+    struct arena *arena = finder->scratch;
+    struct migration copy = *migration;
+    bool was_off = false;
+    VEC_UNSHARE(arena, &copy.entries);
+    VEC_EACH (struct entry, entry, &copy.entries) {
+        was_off |= !entry->line.active;
+        entry->line.active |= all_on;
+    }
+    if (all_on && !was_off)
+        return 0;
+    finder->sources = (source_vec){0};
+    VEC_EACH (const struct product, product, &copy.products) {
+        source_vec own = {0};
+        const char *file = path_join(arena, product->name.ptr, "configmap.yaml");
+        if (product->configmaps.count &&
+            verify_read_sources(&own, arena, emit_configmaps(arena, &copy, product), file,
+                                finder->kvs_separator, finder->diags) < 0)
+            return -1;
+        VEC_EACH (const struct source, source, &own)
+            VEC_PUSH(arena, &finder->sources, *source);
+    }
+    struct chart chart = migration_chart(arena, &copy);
+    const struct layer *baseline = chart_layer(arena, &chart);
+    struct ruleset set = sources_in_force(arena, &finder->sources);
+    if (!kvs_is_opaque(finder->kvs_separator))
+        layer_split_kvs(&baseline, arena, finder->kvs_separator);
+    ruleset_put(&set, arena, baseline);
+    return lint_sources(finder, &finder->sources, &set);
+}
+
 int find_known_findings(struct migration *migration, struct arena *arena,
                         const source_vec *manifests, const struct ruleset *end_state,
                         struct str kvs_separator, struct pattern_store *patterns,
@@ -87,7 +127,9 @@ int find_known_findings(struct migration *migration, struct arena *arena,
 
     struct ruleset emitted = sources_in_force(&scratch, &finder.sources);
     struct ruleset whole = ruleset_merge(&scratch, end_state, &emitted);
+    finder.is_end_state = true;
     int status = finder.sources.count ? lint_sources(&finder, &finder.sources, &whole) : 0;
+    finder.is_end_state = false;
     /* An opaque line may match any key, so without the baseline it meets other products' lines. */
     if (status == 0 && finder.sources.count && kvs_is_opaque(finder.kvs_separator))
         status = lint_sources(&finder, &finder.sources, &emitted);
@@ -98,6 +140,8 @@ int find_known_findings(struct migration *migration, struct arena *arena,
         struct ruleset alone = sources_in_force(&scratch, &own);
         status = lint_sources(&finder, &own, &alone);
     }
+    for (int all_on = 0; all_on <= 1 && status == 0 && finder.sources.count; all_on++)
+        status = lint_before_cleanup(&finder, migration, all_on);
     arena_release(&scratch);
     return status;
 }

@@ -7,8 +7,8 @@
 #include "rules/source.h"
 
 /* Fills in each planned ConfigMap's known findings: the warnings that `check` has for its new
- * lines, with the product's manifest alone or among all the layers of end_state. The manifests
- * are by product. */
+ * lines, with the product's manifest alone, beside today's baseline, or among the layers of
+ * end_state. The manifests are by product. */
 int find_known_findings(struct migration *migration, struct arena *arena,
                         const source_vec *manifests, const struct ruleset *end_state,
                         struct str kvs_separator, struct pattern_store *patterns,

@@ -33,6 +33,8 @@ static void print_products(struct arena *arena, const struct migrate_result *res
     table_headings(&table, "PRODUCT|>MOVED|>KEPT|>GUARDS|NAMESPACE|CONFIGMAPS (WEIGHT)");
     for (size_t i = 0; i < migration->products.count; i++) {
         const struct product *product = &migration->products.items[i];
+        if (result->only && product != result->only)
+            continue;
         add_product_row(&table, product, &result->products.items[i]);
         guessed |= product->name_guessed || product->ns_guessed;
     }
@@ -48,9 +50,10 @@ static void print_totals(struct arena *arena, const struct migration *migration,
                          const struct totals *totals)
 {
     const size_t *owned = totals->owned;
-    print_line(stdout, COLOUR_BOLD, "%zu of %s move, with %s.", totals->moved,
-               count_text(arena, owned[OWNER_PRODUCT], "product line", "product lines").ptr,
-               count_text(arena, totals->guards, "guard", "guards").ptr);
+    print_line(
+        stdout, COLOUR_BOLD, "%zu of %s, with %s.", totals->moved,
+        count_text(arena, owned[OWNER_PRODUCT], "product line moves", "product lines move").ptr,
+        count_text(arena, totals->guards, "guard", "guards").ptr);
     print_line(
         stdout, COLOUR_NONE,
         "The baseline keeps %zu of them, and %zu platform, %zu unowned and %zu contested lines.",
@@ -61,15 +64,19 @@ static void print_totals(struct arena *arena, const struct migration *migration,
                    "The repository's history is cut, so its counts are lower bounds.");
 }
 
-static void print_kept(struct arena *arena, const struct migration *migration)
+static void print_kept(struct arena *arena, const struct migrate_result *result)
 {
     enum { MOST_NAMED = 20 };
+    const struct migration *migration = &result->migration;
     str_vec lines = {0};
     VEC_EACH (const struct entry, entry, &migration->entries)
-        if (entry->owner == OWNER_PRODUCT && !entry->moved && lines.count <= MOST_NAMED)
-            VEC_PUSH(arena, &lines,
-                     lines.count < MOST_NAMED ? str_printf(arena, "%u", entry->line.rule.loc.line)
-                                              : STR("..."));
+        if (entry->owner == OWNER_PRODUCT && !entry->moved &&
+            (!result->only || result->only == &migration->products.items[entry->product]))
+            VEC_PUSH(arena, &lines, str_printf(arena, "%u", entry->line.rule.loc.line));
+    if (lines.count > MOST_NAMED + 1) {
+        lines.items[MOST_NAMED] = str_printf(arena, "and %zu more", lines.count - MOST_NAMED);
+        lines.count = MOST_NAMED + 1;
+    }
     if (lines.count)
         print_line(stdout, COLOUR_NONE, "Product lines that stay: %s.",
                    str_join(arena, &lines, ", ").ptr);
@@ -106,13 +113,17 @@ void print_migrate_summary(struct arena *arena, const struct migrate_result *res
     const struct product *only = result->only;
     print_products(arena, result);
     print_totals(arena, migration, &result->totals);
-    print_kept(arena, migration);
-    if (result->offer.code)
-        print_line(stdout, COLOUR_NONE, "%s", phrase_text(arena, result->offer).ptr);
     if (only)
-        print_line(stdout, COLOUR_YELLOW,
-                   "That is the whole plan. Only %.*s is written, and cut from the baseline.",
-                   STR_ARG(only->name));
+        print_line(
+            stdout, COLOUR_YELLOW,
+            only->configmaps.count
+                ? "Those counts are of the whole plan. Only %.*s is written, and cut from the "
+                  "baseline."
+                : "Those counts are of the whole plan. Nothing of %.*s moves, so it gets no files.",
+            STR_ARG(only->name));
+    print_kept(arena, result);
+    if (result->offer.code && !only)
+        print_line(stdout, COLOUR_NONE, "%s", phrase_text(arena, result->offer).ptr);
     putchar('\n');
     print_line(stdout, COLOUR_GREEN, "Proved: replication does not change, as long as:");
     phrase_vec conditions = proof_conditions(arena, migration, only);

@@ -36,7 +36,8 @@ static str_vec product_templates(struct arena *arena, const char *folder)
     struct diags unheard = {arena};
     struct str bytes;
     VEC_EACH (const struct str, path, &all)
-        if (file_read(&bytes, arena, path->ptr, LIMIT_FILE_LEN, &unheard) == 0 &&
+        if (file_read(&bytes, arena, path->ptr, LIMIT_FILE_LEN, &unheard) < 0 || /* its reader says why */
+
             str_contains(bytes, STR(ANNOTATION_MIGRATED)))
             VEC_PUSH(arena, &marked, *path);
     return marked;

@@ -157,13 +157,14 @@ static void print_verdict(struct arena *arena, const struct status_report *repor
 {
     str_vec names = {0};
     VEC_EACH (const struct site_status, site, &report->sites)
-        VEC_PUSH(arena, &names, str_of(site->name));
-    print_line(stdout, status == STATUS_OK ? COLOUR_GREEN : COLOUR_RED, "%s: %s.",
+        if (site->status == status)
+            VEC_PUSH(arena, &names, str_of(site->name));
+    print_line(stdout, status == STATUS_OK ? COLOUR_GREEN : COLOUR_RED, "%s%s%s.",
                status == STATUS_UNDECIDED ? "Not proved"
                : status != STATUS_OK      ? "Something is wrong"
                : report->named.count      ? "Safe to apply"
                                           : "No error",
-               str_join(arena, &names, ", ").ptr);
+               names.count ? ": " : "", str_join(arena, &names, ", ").ptr);
 }
 
 /* With a plan the question is how far it has come, and without one which layers there are. */
@@ -174,8 +175,10 @@ void print_status_text(struct arena *arena, const struct status_report *report,
     if (report->plan)
         print_products(arena, report);
     VEC_EACH (const struct site_status, site, &report->sites) {
-        if (report->sites.count > 1 && (!report->plan || site->diagnoses.count))
+        if (report->sites.count > 1 && (!report->plan || site->diagnoses.count)) {
+            putchar('\n');
             print_line(stdout, COLOUR_BOLD, "Site %s", site->name);
+        }
         if (!report->plan)
             print_sources(arena, site);
         VEC_EACH (const struct diagnosis, diagnosis, &site->diagnoses)

@@ -214,6 +214,19 @@ static void check_hot_fixes(const struct prover *there)
     hot_fixes_report(there->arena, &live, there->planned, false, there->diags);
 }
 
+static enum exit_status judge_plan(struct site_status *site, struct prover *prover,
+                                   const struct dump *dump, const index_vec *named)
+{
+    struct prover there = prover_on_site(prover, &dump->site);
+    bool holds = premises_hold(&there, false);
+    /* An apply does not touch the baseline, but it counts on the site's values. */
+    if (holds && dump->site.baseline && (!named->count || dump->site.rendering))
+        check_hot_fixes(&there);
+    site->products = progress_of_products(&there);
+    return worse(holds ? STATUS_OK : STATUS_FINDING,
+                 judge_products(&there, &site->products, named));
+}
+
 enum exit_status status_survey(struct status_report *out, struct arena *arena,
                                const struct status_request *request, struct diags *diags)
 {
@@ -238,18 +251,13 @@ enum exit_status status_survey(struct status_report *out, struct arena *arena,
         struct site_status *site = VEC_LAST(&out->sites);
         if (survey_site(site, arena, dump, diags) < 0)
             return STATUS_BAD_INPUT;
-        if (has_bad_diagnosis(site, dump, request->strict))
-            status = STATUS_FINDING;
-        if (!out->plan)
-            continue;
-        struct prover there = prover_on_site(&prover, &dump->site);
-        if (!premises_hold(&there, false))
-            status = STATUS_FINDING;
-        /* An apply does not touch the baseline, but it counts on the site's values. */
-        else if (dump->site.baseline && (!named.count || dump->site.rendering))
-            check_hot_fixes(&there);
-        site->products = progress_of_products(&there);
-        status = worse(status, judge_products(&there, &site->products, &named));
+        size_t error_count = diag_count(diags, SEVERITY_ERROR);
+        site->status = has_bad_diagnosis(site, dump, request->strict) ? STATUS_FINDING : STATUS_OK;
+        if (out->plan)
+            site->status = worse(site->status, judge_plan(site, &prover, dump, &named));
+        status = worse(status, site->status);
+        if (site->status == STATUS_OK && diag_count(diags, SEVERITY_ERROR) > error_count)
+            site->status = STATUS_FINDING;
     }
     return status;
 }

@@ -20,7 +20,8 @@ struct site_status {
     struct loaded loaded;
     diagnosis_vec diagnoses;
     struct str rules_arguments; /* as in struct cluster */
-    progress_vec products;      /* the same products on every site */
+    enum exit_status status;
+    progress_vec products; /* the same products on every site */
 };
 
 struct status_report {

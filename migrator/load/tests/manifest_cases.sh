@@ -7,7 +7,7 @@ CASES=$TESTDATA/cases/manifests
 is_accepted() {
     local event action
     expect 0 check "$1/input.yaml" --format json
-    holds '.sources | length > 0 and all(.status == "accepted")'
+    holds printed '.sources | length > 0 and all(.status == "accepted")'
     jq -r '.events[] | "\(.action) \({event, key} | tojson)"' "$1/expect.json" >events
     [ -s events ] || fail "$1 has no events"
     while read -r action event; do

@@ -90,8 +90,9 @@ static void draw_migration(struct trial *trial)
     VEC_EACH (const struct chart_entry, line, &trial->chart.entries) {
         size_t product = rng_below(&trial->rng, PRODUCT_COUNT + 1);
         VEC_PUSH(arena, &migration->entries,
-                 product < PRODUCT_COUNT ? (struct entry){*line, OWNER_PRODUCT, product}
-                                         : (struct entry){*line, OWNER_PLATFORM, NO_INDEX});
+                 product < PRODUCT_COUNT
+                     ? (struct entry){*line, .owner = OWNER_PRODUCT, .product = product}
+                     : (struct entry){*line, .owner = OWNER_PLATFORM, .product = NO_INDEX});
     }
     trial->options = (struct plan_options){.max_guards = trial->seed % 7 ? DEFAULT_MAX_GUARDS : 1,
                                            .budget = DEFAULT_BUDGET};

@@ -111,9 +111,9 @@ test_each_site_has_its_own_values() {
     site off "$OFF" "$OFF"
     site red "$RED" "$RED"
     expect 0 status --cluster on --cluster off "${RED_SITE[@]}" --plan out --repo repo
-    equal "$(diagnostics)" ''
+    warns_of_nothing
     cleanup 3 auth --cluster red
-    tells '[values-unknown]'
+    warns '[values-unknown]'
     clean mesh --cluster on --cluster off "${RED_SITE[@]}"
     clean auth --cluster on --cluster off "${RED_SITE[@]}"
     cmp "$CHART" out/baseline/sync-key-cm.yaml
@@ -123,22 +123,22 @@ test_other_values_are_found() {
     plan_charts
     site odd '' "$OFF"
     expect 1 status odd --plan out
-    tells "lacks '/registry/mesh.io/"
+    warns "lacks '/registry/mesh.io/"
     cleanup 1 mesh --cluster odd
-    tells '[values-differ]'
+    warns '[values-differ]'
     site red "$RED"
     cleanup 1 auth "${RED_SITE[@]}"
-    tells "lacks '/registry/secrets/red/auth-'"
+    warns "lacks '/registry/secrets/red/auth-'"
 
     # In a dump this looks like a clean-up. Only git shows that there was none.
     site odd "$OFF"
     expect 3 status odd --plan out
-    tells '[values-unchecked]'
+    warns '[values-unchecked]'
     expect 0 status odd --plan out --accept values-unchecked
     expect 1 status odd --plan out --repo repo
-    tells '[values-differ]'
+    warns '[values-differ]'
     cleanup 1 mesh --cluster odd
-    tells '[values-differ]'
+    warns '[values-differ]'
 
     # As for cleanup, a chart that etcd-sync would reject is a finding.
     echo '  sync-regexp-file.txt: "("' >>"$CHART"
@@ -155,7 +155,7 @@ test_the_gate_proves_settings_that_no_site_has() {
     {{- end }}'
     commit repo
     cleanup 1 mesh --cluster on
-    tells 'all is true'
+    warns 'all is true'
 }
 
 test_a_line_under_another_condition_stays() {
@@ -164,7 +164,7 @@ test_a_line_under_another_condition_stays() {
     edit "$CHART" 's/if .Values.mesh/if .Values.tenant/'
     commit repo
     cleanup 0 mesh --cluster on
-    tells '[line-stays]'
+    warns '[line-stays]'
     lacks printed mesh.io
 }
 
@@ -206,7 +206,7 @@ test_a_printed_default_that_changed_keeps_its_line() {
     edit repo/chart/values.yaml s/blue/green/
     commit repo
     cleanup 1 auth --cluster on --strict
-    tells "prints '/registry/secrets/green/auth-' now, \
+    warns "prints '/registry/secrets/green/auth-' now, \
 but '/registry/secrets/blue/auth-' in the chart of auth"
     lacks said already-gone
 }
@@ -220,10 +220,10 @@ test_rollback_names_a_default_that_was_tidied_away() {
     edit repo/chart/values.yaml '/^mesh/d; s/blue/green/'
     commit repo
     rollback 1 mesh
-    tells 'the default of mesh has changed since the plan'
+    warns 'the default of mesh has changed since the plan'
     rollback 0 mesh --accept default-changed
     rollback 2 auth
-    tells 'put the defaults that the lines used back'
+    warns 'put the defaults that the lines used back'
 }
 
 test_rollback_tells_other_values_from_an_edit() {
@@ -232,7 +232,7 @@ test_rollback_tells_other_values_from_an_edit() {
     rollback 1 auth "${RED_SITE[@]}"
     prints 'was rendered with other values than the baseline'
     lacks printed edited
-    tells 'so that both have the same values'
+    warns 'so that both have the same values'
 }
 
 # later_round SCRIPT: mesh is cleaned up and claims another group, sed edits the chart's defaults,
@@ -250,9 +250,9 @@ later_round() {
 test_a_later_round_does_not_rewrite_a_default() {
     later_round 's/^mesh: true/mesh: false/'
     plan 2 --cluster off --accept lines-unseen
-    tells 'default of .Values.mesh in'
+    warns 'default of .Values.mesh in'
     plan 2 --cluster off --set mesh=true --accept lines-unseen
-    tells '[default-changed]'
+    warns '[default-changed]'
     has_line $MESH/chart/values.yaml 'mesh: true'
     edit $MESH/chart/values.yaml 's/^mesh: true/mesh: false/'
     plan 0 --cluster off --accept lines-unseen
@@ -262,9 +262,9 @@ test_a_later_round_does_not_rewrite_a_default() {
 test_a_later_round_keeps_the_earlier_conditions() {
     later_round /^mesh/d
     expect 2 migrate --repo repo --products products.yaml -o new --cluster off
-    tells 'would lose the conditions'
+    warns 'would lose the conditions'
     plan 1 --cluster off
-    tells '[lines-unseen]'
+    warns '[lines-unseen]'
     plan 0 --cluster off --accept lines-unseen
     has_text $MESH/chart/templates/mesh-rules.yaml <<'EOF'
     {{- if .Values.mesh }}
@@ -280,7 +280,7 @@ EOF
     cleanup 0 mesh --cluster on --cluster off
     edit products.yaml 's/ship: helm, //'
     plan 2 --cluster on
-    tells "keep 'ship: helm'"
+    warns "keep 'ship: helm'"
 }
 
 test_a_later_round_brings_no_deleted_line_back() {

@@ -279,7 +279,8 @@ CREATE TABLE known_finding (
     id INTEGER PRIMARY KEY,
     configmap_id INTEGER NOT NULL REFERENCES configmap,
     code TEXT NOT NULL,
-    rule TEXT
+    rule TEXT,
+    in_end_state INTEGER NOT NULL DEFAULT 1 CHECK (in_end_state IN (0, 1))
 );
 
 CREATE TABLE placement (

@@ -198,7 +198,7 @@ test_ciphertext_is_never_called_sound() {
     primary 'secrets/a/s enc:k1' "$CM/b 1 <Secret:s:7"
     audit 3
     finds 'not-examined/encrypted s'
-    holds '.notExamined == 1'
+    holds printed '.notExamined == 1'
 
     primary 'secrets/a/no enc:k1' "$CM/b 1 <Secret:no:7"
     audit 1

@@ -115,13 +115,13 @@ test_a_source_that_replicates_itself_is_named() {
 test_json_has_every_member() {
     { prefixes '    /registry/secrets/a' --- && unlabelled; } >rules.yaml
     check 0 --format json
-    holds '.sources | length == 2'
-    holds '.sources[0] | map_values(type)
+    holds printed '.sources | length == 2'
+    holds printed '.sources[0] | map_values(type)
         | .status == "string" and .weight == "null" and .hash == "null"'
-    holds '.sources[1] | map_values(type) == {namespace: "string", name: "string",
+    holds printed '.sources[1] | map_values(type) == {namespace: "string", name: "string",
         status: "string", message: "string", weight: "number", hash: "string"}'
     gives '.sources[1] | .status, .weight, .hash[:4]' accepted 0 sr1:
-    holds '.diagnostics[0] | map_values(type) == {file: "string", line: "number", column: "number",
+    holds printed '.diagnostics[0] | map_values(type) == {file: "string", line: "number", column: "number",
         severity: "string", code: "string", message: "string", fix: "string", key: "string"}'
     gives '.diagnostics[0] | .file, .line, .column, .code, .key' \
         rules.yaml 10 5 open-namespace /registry/secrets/a-x/a
@@ -154,8 +154,8 @@ test_awkward_text_stays_text_in_every_format() {
     equal "$(tail -n +2 printed)" ''
 
     awkward sarif
-    holds '.runs[0].results[0].message.text | contains("{{0}}")'
-    holds '.runs[0].results[0].locations[0].physicalLocation
+    holds printed '.runs[0].results[0].message.text | contains("{{0}}")'
+    holds printed '.runs[0].results[0].locations[0].physicalLocation
         | .artifactLocation.uri == "a%20b%2C%25%3A.yaml" and .region.startLine == 9'
 }
 
@@ -182,9 +182,9 @@ test_a_host_gets_paths_from_the_top_of_the_repository() {
 
 test_unreadable_input_still_gives_a_whole_report() {
     expect 2 check missing.yaml --format json
-    holds '.diagnostics | type == "array" and length == 1'
+    holds printed '.diagnostics | type == "array" and length == 1'
     expect 2 check missing.yaml --format sarif
-    holds '.runs[0].invocations[0].executionSuccessful == false'
+    holds printed '.runs[0].invocations[0].executionSuccessful == false'
     expect 2 check missing.yaml --format junit
     prints 'tests="1" failures="1"'
     expect 2 check missing.yaml --format github

@@ -90,7 +90,7 @@ test_lines_are_found_by_kind_and_text() {
     mv repo/chart repo/moved
     commit repo
     clean zeta --cluster east
-    tells "1 of the product's rules has already left"
+    warns "1 of the product's rules has already left"
     equal "$(grep zeta.io repo/moved/templates/sync-key-cm.yaml)" \
         '  sync-delete-prefix-file.txt: /registry/zeta.io/tasks/'
 }
@@ -100,7 +100,7 @@ test_a_line_under_a_new_condition_stays() {
     edit "$CHART" 's|.*alpha.io/covered/|    {{- if .Values.mesh }}\n&\n    {{- end }}|'
     commit repo
     clean alpha --cluster east
-    tells 'it now stands under a condition [line-stays]'
+    warns 'it now stands under a condition [line-stays]'
     equal "$(grep alpha.io "$CHART")" '    /registry/alpha.io/covered/'
 }
 
@@ -142,7 +142,7 @@ test_a_plan_from_a_file_needs_the_file() {
     commit repo
     expect 0 migrate plain/b.yaml --products products.yaml -o out
     expect 2 cleanup --plan out --product zeta --cluster east
-    tells "made from the file 'plain/b.yaml'"
+    warns "made from the file 'plain/b.yaml'"
     for product in alpha zeta; do
         expect 0 cleanup --plan out --product "$product" --cluster east plain/b.yaml
         git apply <printed

@@ -26,7 +26,7 @@ test_each_match_has_its_effect() {
 test_the_docs_show_real_output() {
     explain /registry/secrets/ci/token
     prints rules/tekton.yaml:10
-    includes "$TESTDATA/../docs/ci.md" "$(cat printed)"$'\n'
+    has "$TESTDATA/../docs/ci.md" "$(cat printed)"$'\n'
 }
 
 test_names_the_pre_sync_line() {
@@ -48,7 +48,7 @@ test_odd_keys_are_escaped_and_values_never_shown() {
     prints '/a\x1b[2J\xff'$'\n'
     lacks printed hunter2
     explain "$key" --value hunter2 --format json
-    holds 'has("keyBase64")'
+    holds printed 'has("keyBase64")'
     lacks printed hunter2
 }
 

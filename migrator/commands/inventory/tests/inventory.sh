@@ -135,7 +135,7 @@ test_counts_tags_where_the_version_stands_still() {
     git -C repo tag -am two v2 HEAD~4
     git -C repo tag latest HEAD~4
     report --repo repo --rev v2
-    holds '.history.releasesAreTags == true'
+    holds printed '.history.releasesAreTags == true'
     activity .history.releases '2 adds 2020-01-02'
     report --repo repo
     has_the_whole_history

@@ -32,7 +32,7 @@ EOF
     rm "repo/$TEMPLATE"
     inventory 0
     prints $'6  /plain\n       7  /$(B) C'
-    includes arguments $'\n--namespace=cpaas-system\n'
+    has arguments $'\n--namespace=cpaas-system\n'
     touch fail
     inventory 2
     warns 'helm template failed: no luck'

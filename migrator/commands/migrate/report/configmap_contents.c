@@ -57,7 +57,7 @@ struct product_contents product_contents(struct arena *arena, const struct migra
         add_carried(&all.configmaps[i], arena, migration, configmap);
         VEC_EACH (const struct guard, guard, &configmap->guards)
             VEC_PUSH(arena, &all.configmaps[i].guards, new_guard(arena, migration, guard));
-        all.guard_count += all.configmaps[i].guards.count;
+        all.guard_count += configmap->guards.count;
     }
     return all;
 }

@@ -21,7 +21,7 @@ struct configmap_contents {
 struct product_contents {
     struct configmap_contents *configmaps; /* as in the product */
     index_vec moved, kept;
-    size_t guard_count;
+    size_t guard_count; /* of this round */
 };
 
 struct product_contents product_contents(struct arena *arena, const struct migration *migration,

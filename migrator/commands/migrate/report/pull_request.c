@@ -38,6 +38,12 @@ static void add_paragraph(struct pull_request *pr, struct phrase text)
     PAGE_ADD(&pr->page, "paragraph", PHRASE_ARGUMENT("text", text));
 }
 
+static struct phrase with_earlier(struct arena *arena, size_t count, size_t earlier_count)
+{
+    return PHRASE(arena, earlier_count ? "pr-with-earlier" : "number",
+                  NUMBER_ARGUMENT("count", count), NUMBER_ARGUMENT("earlier", earlier_count));
+}
+
 static void add_configmaps(struct pull_request *pr)
 {
     page_add(&pr->page, "configmaps", NULL);
@@ -45,14 +51,14 @@ static void add_configmaps(struct pull_request *pr)
         const struct planned_configmap *configmap = &pr->product->configmaps.items[i];
         const struct configmap_contents *contents = &pr->contents.configmaps[i];
         struct phrase entries =
-            PHRASE(pr->arena, contents->earlier.count ? "pr-with-earlier" : "number",
-                   NUMBER_ARGUMENT("count", contents->entries.count),
-                   NUMBER_ARGUMENT("earlier", contents->earlier.count));
-        PAGE_ADD(
-            &pr->page, "configmap", {"id", layer_id(pr->arena, configmap->ns, configmap->name)},
-            NUMBER_ARGUMENT("weight", configmap->weight),
-            PHRASE_ARGUMENT("asked", asked_phrase(pr->arena, pr->migration, configmap)),
-            PHRASE_ARGUMENT("entries", entries), NUMBER_ARGUMENT("guards", contents->guards.count));
+            with_earlier(pr->arena, contents->entries.count, contents->earlier.count);
+        struct phrase guards = with_earlier(pr->arena, configmap->guards.count,
+                                            contents->guards.count - configmap->guards.count);
+        PAGE_ADD(&pr->page, "configmap",
+                 {"id", layer_id(pr->arena, configmap->ns, configmap->name)},
+                 NUMBER_ARGUMENT("weight", configmap->weight),
+                 PHRASE_ARGUMENT("asked", asked_phrase(pr->arena, pr->migration, configmap)),
+                 PHRASE_ARGUMENT("entries", entries), PHRASE_ARGUMENT("guards", guards));
     }
 }
 
@@ -89,7 +95,8 @@ static void add_known_findings(struct pull_request *pr)
 {
     size_t count = 0, shown = 0;
     VEC_EACH (const struct planned_configmap, configmap, &pr->product->configmaps)
-        count += configmap->known.count;
+        VEC_EACH (const struct known_finding, finding, &configmap->known)
+            count += finding->in_end_state;
     if (!count)
         return;
     PAGE_ADD(&pr->page, "findings", NUMBER_ARGUMENT("count", count));
@@ -97,7 +104,7 @@ static void add_known_findings(struct pull_request *pr)
         VEC_EACH (const struct known_finding, finding, &configmap->known) {
             struct str code = str_printf(pr->arena, "finding-%.*s", STR_ARG(finding->code));
             bool has_words = catalogue_find(LANGUAGE_EN, code, false).ptr != NULL;
-            if (shown++ < MAX_FINDINGS)
+            if (finding->in_end_state && shown++ < MAX_FINDINGS)
                 PAGE_ADD(
                     &pr->page, "finding", {"name", configmap->name}, {"code", finding->code},
                     PHRASE_ARGUMENT("text", PHRASE(pr->arena, has_words ? code.ptr : "code",

@@ -106,8 +106,9 @@ static int recall_configmap(const struct recall *recall, const line_vec *planned
                   "%zu %s of %s %s switched off here, and taken from the earlier plan",
                   unseen_count, plural(unseen_count, "line", "lines"), live->id.ptr,
                   plural(unseen_count, "is", "are"));
-        diag_set_fix(recall->diags, "compare the new chart with the one that is deployed, in case "
-                                    "its owners have edited those");
+        diag_set_fix(recall->diags,
+                     "if you accept this, compare the new chart with the deployed one, in case "
+                     "its owners have edited those");
     }
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
         VEC_EACH (const struct rule, rule, &live->rules[kind])

@@ -25,7 +25,7 @@ test_the_example_passes_the_jobs_of_ci_md() {
 
 only_the_new_line_fails() {
     expect 1 check out/products/argocd --strict
-    tells "'/registry/roles/argocd' also matches"
+    warns "'/registry/roles/argocd' also matches"
     lacks said "'/registry/secrets/argocd' also matches"
 }
 
@@ -36,7 +36,7 @@ test_findings_are_told_once_and_only_new_ones_fail() {
     has out/products/argocd/PR.md '`replicated-source`'
     has out/products/argocd/PR.md '`open-namespace`'
     expect 0 check out/products/argocd --strict
-    equal "$(diagnostics)" ''
+    warns_of_nothing
 
     echo '    /registry/roles/argocd' >>out/products/argocd/configmap.yaml
     only_the_new_line_fails

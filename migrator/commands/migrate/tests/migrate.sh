@@ -165,7 +165,7 @@ test_only_writes_and_cuts_one_product() {
     has one/baseline/sync-key-cm.yaml /registry/kubeovn.io/
     (cd repo && expect 0 diff chart:HEAD:chart ../one/snapshot.json --reading all)
     example 2 -o one --only argcd
-    tells "did you mean 'argocd'?"
+    warns "did you mean 'argocd'?"
 }
 
 test_a_second_round_loses_nothing() {
@@ -180,7 +180,7 @@ EOF
     cp -r out first
     cp out/baseline/sync-key-cm.yaml cleaned.yaml
     expect 2 migrate cleaned.yaml --products products.yaml -o out
-    tells --with
+    warns --with
     diff -r out first
     expect 0 migrate cleaned.yaml --products products.yaml -o out --with out/products
     expect 0 compile out/products out/baseline/sync-key-cm.yaml -o end
@@ -219,7 +219,7 @@ EOF
     lacks said '[stale-guard]'
     edit out/baseline/sync-key-cm.yaml s/stays/goes/
     expect 1 check out/baseline out/products
-    tells "this guard copies '/a/stays'"
+    warns "this guard copies '/a/stays'"
 }
 
 test_another_layer_is_never_copied() {
@@ -238,7 +238,7 @@ test_another_layer_is_never_copied() {
 test_a_rejected_source_is_a_finding() {
     write_baseline cm.yaml <<<'  sync-regexp-file.txt: ('
     expect 1 migrate cm.yaml -o out
-    tells cm.yaml:7:
+    warns cm.yaml:7:
     [ ! -e out ]
 }
 
@@ -256,7 +256,7 @@ test_check_notices_a_guard_that_lost_its_original() {
     edit "$TEMPLATE" s/helm.sh.release.v1/helm.sh/
     git commit -qam edited
     expect 0 check chart:HEAD:chart ../out/products
-    tells "this guard copies '/registry/secrets/ helm.sh/release.v1'"
+    warns "this guard copies '/registry/secrets/ helm.sh/release.v1'"
 }
 
 test_max_guards_keeps_entries() {
@@ -278,7 +278,7 @@ test_an_unproved_plan_is_not_written() {
     commit_example
     example 3 -o out --budget 1
     is_empty printed
-    tells '[not-proved]'
+    warns '[not-proved]'
     [ ! -e out ]
 }
 

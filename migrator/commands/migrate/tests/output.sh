@@ -54,7 +54,7 @@ test_a_taken_branch_name_stops_everything() {
     two_repos
     git -C repo branch syncrules/tekton/old
     plan 2 --branches
-    tells '[branch-exists]'
+    warns '[branch-exists]'
     [ ! -e out ]
     equal "$(git -C argo branch)" '* main'
 }
@@ -122,7 +122,7 @@ test_a_full_disk_keeps_the_old_output() {
         ulimit -f 4 # KiB
         plan 2 --only argo
     )
-    tells '[write-failed]'
+    warns '[write-failed]'
     is_empty printed
     checksums | diff before -
 }

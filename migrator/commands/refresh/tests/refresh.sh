@@ -66,7 +66,7 @@ test_a_new_filter_is_reported_patched_and_then_quiet() {
     is_empty printed
     echo '    /registry/secrets/ skip' >>new.yaml
     check 1 --strict
-    tells '[bypassed-baseline]'
+    warns '[bypassed-baseline]'
 
     cp $ARGOCD before.yaml
     refresh 1
@@ -92,8 +92,8 @@ test_check_never_advises_deleting_a_bypassed_line() {
   ignore-prefix-file.txt: /registry/secrets/argocd/local-
 EOF
     check 1 --strict
-    tells "bypasses ignore-prefix-file.txt '/registry/secrets/argocd/local-'"
-    tells "bypasses ignore-kvs-file.txt '/registry/secrets/argocd/ skip'"
+    warns "bypasses ignore-prefix-file.txt '/registry/secrets/argocd/local-'"
+    warns "bypasses ignore-kvs-file.txt '/registry/secrets/argocd/ skip'"
     lacks said delete
     refresh 0 --write
     check 0 --strict
@@ -128,13 +128,13 @@ EOF
 EOF
     echo '    /registry/ skip' >>new.yaml
     refresh 0 --write
-    tells '[override-kept]'
+    warns '[override-kept]'
     has_text $ARGOCD <own
     put configmaps/argocd/cm v sync
     put secrets/argocd/a skip ignore
 
     check 1
-    tells '[bypassed-baseline]'
+    warns '[bypassed-baseline]'
     edit $ARGOCD '/syncrules.migrated/a\
     syncrules/known: bypassed-baseline ignore-prefix-file.txt /registry/configmaps/'
     check 0
@@ -161,7 +161,7 @@ EOF
     cp $tekton before.yaml
     echo '    /registry/secrets/argocd/ci-' >>$tekton
     expect 2 refresh out/products --from before.yaml --to $tekton --write
-    tells '[no-baseline]'
+    warns '[no-baseline]'
     expect 0 refresh out/products --from before.yaml --to $tekton --write --with new.yaml
     put secrets/argocd/ci-a v ignore
 }
@@ -207,14 +207,14 @@ EOF
     put secrets/argocd/a token ignore
     edit $ARGOCD '/syncrules/d; /^      /d; 1d'
     refresh 2
-    tells 'no layer that `migrate` wrote'
+    warns 'no layer that `migrate` wrote'
 }
 
 # refused STATUS REASON ARGUMENT...: refresh gives that reason, and writes nothing.
 refused() {
     cp $ARGOCD before.yaml
     expect "$1" refresh --from old.yaml --write "${@:3}"
-    tells "$2"
+    warns "$2"
     lacks said Proved
     is_empty printed
     cmp before.yaml $ARGOCD
@@ -292,7 +292,7 @@ test_a_new_default_or_list_is_not_passed_over() {
 EOF
     write new/values.yaml 'gitops: {name: b}'
     refresh_charts 1
-    tells "changes the value 'gitops.name'"
+    warns "changes the value 'gitops.name'"
     cp new/values.yaml $ARGOCD_CHART
     refresh_charts 0
     cat >>new/templates/sync-key-cm.yaml <<'EOF'
@@ -305,7 +305,7 @@ EOF
     rm products.yaml
     sed -i 's/accepted: .*/accepted: kvs-guess/' $ARGOCD $ARGOCD_CHART/templates/*
     refresh_charts 1
-    tells 'may print any line'
+    warns 'may print any line'
 }
 
 test_a_stand_in_gives_way_once_its_value_is_printed() {

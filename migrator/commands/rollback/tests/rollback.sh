@@ -190,8 +190,8 @@ test_a_deletion_that_came_too_early_is_named() {
     rm east/zeta.yaml
     rollback 1 zeta --cluster east --format patch
     is_empty printed
-    tells '[rules-lost]'
-    tells 'turns from ignore, by no rule, to sync'
+    warns '[rules-lost]'
+    warns 'turns from ignore, by no rule, to sync'
 }
 
 test_a_site_that_cannot_take_the_chart_stops_it() {
@@ -202,7 +202,7 @@ test_a_site_that_cannot_take_the_chart_stops_it() {
     clean_zeta
     rollback 1 zeta --cluster west --format patch
     is_empty printed
-    tells 'restoring the baseline would change replication: on west'
+    warns 'restoring the baseline would change replication: on west'
 }
 
 test_an_earlier_round_is_kept() {
@@ -213,7 +213,7 @@ test_an_earlier_round_is_kept() {
     upgrade east
     plan 0 --with east
     cleanup 1 zeta --cluster east
-    tells 'as an earlier round left it'
+    warns 'as an earlier round left it'
     apply east zeta
     cleanup 0 zeta --cluster east
 
@@ -309,7 +309,7 @@ test_a_hot_fix_is_named_before_the_upgrade() {
     clean_zeta
     edit east/baseline.yaml /events/d
     rollback 1 zeta --cluster east
-    tells '[hot-fix]'
+    warns '[hot-fix]'
     nothing_is_due
     rollback 0 zeta --cluster east --accept hot-fix
     prints 'diff --git'

@@ -80,7 +80,7 @@ test_each_symptom_has_its_cause_and_next_command() {
 
     # A hash without "sr1:" is another program's, and says nothing about the data.
     sed 's,/z,/y,; s/sr1://' good | status_with 0 --strict
-    holds '.diagnoses == []'
+    holds printed '.diagnoses == []'
     jq -c '.metadata.managedFields = [{time: "9000-01-01T00:00:00Z", fieldsV1: {"f:data": {}}}]' \
         good | sed s/sr1:// | status_with 0
     diagnosis stale 'written at 9000-01-01' logs

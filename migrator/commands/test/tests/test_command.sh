@@ -14,7 +14,7 @@ one_case() {
 test_the_docs_show_real_output() {
     within "$TESTDATA/team" 0 test tests.yaml --rules baseline.yaml --rules rules --coverage
     prints '3 passed, 0 failed'
-    includes "$TESTDATA/../docs/ci.md" "$(cat "$TESTDATA/team/tests.yaml")"$'\n'
+    has "$TESTDATA/../docs/ci.md" "$(cat "$TESTDATA/team/tests.yaml")"$'\n'
 }
 
 test_every_expected_member_is_compared() {
@@ -91,7 +91,7 @@ test_reports_keep_awkward_names_and_hide_values() {
 
     one_case 1 "$members" --format json --coverage
     gives '.tests[0] | .name, .actual.action' $'<a> & "b"\e' ignore
-    holds '.failed == 1 and .coverage.rules == 6'
+    holds printed '.failed == 1 and .coverage.rules == 6'
     lacks printed hunter2
 }
 
