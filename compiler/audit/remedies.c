@@ -88,9 +88,9 @@ static bool stop(struct planner *planner, struct item *copy)
     if (!item_is_copy(copy) || !add_step(planner, (struct step){.stopped = copy}) ||
         !add_edit(planner, edit_to_ignore(planner->edits, copy)))
         return false;
-    bool strands_dependents =
+    bool orphans_dependents =
         !item_is_on_both(copy) && (copy->fate != FATE_ORPHANED || copy->finalizers);
-    for (struct link *link = copy->dependents; link && strands_dependents; link = link->next) {
+    for (struct link *link = copy->dependents; link && orphans_dependents; link = link->next) {
         struct item *item = link->dependent;
         if (++planner->visit_count > MAX_VISIT_COUNT)
             return false;

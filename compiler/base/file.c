@@ -210,3 +210,9 @@ const char *path_relative(struct arena *arena, const char *folder, const char *f
     return path_way(arena, str_printf(arena, "%s/", path_real(arena, folder)),
                     str_of(path_real(arena, file)));
 }
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}

@@ -42,3 +42,6 @@ const char *path_real(struct arena *arena, const char *path);
 
 /* The folder that holds path: "." for a bare name. */
 const char *path_parent(struct arena *arena, const char *path);
+
+/* What follows its last slash. */
+const char *path_name(const char *path);

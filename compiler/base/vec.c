@@ -14,3 +14,11 @@ void index_vec_sort_unique(index_vec *indexes)
             indexes->items[kept++] = *index;
     indexes->count = kept;
 }
+
+bool index_vec_has(const index_vec *indexes, size_t index)
+{
+    VEC_EACH (const size_t, each, indexes)
+        if (*each == index)
+            return true;
+    return false;
+}

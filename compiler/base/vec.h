@@ -8,6 +8,7 @@
 
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,6 +51,8 @@ typedef VEC(size_t) index_vec;
 /* Orders two size_t, for qsort and bsearch. */
 int compare_indexes(const void *a, const void *b);
 void index_vec_sort_unique(index_vec *indexes);
+
+bool index_vec_has(const index_vec *indexes, size_t index);
 
 /* Like qsort. Most of our lists have a handful of items, where qsort's overhead would be most of
  * the work; those are sorted by insertion, with the comparison inlined. */

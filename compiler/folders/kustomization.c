@@ -27,9 +27,9 @@ struct place {
 
 bool is_kustomization_path(const char *path)
 {
-    const char *slash = strrchr(path, '/');
+
     for (const char *const *name = file_names; *name; name++)
-        if (strcmp(slash ? slash + 1 : path, *name) == 0)
+        if (strcmp(path_name(path), *name) == 0)
             return true;
     return false;
 }

@@ -118,8 +118,8 @@ static int add_from_revision(struct search *search, struct str path, bool is_lin
         return is_manifest_name(path) ? diags_append(search->diags, &aside) : 0;
     if (entry.type == TREE_FOLDER)
         return is_new(search, str_of(entry.path)) ? search_revision(search, entry.path) : 0;
-    const char *slash = strrchr(path.ptr, '/');
-    if (entry.type == TREE_ABSENT && may_dangle(str_of(slash ? slash + 1 : path.ptr)))
+
+    if (entry.type == TREE_ABSENT && may_dangle(str_of(path_name(path.ptr))))
         return 0;
     if (is_kustomization_path(path.ptr))
         VEC_PUSH(search->arena, search->out, path);

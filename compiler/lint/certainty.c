@@ -11,7 +11,7 @@ static bool is_certain(const struct match *match)
 {
     const struct placed_rule *placed = match->placed;
     return !placed->when.count && !placed->rule->substring.len &&
-           (!placed->rule->pattern || (match->states[SENSE_PLAIN] == STATE_MATCHED &&
+           (!placed->rule->pattern || (match->states[SENSE_IN_SEGMENT] == STATE_MATCHED &&
                                        match->states[SENSE_CROSSING] == STATE_MATCHED));
 }
 

@@ -58,7 +58,7 @@ static void add_patterns(match_vec *matches, const struct cursor *cursor, group_
         if (alone && !live_pattern_accepts(problem, member))
             continue;
         struct match match = {
-            .states = {member->states[SENSE_PLAIN], member->states[SENSE_CROSSING]}};
+            .states = {member->states[SENSE_IN_SEGMENT], member->states[SENSE_CROSSING]}};
         const placed_vec *rules = &problem->patterns.items[member->pattern].rules;
         for (size_t i = 0; i < rules->count; i++) {
             match.placed = rules->items[i];

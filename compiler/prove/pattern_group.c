@@ -87,14 +87,14 @@ static group_state state_of(struct pattern_groups *groups, live_patterns members
 /* Feeds text to a pattern, and adds it to the next state unless it has failed. */
 static void add_after(struct pattern_groups *groups, struct live_pattern member, struct str text)
 {
-    struct matcher *plain = problem_matcher(groups->problem, member.pattern, SENSE_PLAIN);
+    struct matcher *plain = problem_matcher(groups->problem, member.pattern, SENSE_IN_SEGMENT);
     struct matcher *crossing = problem_matcher(groups->problem, member.pattern, SENSE_CROSSING);
     match_state *states = member.states;
-    states[SENSE_PLAIN] = matcher_run(plain, states[SENSE_PLAIN], text);
+    states[SENSE_IN_SEGMENT] = matcher_run(plain, states[SENSE_IN_SEGMENT], text);
     states[SENSE_CROSSING] = crossing == plain
-                                 ? states[SENSE_PLAIN]
+                                 ? states[SENSE_IN_SEGMENT]
                                  : matcher_run(crossing, states[SENSE_CROSSING], text);
-    if (states[SENSE_PLAIN] != STATE_FAILED || states[SENSE_CROSSING] != STATE_FAILED)
+    if (states[SENSE_IN_SEGMENT] != STATE_FAILED || states[SENSE_CROSSING] != STATE_FAILED)
         VEC_PUSH(groups->problem->arena, &groups->next, member);
 }
 

@@ -7,7 +7,7 @@
 #include "rules/rule_table.h"
 
 /* What a pattern means without the reading glob-crosses-slash, and with it. */
-enum glob_sense { SENSE_PLAIN, SENSE_CROSSING, GLOB_SENSE_COUNT };
+enum glob_sense { SENSE_IN_SEGMENT, SENSE_CROSSING, GLOB_SENSE_COUNT };
 
 struct pattern_matchers {
     struct matcher *by_sense[GLOB_SENSE_COUNT]; /* a regexp's are the same */

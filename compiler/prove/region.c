@@ -53,9 +53,9 @@ static formula match_formula(struct region *region, const struct match *match)
     const struct placed_rule *placed = match->placed;
     formula present = logic_condition(logic, placed->when), fits = ALWAYS;
     if (rule_match(placed->rule) == MATCH_REGEXP) {
-        fits = pattern_formula(region, match, SENSE_PLAIN);
+        fits = pattern_formula(region, match, SENSE_IN_SEGMENT);
     } else if (rule_match(placed->rule) == MATCH_GLOB) {
-        formula plain = pattern_formula(region, match, SENSE_PLAIN);
+        formula plain = pattern_formula(region, match, SENSE_IN_SEGMENT);
         formula crossing = pattern_formula(region, match, SENSE_CROSSING);
         fits =
             bdd_if(region->bdd, logic_reading(logic, READING_GLOB_CROSSES_SLASH), crossing, plain);

@@ -41,7 +41,7 @@ static uint32_t *group_cell(const struct sampler *sampler, const struct match *m
     if (placed->rule->substring.len)
         return &sampler->by_operand[sampler->region->problem->patterns.count + placed->operand];
     bool open = placed->rule->pattern && sampler->region->node &&
-                match->states[SENSE_PLAIN] != STATE_MATCHED &&
+                match->states[SENSE_IN_SEGMENT] != STATE_MATCHED &&
                 match->states[SENSE_CROSSING] != STATE_MATCHED;
     return open ? &sampler->by_operand[placed->operand] : NULL;
 }
@@ -107,7 +107,7 @@ static struct str shape_of(struct sampler *sampler, const struct group *group)
         const struct placed_rule *placed = match->placed;
         add_word(sampler, sampler->runs[placed->home->rank]);
         add_word(sampler, placed->when.count << 8 | placed->rule->kind << 2 |
-                              (match->states[SENSE_PLAIN] == STATE_FAILED) << 1 |
+                              (match->states[SENSE_IN_SEGMENT] == STATE_FAILED) << 1 |
                               (match->states[SENSE_CROSSING] == STATE_FAILED));
         VEC_EACH (const struct variable_test, test, &placed->when)
             add_word(sampler,

@@ -23,7 +23,7 @@ static bool fits_witness(struct region *region, const struct match *match,
     if (!rule->pattern)
         return !rule->substring.len || str_contains(witness->event.value, rule->substring);
     enum glob_sense sense =
-        witness->reading & READING_GLOB_CROSSES_SLASH ? SENSE_CROSSING : SENSE_PLAIN;
+        witness->reading & READING_GLOB_CROSSES_SLASH ? SENSE_CROSSING : SENSE_IN_SEGMENT;
     return region_pattern_fits(region, match, sense, witness->event.key);
 }
 

@@ -13,7 +13,7 @@
 
 #define ANNOTATION_GUARDS "syncrules/guards"
 
-/* No guard is added to a list of this length, so that it cannot crowd out other annotations. */
+/* No guard is added to a list of this length, so that it leaves room for other annotations. */
 #define GUARD_NOTES_MAX_LEN 32768
 
 struct guard_note {

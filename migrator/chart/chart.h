@@ -16,7 +16,7 @@ enum entry_pin {
     PIN_CONDITION,  /* under a switch that is not assumed */
     PIN_DISABLED,   /* under an assumed switch, in the branch that is off */
     PIN_VALUES,     /* its text comes from .Values */
-    PIN_RENDERED,   /* some other action prints it, or it is known only from --rendered */
+    PIN_GENERATED,  /* some other action prints it, or it is known only from --rendered */
     PIN_UNCUTTABLE, /* written in a way that cannot be edited safely, such as an alias */
 };
 
@@ -33,10 +33,12 @@ struct chart_entry {
     str_vec comments, heading;
 };
 
+typedef VEC(struct chart_entry) line_vec;
+
 /* Is its text anything but literal? Then it only shows what the values given print. */
 static inline bool entry_is_generated(const struct chart_entry *entry)
 {
-    return entry->pin == PIN_VALUES || entry->pin == PIN_RENDERED;
+    return entry->pin == PIN_VALUES || entry->pin == PIN_GENERATED;
 }
 
 /* A place where an action, a range or a variable makes the text. It may be any lines of its data
@@ -61,13 +63,13 @@ struct chart {
     bool is_packed;   /* it lies in an archive or a submodule, which no patch can reach */
     struct str bytes; /* the whole file, as it is stored */
     VEC(struct chart_switch) switches;
-    VEC(struct chart_entry) entries; /* in file order, inactive branches too */
-    generated_vec generated;         /* in file order; covers every generated entry */
-    bool as_rendered;       /* a proof takes those entries, and not all that might be printed */
-    struct ruleset shipped; /* the other layers that its chart renders */
+    line_vec entries;        /* in file order, inactive branches too */
+    generated_vec generated; /* in file order; covers every generated entry */
+    bool as_rendered;        /* a proof takes those entries, and not all that might be printed */
+    struct ruleset shipped;  /* the other layers that its chart renders */
     /* Why the above may not cover all that it can print; NULL if it does. */
     const struct diag *doubt;
-    bool rendered; /* its conditions are not known, so their lines count as generated */
+    bool has_one_rendering; /* its conditions are not known, so their lines count as generated */
     struct chart_context *context;     /* the values and Helm's answers, for chart_reread() */
     const struct chart_layout *layout; /* where the lines stand in the file (layout.h) */
 };
@@ -139,17 +141,10 @@ int chart_cut(struct str *bytes, struct arena *arena, const struct chart *chart,
 int chart_reread(struct chart *out, struct arena *arena, const struct chart *chart,
                  struct str bytes, struct diags *diags);
 
-struct written_rule {
-    enum rule_kind kind;
-    struct str text; /* may hold an action whose result is not known, and need not be UTF-8 */
-};
-
-typedef VEC(struct written_rule) written_rule_vec;
-
 /* The rule lines in all branches of an old version of the file, as far as they can be made out. The
- * result borrows the bytes. */
-written_rule_vec chart_written_rules(struct arena *arena, const struct chart *chart,
-                                     struct str bytes);
+ * result borrows the bytes. Each has only its kind and its text, which may hold an action whose
+ * result is not known, and need not be UTF-8. */
+rule_vec chart_written_rules(struct arena *arena, const struct chart *chart, struct str bytes);
 
 /* One line that a proof of the chart has. */
 struct proof_line {

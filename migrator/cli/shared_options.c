@@ -152,7 +152,7 @@ struct input_options input_options_of(const struct invocation *run)
         .rev = option_value(run, "rev"),
         .path = option_value(run, "path"),
         .release_ns = option_value(run, "namespace"),
-        .rendered = option_value(run, "rendered"),
+        .rendering_file = option_value(run, "rendered"),
         .values = run->values,
         .sets = option_values(run, "set"),
         .set_strings = option_values(run, "set-string"),

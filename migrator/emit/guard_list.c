@@ -22,8 +22,9 @@ static guard_note_vec carried_guards(struct arena *arena, const struct migration
 {
     guard_note_vec earlier = guard_notes_read(arena, configmap->carried_notes), guards = {0};
     struct str own_id = layer_id(arena, configmap->ns, configmap->name);
-    VEC_EACH (const struct carried_rule, rule, &configmap->carried) {
-        const struct guard_note *found = guard_note_find(&earlier, rule->kind, rule->text);
+    VEC_EACH (const struct chart_entry, line, &configmap->carried) {
+        const struct guard_note *found =
+            guard_note_find(&earlier, line->rule.kind, line->rule.text);
         if (!found)
             continue;
         /* This round may move the original, even into the place of its guard. */

@@ -108,8 +108,8 @@ static void add_entry_comments(struct buf *out, const struct entry *entry, bool 
 
 static bool is_carried(const struct planned_configmap *configmap, const struct rule *rule)
 {
-    VEC_EACH (const struct carried_rule, carried, &configmap->carried)
-        if (carried->kind == rule->kind && str_eq(carried->text, rule->text))
+    VEC_EACH (const struct chart_entry, line, &configmap->carried)
+        if (line->rule.kind == rule->kind && str_eq(line->rule.text, rule->text))
             return true;
     return false;
 }
@@ -119,7 +119,7 @@ void emit_key_comments(struct buf *out, const struct migration *migration,
 {
     struct arena scratch = {0};
     struct buf carried = {&scratch}, fresh = {&scratch};
-    VEC_EACH (const struct carried_rule, comment, &configmap->carried_comments)
+    VEC_EACH (const struct rule, comment, &configmap->carried_comments)
         if (comment->kind == kind)
             yaml_comment(&carried, "  ", comment->text);
     buf_add(out, buf_str(&carried));

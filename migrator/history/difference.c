@@ -2,13 +2,13 @@
 
 #include "base/intern.h"
 
-static bool is_same(const struct written_rule *a, const struct written_rule *b)
+static bool is_same(const struct rule *a, const struct rule *b)
 {
     return a->kind == b->kind && str_eq(a->text, b->text);
 }
 
 struct tally {
-    struct written_rule rule;
+    struct rule rule;
     ptrdiff_t balance;
 };
 
@@ -18,7 +18,7 @@ struct tallies {
     VEC(struct tally) list;
 };
 
-static struct tally *tally_of(struct tallies *tallies, const struct written_rule *rule)
+static struct tally *tally_of(struct tallies *tallies, const struct rule *rule)
 {
     bool added;
     tallies->key.len = 0;
@@ -30,7 +30,7 @@ static struct tally *tally_of(struct tallies *tallies, const struct written_rule
     return &tallies->list.items[number];
 }
 
-written_rule_vec rules_differing(struct arena *arena, written_rule_vec a, written_rule_vec b)
+rule_vec rules_differing(struct arena *arena, rule_vec a, rule_vec b)
 {
     /* Most commits touch a few lines, and comparing is much cheaper than hashing. */
     while (a.count && b.count && is_same(VEC_LAST(&a), VEC_LAST(&b))) {
@@ -46,20 +46,20 @@ written_rule_vec rules_differing(struct arena *arena, written_rule_vec a, writte
         tally_of(&tallies, &a.items[i])->balance++;
     for (size_t i = start; i < b.count; i++)
         tally_of(&tallies, &b.items[i])->balance--;
-    written_rule_vec different = {0};
+    rule_vec different = {0};
     VEC_EACH (const struct tally, tally, &tallies.list)
         if (tally->balance)
             VEC_PUSH(arena, &different, tally->rule);
     return different;
 }
 
-written_rule_vec rules_in_both(struct arena *arena, written_rule_vec a, written_rule_vec b)
+rule_vec rules_in_both(struct arena *arena, rule_vec a, rule_vec b)
 {
     struct tallies tallies = {{arena}, {arena}};
-    written_rule_vec common = {0};
-    VEC_EACH (const struct written_rule, rule, &b)
+    rule_vec common = {0};
+    VEC_EACH (const struct rule, rule, &b)
         tally_of(&tallies, rule)->balance++;
-    VEC_EACH (const struct written_rule, rule, &a)
+    VEC_EACH (const struct rule, rule, &a)
         if (tally_of(&tallies, rule)->balance)
             VEC_PUSH(arena, &common, *rule);
     return common;

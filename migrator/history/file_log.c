@@ -1,5 +1,7 @@
 #include "history/file_log.h"
 
+#include "base/file.h"
+
 /* A commit, and the file in it. */
 struct step {
     git_oid commit, file;
@@ -38,12 +40,6 @@ static enum presence find_file(struct step *step, git_repository *repo)
     return presence;
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* The file that the commit deleted and that had this content, or else the only one of this name,
  * or else the one that git finds similar. */
 static const git_diff_file *find_origin(git_diff *diff, const struct step *child)
@@ -57,7 +53,7 @@ static const git_diff_file *find_origin(git_diff *diff, const struct step *child
         deleted_count++;
         if (git_oid_equal(&delta->old_file.id, &child->file))
             return &delta->old_file;
-        if (strcmp(base_name(delta->old_file.path), base_name(child->path)) == 0) {
+        if (strcmp(path_name(delta->old_file.path), path_name(child->path)) == 0) {
             namesake = &delta->old_file;
             namesake_count++;
         }

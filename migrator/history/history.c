@@ -9,7 +9,7 @@
 struct version {
     git_oid id;
     struct arena arena;
-    written_rule_vec rules;
+    rule_vec rules;
     bool is_read;
 };
 
@@ -68,19 +68,19 @@ static struct history_commit *add_commit(history_commit_vec *list, struct arena 
     return VEC_LAST(list);
 }
 
-static written_rule_vec keep_rules(struct reader *reader, written_rule_vec rules)
+static rule_vec keep_rules(struct reader *reader, rule_vec rules)
 {
-    written_rule_vec kept = {0};
-    VEC_EACH (const struct written_rule, rule, &rules)
+    rule_vec kept = {0};
+    VEC_EACH (const struct rule, rule, &rules)
         VEC_PUSH(reader->arena, &kept,
-                 (struct written_rule){
-                     rule->kind, str_copy(reader->arena,
-                                          str_slice(rule->text, 0, utf8_valid_len(rule->text)))});
+                 (struct rule){rule->kind,
+                               str_copy(reader->arena,
+                                        str_slice(rule->text, 0, utf8_valid_len(rule->text)))});
     return kept;
 }
 
 /* A merge's own changes are those that it has against every parent. False if they are unknown. */
-static bool find_changed(written_rule_vec *out, struct reader *reader, const git_oid *file,
+static bool find_changed(rule_vec *out, struct reader *reader, const git_oid *file,
                          const git_oid *before, size_t before_count)
 {
     struct version previous = reader->newer;
@@ -94,7 +94,7 @@ static bool find_changed(written_rule_vec *out, struct reader *reader, const git
         if (!read_version(&reader->older, reader, &before[i]))
             return false;
         struct arena scratch = {0};
-        written_rule_vec changed =
+        rule_vec changed =
             keep_rules(reader, rules_differing(&scratch, reader->newer.rules, reader->older.rules));
         *out = i ? rules_in_both(reader->arena, *out, changed) : changed;
         arena_release(&scratch);
@@ -106,7 +106,7 @@ static void note_change(void *context, const git_commit *commit, const git_oid *
                         const git_oid *before, size_t before_count)
 {
     struct reader *reader = context;
-    written_rule_vec changed = {0};
+    rule_vec changed = {0};
     bool is_known = find_changed(&changed, reader, file, before, before_count);
     if (before_count > 1 && (!is_known || !changed.count))
         return;

@@ -9,8 +9,8 @@
 
 struct history_commit {
     struct str id, author;
-    int64_t time;           /* the author's */
-    written_rule_vec rules; /* added or removed */
+    int64_t time;   /* the author's */
+    rule_vec rules; /* added or removed */
     int64_t commit_time;
     size_t sequence; /* children come before their parents */
 };

@@ -31,7 +31,7 @@ int chart_options_read(struct chart_options *out, struct arena *arena,
         .sets = texts_of(arena, &input->sets),
         .set_strings = texts_of(arena, &input->set_strings),
         .assumptions = texts_of(arena, &input->assumptions),
-        .rendered = input->rendered,
+        .rendering_file = input->rendering_file,
         .as_rendered = input->accepted & RISK_AS_RENDERED,
         .from_plan = input->assumes_as_before,
     };

@@ -24,8 +24,8 @@ struct input_options {
     const struct products *products; /* products.yaml; NULL without one */
 
     const char *repo, *rev, *path;
-    const char *release_ns, *rendered; /* --namespace and --rendered */
-    file_set values;                   /* read already, since a pipe can be read only once */
+    const char *release_ns, *rendering_file; /* --namespace and --rendered */
+    file_set values;                         /* read already, since a pipe can be read only once */
     argument_vec sets, set_strings, assumptions;
     bool assumes_as_before; /* an earlier run has checked those assumptions against the chart */
 

@@ -40,7 +40,7 @@ void migration_start(struct migration *out, struct arena *arena, const struct ch
         .set_strings = options.set_strings,
         .umbrella = options.umbrella,
         .assumptions = options.assumptions,
-        .rendered = chart->rendered,
+        .has_one_rendering = chart->has_one_rendering,
         .generated = chart->generated,
     };
     VEC_EACH (const struct chart_switch, item, &chart->switches)
@@ -49,12 +49,13 @@ void migration_start(struct migration *out, struct arena *arena, const struct ch
         VEC_PUSH(arena, &out->entries, (struct entry){.line = *line, .product = NO_INDEX});
 }
 
-carried_rule_vec carried_rules_of(struct arena *arena, const struct layer *layer)
+line_vec lines_of_layer(struct arena *arena, const struct layer *layer)
 {
-    carried_rule_vec rules = {0};
+    line_vec rules = {0};
     for (enum rule_kind kind = 0; layer && kind < KIND_COUNT; kind++)
         VEC_EACH (const struct rule, rule, &layer->rules[kind])
-            VEC_PUSH(arena, &rules, (struct carried_rule){kind, str_copy(arena, rule->text)});
+            VEC_PUSH(arena, &rules,
+                     (struct chart_entry){{kind, str_copy(arena, rule->text)}, .active = true});
     return rules;
 }
 
@@ -66,7 +67,7 @@ void migration_add_others(struct migration *migration, struct arena *arena,
                  (struct other_layer){.ns = (*layer)->ns,
                                       .name = (*layer)->name,
                                       .weight = (*layer)->weight,
-                                      .rules = carried_rules_of(arena, *layer)});
+                                      .rules = lines_of_layer(arena, *layer)});
 }
 
 struct chart_options migration_chart_options(struct arena *arena, const struct migration *migration)
@@ -95,7 +96,7 @@ struct chart migration_chart(struct arena *arena, const struct migration *migrat
                           .bytes = migration->bytes,
                           .generated = migration->generated,
                           .as_rendered = migration->accepted & RISK_AS_RENDERED,
-                          .rendered = migration->rendered};
+                          .has_one_rendering = migration->has_one_rendering};
     VEC_EACH (const struct chart_switch, item, &migration->switches)
         VEC_PUSH(arena, &chart.switches, *item);
     VEC_EACH (const struct entry, entry, &migration->entries)

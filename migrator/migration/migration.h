@@ -57,18 +57,6 @@ struct guard {
     switch_test_vec more_tests;
 };
 
-/* A rule that the ConfigMap already holds in the cluster, from an earlier round. */
-struct carried_rule {
-    enum rule_kind kind;
-    struct str text;
-    /* Only from a product's chart, and as in struct chart_entry. */
-    switch_test_vec tests;
-    struct str source;
-    bool inactive;
-};
-
-typedef VEC(struct carried_rule) carried_rule_vec;
-
 /* What `check` would say of a new ConfigMap: its annotation lists these as known. */
 struct known_finding {
     struct str code;
@@ -79,14 +67,14 @@ struct known_finding {
 struct planned_configmap {
     struct str ns, name;
     int64_t weight;
-    bool existed; /* an earlier round's version is in the cluster */
-    carried_rule_vec carried;
-    struct str carried_notes;          /* which of those are guards, as in rules/guard_notes.h */
-    struct str carried_known;          /* its known findings, as in rules/marks.h */
-    unsigned carried_risks;            /* that its earlier rounds took */
-    struct str carried_assumed;        /* their assumptions, as in rules/marks.h */
-    carried_rule_vec carried_comments; /* the comment lines above its data keys */
-    index_vec entries;                 /* moved here, in line order, without repeated rules */
+    bool existed;             /* an earlier round's version is in the cluster */
+    line_vec carried;         /* its lines from then; only a chart's have tests, or print values */
+    struct str carried_notes; /* which of those are guards, as in rules/guard_notes.h */
+    struct str carried_known; /* its known findings, as in rules/marks.h */
+    unsigned carried_risks;   /* that its earlier rounds took */
+    struct str carried_assumed; /* their assumptions, as in rules/marks.h */
+    rule_vec carried_comments;  /* the comment lines above its data keys */
+    index_vec entries;          /* moved here, in line order, without repeated rules */
     VEC(struct guard) guards;
     VEC(struct known_finding) known;
 };
@@ -144,7 +132,7 @@ struct hazard {
 struct other_layer {
     struct str ns, name;
     int64_t weight;
-    carried_rule_vec rules;
+    line_vec rules;
 };
 
 /* A site that products.yaml names, or whose dump the plan was proved on. */
@@ -177,7 +165,7 @@ struct migration {
     str_vec value_files, sets, set_strings, assumptions; /* likewise */
     struct str umbrella;                                 /* likewise */
     unsigned accepted;                                   /* risks */
-    bool rendered;
+    bool has_one_rendering;
 
     VEC(struct chart_switch) switches;
     generated_vec generated;
@@ -238,7 +226,7 @@ void migration_add_others(struct migration *migration, struct arena *arena,
                           const struct ruleset *others);
 
 /* Copies of a layer's rules; none for NULL. */
-carried_rule_vec carried_rules_of(struct arena *arena, const struct layer *layer);
+line_vec lines_of_layer(struct arena *arena, const struct layer *layer);
 
 /* The options with which to read a later version of the chart in the same way. */
 struct chart_options migration_chart_options(struct arena *arena,

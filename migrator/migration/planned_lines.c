@@ -56,12 +56,8 @@ line_vec planned_lines(struct arena *arena, const struct migration *migration,
 {
     line_vec lines = {0};
     struct intern seen = {arena};
-    VEC_EACH (const struct carried_rule, rule, &configmap->carried)
-        add_line(&lines, &seen,
-                 (struct chart_entry){.rule = {rule->kind, rule->text},
-                                      .tests = rule->tests,
-                                      .active = !rule->inactive,
-                                      .source = rule->source});
+    VEC_EACH (const struct chart_entry, line, &configmap->carried)
+        add_line(&lines, &seen, *line);
     VEC_EACH (const size_t, index, &configmap->entries)
         add_line(&lines, &seen,
                  line_as_shipped(arena, migration, &migration->entries.items[*index].line));

@@ -4,8 +4,6 @@
 
 #include "migration/migration.h"
 
-typedef VEC(struct chart_entry) line_vec;
-
 /* A line of the baseline as a product would hold it. One that needs the values keeps every test
  * that a chart can ask, so that it is never reached where its original is not. Any other has none.
  */

@@ -346,7 +346,7 @@ static void read_authors(struct clues *clues, struct arena *arena,
 {
     struct rule_table *commits = rule_table_create(arena);
     for (size_t i = 0; i < history->changes.count; i++)
-        VEC_EACH (const struct written_rule, changed, &history->changes.items[i].rules)
+        VEC_EACH (const struct rule, changed, &history->changes.items[i].rules)
             rule_table_add(commits, &(struct rule){changed->kind, changed->text}, i);
     for (size_t i = 0; i < clues->line_count; i++) {
         size_t number = rule_table_find(commits, &migration->entries.items[i].line.rule);

@@ -45,7 +45,7 @@ static struct migration changed_rules(struct arena *arena, const struct migratio
 {
     struct migration changed = {.products = migration->products};
     VEC_EACH (const struct history_commit, commit, &history->changes) {
-        VEC_EACH (const struct written_rule, rule, &commit->rules) {
+        VEC_EACH (const struct rule, rule, &commit->rules) {
             struct entry entry = {0};
             /* An old rule may have been invalid, and still had an owner. */
             rule_parse(&entry.line.rule, arena, rule->kind, rule->text, NO_LOCATION,

@@ -1,5 +1,6 @@
 #include "pages/wording.h"
 
+#include "base/file.h"
 #include "migration/planned_lines.h"
 #include "template/expression.h"
 
@@ -36,21 +37,12 @@ const char *product_folder(struct arena *arena, const struct product *product)
     return str_printf(arena, "products/%.*s", STR_ARG(product->name)).ptr;
 }
 
-/* A page says nothing of the planner's folders. */
-static struct str last_name(struct str path)
-{
-    struct str name = {0};
-    for (struct str piece; str_next(&piece, &path, '/');)
-        name = piece;
-    return name;
-}
-
 struct phrase origin_phrase(struct arena *arena, const struct migration *migration)
 {
     struct str commit = short_commit(migration->commit);
     if (commit.len && migration->path.len)
         return PHRASE(arena, "file-at-commit", {"file", migration->path}, {"commit", commit});
-    return PHRASE(arena, "code", {"text", last_name(migration->file)});
+    return PHRASE(arena, "code", {"text", str_of(path_name(migration->file.ptr))});
 }
 
 struct str origin_text(struct arena *arena, const struct migration *migration)
@@ -96,7 +88,7 @@ struct phrase asked_phrase(struct arena *arena, const struct migration *migratio
         arena, migration->baseline_ns, migration->baseline_name, migration->baseline_weight);
     const struct layer *layer =
         layer_create(arena, configmap->ns, configmap->name, configmap->weight);
-    return PLAIN_PHRASE(layer_compare(layer, baseline) < 0 ? "before-baseline" : "after-baseline");
+    return FIXED_PHRASE(layer_compare(layer, baseline) < 0 ? "before-baseline" : "after-baseline");
 }
 
 struct phrase circumstances_phrase(struct arena *arena, const struct example *example)
@@ -155,19 +147,19 @@ phrase_vec proof_conditions(struct arena *arena, const struct migration *migrati
     str_vec sites = {0};
     VEC_EACH (const struct planned_site, site, &migration->sites)
         if (site->was_dumped)
-            VEC_PUSH(arena, &sites, last_name(site->name));
-    VEC_PUSH(arena, &conditions, PLAIN_PHRASE("if-applied-first"));
+            VEC_PUSH(arena, &sites, str_of(path_name(site->name.ptr)));
+    VEC_PUSH(arena, &conditions, FIXED_PHRASE("if-applied-first"));
     VEC_PUSH(arena, &conditions,
              PHRASE(arena, sites.count ? "if-sites-stay" : "if-sites-run-chart",
                     {"sites", str_join(arena, &sites, ", ")},
                     {"baseline", migration_baseline_id(arena, migration)},
                     NUMBER_ARGUMENT("weight", migration->baseline_weight)));
     if (only && product_uses_values(arena, migration, only))
-        VEC_PUSH(arena, &conditions, PLAIN_PHRASE("if-same-values"));
+        VEC_PUSH(arena, &conditions, FIXED_PHRASE("if-same-values"));
     VEC_EACH (const struct phrase, assumption, &migration->assumed)
         if (needs_care(*assumption, only))
             VEC_PUSH(arena, &conditions, *assumption);
-    VEC_PUSH(arena, &conditions, PLAIN_PHRASE("if-guide-holds"));
+    VEC_PUSH(arena, &conditions, FIXED_PHRASE("if-guide-holds"));
     return conditions;
 }
 
@@ -182,13 +174,13 @@ bool product_has_news(const struct product *product)
 struct phrase chart_history_phrase(struct arena *arena, const struct migration *migration)
 {
     if (migration->history == HISTORY_NONE)
-        return PLAIN_PHRASE("no-history");
+        return FIXED_PHRASE("no-history");
     struct phrase counts = PHRASE(
         arena, "chart-history", {"date", date_text(arena, migration->history_since)},
         PHRASE_ARGUMENT("commits", counted(arena, "n-commits", migration->file_changes.count)),
         PHRASE_ARGUMENT("releases", counted(arena, "n-releases", migration->releases.count)));
     return migration->history == HISTORY_CUT
-               ? phrase_then(arena, counts, PLAIN_PHRASE("history-cut"))
+               ? phrase_then(arena, counts, FIXED_PHRASE("history-cut"))
                : counts;
 }
 

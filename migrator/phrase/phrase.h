@@ -38,7 +38,7 @@ struct phrase phrase_create(struct arena *arena, const char *code,
     phrase_create((arena), (code), (const struct phrase_argument[]){__VA_ARGS__, {0}})
 
 /* One without arguments. */
-#define PLAIN_PHRASE(code) ((struct phrase){(code)})
+#define FIXED_PHRASE(code) ((struct phrase){(code)})
 
 /* Text that no catalogue words, such as a name, or a sentence that an earlier release stored. */
 struct phrase phrase_verbatim(struct arena *arena, struct str text);

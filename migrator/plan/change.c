@@ -71,7 +71,7 @@ struct phrase change_caveats(struct arena *arena, const struct change *change)
                            change->accepted & RISK_AS_RENDERED ? "caveat-as-rendered" : NULL};
     struct phrase caveats = {0};
     for (size_t i = 0; i < COUNT_OF(codes); i++)
-        caveats = phrase_then(arena, caveats, PLAIN_PHRASE(codes[i]));
+        caveats = phrase_then(arena, caveats, FIXED_PHRASE(codes[i]));
     return caveats;
 }
 

@@ -81,9 +81,8 @@ void draft_place_views(struct draft *draft)
 const struct draft_view *draft_view_of(const struct draft *draft, const index_vec *true_variables)
 {
     VEC_EACH (const struct draft_view, each, &draft->views)
-        VEC_EACH (const size_t, variable, true_variables)
-            if (*variable == each->variable)
-                return each;
+        if (index_vec_has(true_variables, each->variable))
+            return each;
     return VEC_LAST(&draft->views);
 }
 

@@ -14,7 +14,7 @@ static void rule_out_name_clashes(struct draft *draft)
             if (str_eq(layer->ns, migration->baseline_ns) &&
                 str_eq(layer->name, migration->baseline_name)) {
                 unit->barred = true;
-                unit->reason = PLAIN_PHRASE("name-clash");
+                unit->reason = FIXED_PHRASE("name-clash");
             }
         }
     }
@@ -31,7 +31,7 @@ static void split_plainly(struct draft *draft)
             layer_has_rule(unit->product->slots[PLACE_OVERRIDE].existing, unit->rule);
         draft_move(draft, unit, lifted_earlier ? PLACE_OVERRIDE : PLACE_RULES);
         if (lifted_earlier)
-            unit->reason = PLAIN_PHRASE("earlier-override");
+            unit->reason = FIXED_PHRASE("earlier-override");
     }
 }
 

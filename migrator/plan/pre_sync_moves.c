@@ -65,7 +65,7 @@ void draft_move_pre_sync(struct draft *draft)
         if (unit->rule->kind != KIND_PRE_SYNC || unit->barred)
             continue;
         VEC_PUSH(draft->arena, &units, unit);
-        unit->reason = PLAIN_PHRASE("pre-sync-order");
+        unit->reason = FIXED_PHRASE("pre-sync-order");
     }
     /* A unit's first move fixes its turn in the product's layer, which must be as it is emitted. */
     size_t mark = draft->journal.count;

@@ -30,11 +30,11 @@ static void describe_covered(phrase_vec *out, struct arena *arena,
     size_t configmaps = 0, others = migration->others.count;
     VEC_EACH (const struct product, product, &migration->products)
         configmaps += product->configmaps.count;
-    VEC_PUSH(arena, out, PLAIN_PHRASE("covers-events"));
+    VEC_PUSH(arena, out, FIXED_PHRASE("covers-events"));
     VEC_PUSH(arena, out, PHRASE(arena, "covers-states", NUMBER_ARGUMENT("count", configmaps)));
-    VEC_PUSH(arena, out, PLAIN_PHRASE("covers-readings"));
+    VEC_PUSH(arena, out, FIXED_PHRASE("covers-readings"));
     str_vec switches = switch_names(arena, migration, false);
-    if (switches.count && !migration->rendered)
+    if (switches.count && !migration->has_one_rendering)
         VEC_PUSH(arena, out,
                  PHRASE(arena, "covers-switches", NUMBER_ARGUMENT("count", switches.count),
                         TEXT_ARGUMENT("switches", str_join(arena, &switches, ", "))));
@@ -60,13 +60,13 @@ static void describe_kvs(phrase_vec *out, struct arena *arena, const struct migr
 {
     struct str separator = migration->kvs_separator;
     if (kvs_is_opaque(separator)) {
-        VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-kvs-opaque"));
+        VEC_PUSH(arena, out, FIXED_PHRASE("assumes-kvs-opaque"));
         return;
     }
     VEC_PUSH(arena, out,
              separator.len
                  ? PHRASE(arena, "assumes-kvs-separator", TEXT_ARGUMENT("separator", separator))
-                 : PLAIN_PHRASE("assumes-kvs-blanks"));
+                 : FIXED_PHRASE("assumes-kvs-blanks"));
     size_t narrowed = count_narrowed_kvs(migration);
     if (narrowed)
         VEC_PUSH(arena, out,
@@ -80,18 +80,18 @@ static void describe_contract(phrase_vec *out, struct arena *arena,
     VEC_EACH (const struct entry, entry, &migration->entries)
         used[entry->line.rule.kind] = true;
     VEC_EACH (const struct other_layer, layer, &migration->others)
-        VEC_EACH (const struct carried_rule, rule, &layer->rules)
-            used[rule->kind] = true;
+        VEC_EACH (const struct chart_entry, line, &layer->rules)
+            used[line->rule.kind] = true;
 
-    VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-tie-order"));
+    VEC_PUSH(arena, out, FIXED_PHRASE("assumes-tie-order"));
     if (used[KIND_IGNORE_KVS] || used[KIND_DELETE_IGNORE])
-        VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-filter-concludes"));
+        VEC_PUSH(arena, out, FIXED_PHRASE("assumes-filter-concludes"));
     if (used[KIND_SYNC_KVS] || used[KIND_IGNORE_KVS])
         describe_kvs(out, arena, migration);
     if (used[KIND_SYNC_GLOB])
-        VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-globs"));
+        VEC_PUSH(arena, out, FIXED_PHRASE("assumes-globs"));
     if (used[KIND_SYNC_REGEXP])
-        VEC_PUSH(arena, out, PLAIN_PHRASE("assumes-regexps"));
+        VEC_PUSH(arena, out, FIXED_PHRASE("assumes-regexps"));
 }
 
 static void describe_input(phrase_vec *out, struct arena *arena, const struct migration *migration)
@@ -111,7 +111,8 @@ static void describe_input(phrase_vec *out, struct arena *arena, const struct mi
                         TEXT_ARGUMENT("settings", str_join(arena, &assumed, ", "))));
     if (migration->accepted & RISK_AS_RENDERED)
         VEC_PUSH(arena, out,
-                 PLAIN_PHRASE(migration->rendered ? "assumes-rendering" : "assumes-as-rendered"));
+                 FIXED_PHRASE(migration->has_one_rendering ? "assumes-rendering"
+                                                           : "assumes-as-rendered"));
 }
 
 void describe_proof_scope(struct migration *migration, struct arena *arena)

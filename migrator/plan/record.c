@@ -31,21 +31,11 @@ static int compare_guards(const void *left, const void *right)
 
 /* An earlier round's chart passes on its lines for every setting, not just those that it rendered.
  */
-static carried_rule_vec carried_rules(struct arena *arena, const struct draft *draft,
-                                      const struct layer *existing)
+static line_vec carried_rules(struct arena *arena, const struct draft *draft,
+                              const struct layer *existing)
 {
     const line_vec *lines = existing ? chart_lines_of(&draft->options->earlier, existing) : NULL;
-    if (!lines)
-        return carried_rules_of(arena, existing);
-    carried_rule_vec rules = {0};
-    VEC_EACH (const struct chart_entry, line, lines)
-        VEC_PUSH(arena, &rules,
-                 (struct carried_rule){.kind = line->rule.kind,
-                                       .text = line->rule.text,
-                                       .tests = line->tests,
-                                       .source = line->source,
-                                       .inactive = !line->active});
-    return rules;
+    return lines ? *lines : lines_of_layer(arena, existing);
 }
 
 static void record_slot(struct migration *migration, struct arena *arena, const struct draft *draft,
@@ -91,7 +81,7 @@ static void record_reasons(struct migration *migration, struct arena *arena,
     for (size_t i = 0; i < draft->units.count; i++) {
         const struct unit *unit = draft->units.items[i];
         assert(unit->place == PLACE_RULES || unit->reason.code);
-        struct phrase reason = unit->place == PLACE_RULES ? PLAIN_PHRASE("no-override")
+        struct phrase reason = unit->place == PLACE_RULES ? FIXED_PHRASE("no-override")
                                                           : phrase_copy(arena, unit->reason);
         VEC_EACH (const size_t, index, &unit->entries)
             migration->entries.items[*index].reason = reason;
@@ -126,7 +116,7 @@ static struct phrase remedy(struct arena *arena, const struct draft *draft, cons
     if (unit->place == PLACE_OVERRIDE)
         return PHRASE(arena, "remedy-override", NUMBER_ARGUMENT("line", unit->rule->loc.line),
                       TEXT_ARGUMENT("configMap", unit->product->slots[PLACE_OVERRIDE].layer->id));
-    return PLAIN_PHRASE("remedy-shared");
+    return FIXED_PHRASE("remedy-shared");
 }
 
 /* The unit whose move causes a difference of the plain split. */

@@ -38,7 +38,7 @@ static const char *copy_obstacle(const struct draft *draft, const struct slot *s
         return "copies-conditional";
     case PIN_VALUES:
         return "copies-values";
-    case PIN_RENDERED:
+    case PIN_GENERATED:
         return "copies-rendered";
     default:
         return line->pin == PIN_UNCUTTABLE && line->tests.count ? "copies-conditional"

@@ -33,9 +33,9 @@ struct phrase standing_reason(struct arena *arena, const struct migration *migra
                               const struct entry *entry)
 {
     if (entry->owner == OWNER_PLATFORM)
-        return PLAIN_PHRASE("platform");
+        return FIXED_PHRASE("platform");
     if (entry->owner == OWNER_UNOWNED)
-        return PLAIN_PHRASE("unowned");
+        return FIXED_PHRASE("unowned");
     if (entry->owner == OWNER_CONTESTED)
         return PHRASE(arena, "contested", TEXT_ARGUMENT("claim", entry->claim));
     switch (entry->line.pin) {
@@ -43,10 +43,10 @@ struct phrase standing_reason(struct arena *arena, const struct migration *migra
     case PIN_DISABLED:
         return switch_reason(arena, migration, &entry->line);
     case PIN_VALUES:
-        return PLAIN_PHRASE("from-values");
-    case PIN_RENDERED:
-        return PLAIN_PHRASE("rendered");
+        return FIXED_PHRASE("from-values");
+    case PIN_GENERATED:
+        return FIXED_PHRASE("rendered");
     default:
-        return PLAIN_PHRASE("uncuttable");
+        return FIXED_PHRASE("uncuttable");
     }
 }

@@ -117,7 +117,7 @@ struct phrase states_describe(struct arena *arena, const struct states *states,
         if (leader == *variable)
             cleaned = leader;
     }
-    return parts.code ? parts : PLAIN_PHRASE("nothing-applied");
+    return parts.code ? parts : FIXED_PHRASE("nothing-applied");
 }
 
 struct example states_example(struct arena *arena, const struct states *states,

@@ -46,12 +46,6 @@ static struct str without_final_slashes(struct str path)
     return path;
 }
 
-static const char *last_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* Like realpath(), for a path that need not exist yet. */
 static int resolve(struct outdir *outdir, struct diags *diags)
 {
@@ -72,7 +66,7 @@ static int resolve(struct outdir *outdir, struct diags *diags)
     if (realpath(path, text))
         outdir->path = str_copy(arena, str_of(text)).ptr;
     else if (errno == ENOENT && realpath(parent, text))
-        outdir->path = path_join(arena, text, last_name(path));
+        outdir->path = path_join(arena, text, path_name(path));
     else
         return fail(outdir, "resolve the path", diags);
     return 0;
@@ -143,7 +137,7 @@ static const char *sibling(const struct outdir *outdir, const char *role)
 {
     struct arena *arena = outdir->arena;
     return path_join(arena, path_parent(arena, outdir->path),
-                     str_printf(arena, ".%s.syncrules-%s", last_name(outdir->path), role).ptr);
+                     str_printf(arena, ".%s.syncrules-%s", path_name(outdir->path), role).ptr);
 }
 
 int outdir_open(struct outdir **out, struct arena *arena, const char *path, struct diags *diags)

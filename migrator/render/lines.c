@@ -54,7 +54,7 @@ static void write_open_lines(struct line_writer *writer)
 {
     VEC_EACH (struct open_line, open, &writer->open) {
 
-        open->line.is_own_line &= !writer->tree->is_entangled[open->line.source_line];
+        open->line.is_own_line &= !writer->tree->is_shared[open->line.source_line];
         if (!open->is_written)
             VEC_PUSH(writer->arena, &writer->lines, open->line);
     }

@@ -39,7 +39,7 @@ struct outline_line {
     bool is_in_range;           /* so it may be printed any number of times */
 };
 
-typedef VEC(struct outline_line) line_vec;
+typedef VEC(struct outline_line) outline_line_vec;
 
 struct open_line {
     struct outline_line line;
@@ -52,7 +52,7 @@ typedef VEC(struct open_line) open_line_vec;
 struct line_writer {
     struct arena *arena;
     const struct template_tree *tree;
-    line_vec lines;
+    outline_line_vec lines;
     open_line_vec open; /* one for each way to get here */
     const struct branch_path *path;
     size_t range_depth;

@@ -65,7 +65,7 @@ int context_load(struct chart_context *context, const struct template_tree *tree
                  struct diags *diags)
 {
     struct located *source = &context->source;
-    if (source->inside.len && !context->options.rendered) {
+    if (source->inside.len && !context->options.rendering_file) {
         if (!source->package.charts.count &&
             locate_package(source, context->options.umbrella, diags) < 0)
             return -1;

@@ -1,5 +1,6 @@
 #include "render/obstacles.h"
 
+#include "base/file.h"
 #include "helm/values.h"
 #include "rules/layer.h"
 
@@ -175,7 +176,7 @@ static void check_installed(const struct search *search)
 {
     const struct chart_context *context = search->context;
     const struct packed_chart *chart = context->chart, *top = search->package->charts.items[0];
-    const char *name = strrchr(context->source.inside.ptr, '/') + 1;
+    const char *name = path_name(context->source.inside.ptr);
     if (chart->metadata.is_library || top->metadata.is_library || *name == '_') {
         diag_error(search->diags, (struct location){context->source.file}, "baseline-not-shipped",
                    "Helm does not render this file");

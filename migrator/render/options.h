@@ -12,7 +12,7 @@ struct chart_options {
     file_set files_read; /* values files that were read before: a pipe can be read only once */
     str_vec value_files;
     str_vec sets, set_strings, assumptions; /* the arguments of --set, --set-string and --assume */
-    const char *rendered;                   /* the file that --rendered names, or NULL */
+    const char *rendering_file;             /* the file that --rendered names, or NULL */
     struct str umbrella;                    /* which, if the chart ships in several; may be empty */
     bool as_rendered;                       /* that risk is accepted */
     bool from_plan; /* the values may lack some that only the chart's other templates need */

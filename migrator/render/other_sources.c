@@ -1,5 +1,6 @@
 #include "render/other_sources.h"
 
+#include "base/file.h"
 #include "input/manifest.h"
 #include "input/unrendered.h"
 #include "rules/marks.h"
@@ -54,7 +55,7 @@ index_vec source_templates(const struct chart_context *context)
         context, &(str_vec){(struct str[]){STR(LABEL_ENABLED), STR(" name: " BASELINE_NAME)}, 2});
     for (size_t i = 0; i + 1 < context->files.count; i++) {
         const struct library_file *file = &context->files.items[i];
-        const char *name = strrchr(file->path.ptr, '/') + 1;
+        const char *name = path_name(file->path.ptr);
         struct str in_chart = str_from(
             file->path, package_chart_of(&context->source.package, file->path)->folder.len);
         /* The values may give the label, or the data. */

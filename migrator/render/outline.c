@@ -2,7 +2,7 @@
 
 #include "helm/run.h"
 #include "helm/values.h"
-#include "render/plain.h"
+#include "render/lookup.h"
 
 enum { MAX_OPEN_LINES = 256, MAX_STEP_COUNT = 5000000, MAX_OUTPUT_LEN = 16 << 20 };
 #define MAX_MEMORY_LEN ((size_t)1 << 29)
@@ -96,7 +96,7 @@ static void walk_print(struct walk *walk, const struct piece *piece)
     const struct expr *expr = piece->expr;
     bool reached = is_reached(walk), is_whole = piece->is_whole_block;
     const struct str *answer = take_answer(walk, piece->key, expr->is_local || is_whole, reached);
-    const json_t *value = is_whole ? NULL : plain_value(expr, walk->locals, !reached);
+    const json_t *value = is_whole ? NULL : lookup_value(expr, walk->locals, !reached);
     struct printed printed = {.action = piece};
     printed.source = str_printf(walk->arena, "{{ %s }}", expr_text(walk->arena, expr, "").ptr);
     printed.traits = traits_of(piece, printed.source);
@@ -105,7 +105,7 @@ static void walk_print(struct walk *walk, const struct piece *piece)
     if (answer)
         printed.text = *answer;
     else if (!json_is_null(value) && !is_whole)
-        is_known = plain_text(&printed.text, walk->arena, expr, walk->locals, !reached);
+        is_known = lookup_text(&printed.text, walk->arena, expr, walk->locals, !reached);
     /* Where the line is on, such a value is another: it may be what turns the line on. */
     is_known &= reached || printed.text.len > 0;
     if (reached && (!is_known || json_is_null(value)))
@@ -123,7 +123,7 @@ static void walk_print(struct walk *walk, const struct piece *piece)
 
 static void walk_statement(struct walk *walk, const struct piece *piece)
 {
-    const json_t *value = plain_value(piece->expr, walk->locals, !is_reached(walk));
+    const json_t *value = lookup_value(piece->expr, walk->locals, !is_reached(walk));
     bool is_harmless =
         piece->variable.len && (value || piece->expr->type == EXPR_LITERAL ||
                                 (piece->expr->type == EXPR_TOP && !piece->expr->fields.len));
@@ -149,7 +149,7 @@ static bool evaluate(struct walk *walk, const struct piece *block, const struct 
         return truth;
     }
     const struct str *answer = take_answer(walk, expr->key, expr->is_local, reached);
-    bool is_known = answer || plain_truth(&truth, plain_value(expr, walk->locals, !reached));
+    bool is_known = answer || lookup_truth(&truth, lookup_value(expr, walk->locals, !reached));
     truth = answer ? answer->len > 0 : is_known && truth;
     if (!is_known && (reached || !walk->input->answers))
         leave_open(walk, block, false);
@@ -246,7 +246,7 @@ static void walk_block(struct walk *walk, const struct piece *block)
     struct choice choice = {.block = block,
                             .is_switched = block->type != PIECE_RANGE &&
                                            !(block->expr->is_local && writer->range_depth),
-                            .value = plain_value(block->expr, walk->locals, !is_reached(walk))};
+                            .value = lookup_value(block->expr, walk->locals, !is_reached(walk))};
     if (block->type == PIECE_RANGE)
         count_items(&choice, walk);
     else

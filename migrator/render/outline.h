@@ -25,7 +25,7 @@ struct open_question {
 };
 
 struct outline {
-    line_vec lines;
+    outline_line_vec lines;
     struct switch_table switches;
     struct str rendering; /* for the values given, byte for byte, less what is not known */
     VEC(struct open_question) open_questions;

@@ -1,5 +1,6 @@
 #include "render/unfilled.h"
 
+#include "base/file.h"
 #include "render/answers.h"
 #include "render/other_sources.h"
 
@@ -165,7 +166,7 @@ void warn_of_missing_values(const struct chart_context *context, const struct li
         VEC_PUSH(arena, &files, *each);
         if (str_eq(each->path, file->path))
             VEC_LAST(&files)->bytes = STR(SHOWING_FILE SHOWING_TPL);
-        else if (package_is_template(package, each->path) && strrchr(each->path.ptr, '/')[1] == '_')
+        else if (package_is_template(package, each->path) && *path_name(each->path.ptr) == '_')
             VEC_LAST(&files)->bytes = showing_missing_values(NULL, arena, each->bytes);
         else if (str_ends(each->path, STR("values.schema.json")))
             files.count--; /* Helm might fetch what it refers to */

@@ -69,8 +69,8 @@ static enum gate_result review_chart(const struct gate *gate)
         defaults_review(&gate->prover, *product, gate->chart);
     VEC_EACH (const size_t, product, &gate->products)
         review_lines(gate, *product);
-    if (gate->chart->rendered && gate->chart->as_rendered &&
-        !gate->prover.planned->migration->rendered)
+    if (gate->chart->has_one_rendering && gate->chart->as_rendered &&
+        !gate->prover.planned->migration->has_one_rendering)
         diag_warning(gate->prover.diags, (struct location){gate->chart->file}, "one-rendering",
                      "not every branch of the chart is known now, so the proof covers this "
                      "rendering and the live baselines, not every setting of the switches");

@@ -10,7 +10,7 @@
 struct review {
     const struct live_baseline *live;
     const struct planned *planned;
-    const struct rule_table *rendered; /* by the site's values; NULL if those are not given */
+    const struct rule_table *with_values; /* by the site's values; NULL if those are not given */
     bool wants_moved_lines;
     struct diags *diags;
 };
@@ -42,8 +42,8 @@ static void report_own_line(const struct review *review, const struct rule *rule
 {
     const struct chart *chart = review->live->chart;
     bool chart_has_key = !chart->layout; /* a plan keeps none, and this is the worse case */
-    if (review->rendered ? rule_table_has(review->rendered, rule)
-                         : may_be_generated(review->live, rule))
+    if (review->with_values ? rule_table_has(review->with_values, rule)
+                            : may_be_generated(review->live, rule))
         return;
     bool is_deleted = rule_table_has(review->planned->kept, rule);
     VEC_EACH (const struct chart_entry, entry, &chart->entries)
@@ -68,7 +68,7 @@ static void report_own_line(const struct review *review, const struct rule *rule
     diag_risk(review->diags, rule->loc, "hot-fix",
               "the live baseline has '%.*s' in %s, and %s not: " UPGRADE_UNDOES,
               STR_ARG(rule->text), kinds[rule->kind].data_key,
-              review->rendered ? "the chart with this site's values has" : "git has");
+              review->with_values ? "the chart with this site's values has" : "git has");
     diag_set_fix(review->diags, "commit it to the chart or the values first, if it is still "
                                 "needed; Helm 4 may then still need --force-conflicts");
 }
@@ -125,7 +125,8 @@ void hot_fixes_report(struct arena *arena, const struct live_baseline *live,
 
         .wants_moved_lines = wants_moved_lines,
         .diags = diags,
-        .rendered = rendering ? rule_table_of_layer(arena, chart_layer(arena, rendering)) : NULL};
+        .with_values =
+            rendering ? rule_table_of_layer(arena, chart_layer(arena, rendering)) : NULL};
 
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
         VEC_EACH (const struct rule, rule, &baseline->rules[kind])

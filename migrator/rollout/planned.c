@@ -20,11 +20,11 @@ static void add_text(struct builder *builder, struct layer *layer, enum rule_kin
 }
 
 static struct layer *carried_layer(struct builder *builder, struct str ns, struct str name,
-                                   int64_t weight, const carried_rule_vec *rules)
+                                   int64_t weight, const line_vec *rules)
 {
     struct layer *layer = layer_create(builder->arena, ns, name, weight);
-    VEC_EACH (const struct carried_rule, rule, rules)
-        add_text(builder, layer, rule->kind, rule->text);
+    VEC_EACH (const struct chart_entry, line, rules)
+        add_text(builder, layer, line->rule.kind, line->rule.text);
     return layer;
 }
 

@@ -125,7 +125,7 @@ static int find_options(struct chart_options *out, struct arena *arena,
     if (chart_options_read(&given, arena, &request->input, diags) < 0)
         return -1;
     *out = planned;
-    out->rendered = given.rendered;
+    out->rendering_file = given.rendering_file;
     out->value_files = out->sets = out->set_strings = (str_vec){0};
     const struct chart_options *layers[] = {&planned, &given};
     for (size_t i = 0; i < COUNT_OF(layers); i++) {

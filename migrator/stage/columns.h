@@ -11,6 +11,7 @@ enum column_type {
     COLUMN_SIZE,   /* size_t, NULL for NO_INDEX */
     COLUMN_UINT32, /* uint32_t or unsigned */
     COLUMN_BOOL,
+    COLUMN_NOT,    /* bool, stored as its opposite */
     COLUMN_ENUM,   /* stored as its word */
     COLUMN_PHRASE, /* struct phrase, stored as its id in the table phrase */
 };

@@ -137,7 +137,9 @@ static int bind_member(struct stage *stage, sqlite3_stmt *statement, int index,
     case COLUMN_UINT32:
         return sqlite3_bind_int64(statement, index, *(const uint32_t *)member);
     case COLUMN_BOOL:
-        return sqlite3_bind_int(statement, index, *(const bool *)member);
+    case COLUMN_NOT:
+        return sqlite3_bind_int(statement, index,
+                                *(const bool *)member != (column->type == COLUMN_NOT));
     case COLUMN_ENUM:
         return bind_text(statement, index, str_of(column->word(*(const unsigned *)member)), false);
     case COLUMN_SIZE:
@@ -188,7 +190,8 @@ static bool read_member(void *member, struct stage *stage, sqlite3_stmt *stateme
         *(uint32_t *)member = (uint32_t)number;
         return is_number && number == (uint32_t)number;
     case COLUMN_BOOL:
-        *(bool *)member = number != 0;
+    case COLUMN_NOT:
+        *(bool *)member = (number != 0) != (column->type == COLUMN_NOT);
         return is_number;
     case COLUMN_ENUM:
         return read_word(member, text, column);

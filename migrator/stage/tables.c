@@ -139,8 +139,8 @@ static const struct stage_table product_tables[] = {
 static const struct stage_table other_layer_tables[] = {
     {ROWS(other_layer, rules), .name = "other_rule",
      .parent_column = "layer_id", .columns = COLUMNS(
-        {"data_key", COLUMN_ENUM, AT(carried_rule, kind), kind_word},
-        {"rule", COLUMN_TEXT, AT(carried_rule, text)})},
+        {"data_key", COLUMN_ENUM, AT(chart_entry, rule.kind), kind_word},
+        {"rule", COLUMN_TEXT, AT(chart_entry, rule.text)})},
     {0},
 };
 
@@ -158,7 +158,7 @@ const struct stage_table inventory_tables[] = {
         {"values_json", COLUMN_OPTIONAL, AT(migration, values)},
         {"umbrella", COLUMN_OPTIONAL, AT(migration, umbrella)},
         {"accepted", COLUMN_UINT32, AT(migration, accepted)},
-        {"rendered", COLUMN_BOOL, AT(migration, rendered)},
+        {"rendered", COLUMN_BOOL, AT(migration, has_one_rendering)},
         {"products_inferred", COLUMN_BOOL, AT(migration, products_inferred)})},
     {MORE_OF(migration), .name = "history", .columns = COLUMNS(
         {"state", COLUMN_ENUM, AT(migration, history), history_word},
@@ -224,7 +224,7 @@ const struct stage_table inventory_tables[] = {
 };
 
 static const struct stage_table carried_rule_tables[] = {
-    {ROWS(carried_rule, tests), .name = "carried_condition",
+    {ROWS(chart_entry, tests), .name = "carried_condition",
      .parent_column = "rule_id", .columns = TESTS},
     {0},
 };
@@ -238,14 +238,14 @@ static const struct stage_table guard_tables[] = {
 static const struct stage_table configmap_tables[] = {
     {ROWS(planned_configmap, carried), .name = "carried_rule",
      .parent_column = "configmap_id", .children = carried_rule_tables, .columns = COLUMNS(
-        {"source", COLUMN_OPTIONAL, AT(carried_rule, source)},
-        {"inactive", COLUMN_BOOL, AT(carried_rule, inactive)},
-        {"data_key", COLUMN_ENUM, AT(carried_rule, kind), kind_word},
-        {"rule", COLUMN_TEXT, AT(carried_rule, text)})},
+        {"source", COLUMN_OPTIONAL, AT(chart_entry, source)},
+        {"inactive", COLUMN_NOT, AT(chart_entry, active)},
+        {"data_key", COLUMN_ENUM, AT(chart_entry, rule.kind), kind_word},
+        {"rule", COLUMN_TEXT, AT(chart_entry, rule.text)})},
     {ROWS(planned_configmap, carried_comments), .name = "carried_comment",
      .parent_column = "configmap_id", .columns = COLUMNS(
-        {"data_key", COLUMN_ENUM, AT(carried_rule, kind), kind_word},
-        {"text", COLUMN_TEXT, AT(carried_rule, text)})},
+        {"data_key", COLUMN_ENUM, AT(rule, kind), kind_word},
+        {"text", COLUMN_TEXT, AT(rule, text)})},
     {ROWS(planned_configmap, known), .name = "known_finding",
      .parent_column = "configmap_id", .columns = COLUMNS(
         {"code", COLUMN_TEXT, AT(known_finding, code)},

@@ -40,10 +40,10 @@ static uint32_t line_of(const struct parser *parser, const char *byte)
     return template_line_of(parser->tree, parser->text, byte);
 }
 
-static void entangle(struct parser *parser, const char *first, const char *last)
+static void mark_shared(struct parser *parser, const char *first, const char *last)
 {
     for (uint32_t line = line_of(parser, first), end = line_of(parser, last); line <= end; line++)
-        parser->tree->is_entangled[line] = true;
+        parser->tree->is_shared[line] = true;
 }
 
 static struct str trim_right(struct str text)
@@ -100,7 +100,7 @@ static int next_action(struct action *action, struct parser *parser)
     action->is_comment = str_starts(inside, STR("/*"));
     action->words = template_trim_left(trim_right(str_slice(inside, 0, close)));
     if (action->is_trimming || str_contains(action->source, STR("\n")))
-        entangle(parser, from.ptr, parser->rest.ptr);
+        mark_shared(parser, from.ptr, parser->rest.ptr);
     return 0;
 }
 
@@ -301,7 +301,7 @@ static int parse_action(piece_vec *out, struct parser *parser, struct action act
         VEC_PUSH(parser->arena, out, piece);
     }
     if (piece.type != PIECE_PRINT || piece.is_whole_block || is_define || is_block)
-        parser->tree->is_entangled[piece.line] = true;
+        parser->tree->is_shared[piece.line] = true;
     return 0;
 }
 
@@ -318,7 +318,7 @@ static int parse_pieces(piece_vec *out, struct action *last, struct parser *pars
         if (!last->source.len)
             return 0;
         if (take(&words, "else") || take(&words, "end")) {
-            entangle(parser, last->source.ptr, last->source.ptr);
+            mark_shared(parser, last->source.ptr, last->source.ptr);
             return 0;
         }
         if (!last->is_comment && parse_action(out, parser, *last, depth) < 0)
@@ -360,7 +360,7 @@ static int parse_file(struct parser *parser)
     struct template_tree *tree = parser->tree;
     struct action last;
     *tree = (struct template_tree){.line_starts = tree->line_starts};
-    tree->is_entangled = ARENA_ARRAY(parser->arena, bool, tree->line_starts.count + 1);
+    tree->is_shared = ARENA_ARRAY(parser->arena, bool, tree->line_starts.count + 1);
     parser->rest = parser->text->utf8;
     parser->names = parser->top;
     parser->local_keys = (struct intern){parser->arena};

@@ -46,7 +46,7 @@ struct template_tree {
     index_vec line_starts;
     /* By line number: deleting the line would take more than its own text away, because a block, a
      * declaration or a trim mark has a part in it. */
-    bool *is_entangled;
+    bool *is_shared;
 };
 
 /* Fails where Go would too. The result borrows the text. If values_may_change, as through "set",

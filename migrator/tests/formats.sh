@@ -24,7 +24,7 @@ test_the_tests_of_version_1_pass() {
 test_a_staging_database_of_each_version_gives_its_plan() {
     local version
     cp -R "$FORMATS"/* .
-    for version in v2 v3; do
+    for version in v2 v3 v4; do
         expect 0 status baseline.yaml "$version/configmap.yaml" --plan "$version" --format json
         holds printed '.products[0].name == "argocd"' '.products[0].progress == "applied"'
     done

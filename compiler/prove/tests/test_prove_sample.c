@@ -233,8 +233,8 @@ static void a_group_that_outgrows_its_memory_still_matches(void **state)
         live_patterns members = group_members(problem->groups, in_use.items[i]);
         assert_int_equal(members.count, PATTERN_COUNT);
         VEC_EACH (const struct live_pattern, member, &members) {
-            struct matcher *alone = problem_matcher(problem, member->pattern, SENSE_PLAIN);
-            assert_int_equal(member->states[SENSE_PLAIN],
+            struct matcher *alone = problem_matcher(problem, member->pattern, SENSE_IN_SEGMENT);
+            assert_int_equal(member->states[SENSE_IN_SEGMENT],
                              matcher_run(alone, matcher_start(alone, STR("")), texts[i]));
         }
     }

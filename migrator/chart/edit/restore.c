@@ -62,7 +62,7 @@ static bool accept(struct restorer *restorer, struct str text)
     const struct chart *current = &restorer->current;
     struct diags unheard = {arena};
     struct chart next;
-    if (chart_reread(&next, arena, restorer->chart->rendered ? current : &restorer->old,
+    if (chart_reread(&next, arena, restorer->chart->has_one_rendering ? current : &restorer->old,
                      text_encode(arena, text, current->layout->text.encoding), &unheard) < 0 ||
         next.entries.count != current->entries.count + restorer->count)
         return false;

@@ -31,7 +31,7 @@ bool data_opens(struct str text)
 
 bool data_find(struct reader *reader, size_t n)
 {
-    const line_vec *lines = &reader->outline.lines;
+    const outline_line_vec *lines = &reader->outline.lines;
     while (n <= lines->count &&
            !(has_content(&lines->items[n - 1]) && data_opens(lines->items[n - 1].text)))
         n++;

@@ -137,7 +137,7 @@ static void add_entry(struct collector *collector, struct layout_block *block,
     if (traits & FROM_VALUES || line.is_in_range)
         entry.pin = PIN_VALUES;
     else if (traits || has_variable)
-        entry.pin = PIN_RENDERED;
+        entry.pin = PIN_GENERATED;
     else if (!can_be_cut && entry.pin != PIN_DISABLED)
         entry.pin = PIN_UNCUTTABLE;
     entry.portable &= !has_variable && (!traits || defaults_are_sure(reader->context, line.source));

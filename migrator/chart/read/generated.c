@@ -53,7 +53,8 @@ static const struct found_switch *real_switch(const struct finder *finder, struc
     const struct switch_table *real = &finder->reader->outline.switches;
     size_t index =
         intern_find(&real->names, finder->skeleton.switches.names.keys.items[test.switch_index]);
-    return finder->chart->rendered || index == INTERN_ABSENT ? NULL : &real->list.items[index];
+    return finder->chart->has_one_rendering || index == INTERN_ABSENT ? NULL
+                                                                      : &real->list.items[index];
 }
 
 static bool is_conditional(const struct finder *finder, const struct outline_line *line)
@@ -112,7 +113,7 @@ static void add_line(const struct finder *finder, const struct outline_line *lin
         }
     add_text(finder, text, kind, head, location_of(finder, line));
     /* Where its conditions or its neighbours are not known, any of the file may be theirs. */
-    struct str around = finder->chart->rendered || kind == data_kind_of_line(line->text)
+    struct str around = finder->chart->has_one_rendering || kind == data_kind_of_line(line->text)
                             ? finder->reader->text.utf8
                             : range;
     VEC_LAST(&finder->chart->generated)->origin =
@@ -124,7 +125,8 @@ static bool is_known(const struct finder *finder, const struct outline_line *lin
     if (intern_find(&finder->reader->fixed_lines, INTERN_KEY(&line->source_line, 1)) !=
         INTERN_ABSENT)
         return true;
-    return !line_is_generated(line) && !(finder->chart->rendered && is_conditional(finder, line));
+    return !line_is_generated(line) &&
+           !(finder->chart->has_one_rendering && is_conditional(finder, line));
 }
 
 /* One data key, and its value. Outside a '|' block, each line has a say in its neighbours. */

@@ -160,7 +160,7 @@ static int read_manifest(struct job *job)
 static int read_given_rendering(struct job *job)
 {
     struct reader *reader = &job->reader;
-    const char *file = reader->context->options.rendered;
+    const char *file = reader->context->options.rendering_file;
     struct str bytes;
     if (file_read(&bytes, reader->arena, file, LIMIT_FILE_LEN, reader->diags) < 0 ||
         parse_rendering(&job->baseline, job, bytes, file, reader->diags) < 0)
@@ -183,7 +183,7 @@ static int read_template(struct job *job)
 {
     struct reader *reader = &job->reader;
     struct chart_context *context = reader->context;
-    if (context->options.rendered)
+    if (context->options.rendering_file)
         return read_given_rendering(job);
     if ((context->values_may_change && context->uses_helm && parse(reader, true) < 0) ||
         context_render(context, reader->text.utf8, &reader->tree, reader->diags) < 0)
@@ -211,7 +211,8 @@ static int start(struct job *job, struct arena *arena, struct chart_context *con
 
 static void find_generated(struct job *job)
 {
-    generated_find(&job->chart, &job->reader, job->chart.rendered ? 0 : job->baseline.loc.line);
+    generated_find(&job->chart, &job->reader,
+                   job->chart.has_one_rendering ? 0 : job->baseline.loc.line);
 }
 
 static int read_other_sources(struct job *job)
@@ -267,7 +268,7 @@ static int read_source(struct job *job, struct arena *arena, const struct locate
     if (context_create(&context, arena, source, options, diags) < 0 ||
         start(job, arena, context, source->bytes, diags) < 0)
         return -1;
-    bool is_manifest = !source->inside.len && !options->rendered &&
+    bool is_manifest = !source->inside.len && !options->rendering_file &&
                        reader_try_manifest(&status, &job->baseline, reader);
     if ((is_manifest ? status : parse(reader, false)) < 0 ||
         context_load(context, &reader->tree, diags) < 0)
@@ -275,7 +276,7 @@ static int read_source(struct job *job, struct arena *arena, const struct locate
     status = is_manifest ? read_manifest(job) : read_template(job);
     if (status == 0 && job->wants_entries)
         find_generated(job);
-    if (status == 0 && !is_manifest && !options->rendered)
+    if (status == 0 && !is_manifest && !options->rendering_file)
         warn_of_unfilled(job, first_diag);
     if (status == 0)
         status = read_other_sources(job);
@@ -331,7 +332,7 @@ int chart_read_for_site(struct chart *out, struct arena *arena, const struct cha
 {
     struct chart_options options = chart->context->options;
     struct job job = {.wants_entries = true};
-    if (options.rendered && value_files->count) {
+    if (options.rendering_file && value_files->count) {
         diag_error(diags, (struct location){value_files->items[0].ptr}, "usage",
                    "--rendered is one rendering, so these values cannot be applied");
         return diag_fix(diags, "put helm on PATH, and leave --rendered out");

@@ -7,8 +7,6 @@
 #include "rules/rule_table.h"
 #include "rules/source.h"
 
-typedef VEC(struct chart_entry) entry_vec;
-
 static struct chart without_lines(const struct reader *reader)
 {
     struct chart_layout *layout = ARENA_NEW(reader->arena, struct chart_layout);
@@ -52,7 +50,7 @@ static struct chart read_plain_lines(struct reader *reader)
 static uint32_t guess_line(const struct reader *reader, struct str text, uint32_t first,
                            uint32_t last)
 {
-    const line_vec *lines = &reader->outline.lines;
+    const outline_line_vec *lines = &reader->outline.lines;
     uint32_t guess = 0;
     size_t low = 0, high = lines->count;
     while (low < high) { /* source lines rise, but for the items of a range and a forked line */
@@ -74,7 +72,7 @@ static uint32_t guess_line(const struct reader *reader, struct str text, uint32_
 
 /* Adds the rendering's rules of one kind that are no plain lines. Gives a plain line that the
  * rendering lacks, or NULL. */
-static const struct rule *add_printed(entry_vec *printed, const struct reader *reader,
+static const struct rule *add_printed(line_vec *printed, const struct reader *reader,
                                       const struct chart *plain, const rule_vec *rendered,
                                       enum rule_kind kind)
 {
@@ -95,7 +93,7 @@ static const struct rule *add_printed(entry_vec *printed, const struct reader *r
         }
         line = guess_line(reader, rule->text, line,
                           next < own.count ? own.items[next]->loc.line - 1 : UINT32_MAX);
-        struct chart_entry entry = {.rule = *rule, .active = true, .pin = PIN_RENDERED};
+        struct chart_entry entry = {.rule = *rule, .active = true, .pin = PIN_GENERATED};
         /* Between two plain lines in a row, only the first can have printed more. */
         bool has_room = line < reader->line_starts.count &&
                         (next == own.count || line < own.items[next]->loc.line);
@@ -116,7 +114,7 @@ static int compare_lines(const void *left, const void *right)
 
 /* Puts the printed entries between the plain ones, by their lines. */
 static void join(struct chart *chart, struct arena *arena, const struct chart *plain,
-                 const entry_vec *printed)
+                 const line_vec *printed)
 {
     VEC(const struct chart_entry *) sorted = {0};
     struct rule_table *printed_rules = rule_table_create(arena);
@@ -136,7 +134,7 @@ static void join(struct chart *chart, struct arena *arena, const struct chart *p
         struct chart_entry entry = plain->entries.items[i];
         /* If an action prints the same rule, we cannot tell which copy is the line's. */
         entry.portable = !rule_table_has(printed_rules, &entry.rule);
-        entry.pin = entry.portable ? PIN_NONE : PIN_RENDERED;
+        entry.pin = entry.portable ? PIN_NONE : PIN_GENERATED;
         entry.active = true;
         VEC_PUSH(arena, &chart->entries, entry);
         numbers[i] = chart->entries.count;
@@ -151,7 +149,7 @@ static void join(struct chart *chart, struct arena *arena, const struct chart *p
             line->starts_with_tab |= line->role == LINE_OTHER && line->indent == UNKNOWN_INDENT;
         }
     chart->layout = plain->layout;
-    chart->rendered = true;
+    chart->has_one_rendering = true;
 }
 
 int rendered_read(struct chart *chart, struct reader *reader, const struct configmap *rendering,
@@ -165,7 +163,7 @@ int rendered_read(struct chart *chart, struct reader *reader, const struct confi
     if (!source.layer)
         return CHART_REJECTED;
     struct chart plain = read_plain_lines(reader);
-    entry_vec printed = {0};
+    line_vec printed = {0};
     for (enum rule_kind kind = 0; kind < KIND_COUNT;) {
         const struct rule *lacked =
             add_printed(&printed, reader, &plain, &source.layer->rules[kind], kind);
@@ -201,7 +199,7 @@ int rendered_reread(struct chart *chart, struct reader *reader, const struct cha
         VEC_EACH (const struct layout_line, line, &block->lines)
             if (line->role == LINE_RULE)
                 is_plain[line->entry] = true;
-    entry_vec printed = {0};
+    line_vec printed = {0};
     for (size_t i = 0; i < old->entries.count; i++) {
         struct chart_entry entry = old->entries.items[i];
         size_t line = entry.rule.loc.line <= old_lines.count ? entry.rule.loc.line : 0;

@@ -3,20 +3,19 @@
 #include "chart/read/data.h"
 #include "input/manifest.h"
 
-static void add_line(written_rule_vec *rules, struct arena *arena, enum rule_kind kind,
-                     struct str line)
+static void add_line(rule_vec *rules, struct arena *arena, enum rule_kind kind, struct str line)
 {
     if (kind != KIND_COUNT && rule_line_trim(&line) && !str_starts(line, STR("{{")))
-        VEC_PUSH(arena, rules, (struct written_rule){kind, line});
+        VEC_PUSH(arena, rules, (struct rule){kind, line});
 }
 
-static void add_member(written_rule_vec *rules, struct arena *arena, const struct member *member)
+static void add_member(rule_vec *rules, struct arena *arena, const struct member *member)
 {
     for (struct str rest = member->value, line; str_next(&line, &rest, '\n');)
         add_line(rules, arena, kind_of_data_key(member->key), line);
 }
 
-static void add_data(written_rule_vec *rules, const struct reader *reader)
+static void add_data(rule_vec *rules, const struct reader *reader)
 {
     index_vec keys = data_key_lines(reader);
     for (size_t i = 0; i + 1 < keys.count; i++) {
@@ -35,8 +34,7 @@ static void add_data(written_rule_vec *rules, const struct reader *reader)
     }
 }
 
-written_rule_vec chart_written_rules(struct arena *arena, const struct chart *chart,
-                                     struct str bytes)
+rule_vec chart_written_rules(struct arena *arena, const struct chart *chart, struct str bytes)
 {
     struct diags unheard = {arena};
     struct reader reader = {.arena = arena,
@@ -55,7 +53,7 @@ written_rule_vec chart_written_rules(struct arena *arena, const struct chart *ch
         reader.tree.pieces = (piece_vec){0};
         VEC_PUSH(arena, &reader.tree.pieces, (struct piece){PIECE_TEXT, bytes, .line = 1});
     }
-    written_rule_vec rules = {0};
+    rule_vec rules = {0};
     configmap_vec configmaps = {0};
     if (reader_expand(&reader) < 0)
         return rules;

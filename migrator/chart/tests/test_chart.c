@@ -388,12 +388,12 @@ static void moves_only_plain_lines_of_a_rendering(void **state)
         BLOCK "    # one\n    /a\n    # two\n    /b/{{ .Release.Namespace }}\n    /twice\n"
               "    {{- include \"more\" . | nindent 4 }}\n{{- if eq 1 1 }}\n    /c\n{{- end }}\n");
     struct chart_options options = {
-        .rendered = test_write(
+        .rendering_file = test_write(
             "out.yaml",
             STR(BLOCK "    /a\n    /b/cpaas-system\n    /twice\n    /twice\n    /more\n    /c\n"))};
     struct chart chart, again;
     assert_ok(test_chart_read(&chart, template, "", &options));
-    assert_true(chart.rendered);
+    assert_true(chart.has_one_rendering);
     assert_str(test_chart_text(&chart),
                "9 sync /a\n11 sync /b/cpaas-system\n12 sync /twice rendered\n"
                "13 sync /twice rendered\n13 sync /more rendered\n15 sync /c rendered\n");

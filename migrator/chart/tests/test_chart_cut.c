@@ -256,7 +256,7 @@ static int try_seed(uint64_t seed)
     VEC_PUSH(test_arena, &options.assumptions, STR("a=true"));
     if (test_chart_read(&chart, buf_str(&generator.text), "a: true", &options) < 0)
         return -1;
-    if (chart.rendered) /* it claims nothing of other settings */
+    if (chart.has_one_rendering) /* it claims nothing of other settings */
         return -1;
     check_every_setting(chart.bytes, &chart, NULL);
 

@@ -110,8 +110,8 @@ static void add_list(struct page *page, const struct audit_report *report, enum 
         if (list_of(group->common) != list)
             continue;
         if (!started)
-            PAGE_ADD(page, "list", PHRASE_ARGUMENT("title", PLAIN_PHRASE(titles[list][0])),
-                     PHRASE_ARGUMENT("lede", PLAIN_PHRASE(titles[list][1])));
+            PAGE_ADD(page, "list", PHRASE_ARGUMENT("title", FIXED_PHRASE(titles[list][0])),
+                     PHRASE_ARGUMENT("lede", FIXED_PHRASE(titles[list][1])));
         started = true;
         add_group(page, report->audit.pair, group, key_limit);
     }
@@ -124,8 +124,8 @@ static void add_shares(struct page *page, const struct audit *audit, enum breakd
 {
     static const char *const titles[BREAKDOWN_COUNT][2] = {
         {"audit-by-resource", "audit-resource"}, {"audit-by-namespace", "audit-namespace"}};
-    PAGE_ADD(page, "shares", PHRASE_ARGUMENT("title", PLAIN_PHRASE(titles[by][0])),
-             PHRASE_ARGUMENT("column", PLAIN_PHRASE(titles[by][1])),
+    PAGE_ADD(page, "shares", PHRASE_ARGUMENT("title", FIXED_PHRASE(titles[by][0])),
+             PHRASE_ARGUMENT("column", FIXED_PHRASE(titles[by][1])),
              {"open", is_open ? STR(" open") : STR("")});
     VEC_EACH (const struct share, share, &audit->shares[by])
         PAGE_ADD(page, "share", PHRASE_ARGUMENT("name", share_name(page->out.arena, share, by)),
@@ -143,7 +143,7 @@ int audit_page_write(struct str *out, struct arena *arena, enum audit_page form,
     struct arena scratch = {0};
     struct page page = form == AUDIT_HTML
                            ? html_page_start(&scratch, embedded_audit_html, embedded_audit_css,
-                                             PLAIN_PHRASE("audit-title"), language)
+                                             FIXED_PHRASE("audit-title"), language)
                            : page_start(&scratch, embedded_audit_md, markdown_escapes, language);
     add_head(&page, report);
     size_t count = count_shown(&report->audit, SIZE_MAX);

@@ -20,12 +20,12 @@ static struct phrase keys_phrase(struct arena *arena, const struct audit *audit,
 static struct phrase headline(struct arena *arena, const struct audit_report *report)
 {
     if (report->verdict == CANNOT_TELL)
-        return PLAIN_PHRASE("audit-cannot-tell");
+        return FIXED_PHRASE("audit-cannot-tell");
     if (report->verdict == READY)
-        return PLAIN_PHRASE(report->files[STANDBY] ? "audit-ready" : "audit-ready-so-far");
+        return FIXED_PHRASE(report->files[STANDBY] ? "audit-ready" : "audit-ready-so-far");
     return audit_key_count(&report->audit, WEIGHT_LOSS)
                ? keys_phrase(arena, &report->audit, "audit-not-ready", WEIGHT_LOSS)
-               : PLAIN_PHRASE("audit-not-ready-strictly");
+               : FIXED_PHRASE("audit-not-ready-strictly");
 }
 
 struct conclusion audit_conclusion(struct arena *arena, const struct audit_report *report)
@@ -38,7 +38,7 @@ struct conclusion audit_conclusion(struct arena *arena, const struct audit_repor
             VEC_PUSH(arena, &caveats,
                      keys_phrase(arena, audit, tallies[weight], (enum weight)weight));
     if (report->doubts[DOUBT_NOTHING_COPIED])
-        VEC_PUSH(arena, &caveats, PLAIN_PHRASE("audit-nothing-copied"));
+        VEC_PUSH(arena, &caveats, FIXED_PHRASE("audit-nothing-copied"));
     if (report->unread_configmap_count)
         VEC_PUSH(arena, &caveats,
                  counted(arena, "audit-rules-unread", report->unread_configmap_count));
@@ -47,11 +47,11 @@ struct conclusion audit_conclusion(struct arena *arena, const struct audit_repor
                  PHRASE(arena, "audit-rules-in-doubt",
                         {"sources", str_join(arena, &report->sources_in_doubt, ", ")}));
     if (report->doubts[DOUBT_SAME_BACKUP])
-        VEC_PUSH(arena, &caveats, PLAIN_PHRASE("audit-one-cluster"));
+        VEC_PUSH(arena, &caveats, FIXED_PHRASE("audit-one-cluster"));
     if (!report->files[STANDBY])
-        VEC_PUSH(arena, &caveats, PLAIN_PHRASE("audit-no-standby"));
+        VEC_PUSH(arena, &caveats, FIXED_PHRASE("audit-no-standby"));
     if (audit->copies_ciphertext && !audit->pair->standby_keys)
-        VEC_PUSH(arena, &caveats, PLAIN_PHRASE("audit-no-standby-keys"));
+        VEC_PUSH(arena, &caveats, FIXED_PHRASE("audit-no-standby-keys"));
     return (struct conclusion){headline(arena, report), caveats};
 }
 
@@ -71,7 +71,7 @@ phrase_vec audit_inputs(struct arena *arena, const struct audit_report *report)
             PHRASE(arena, backups[role], {"file", str_of(report->files[role])},
                    PHRASE_ARGUMENT("age", age),
                    PHRASE_ARGUMENT("keys", counted(arena, "audit-keys", store->records.count)),
-                   PHRASE_ARGUMENT("hash", PLAIN_PHRASE(store->hash_verified ? "audit-hash-verified"
+                   PHRASE_ARGUMENT("hash", FIXED_PHRASE(store->hash_verified ? "audit-hash-verified"
                                                                              : "audit-no-hash"))));
     }
     if (report->monitor)
@@ -103,7 +103,7 @@ struct phrase audit_evidence(struct arena *arena, const struct audit_report *rep
     unsigned needed = settled_readings(evidence->ruled_out, true);
     unsigned excluded = settled_readings(evidence->ruled_out, false);
     if (needed & excluded)
-        return phrase_then(arena, said, PLAIN_PHRASE("audit-readings-conflict"));
+        return phrase_then(arena, said, FIXED_PHRASE("audit-readings-conflict"));
     if (needed)
         said = phrase_then(
             arena, said,
@@ -116,14 +116,14 @@ struct phrase audit_evidence(struct arena *arena, const struct audit_report *rep
         return said;
     return phrase_then(
         arena, said,
-        PLAIN_PHRASE(evidence->ruled_out ? "audit-readings-combined" : "audit-readings-open"));
+        FIXED_PHRASE(evidence->ruled_out ? "audit-readings-combined" : "audit-readings-open"));
 }
 
 struct phrase share_name(struct arena *arena, const struct share *share, enum breakdown by)
 {
     if (share->name.len)
         return phrase_verbatim(arena, share->name);
-    return PLAIN_PHRASE(by == BY_RESOURCE ? "audit-other-keys" : "audit-no-namespace");
+    return FIXED_PHRASE(by == BY_RESOURCE ? "audit-other-keys" : "audit-no-namespace");
 }
 
 static struct phrase rule_phrase(struct arena *arena, const char *code,
@@ -164,7 +164,7 @@ static phrase_vec rule_phrases(struct arena *arena, const struct circumstances *
 struct phrase action_phrase(struct arena *arena, const struct circumstances *common)
 {
     const char *action = weight_of(common) > WEIGHT_NOTE ? causes[common->cause].action : NULL;
-    return PLAIN_PHRASE(action ? str_printf(arena, "audit-do-%s", action).ptr : NULL);
+    return FIXED_PHRASE(action ? str_printf(arena, "audit-do-%s", action).ptr : NULL);
 }
 
 struct group_words group_words(struct arena *arena, const struct finding_group *group,
@@ -175,7 +175,7 @@ struct group_words group_words(struct arena *arena, const struct finding_group *
     const struct circumstances *common = group->common;
     size_t count = group->findings.count;
     struct group_words words = {
-        .weight = PLAIN_PHRASE(common->is_accepted ? "audit-accepted" : weights[weight_of(common)]),
+        .weight = FIXED_PHRASE(common->is_accepted ? "audit-accepted" : weights[weight_of(common)]),
         .size = counted(arena, "audit-keys", count),
         .cause = PHRASE(
             arena,

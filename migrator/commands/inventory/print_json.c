@@ -80,11 +80,11 @@ void print_inventory_json(struct arena *arena, const struct inventory_listing *l
     for (size_t i = 0; i < migration->entries.count; i++)
         json_add(entries,
                  entry_json(migration, &migration->entries.items[i], &listing->also_in[i]));
-    json_t *json = JSON_PACK("{so so so so sb}", "file",
-                             json_text(migration->path.len ? migration->path : migration->file),
-                             "commit", json_text_or_null(migration->commit), "namespace",
-                             json_text(migration->baseline_ns), "name",
-                             json_text(migration->baseline_name), "rendered", migration->rendered);
+    json_t *json = JSON_PACK(
+        "{so so so so sb}", "file",
+        json_text(migration->path.len ? migration->path : migration->file), "commit",
+        json_text_or_null(migration->commit), "namespace", json_text(migration->baseline_ns),
+        "name", json_text(migration->baseline_name), "rendered", migration->has_one_rendering);
     json_put(json, "weight", json_integer(migration->baseline_weight));
     print_json(arena,
                json_put_all(json, JSON_PACK("{so so so so}", "history",

@@ -9,7 +9,7 @@ static struct str remark_on(struct arena *arena, const struct migration *migrati
 {
     static const char *const pins[PIN_UNCUTTABLE + 1] = {
         [PIN_VALUES] = "from .Values",
-        [PIN_RENDERED] = "known only from the rendering",
+        [PIN_GENERATED] = "known only from the rendering",
         [PIN_UNCUTTABLE] = "cannot be cut out as it is written",
     };
     str_vec tests = {0}, parts = {0};

@@ -23,8 +23,8 @@ static bool is_new(const struct planned_configmap *configmap, const struct rule 
 {
     if (!rule)
         return true;
-    VEC_EACH (const struct carried_rule, carried, &configmap->carried)
-        if (carried->kind == rule->kind && str_eq(carried->text, rule->text))
+    VEC_EACH (const struct chart_entry, line, &configmap->carried)
+        if (line->rule.kind == rule->kind && str_eq(line->rule.text, rule->text))
             return false;
     return true;
 }

@@ -79,8 +79,8 @@ static json_t *configmap_json(struct arena *arena, const struct migration *migra
         json_put(json, "without", example_json(arena, &guard->flips));
         json_add(guards, json);
     }
-    VEC_EACH (const struct carried_rule, rule, &configmap->carried)
-        json_add(carried, rule_json(rule->kind, rule->text));
+    VEC_EACH (const struct chart_entry, line, &configmap->carried)
+        json_add(carried, rule_json(line->rule.kind, line->rule.text));
     json_t *json = layer_json(configmap->ns, configmap->name, configmap->weight);
     json_put(json, "guards", guards);
     json_put(json, "carried", carried);
@@ -136,8 +136,8 @@ static json_t *source_json(struct arena *arena, const struct migration *migratio
         layer_json(migration->baseline_ns, migration->baseline_name, migration->baseline_weight),
         "releaseNamespace", json_text(migration->release_ns), "kvsSeparator",
         json_text_or_null(opaque ? STR("") : migration->kvs_separator), "kvsOpaque", opaque,
-        "accepted", json_texts(&accepted), "rendered", migration->rendered, "switches", switches,
-        "with", others, "sites", sites);
+        "accepted", json_texts(&accepted), "rendered", migration->has_one_rendering, "switches",
+        switches, "with", others, "sites", sites);
 }
 
 static json_t *history_json(struct arena *arena, const struct migration *migration)

@@ -14,7 +14,7 @@ enum world {
     WORLD_COUNT
 };
 
-/* Bits that say which of the three lists of sheets have a line. */
+/* Bits that say which of the three lists of layers have a line. */
 enum { IN_BEFORE = 1, IN_AFTER = 2, IN_REFRESHED = 4, IN_ALL = 7 };
 
 struct origin {
@@ -34,21 +34,21 @@ struct finder {
     struct intern pairs;
 };
 
-const struct rule_table *sheets_originals(struct arena *arena, const sheet_vec *sheets)
+const struct rule_table *layers_originals(struct arena *arena, const file_layer_vec *layers)
 {
     struct rule_table *originals = rule_table_create(arena);
-    VEC_EACH (struct sheet *const, sheet, sheets)
-        VEC_EACH (const struct line *const, line, &(*sheet)->lines)
+    VEC_EACH (struct file_layer *const, file_layer, layers)
+        VEC_EACH (const struct line *const, line, &(*file_layer)->lines)
             if (!line_is_guard(*line))
                 rule_table_add(originals, &(*line)->rule, 0);
     return originals;
 }
 
-bool guard_is_stale(const struct line *line, const sheet_vec *sheets,
+bool guard_is_stale(const struct line *line, const file_layer_vec *layers,
                     const struct rule_table *originals)
 {
     return line_is_guard(line) && guard_note_original_in(originals, &line->note) == INTERN_ABSENT &&
-           sheet_find(sheets, line->note.home);
+           file_layer_find(layers, line->note.home);
 }
 
 static bool is_in_reach(const struct finder *finder, const struct line *line)
@@ -60,16 +60,16 @@ static bool is_in_reach(const struct finder *finder, const struct line *line)
 static unsigned *presence_of(struct finder *finder, const struct line *line)
 {
     struct arena *arena = finder->problem->arena;
-    size_t number = intern_add(&finder->identities, sheet_line_identity(arena, line), NULL);
+    size_t number = intern_add(&finder->identities, file_line_identity(arena, line), NULL);
     if (number == finder->presence.count)
         VEC_PUSH(arena, &finder->presence, 0);
     return &finder->presence.items[number];
 }
 
-static void survey(struct finder *finder, const sheet_vec *sheets, unsigned bit)
+static void survey(struct finder *finder, const file_layer_vec *layers, unsigned bit)
 {
-    VEC_EACH (struct sheet *const, sheet, sheets) {
-        VEC_EACH (const struct line *const, line, &(*sheet)->lines) {
+    VEC_EACH (struct file_layer *const, file_layer, layers) {
+        VEC_EACH (const struct line *const, line, &(*file_layer)->lines) {
             if (!is_in_reach(finder, *line))
                 continue;
             *presence_of(finder, *line) |= bit;
@@ -81,7 +81,7 @@ static void survey(struct finder *finder, const sheet_vec *sheets, unsigned bit)
     }
 }
 
-static void place_line(struct finder *finder, const struct placed_layer *home,
+static void place_line(struct finder *finder, const struct placed_layer *placed,
                        const struct line *line, enum world world, bool all_changed)
 {
     if (!is_in_reach(finder, line))
@@ -97,37 +97,37 @@ static void place_line(struct finder *finder, const struct placed_layer *home,
     VEC_PUSH(arena, &finder->origins,
              (struct origin){.line = line, .world = world, .is_new_filter = is_new_filter});
     /* Where only common lines match, the edit and the refresh both leave everything as it was. */
-    problem_place(finder->problem, home, &line->rule, when, all_changed || presence != IN_ALL);
+    problem_place(finder->problem, placed, &line->rule, when, all_changed || presence != IN_ALL);
 }
 
-static void place_layers(struct finder *finder, const sheet_vec *sheets, enum world world)
+static void place_layers(struct finder *finder, const file_layer_vec *layers, enum world world)
 {
     const struct rule_table *originals =
-        world == LAYERS_AFTER ? sheets_originals(finder->problem->arena, sheets) : NULL;
-    VEC_EACH (struct sheet *const, sheet, sheets) {
-        const struct placed_layer *home =
-            problem_add_layer(finder->problem, (*sheet)->layer, AFTER);
-        VEC_EACH (const struct line *const, line, &(*sheet)->lines)
-            if (!originals || !guard_is_stale(*line, sheets, originals))
-                place_line(finder, home, *line, world, false);
+        world == LAYERS_AFTER ? layers_originals(finder->problem->arena, layers) : NULL;
+    VEC_EACH (struct file_layer *const, file_layer, layers) {
+        const struct placed_layer *placed =
+            problem_add_layer(finder->problem, (*file_layer)->layer, AFTER);
+        VEC_EACH (const struct line *const, line, &(*file_layer)->lines)
+            if (!originals || !guard_is_stale(*line, layers, originals))
+                place_line(finder, placed, *line, world, false);
     }
 }
 
 /* A guard whose original's layer was not given has to stand in for that original. */
-static void place_model(struct finder *finder, const sheet_vec *sheets, enum world world,
+static void place_model(struct finder *finder, const file_layer_vec *layers, enum world world,
                         bool baseline_moved)
 {
     struct problem *problem = finder->problem;
     const struct placed_layer *baseline =
-        problem_add_layer(problem, sheet_baseline(sheets)->layer, AFTER);
-    VEC_EACH (struct sheet *const, each, sheets) {
-        const struct sheet *sheet = *each;
-        bool unsplit = sheet->migrated || sheet->layer->is_baseline;
-        const struct placed_layer *home =
-            unsplit ? baseline : problem_add_layer(problem, sheet->layer, AFTER);
-        VEC_EACH (const struct line *const, line, &sheet->lines)
-            if (!line_is_guard(*line) || !sheet_find(sheets, (*line)->note.home))
-                place_line(finder, home, *line, world, baseline_moved);
+        problem_add_layer(problem, file_layer_baseline(layers)->layer, AFTER);
+    VEC_EACH (struct file_layer *const, each, layers) {
+        const struct file_layer *file_layer = *each;
+        bool unsplit = file_layer->migrated || file_layer->layer->is_baseline;
+        const struct placed_layer *placed =
+            unsplit ? baseline : problem_add_layer(problem, file_layer->layer, AFTER);
+        VEC_EACH (const struct line *const, line, &file_layer->lines)
+            if (!line_is_guard(*line) || !file_layer_find(layers, (*line)->note.home))
+                place_line(finder, placed, *line, world, baseline_moved);
     }
 }
 
@@ -236,7 +236,7 @@ static void note_open_region(const struct region *region, void *context)
 }
 
 void faults_find(struct fault_search *search, struct arena *arena, const struct edit *edit,
-                 const sheet_vec *refreshed, struct diags *diags)
+                 const file_layer_vec *refreshed, struct diags *diags)
 {
     struct arena scratch = {0};
     struct finder finder = {
@@ -247,8 +247,8 @@ void faults_find(struct fault_search *search, struct arena *arena, const struct 
         .identities = {&scratch},
         .pairs = {&scratch},
     };
-    bool baseline_moved = layer_compare(sheet_baseline(&edit->before)->layer,
-                                        sheet_baseline(&edit->after)->layer) != 0;
+    bool baseline_moved = layer_compare(file_layer_baseline(&edit->before)->layer,
+                                        file_layer_baseline(&edit->after)->layer) != 0;
     survey(&finder, &edit->before, IN_BEFORE);
     survey(&finder, &edit->after, IN_AFTER);
     survey(&finder, refreshed, IN_REFRESHED);

@@ -9,11 +9,11 @@
  * hold X, unless they hold Y as well". */
 #pragma once
 
-#include "commands/refresh/sheet.h"
+#include "commands/refresh/file_layer.h"
 #include "prove/compare.h"
 
 struct edit {
-    sheet_vec before, after; /* all layers, the baseline among them */
+    file_layer_vec before, after; /* all layers, the baseline among them */
     struct str kvs_separator;
     uint64_t budget;
 };
@@ -54,11 +54,11 @@ struct fault_search {
 
 /* Covers every key, value, event, reading and setting of the switches. */
 void faults_find(struct fault_search *search, struct arena *arena, const struct edit *edit,
-                 const sheet_vec *refreshed, struct diags *diags);
+                 const file_layer_vec *refreshed, struct diags *diags);
 
 /* The lines that are no guards, to ask guard_is_stale() with. */
-const struct rule_table *sheets_originals(struct arena *arena, const sheet_vec *sheets);
+const struct rule_table *layers_originals(struct arena *arena, const file_layer_vec *layers);
 
-/* Has its original gone? Nothing is known of one whose layer is not among the sheets. */
-bool guard_is_stale(const struct line *line, const sheet_vec *sheets,
+/* Has its original gone? Nothing is known of one whose layer is not among the layers. */
+bool guard_is_stale(const struct line *line, const file_layer_vec *layers,
                     const struct rule_table *originals);

@@ -38,7 +38,7 @@ static bool is_chart(struct arena *arena, const char *argument)
 }
 
 /* With its conditions, which a rendering would lose. */
-static enum exit_status load_chart(sheet_vec *sheets, const struct template_reader *loader,
+static enum exit_status load_chart(file_layer_vec *layers, const struct template_reader *loader,
                                    const char *argument)
 {
     struct arena *arena = loader->arena;
@@ -49,14 +49,14 @@ static enum exit_status load_chart(sheet_vec *sheets, const struct template_read
         return status;
     if (chart_require_no_doubt(chart, loader->diags) < 0)
         return STATUS_BAD_INPUT;
-    VEC_PUSH(arena, sheets, sheet_of_chart(arena, chart, chart_layer(arena, chart), chart));
+    VEC_PUSH(arena, layers, file_layer_of_chart(arena, chart, chart_layer(arena, chart), chart));
     VEC_EACH (const struct layer *const, layer, &chart->shipped.layers)
         if (!(*layer)->migrated_as.len) /* whose own file is a SOURCE */
-            VEC_PUSH(arena, sheets, sheet_of_layer(arena, *layer));
+            VEC_PUSH(arena, layers, file_layer_of_layer(arena, *layer));
     return STATUS_OK;
 }
 
-static enum exit_status load_manifests(sheet_vec *sheets, const struct template_reader *loader,
+static enum exit_status load_manifests(file_layer_vec *layers, const struct template_reader *loader,
                                        const argument_vec *arguments)
 {
     struct loaded loaded;
@@ -72,18 +72,18 @@ static enum exit_status load_manifests(sheet_vec *sheets, const struct template_
     VEC_EACH (const struct source, source, &loaded.sources) {
         if (!source->layer)
             continue;
-        struct sheet *sheet = sheet_of_layer(loader->arena, source->layer);
-        sheet->migrated = layer_is_migrated(source->layer, &teams);
-        rule_file_attach(sheet, loader->arena, source->configmap, loaded.kvs_separator);
-        VEC_PUSH(loader->arena, sheets, sheet);
+        struct file_layer *file_layer = file_layer_of_layer(loader->arena, source->layer);
+        file_layer->migrated = layer_is_migrated(source->layer, &teams);
+        rule_file_attach(file_layer, loader->arena, source->configmap, loaded.kvs_separator);
+        VEC_PUSH(loader->arena, layers, file_layer);
     }
     VEC_EACH (const struct str, chart, &loaded.charts)
-        if (product_chart_read(sheets, loader, chart->ptr) < 0)
+        if (product_chart_read(layers, loader, chart->ptr) < 0)
             return STATUS_BAD_INPUT;
     return STATUS_OK;
 }
 
-static enum exit_status load_sheets(sheet_vec *sheets, const struct template_reader *loader,
+static enum exit_status load_layers(file_layer_vec *layers, const struct template_reader *loader,
                                     const argument_vec *arguments, bool patchable)
 {
     argument_vec manifests = {0};
@@ -92,33 +92,33 @@ static enum exit_status load_sheets(sheet_vec *sheets, const struct template_rea
     for (size_t i = 0; i < arguments->count && status == STATUS_OK; i++) {
         const char *argument = arguments->items[i];
         if (is_chart(loader->arena, argument))
-            status = load_chart(sheets, loader, argument);
+            status = load_chart(layers, loader, argument);
         else
             VEC_PUSH(loader->arena, &manifests, argument);
     }
     if (status == STATUS_OK && manifests.count)
-        status = load_manifests(sheets, loader, &manifests);
+        status = load_manifests(layers, loader, &manifests);
 
-    for (size_t i = 0; i < sheets->count && !patchable; i++)
-        sheets->items[i]->file = NULL;
+    for (size_t i = 0; i < layers->count && !patchable; i++)
+        layers->items[i]->file = NULL;
     return status;
 }
 
 /* Sites may share a deployment, or have overlays that share a file. */
-static int add_deployed(sheet_vec *sheets, const sheet_vec *more,
+static int add_deployed(file_layer_vec *layers, const file_layer_vec *more,
                         const struct template_reader *loader)
 {
-    VEC_EACH (struct sheet *const, sheet, more) {
-        const struct layer *layer = (*sheet)->layer;
-        const struct sheet *known =
-            sheet_find(sheets, layer->migrated_as.len ? layer->migrated_as : layer->id);
+    VEC_EACH (struct file_layer *const, file_layer, more) {
+        const struct layer *layer = (*file_layer)->layer;
+        const struct file_layer *known =
+            file_layer_find(layers, layer->migrated_as.len ? layer->migrated_as : layer->id);
         if (!known) {
-            VEC_PUSH(loader->arena, sheets, *sheet);
+            VEC_PUSH(loader->arena, layers, *file_layer);
         } else if (!str_eq(known->layer->id, layer->id) ||
                    strcmp(path_real(loader->arena, known->layer->loc.file),
                           path_real(loader->arena, layer->loc.file)) != 0 ||
-                   sheet_minus(loader->arena, known, *sheet).count ||
-                   sheet_minus(loader->arena, *sheet, known).count) {
+                   file_layer_minus(loader->arena, known, *file_layer).count ||
+                   file_layer_minus(loader->arena, *file_layer, known).count) {
             diag_error(
                 loader->diags, layer->loc, "cannot-refresh",
                 "the sites deploy %s under different names, or from different files or patches",
@@ -130,7 +130,7 @@ static int add_deployed(sheet_vec *sheets, const sheet_vec *more,
     return 0;
 }
 
-static enum exit_status load_product(sheet_vec *sheets, struct template_reader loader,
+static enum exit_status load_product(file_layer_vec *layers, struct template_reader loader,
                                      const struct product *product)
 {
     struct arena *arena = loader.arena;
@@ -144,25 +144,25 @@ static enum exit_status load_product(sheet_vec *sheets, struct template_reader l
     for (size_t i = 0; i < (varies ? sites.count : 1); i++) {
         struct input_options *input = arena_copy(arena, given, 1, sizeof *input);
         const char *folder;
-        sheet_vec more = {0};
+        file_layer_vec more = {0};
         if (deployment_find(&folder, &repo, product, &sites.items[i], loader.diags) < 0 ||
             deployment_options(input, arena, product, &sites.items[i], loader.diags) < 0)
             return STATUS_BAD_INPUT;
         loader.input = input;
         enum exit_status status =
-            folder ? load_sheets(&more, &loader, &(argument_vec){&folder, 1}, true) : STATUS_OK;
-        if (status != STATUS_OK || add_deployed(sheets, &more, &loader) < 0)
+            folder ? load_layers(&more, &loader, &(argument_vec){&folder, 1}, true) : STATUS_OK;
+        if (status != STATUS_OK || add_deployed(layers, &more, &loader) < 0)
             return status != STATUS_OK ? status : STATUS_BAD_INPUT;
     }
     return STATUS_OK;
 }
 
 /* Without a SOURCE, those are what every product deploys. */
-static enum exit_status load_patchable(sheet_vec *sheets, const struct template_reader *loader,
+static enum exit_status load_patchable(file_layer_vec *layers, const struct template_reader *loader,
                                        const argument_vec *arguments)
 {
     if (arguments->count)
-        return load_sheets(sheets, loader, arguments, true);
+        return load_layers(layers, loader, arguments, true);
     if (!loader->input->products) {
         diag_error(loader->diags, NO_LOCATION, "usage",
                    "refresh needs SOURCE..., or a " PRODUCTS_FILE);
@@ -171,44 +171,45 @@ static enum exit_status load_patchable(sheet_vec *sheets, const struct template_
     }
     enum exit_status status = STATUS_OK;
     for (size_t i = 0; i < loader->input->products->list.count && status == STATUS_OK; i++)
-        status = load_product(sheets, *loader, &loader->input->products->list.items[i]);
+        status = load_product(layers, *loader, &loader->input->products->list.items[i]);
     return status;
 }
 
-static struct sheet *same_layer(const sheet_vec *sheets, const struct sheet *wanted)
+static struct file_layer *same_layer(const file_layer_vec *layers, const struct file_layer *wanted)
 {
-    VEC_EACH (struct sheet *const, sheet, sheets)
-        if (str_eq((*sheet)->layer->id, wanted->layer->id) ||
-            ((*sheet)->layer->is_baseline && wanted->layer->is_baseline))
-            return *sheet;
+    VEC_EACH (struct file_layer *const, file_layer, layers)
+        if (str_eq((*file_layer)->layer->id, wanted->layer->id) ||
+            ((*file_layer)->layer->is_baseline && wanted->layer->is_baseline))
+            return *file_layer;
     return NULL;
 }
 
 /* A team's own edit is often in a SOURCE already, and that copy is the one that can be patched. */
-static struct sheet *patchable_copy(struct arena *arena, const sheet_vec *sources,
-                                    struct sheet *edited)
+static struct file_layer *patchable_copy(struct arena *arena, const file_layer_vec *sources,
+                                         struct file_layer *edited)
 {
-    struct sheet *source = same_layer(sources, edited);
+    struct file_layer *source = same_layer(sources, edited);
     edited->migrated |= source && source->migrated;
-    return source && source->file && !sheet_minus(arena, source, edited).count &&
-                   !sheet_minus(arena, edited, source).count
+    return source && source->file && !file_layer_minus(arena, source, edited).count &&
+                   !file_layer_minus(arena, edited, source).count
                ? source
                : edited;
 }
 
-static void add_unless_present(sheet_vec *sheets, struct arena *arena, const sheet_vec *more)
+static void add_unless_present(file_layer_vec *layers, struct arena *arena,
+                               const file_layer_vec *more)
 {
     struct intern present = {arena};
-    VEC_EACH (struct sheet *const, sheet, sheets)
-        intern_add(&present, (*sheet)->layer->id, NULL);
-    VEC_EACH (struct sheet *const, sheet, more)
-        if (intern_find(&present, (*sheet)->layer->id) == INTERN_ABSENT &&
-            !((*sheet)->layer->is_baseline && sheet_baseline(sheets)))
-            VEC_PUSH(arena, sheets, *sheet);
+    VEC_EACH (struct file_layer *const, file_layer, layers)
+        intern_add(&present, (*file_layer)->layer->id, NULL);
+    VEC_EACH (struct file_layer *const, file_layer, more)
+        if (intern_find(&present, (*file_layer)->layer->id) == INTERN_ABSENT &&
+            !((*file_layer)->layer->is_baseline && file_layer_baseline(layers)))
+            VEC_PUSH(arena, layers, *file_layer);
 }
 
 /* The proof takes both charts to get the same values, and a default is such a value too. */
-static int check_defaults(struct arena *arena, const struct sheet *product,
+static int check_defaults(struct arena *arena, const struct file_layer *product,
                           const struct chart *before, const struct chart *after,
                           struct diags *diags)
 {
@@ -255,23 +256,23 @@ static int check_assumptions(struct arena *arena, const struct input_options *in
     return 0;
 }
 
-static enum exit_status check_sheets(struct arena *arena, const struct edit *edit,
+static enum exit_status check_layers(struct arena *arena, const struct edit *edit,
                                      const struct refresh_request *request,
                                      const struct input_options *input, struct diags *diags)
 {
-    if (!sheet_baseline(&edit->before) || !sheet_baseline(&edit->after)) {
+    if (!file_layer_baseline(&edit->before) || !file_layer_baseline(&edit->after)) {
         diag_error(diags, NO_LOCATION, "no-baseline", "the baseline is missing %s the edit",
-                   sheet_baseline(&edit->before) ? "after" : "before");
+                   file_layer_baseline(&edit->before) ? "after" : "before");
         diag_set_fix(diags, "unless --from and --to both hold it, add --with BASELINE; "
                             "--baseline NS/NAME names one that is called otherwise");
         return STATUS_BAD_INPUT;
     }
-    const struct chart *before = sheet_baseline(&edit->before)->chart;
-    const struct chart *after = sheet_baseline(&edit->after)->chart;
+    const struct chart *before = file_layer_baseline(&edit->before)->chart;
+    const struct chart *after = file_layer_baseline(&edit->after)->chart;
     if (check_assumptions(arena, input, before, after, diags) < 0)
         return STATUS_FINDING;
     bool any_migrated = false;
-    VEC_EACH (struct sheet *const, each, &edit->after) {
+    VEC_EACH (struct file_layer *const, each, &edit->after) {
         const struct layer *layer = (*each)->layer;
         any_migrated |= (*each)->migrated;
         if ((*each)->is_template && check_defaults(arena, *each, before, after, diags) < 0)
@@ -304,7 +305,7 @@ static void recall_plans(struct input_options *input, struct arena *arena,
     opaque.kvs_separator = KVS_OPAQUE;
     struct diags unheard = diags_aside(diags);
     struct intern assumed = {arena};
-    sheet_vec sheets = {0};
+    file_layer_vec layers = {0};
     unsigned accepted = RISKS_UNSTATED;
     VEC_EACH (const char *const, given, &input->assumptions)
         intern_add(&assumed, str_of(*given), NULL);
@@ -314,13 +315,13 @@ static void recall_plans(struct input_options *input, struct arena *arena,
             VEC_PUSH(arena, &files, *source);
     if (files.count || !sources->count)
         load_patchable(
-            &sheets, &(struct template_reader){.arena = arena, .input = &opaque, .diags = &unheard},
+            &layers, &(struct template_reader){.arena = arena, .input = &opaque, .diags = &unheard},
             &files);
-    VEC_EACH (struct sheet *const, sheet, &sheets) {
-        if (!(*sheet)->migrated)
+    VEC_EACH (struct file_layer *const, file_layer, &layers) {
+        if (!(*file_layer)->migrated)
             continue;
-        accepted &= (*sheet)->layer->accepted;
-        for (struct str rest = (*sheet)->layer->assumed, line; str_next(&line, &rest, '\n');) {
+        accepted &= (*file_layer)->layer->accepted;
+        for (struct str rest = (*file_layer)->layer->assumed, line; str_next(&line, &rest, '\n');) {
             bool is_new = false;
             if (rule_line_trim(&line))
                 intern_add(&assumed, line, &is_new);
@@ -340,15 +341,15 @@ enum exit_status edit_load(struct edit *out, struct input_options *input, struct
     recall_plans(input, arena, &request->sources, diags);
     struct template_reader loader = {.arena = arena, .input = input, .diags = diags};
     const char *from = request->from, *to = request->to;
-    sheet_vec sources = {0}, with = {0};
+    file_layer_vec sources = {0}, with = {0};
     *out = (struct edit){.kvs_separator = str_of(input->kvs_separator), .budget = request->budget};
-    enum exit_status status = load_sheets(&out->before, &loader, &(argument_vec){&from, 1}, false);
+    enum exit_status status = load_layers(&out->before, &loader, &(argument_vec){&from, 1}, false);
     if (status == STATUS_OK)
-        status = load_sheets(&out->after, &loader, &(argument_vec){&to, 1}, false);
+        status = load_layers(&out->after, &loader, &(argument_vec){&to, 1}, false);
     if (status == STATUS_OK)
-        status = load_sheets(&with, &loader, &request->with, false);
-    const struct sheet *baseline =
-        sheet_baseline(sheet_baseline(&out->after) ? &out->after : &with);
+        status = load_layers(&with, &loader, &request->with, false);
+    const struct file_layer *baseline =
+        file_layer_baseline(file_layer_baseline(&out->after) ? &out->after : &with);
     loader.baseline = baseline ? baseline->chart : NULL;
     if (status == STATUS_OK)
         status = load_patchable(&sources, &loader, &request->sources);
@@ -361,17 +362,17 @@ enum exit_status edit_load(struct edit *out, struct input_options *input, struct
     }
 
     add_unless_present(&sources, arena, &with);
-    sheet_vec unedited = {0};
-    VEC_EACH (struct sheet *const, sheet, &sources)
-        if (!same_layer(&out->before, *sheet) && !same_layer(&out->after, *sheet))
-            VEC_PUSH(arena, &unedited, *sheet);
-    VEC_EACH (struct sheet *, sheet, &out->after)
-        *sheet = patchable_copy(arena, &sources, *sheet);
-    VEC_EACH (struct sheet *const, sheet, &out->before) {
-        const struct sheet *later = same_layer(&out->after, *sheet);
-        (*sheet)->migrated |= later && later->migrated;
+    file_layer_vec unedited = {0};
+    VEC_EACH (struct file_layer *const, file_layer, &sources)
+        if (!same_layer(&out->before, *file_layer) && !same_layer(&out->after, *file_layer))
+            VEC_PUSH(arena, &unedited, *file_layer);
+    VEC_EACH (struct file_layer *, file_layer, &out->after)
+        *file_layer = patchable_copy(arena, &sources, *file_layer);
+    VEC_EACH (struct file_layer *const, file_layer, &out->before) {
+        const struct file_layer *later = same_layer(&out->after, *file_layer);
+        (*file_layer)->migrated |= later && later->migrated;
     }
     add_unless_present(&out->before, arena, &unedited);
     add_unless_present(&out->after, arena, &unedited);
-    return check_sheets(arena, out, request, input, diags);
+    return check_layers(arena, out, request, input, diags);
 }

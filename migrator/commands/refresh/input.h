@@ -1,4 +1,4 @@
-/* From a refresh's arguments to the sheets before the edit and after it. */
+/* From a refresh's arguments to the layers before the edit and after it. */
 #pragma once
 
 #include "commands/refresh/faults.h"

@@ -12,7 +12,7 @@
 struct editor {
     struct arena *arena;
     struct diags *diags;
-    const struct sheet *sheet;
+    const struct file_layer *wanted;
     struct str text;
     const char *line_break;
 };
@@ -23,14 +23,15 @@ struct line_change {
     str_vec dropped, added;
 };
 
-sheet_line_vec sheet_minus(struct arena *arena, const struct sheet *a, const struct sheet *b)
+file_line_vec file_layer_minus(struct arena *arena, const struct file_layer *a,
+                               const struct file_layer *b)
 {
     struct intern others = {arena};
-    sheet_line_vec lines = {0};
+    file_line_vec lines = {0};
     for (size_t i = 0; b && i < b->lines.count; i++)
-        intern_add(&others, sheet_line_identity(arena, b->lines.items[i]), NULL);
+        intern_add(&others, file_line_identity(arena, b->lines.items[i]), NULL);
     for (size_t i = 0; a && i < a->lines.count; i++)
-        if (intern_find(&others, sheet_line_identity(arena, a->lines.items[i])) == INTERN_ABSENT)
+        if (intern_find(&others, file_line_identity(arena, a->lines.items[i])) == INTERN_ABSENT)
             VEC_PUSH(arena, &lines, a->lines.items[i]);
     return lines;
 }
@@ -38,12 +39,12 @@ sheet_line_vec sheet_minus(struct arena *arena, const struct sheet *a, const str
 static int refuse(const struct editor *editor, struct location loc, const char *why)
 {
     diag_error(editor->diags, loc, "cannot-refresh", "%s cannot be patched: %s",
-               editor->sheet->layer->id.ptr, why);
+               editor->wanted->layer->id.ptr, why);
     return diag_fix(editor->diags, "write it as a plain ConfigMap, as `migrate` did");
 }
 
 /* A kustomization may have given it another name or namespace than its file does. */
-static bool is_sheet(const struct node *object, const struct layer *layer, struct arena *arena)
+static bool is_layer(const struct node *object, const struct layer *layer, struct arena *arena)
 {
     const struct node *metadata = node_get(object, "metadata");
     struct str id = layer_id(arena, node_string(node_get(metadata, "namespace")),
@@ -55,14 +56,14 @@ static bool is_sheet(const struct node *object, const struct layer *layer, struc
 
 static const struct node *find_configmap(const struct editor *editor)
 {
-    const char *file = editor->sheet->file;
+    const char *file = editor->wanted->file;
     node_vec objects = {0};
     struct str yaml =
-        editor->sheet->is_template ? template_masked(editor->arena, editor->text) : editor->text;
+        editor->wanted->is_template ? template_masked(editor->arena, editor->text) : editor->text;
     if (documents_parse(&objects, editor->arena, yaml, file, editor->diags) < 0)
         return NULL;
     for (size_t i = 0; i < objects.count; i++) {
-        if (is_sheet(objects.items[i], editor->sheet->layer, editor->arena))
+        if (is_layer(objects.items[i], editor->wanted->layer, editor->arena))
             return objects.items[i];
         const struct node *list = node_get(objects.items[i], "items");
         for (size_t j = 0; list && j < list->items.count; j++)
@@ -178,7 +179,7 @@ static str_vec kept_lines(const struct editor *editor, const struct node *value,
                                          : str_next(&line, &rest, '\n'))
         if (!is_dropped(change, line))
             VEC_PUSH(editor->arena, &kept, line);
-    if (editor->sheet->is_template)
+    if (editor->wanted->is_template)
         template_drop_empty_ifs(&kept);
     return kept;
 }
@@ -257,7 +258,7 @@ static int change_lines(struct editor *editor, const char *section, const char *
 }
 
 /* As the file spells them; a template's conditions are lines of their own. */
-static str_vec texts_of_kind(const struct editor *editor, const sheet_line_vec *lines,
+static str_vec texts_of_kind(const struct editor *editor, const file_line_vec *lines,
                              enum rule_kind kind, bool with_conditions)
 {
     str_vec texts = {0};
@@ -265,7 +266,7 @@ static str_vec texts_of_kind(const struct editor *editor, const sheet_line_vec *
         struct line line = **each;
         if (!with_conditions)
             line.tests.count = line.written_tests.count = 0;
-        if (line.rule.kind == kind && editor->sheet->is_template)
+        if (line.rule.kind == kind && editor->wanted->is_template)
             template_add_line(&texts, editor->arena, &line);
         else if (line.rule.kind == kind)
             VEC_PUSH(editor->arena, &texts, line.rule.text);
@@ -273,10 +274,10 @@ static str_vec texts_of_kind(const struct editor *editor, const sheet_line_vec *
     return texts;
 }
 
-static int change_rules(struct editor *editor, const struct sheet *present)
+static int change_rules(struct editor *editor, const struct file_layer *present)
 {
-    sheet_line_vec dropped = sheet_minus(editor->arena, present, editor->sheet);
-    sheet_line_vec added = sheet_minus(editor->arena, editor->sheet, present);
+    file_line_vec dropped = file_layer_minus(editor->arena, present, editor->wanted);
+    file_line_vec added = file_layer_minus(editor->arena, editor->wanted, present);
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++) {
         struct line_change change = {.dropped = texts_of_kind(editor, &dropped, kind, false),
                                      .added = texts_of_kind(editor, &added, kind, true)};
@@ -289,12 +290,12 @@ static int change_rules(struct editor *editor, const struct sheet *present)
 
 static int change_annotations(struct editor *editor)
 {
-    const struct layer *layer = editor->sheet->layer;
-    guard_note_vec notes = sheet_guard_notes(editor->arena, editor->sheet);
+    const struct layer *layer = editor->wanted->layer;
+    guard_note_vec notes = file_layer_guard_notes(editor->arena, editor->wanted);
     struct str text = guard_notes_write(editor->arena, &notes);
     if (text.len >= GUARD_NOTES_MAX_LEN)
         return refuse(editor, layer->loc, "it would have too many guards to list");
-    if (editor->sheet->is_template)
+    if (editor->wanted->is_template)
         text = template_literal(editor->arena, text);
     struct line_change guards = {.drop_all = true}, mark = {0};
     for (struct str line; str_next(&line, &text, '\n');)
@@ -307,10 +308,10 @@ static int change_annotations(struct editor *editor)
 }
 
 /* With its first line, which gives the others a place to be added at. */
-static const struct sheet *add_document(struct editor *editor)
+static const struct file_layer *add_document(struct editor *editor)
 {
-    const struct layer *layer = editor->sheet->layer;
-    struct sheet *seed = sheet_copy(editor->arena, editor->sheet);
+    const struct layer *layer = editor->wanted->layer;
+    struct file_layer *seed = file_layer_copy(editor->arena, editor->wanted);
     seed->lines.count = 1;
     enum rule_kind kind = seed->lines.items[0]->rule.kind;
     str_vec texts = texts_of_kind(editor, &seed->lines, kind, true);
@@ -325,15 +326,15 @@ static const struct sheet *add_document(struct editor *editor)
     return seed;
 }
 
-int manifest_edit(struct str *bytes, struct arena *arena, const struct sheet *present,
-                  const struct sheet *refreshed, struct diags *diags)
+int manifest_edit(struct str *bytes, struct arena *arena, const struct file_layer *present,
+                  const struct file_layer *refreshed, struct diags *diags)
 {
     struct text text;
     if (text_decode(&text, arena, *bytes, refreshed->file, diags) < 0)
         return -1;
     struct editor editor = {.arena = arena,
                             .diags = diags,
-                            .sheet = refreshed,
+                            .wanted = refreshed,
                             .text = text.utf8,
                             .line_break = str_contains(text.utf8, STR("\r\n")) ? "\r\n" : "\n"};
     if (!present && str_starts(str_trim(text.utf8), STR("{")))

@@ -8,11 +8,11 @@
 #include "rules/marks.h"
 #include "rules/override.h"
 
-enum { RULES, OVERRIDE, TEAM_SHEET_COUNT };
+enum { RULES, OVERRIDE, TEAM_LAYER_COUNT };
 
-/* A product's sheets; either may be NULL. */
+/* A product's layers; either may be NULL. */
 struct team {
-    struct sheet *sheets[TEAM_SHEET_COUNT];
+    struct file_layer *layers[TEAM_LAYER_COUNT];
 };
 
 /* Why a guard that might have mended a fault could not be added. */
@@ -30,10 +30,10 @@ struct mender {
     struct arena *arena;
     const struct edit *edit;
     struct diags *diags;
-    sheet_vec *sheets;
+    file_layer_vec *layers;
     struct intern team_names;
     VEC(struct team) teams;
-    sheet_line_vec added;
+    file_line_vec added;
     struct intern tried;    /* the identities of guards that were added or dropped */
     size_t settled_count;   /* of those, how many the latest search knew of */
     enum obstacle obstacle; /* the most telling one that the current fault has met */
@@ -43,54 +43,54 @@ struct mender {
 
 static const struct team *team_of(const struct mender *mender, const struct line *line)
 {
-    if (!line || !line->sheet->migrated)
+    if (!line || !line->home->migrated)
         return NULL;
-    size_t number = intern_find(&mender->team_names, layer_team(line->sheet->layer));
+    size_t number = intern_find(&mender->team_names, layer_team(line->home->layer));
     return number < mender->teams.count ? &mender->teams.items[number] : NULL;
 }
 
 static void add_missing_override(struct mender *mender, struct team *team)
 {
-    const struct sheet *rules = team->sheets[RULES];
+    const struct file_layer *rules = team->layers[RULES];
     const struct str suffix = STR("-rules");
-    if (team->sheets[OVERRIDE] || !str_ends(rules->layer->name, suffix))
+    if (team->layers[OVERRIDE] || !str_ends(rules->layer->name, suffix))
         return;
     struct arena *arena = mender->arena;
     struct str stem = str_slice(rules->layer->name, 0, rules->layer->name.len - suffix.len);
     struct layer *layer =
         layer_create(arena, rules->layer->ns, str_printf(arena, "%.*s-override", STR_ARG(stem)),
-                     override_weight(sheet_baseline(mender->sheets)->layer->weight));
+                     override_weight(file_layer_baseline(mender->layers)->layer->weight));
     layer->accepted = rules->layer->accepted;
     layer->assumed = rules->layer->assumed;
     layer->migrated_as = str_printf(arena, "%.*s-override", STR_ARG(layer_team(rules->layer)));
-    if (sheet_find(mender->sheets, layer->id))
+    if (file_layer_find(mender->layers, layer->id))
         return;
-    struct sheet *override = ARENA_NEW(arena, struct sheet);
+    struct file_layer *override = ARENA_NEW(arena, struct file_layer);
     *override = *rules;
     override->layer = layer;
-    override->lines = (sheet_line_vec){0};
+    override->lines = (file_line_vec){0};
     override->is_new = true;
     if (rules->is_template && rules->file)
         override->file =
             str_printf(arena, "%s/%s.yaml", path_parent(arena, rules->file), layer->name.ptr).ptr;
-    team->sheets[OVERRIDE] = override;
-    VEC_PUSH(arena, mender->sheets, override);
+    team->layers[OVERRIDE] = override;
+    VEC_PUSH(arena, mender->layers, override);
 }
 
 static void form_teams(struct mender *mender)
 {
-    VEC_EACH (struct sheet *const, each, &mender->edit->after) {
-        struct sheet *sheet = sheet_copy(mender->arena, *each);
-        const struct layer *layer = sheet->layer;
-        VEC_PUSH(mender->arena, mender->sheets, sheet);
-        if (!sheet->migrated)
+    VEC_EACH (struct file_layer *const, each, &mender->edit->after) {
+        struct file_layer *home = file_layer_copy(mender->arena, *each);
+        const struct layer *layer = home->layer;
+        VEC_PUSH(mender->arena, mender->layers, home);
+        if (!home->migrated)
             continue;
         size_t number = intern_add(&mender->team_names, layer_team(layer), NULL);
         if (number == mender->teams.count)
             VEC_PUSH(mender->arena, &mender->teams, (struct team){0});
         bool is_override =
             str_ends(layer->migrated_as.len ? layer->migrated_as : layer->id, STR("-override"));
-        mender->teams.items[number].sheets[is_override ? OVERRIDE : RULES] = sheet;
+        mender->teams.items[number].layers[is_override ? OVERRIDE : RULES] = home;
     }
     VEC_EACH (struct team, team, &mender->teams)
         add_missing_override(mender, team);
@@ -99,7 +99,7 @@ static void form_teams(struct mender *mender)
 /* Returns the line's place, or SIZE_MAX if it had gone already. */
 static size_t take_out(const struct line *line)
 {
-    sheet_line_vec *lines = &line->sheet->lines;
+    file_line_vec *lines = &line->home->lines;
     for (size_t i = 0; i < lines->count; i++) {
         if (lines->items[i] != line)
             continue;
@@ -113,7 +113,7 @@ static size_t take_out(const struct line *line)
 
 static void put_back(const struct line *line, size_t place)
 {
-    sheet_line_vec *lines = &line->sheet->lines;
+    file_line_vec *lines = &line->home->lines;
     for (size_t i = lines->count++; i > place; i--)
         lines->items[i] = lines->items[i - 1];
     lines->items[place] = line;
@@ -123,11 +123,11 @@ static void put_back(const struct line *line, size_t place)
 static void drop_stale_guards(struct mender *mender)
 {
     const struct edit *edit = mender->edit;
-    const struct rule_table *before = sheets_originals(mender->arena, &edit->before);
-    const struct rule_table *after = sheets_originals(mender->arena, &edit->after);
-    VEC_EACH (struct sheet *const, sheet, mender->sheets) {
-        for (size_t i = (*sheet)->lines.count; (*sheet)->file && i-- > 0;) {
-            const struct line *line = (*sheet)->lines.items[i];
+    const struct rule_table *before = layers_originals(mender->arena, &edit->before);
+    const struct rule_table *after = layers_originals(mender->arena, &edit->after);
+    VEC_EACH (struct file_layer *const, home, mender->layers) {
+        for (size_t i = (*home)->lines.count; (*home)->file && i-- > 0;) {
+            const struct line *line = (*home)->lines.items[i];
             if (guard_is_stale(line, &edit->after, after) &&
                 !guard_is_stale(line, &edit->before, before))
                 take_out(line);
@@ -153,22 +153,22 @@ static struct printed start_of(struct matched_line matched)
                : start;
 }
 
-static struct line *guard_of(struct mender *mender, struct sheet *sheet,
+static struct line *guard_of(struct mender *mender, struct file_layer *home,
                              const struct line *original, struct printed prefix)
 {
     struct line *guard = arena_copy(mender->arena, original, 1, sizeof *original);
     struct chart_entry entry = entry_of(original);
     /* A plain manifest cannot follow the values. */
-    if (!sheet->follows_values && prefix.source.len)
+    if (!home->follows_values && prefix.source.len)
         prefix = printed_cut(prefix, str_common_len(prefix.text, prefix.source));
     entry = printed_narrowed(mender->arena, &entry, prefix, mender->edit->kvs_separator);
-    guard->sheet = sheet;
+    guard->home = home;
     guard->rule = entry.rule;
     guard->source = entry.source;
     guard->printed |= entry.source.len > 0;
     if (!line_is_guard(original))
-        guard->note = (struct guard_note){.home = original->sheet->layer->id,
-                                          .original = original->rule.text};
+        guard->note =
+            (struct guard_note){.home = original->home->layer->id, .original = original->rule.text};
     guard->note.kind = guard->rule.kind;
     guard->note.text = guard->rule.text;
     return guard;
@@ -180,7 +180,7 @@ static const struct line *twin_of(struct mender *mender, const struct line *filt
     struct line *twin = arena_copy(mender->arena, filter, 1, sizeof *filter);
     if (!line_is_guard(filter))
         twin->note = (struct guard_note){.text = filter->rule.text,
-                                         .home = filter->sheet->layer->id,
+                                         .home = filter->home->layer->id,
                                          .original = filter->rule.text};
     twin->rule.kind = twin->note.kind = KIND_SYNC_KVS;
     return twin;
@@ -197,9 +197,9 @@ static bool keeps_to_own_keys(const struct mender *mender, const struct line *gu
     struct arena scratch = {0};
 
     bool own = false;
-    for (size_t i = 0; i < TEAM_SHEET_COUNT; i++) {
-        for (size_t j = 0; team->sheets[i] && j < team->sheets[i]->lines.count && !own; j++) {
-            const struct line *line = team->sheets[i]->lines.items[j];
+    for (size_t i = 0; i < TEAM_LAYER_COUNT; i++) {
+        for (size_t j = 0; team->layers[i] && j < team->layers[i]->lines.count && !own; j++) {
+            const struct line *line = team->layers[i]->lines.items[j];
             enum kind_role role = kinds[line->rule.kind].role;
             own = role != ROLE_SCOPE && (!line_is_guard(line) || role == ROLE_CANDIDATE) &&
                   rule_covers(&scratch, &line->rule, &guard->rule);
@@ -222,50 +222,49 @@ static bool obstruct(struct mender *mender, enum obstacle obstacle, const struct
  * original to be judged by. */
 static bool try_guard(struct mender *mender, const struct line *guard, const struct line *original)
 {
-    struct str identity = sheet_line_identity(mender->arena, guard);
+    struct str identity = file_line_identity(mender->arena, guard);
     size_t number = intern_find(&mender->tried, identity);
     if (number != INTERN_ABSENT)
         return number >= mender->settled_count;
-    if (sheet_find_line(guard->sheet, guard))
+    if (file_layer_find_line(guard->home, guard))
         return false;
     if (original && !keeps_to_own_keys(mender, guard, original))
         return obstruct(mender, NOT_OWN_KEYS, original);
-    if ((guard->printed || guard->tests.count) &&
-        !(guard->sheet->follows_values && guard->portable))
+    if ((guard->printed || guard->tests.count) && !(guard->home->follows_values && guard->portable))
         return obstruct(mender, guard->printed ? PRINTED : CONDITIONAL,
                         original ? original : guard);
-    if (!guard->sheet->file)
+    if (!guard->home->file)
         return obstruct(mender, NOT_A_FILE, guard);
     intern_add(&mender->tried, identity, NULL);
-    VEC_PUSH(mender->arena, &guard->sheet->lines, guard);
+    VEC_PUSH(mender->arena, &guard->home->lines, guard);
     VEC_PUSH(mender->arena, &mender->added, guard);
     return true;
 }
 
-/* The sheet's copy of a line, or the line itself, for all of its keys under prefix. */
-static const struct line *filter_in(struct mender *mender, struct sheet *sheet,
+/* The layer's copy of a line, or the line itself, for all of its keys under prefix. */
+static const struct line *filter_in(struct mender *mender, struct file_layer *home,
                                     const struct line *filter, struct printed prefix)
 {
-    const struct line *copy = sheet_find_line(sheet, guard_of(mender, sheet, filter, prefix));
-    return copy ? copy : sheet_find_line(sheet, filter);
+    const struct line *copy = file_layer_find_line(home, guard_of(mender, home, filter, prefix));
+    return copy ? copy : file_layer_find_line(home, filter);
 }
 
-/* Makes a sheet conclude as the right lines do, on keys under prefix. */
-static bool supply(struct mender *mender, struct sheet *sheet, const struct fault *fault,
+/* Makes a layer conclude as the right lines do, on keys under prefix. */
+static bool supply(struct mender *mender, struct file_layer *home, const struct fault *fault,
                    struct printed prefix)
 {
     const struct line *rule = fault->right.rule.line, *candidate = fault->right.candidate.line;
-    if (!sheet_find_line(sheet, rule) &&
-        try_guard(mender, guard_of(mender, sheet, rule, prefix), rule))
+    if (!file_layer_find_line(home, rule) &&
+        try_guard(mender, guard_of(mender, home, rule, prefix), rule))
         return true;
     /* A filter says nothing without a candidate in its own layer. */
-    const struct line *filter = candidate ? filter_in(mender, sheet, rule, prefix) : NULL;
-    if (!filter || (fault->wrong.rule.line && fault->wrong.rule.line->sheet == sheet))
+    const struct line *filter = candidate ? filter_in(mender, home, rule, prefix) : NULL;
+    if (!filter || (fault->wrong.rule.line && fault->wrong.rule.line->home == home))
         return false;
     if (filter->rule.kind == KIND_IGNORE_KVS &&
-        try_guard(mender, twin_of(mender, guard_of(mender, sheet, filter, prefix)), NULL))
+        try_guard(mender, twin_of(mender, guard_of(mender, home, filter, prefix)), NULL))
         return true;
-    return try_guard(mender, guard_of(mender, sheet, candidate, prefix), candidate);
+    return try_guard(mender, guard_of(mender, home, candidate, prefix), candidate);
 }
 
 /* Both are starts of one key. */
@@ -281,12 +280,12 @@ static bool supply_team(struct mender *mender, const struct team *team, const st
     struct printed wide =
         narrower(narrower(start_of(fault->right.rule), fault->wrong.rule), fault->wrong.candidate);
     struct printed narrow = narrower(wide, fault->right.candidate);
-    for (size_t i = 0; team && i < TEAM_SHEET_COUNT; i++) {
-        struct sheet *sheet = team->sheets[i];
-        if (!sheet || (wrong && layer_compare(sheet->layer, wrong->sheet->layer) > 0))
+    for (size_t i = 0; team && i < TEAM_LAYER_COUNT; i++) {
+        struct file_layer *home = team->layers[i];
+        if (!home || (wrong && layer_compare(home->layer, wrong->home->layer) > 0))
             continue;
-        if ((team == team_of(mender, wrong) && supply(mender, sheet, fault, wide)) ||
-            supply(mender, sheet, fault, narrow))
+        if ((team == team_of(mender, wrong) && supply(mender, home, fault, wide)) ||
+            supply(mender, home, fault, narrow))
             return true;
     }
     return false;
@@ -296,9 +295,9 @@ static bool drop_guard(struct mender *mender, const struct line *line, const str
 {
     if (!line || !line_is_guard(line))
         return false;
-    if (!line->sheet->file)
+    if (!line->home->file)
         return obstruct(mender, NOT_A_FILE, line);
-    intern_add(&mender->tried, sheet_line_identity(mender->arena, line), NULL);
+    intern_add(&mender->tried, file_line_identity(mender->arena, line), NULL);
     VEC_PUSH(mender->arena, &mender->setbacks,
              (struct setback){.guard = line,
                               .fault = *fault,
@@ -306,7 +305,7 @@ static bool drop_guard(struct mender *mender, const struct line *line, const str
                               .obstructed = mender->obstructed});
     /* Without its filter, a twin would replicate. */
     const struct line *twin = line->rule.kind == KIND_IGNORE_KVS
-                                  ? sheet_find_line(line->sheet, twin_of(mender, line))
+                                  ? file_layer_find_line(line->home, twin_of(mender, line))
                                   : NULL;
     if (twin && line_is_guard(twin))
         take_out(twin);
@@ -316,7 +315,7 @@ static bool drop_guard(struct mender *mender, const struct line *line, const str
 
 static bool has_gone(const struct line *line)
 {
-    return line && !sheet_find_line(line->sheet, line);
+    return line && !file_layer_find_line(line->home, line);
 }
 
 static bool mend(struct mender *mender, const struct fault *fault)
@@ -406,7 +405,7 @@ static bool is_safe(struct mender *mender, struct str prefix)
 {
     struct arena scratch = {0};
     struct fault_search search = {.prefix = prefix, .first_only = true};
-    faults_find(&search, &scratch, mender->edit, mender->sheets, mender->diags);
+    faults_find(&search, &scratch, mender->edit, mender->layers, mender->diags);
     arena_release(&scratch);
     return search.result == PROOF_SAME;
 }
@@ -414,7 +413,7 @@ static bool is_safe(struct mender *mender, struct str prefix)
 static bool is_filter_of_twin(struct mender *mender, const struct line *line)
 {
     return line->rule.kind == KIND_IGNORE_KVS &&
-           sheet_find_line(line->sheet, twin_of(mender, line));
+           file_layer_find_line(line->home, twin_of(mender, line));
 }
 
 /* Older guards are not questioned: they may serve a site that is still part-way through its
@@ -439,7 +438,7 @@ static int compare_guards(const void *left, const void *right)
 {
     const struct line *a = *(const struct line *const *)left,
                       *b = *(const struct line *const *)right;
-    int order = layer_compare(a->sheet->layer, b->sheet->layer);
+    int order = layer_compare(a->home->layer, b->home->layer);
     order = order ? order : COMPARE(a->rule.kind, b->rule.kind);
     order = order ? order : str_compare(a->note.original, b->note.original);
     return order ? order : str_compare(a->rule.key, b->rule.key);
@@ -450,7 +449,7 @@ static const struct line *merge(struct mender *mender, const struct line *a, con
 {
     struct line original = *a;
     struct diags unheard = {mender->arena};
-    if (a->sheet != b->sheet || a->printed || b->printed || a->rule.kind != b->rule.kind ||
+    if (a->home != b->home || a->printed || b->printed || a->rule.kind != b->rule.kind ||
         kinds[a->rule.kind].role == ROLE_CANDIDATE || !str_eq(a->note.original, b->note.original) ||
         has_gone(a) || has_gone(b) || is_filter_of_twin(mender, a) ||
         is_filter_of_twin(mender, b) ||
@@ -459,10 +458,10 @@ static const struct line *merge(struct mender *mender, const struct line *a, con
         return NULL;
     struct printed shared =
         printed_common((struct printed){a->rule.key}, (struct printed){b->rule.key});
-    const struct line *wider = guard_of(mender, a->sheet, &original, shared);
+    const struct line *wider = guard_of(mender, a->home, &original, shared);
     size_t a_place = take_out(a), b_place = take_out(b);
-    if (!sheet_find_line(a->sheet, wider)) {
-        VEC_PUSH(mender->arena, &a->sheet->lines, wider);
+    if (!file_layer_find_line(a->home, wider)) {
+        VEC_PUSH(mender->arena, &a->home->lines, wider);
         if (is_safe(mender, wider->rule.key))
             return wider;
         take_out(wider);
@@ -476,7 +475,7 @@ static void trim(struct mender *mender)
 {
     while (drop_needless_guards(mender))
         continue;
-    sheet_line_vec live = {0};
+    file_line_vec live = {0};
     VEC_EACH (const struct line *const, guard, &mender->added)
         if (!has_gone(*guard))
             VEC_PUSH(mender->arena, &live, *guard);
@@ -506,16 +505,16 @@ static bool mend_some(struct mender *mender, const fault_vec *faults)
     return false;
 }
 
-enum proof_result mend_layers(sheet_vec *refreshed, struct arena *arena, const struct edit *edit,
-                              struct diags *diags)
+enum proof_result mend_layers(file_layer_vec *refreshed, struct arena *arena,
+                              const struct edit *edit, struct diags *diags)
 {
     struct mender mender = {.arena = arena,
                             .edit = edit,
                             .diags = diags,
-                            .sheets = refreshed,
+                            .layers = refreshed,
                             .team_names = {arena},
                             .tried = {arena}};
-    *refreshed = (sheet_vec){0};
+    *refreshed = (file_layer_vec){0};
     form_teams(&mender);
     drop_stale_guards(&mender);
     struct fault_search search;

@@ -36,7 +36,8 @@ static str_vec product_templates(struct arena *arena, const char *folder)
     struct diags unheard = {arena};
     struct str bytes;
     VEC_EACH (const struct str, path, &all)
-        if (file_read(&bytes, arena, path->ptr, LIMIT_FILE_LEN, &unheard) < 0 || /* its reader says why */
+        if (file_read(&bytes, arena, path->ptr, LIMIT_FILE_LEN, &unheard) <
+                0 || /* its reader says why */
 
             str_contains(bytes, STR(ANNOTATION_MIGRATED)))
             VEC_PUSH(arena, &marked, *path);
@@ -80,11 +81,12 @@ static int read_marks(struct layer *layer, const struct template_reader *reader,
 }
 
 /* Warnings are left out: most would be about values that only the etcd-sync chart uses. */
-static int read_template(struct sheet **out, const struct template_reader *reader, const char *path)
+static int read_template(struct file_layer **out, const struct template_reader *reader,
+                         const char *path)
 {
     struct arena *arena = reader->arena;
     struct input_options input = *reader->input;
-    input.baseline = input.rendered = input.rev = input.path = NULL;
+    input.baseline = input.rendering_file = input.rev = input.path = NULL;
     input.assumptions = (argument_vec){0};
     input.accepted |= RISK_AS_RENDERED; /* its lines are what the proof is about */
     struct chart *chart = ARENA_NEW(arena, struct chart);
@@ -97,7 +99,7 @@ static int read_template(struct sheet **out, const struct template_reader *reade
     struct layer *layer = arena_copy(arena, chart_layer(arena, chart), 1, sizeof *layer);
     if (read_marks(layer, reader, chart) < 0)
         return -1;
-    *out = sheet_of_chart(arena, chart, layer, reader->baseline);
+    *out = file_layer_of_chart(arena, chart, layer, reader->baseline);
     (*out)->migrated = (*out)->is_template = true;
     (*out)->follows_values = layer->uses_values || reader->follows_values ||
                              is_own_chart(arena, template_chart_folder(arena, path));
@@ -106,38 +108,40 @@ static int read_template(struct sheet **out, const struct template_reader *reade
     return 0;
 }
 
-/* The sheet as the configmap.yaml beside a chart of the product's own has it, or NULL. */
-static const struct sheet *review_copy(const struct template_reader *reader, const char *folder,
-                                       const struct sheet *template)
+/* The layer as the configmap.yaml beside a chart of the product's own has it, or NULL. */
+static const struct file_layer *review_copy(const struct template_reader *reader,
+                                            const char *folder, const struct file_layer *template)
 {
     struct arena *arena = reader->arena;
-    struct sheet wanted = {.layer = template->layer,
-                           .migrated = true,
-                           .file = path_join(arena, path_parent(arena, folder), "configmap.yaml")};
+    struct file_layer wanted = {.layer = template->layer,
+                                .migrated = true,
+                                .file =
+                                    path_join(arena, path_parent(arena, folder), "configmap.yaml")};
     struct str bytes;
     if (!is_own_chart(arena, folder) ||
         file_read(&bytes, arena, wanted.file, LIMIT_FILE_LEN, &(struct diags){arena}) < 0)
         return NULL;
-    return rule_file_sheet(arena, bytes, &wanted, str_of(reader->input->kvs_separator));
+    return rule_file_layer(arena, bytes, &wanted, str_of(reader->input->kvs_separator));
 }
 
-int product_chart_read(sheet_vec *sheets, const struct template_reader *reader, const char *folder)
+int product_chart_read(file_layer_vec *layers, const struct template_reader *reader,
+                       const char *folder)
 {
     str_vec paths = product_templates(reader->arena, folder);
     VEC_EACH (const struct str, path, &paths) {
-        struct sheet *sheet;
-        if (read_template(&sheet, reader, path->ptr) < 0)
+        struct file_layer *file_layer;
+        if (read_template(&file_layer, reader, path->ptr) < 0)
             return -1;
         size_t place = 0;
-        while (place < sheets->count &&
-               !str_eq(sheets->items[place]->layer->migrated_as, sheet->layer->migrated_as))
+        while (place < layers->count &&
+               !str_eq(layers->items[place]->layer->migrated_as, file_layer->layer->migrated_as))
             place++;
-        if (place == sheets->count) {
-            VEC_PUSH(reader->arena, sheets, sheet);
+        if (place == layers->count) {
+            VEC_PUSH(reader->arena, layers, file_layer);
         } else {
-            sheets->items[place] = sheet;
+            layers->items[place] = file_layer;
         }
-        sheet->rendering = review_copy(reader, folder, sheet);
+        file_layer->rendering = review_copy(reader, folder, file_layer);
     }
     return 0;
 }
@@ -149,15 +153,16 @@ static void put_file(file_set *files, struct arena *arena, struct str path, stru
     file_set_find(files, path)->bytes = bytes;
 }
 
-int product_template_reread(struct sheet **out, const struct template_reader *reader,
-                            const struct sheet *sheet, struct str template, struct str values)
+int product_template_reread(struct file_layer **out, const struct template_reader *reader,
+                            const struct file_layer *file_layer, struct str template,
+                            struct str values)
 {
     struct arena *arena = reader->arena;
     const char *copy;
-    struct str name = str_printf(arena, "templates/%s", strrchr(sheet->file, '/') + 1);
+    struct str name = str_printf(arena, "templates/%s", path_name(file_layer->file));
     struct package package;
     if (package_load(&package, &(struct file_tree){arena},
-                     template_chart_folder(arena, sheet->file), NULL, reader->diags) < 0)
+                     template_chart_folder(arena, file_layer->file), NULL, reader->diags) < 0)
         return -1;
     put_file(&package.files, arena, name, template);
     put_file(&package.files, arena, STR("values.yaml"), values);
@@ -168,6 +173,6 @@ int product_template_reread(struct sheet **out, const struct template_reader *re
                      : read_template(out, reader, path_join(arena, copy, name.ptr));
     arena_release(&scratch);
     if (status == 0)
-        (*out)->file = sheet->file;
+        (*out)->file = file_layer->file;
     return status;
 }

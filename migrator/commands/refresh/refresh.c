@@ -19,7 +19,7 @@ struct job {
     struct input_options input;
     struct refresh_report *report;
     struct edit edit;
-    sheet_vec refreshed;
+    file_layer_vec refreshed;
     bool by_repository;
 };
 
@@ -46,36 +46,38 @@ static struct refreshed_file *open_file(struct job *job, const char *path)
     return VEC_LAST(&job->report->files);
 }
 
-static int patch_file(struct job *job, const struct sheet *present, const struct sheet *sheet)
+static int patch_file(struct job *job, const struct file_layer *present,
+                      const struct file_layer *file_layer)
 {
-    size_t added = sheet_minus(job->arena, sheet, present).count;
-    size_t dropped = sheet_minus(job->arena, present, sheet).count;
+    size_t added = file_layer_minus(job->arena, file_layer, present).count;
+    size_t dropped = file_layer_minus(job->arena, present, file_layer).count;
     if (!added && !dropped)
         return 0;
-    struct refreshed_file *file = open_file(job, sheet->file);
+    struct refreshed_file *file = open_file(job, file_layer->file);
     if (!file)
         return -1;
     file->added += added;
     file->dropped += dropped;
-    return manifest_edit(&file->after, job->arena, present, sheet, job->diags);
+    return manifest_edit(&file->after, job->arena, present, file_layer, job->diags);
 }
 
-static const char *chart_file(struct arena *arena, const struct sheet *template, const char *name)
+static const char *chart_file(struct arena *arena, const struct file_layer *template,
+                              const char *name)
 {
     return path_join(arena, template_chart_folder(arena, template->file), name);
 }
 
 /* The product's chart needs a default for every value that its lines use. */
-static int patch_values(struct job *job, const struct sheet *sheet)
+static int patch_values(struct job *job, const struct file_layer *file_layer)
 {
     struct arena *arena = job->arena;
-    const struct chart *baseline = sheet_baseline(&job->edit.after)->chart;
+    const struct chart *baseline = file_layer_baseline(&job->edit.after)->chart;
     str_vec texts = {0};
-    VEC_EACH (const struct line *const, line, &sheet->lines)
+    VEC_EACH (const struct line *const, line, &file_layer->lines)
         template_add_line(&texts, arena, *line);
     struct str defaults = STR("{}");
-    struct refreshed_file *file = open_file(job, chart_file(arena, sheet, "values.yaml"));
-    if (!file || (baseline && sheet->follows_values &&
+    struct refreshed_file *file = open_file(job, chart_file(arena, file_layer, "values.yaml"));
+    if (!file || (baseline && file_layer->follows_values &&
                   chart_values_used(&defaults, arena, baseline, str_join(arena, &texts, "\n"),
                                     false, job->diags) < 0))
         return -1;
@@ -87,18 +89,18 @@ static bool is_changed(const struct refreshed_file *file)
     return file && !str_eq(file->before, file->after);
 }
 
-/* Of the outermost chart that holds the sheet, since that is what gets deployed. */
-static int patch_version(struct job *job, const struct sheet *sheet)
+/* Of the outermost chart that holds the layer, since that is what gets deployed. */
+static int patch_version(struct job *job, const struct file_layer *file_layer)
 {
     struct arena *arena = job->arena;
-    const char *metadata = NULL, *folder = sheet->file;
+    const char *metadata = NULL, *folder = file_layer->file;
     for (const char *parent; strcmp(parent = path_parent(arena, folder), folder) != 0;
          folder = parent)
         if (access(path_join(arena, parent, "Chart.yaml"), F_OK) == 0)
             metadata = path_join(arena, parent, "Chart.yaml");
-    if (!metadata || (!is_changed(find_file(job, sheet->file)) &&
-                      !(sheet->is_template &&
-                        is_changed(find_file(job, chart_file(arena, sheet, "values.yaml"))))))
+    if (!metadata || (!is_changed(find_file(job, file_layer->file)) &&
+                      !(file_layer->is_template &&
+                        is_changed(find_file(job, chart_file(arena, file_layer, "values.yaml"))))))
         return 0;
     struct refreshed_file *file = open_file(job, metadata);
     if (!file)
@@ -107,52 +109,54 @@ static int patch_version(struct job *job, const struct sheet *sheet)
 }
 
 /* configmap.yaml gets the guards that are there for the values given. */
-static int patch_rendering(struct job *job, const struct sheet *sheet)
+static int patch_rendering(struct job *job, const struct file_layer *file_layer)
 {
     struct arena *arena = job->arena;
-    struct sheet *wanted = arena_copy(arena, sheet->rendering, 1, sizeof *wanted);
-    wanted->lines = (sheet_line_vec){0};
-    if (sheet->is_new)
-        wanted->layer = sheet->layer;
+    struct file_layer *wanted = arena_copy(arena, file_layer->rendering, 1, sizeof *wanted);
+    wanted->lines = (file_line_vec){0};
+    if (file_layer->is_new)
+        wanted->layer = file_layer->layer;
     else
-        VEC_EACH (const struct line *const, line, &sheet->rendering->lines)
+        VEC_EACH (const struct line *const, line, &file_layer->rendering->lines)
             if (!line_is_guard(*line))
                 VEC_PUSH(arena, &wanted->lines, *line);
-    VEC_EACH (const struct line *const, each, &sheet->lines) {
+    VEC_EACH (const struct line *const, each, &file_layer->lines) {
         struct line *line = ARENA_NEW(arena, struct line);
-        *line = (struct line){.rule = (*each)->rule, .sheet = wanted, .note = (*each)->note};
-        if (line_is_guard(line) && !(*each)->inactive && !sheet_find_line(wanted, line))
+        *line = (struct line){.rule = (*each)->rule, .home = wanted, .note = (*each)->note};
+        if (line_is_guard(line) && !(*each)->inactive && !file_layer_find_line(wanted, line))
             VEC_PUSH(arena, &wanted->lines, line);
     }
-    return patch_file(job, sheet->is_new ? NULL : sheet->rendering, wanted);
+    return patch_file(job, file_layer->is_new ? NULL : file_layer->rendering, wanted);
 }
 
-static int patch_sheet(struct job *job, const struct sheet *sheet)
+static int patch_layer(struct job *job, const struct file_layer *file_layer)
 {
-    const struct sheet *present =
-        sheet->is_new ? NULL : sheet_find(&job->edit.after, sheet->layer->id);
-    if (!sheet->file || (!present && !sheet->lines.count))
+    const struct file_layer *present =
+        file_layer->is_new ? NULL : file_layer_find(&job->edit.after, file_layer->layer->id);
+    if (!file_layer->file || (!present && !file_layer->lines.count))
         return 0;
-    if (patch_file(job, present, sheet) < 0 ||
-        (sheet->is_template && patch_values(job, sheet) < 0) || patch_version(job, sheet) < 0)
+    if (patch_file(job, present, file_layer) < 0 ||
+        (file_layer->is_template && patch_values(job, file_layer) < 0) ||
+        patch_version(job, file_layer) < 0)
         return -1;
-    if (!is_changed(find_file(job, sheet->file)))
+    if (!is_changed(find_file(job, file_layer->file)))
         return 0;
-    return sheet->rendering && sheet->rendering->file ? patch_rendering(job, sheet) : 0;
+    return file_layer->rendering && file_layer->rendering->file ? patch_rendering(job, file_layer)
+                                                                : 0;
 }
 
 /* *out is NULL if the file does not hold it. */
-static int reread(struct sheet **out, struct job *job, struct sheet *meant)
+static int reread(struct file_layer **out, struct job *job, struct file_layer *meant)
 {
     const struct refreshed_file *file = find_file(job, meant->file);
     if (!file || !meant->is_template) {
         *out =
-            file ? rule_file_sheet(job->arena, file->after, meant, job->edit.kvs_separator) : meant;
+            file ? rule_file_layer(job->arena, file->after, meant, job->edit.kvs_separator) : meant;
         return 0;
     }
     struct template_reader reader = {.arena = job->arena,
                                      .input = meant->read_with,
-                                     .baseline = sheet_baseline(&job->edit.after)->chart,
+                                     .baseline = file_layer_baseline(&job->edit.after)->chart,
                                      .diags = job->diags};
     return product_template_reread(
         out, &reader, meant, file->after,
@@ -162,35 +166,35 @@ static int reread(struct sheet **out, struct job *job, struct sheet *meant)
 /* What is proved is the patched text, and not what was meant to be written. */
 static int read_back(struct job *job)
 {
-    sheet_vec sheets = {0};
-    VEC_EACH (struct sheet *const, meant, &job->refreshed) {
+    file_layer_vec layers = {0};
+    VEC_EACH (struct file_layer *const, meant, &job->refreshed) {
         if ((*meant)->is_new && !(*meant)->lines.count)
             continue;
-        struct sheet *sheet;
-        if (reread(&sheet, job, *meant) < 0)
+        struct file_layer *file_layer;
+        if (reread(&file_layer, job, *meant) < 0)
             return -1;
-        if (!sheet || sheet_minus(job->arena, sheet, *meant).count ||
-            sheet_minus(job->arena, *meant, sheet).count) {
+        if (!file_layer || file_layer_minus(job->arena, file_layer, *meant).count ||
+            file_layer_minus(job->arena, *meant, file_layer).count) {
             diag_error(job->diags, (struct location){(*meant)->file}, "cannot-refresh",
                        "%s does not read back as it should once it is patched",
                        (*meant)->layer->id.ptr);
             return diag_fix(job->diags, "write it as a plain ConfigMap, as `migrate` did");
         }
-        VEC_PUSH(job->arena, &sheets, sheet);
+        VEC_PUSH(job->arena, &layers, file_layer);
     }
-    job->refreshed = sheets;
+    job->refreshed = layers;
     return 0;
 }
 
-static int check_size(const struct sheet *sheet, struct diags *diags)
+static int check_size(const struct file_layer *file_layer, struct diags *diags)
 {
     size_t len = 0;
-    VEC_EACH (const struct line *const, line, &sheet->lines)
+    VEC_EACH (const struct line *const, line, &file_layer->lines)
         len += (*line)->rule.text.len + 1;
-    if (len <= CONFIGMAP_MAX_DATA_LEN || !sheet->migrated)
+    if (len <= CONFIGMAP_MAX_DATA_LEN || !file_layer->migrated)
         return 0;
-    diag_error(diags, sheet->layer->loc, "data-limit", "%s would hold %zu bytes, more than 1 MiB",
-               sheet->layer->id.ptr, len);
+    diag_error(diags, file_layer->layer->loc, "data-limit",
+               "%s would hold %zu bytes, more than 1 MiB", file_layer->layer->id.ptr, len);
     return diag_fix(diags, "move some of its lines to another ConfigMap");
 }
 
@@ -207,9 +211,9 @@ static void add_remarks(const struct job *job, const fault_vec *overrides)
                 ->witness = str_copy(diags->arena, kept->event.key);
     }
     struct intern missing = {job->arena};
-    VEC_EACH (struct sheet *const, sheet, &job->refreshed)
-        VEC_EACH (const struct line *const, line, &(*sheet)->lines)
-            if (line_is_guard(*line) && !sheet_find(&job->refreshed, (*line)->note.home))
+    VEC_EACH (struct file_layer *const, file_layer, &job->refreshed)
+        VEC_EACH (const struct line *const, line, &(*file_layer)->lines)
+            if (line_is_guard(*line) && !file_layer_find(&job->refreshed, (*line)->note.home))
                 intern_add(&missing, (*line)->note.home, NULL);
     if (missing.keys.count) {
         diag_note(diags, NO_LOCATION, "missing-layer",
@@ -219,10 +223,10 @@ static void add_remarks(const struct job *job, const fault_vec *overrides)
     }
 }
 
-static rule_vec pre_sync_lines(struct arena *arena, const struct sheet *sheet)
+static rule_vec pre_sync_lines(struct arena *arena, const struct file_layer *file_layer)
 {
     rule_vec rules = {0};
-    VEC_EACH (const struct line *const, line, &sheet->lines)
+    VEC_EACH (const struct line *const, line, &file_layer->lines)
         if ((*line)->rule.kind == KIND_PRE_SYNC)
             VEC_PUSH(arena, &rules, (*line)->rule);
     return rules;
@@ -237,15 +241,15 @@ static bool has_text(const rule_vec *rules, struct str text)
 }
 
 /* Moved pre-sync lines stand at an end of the list, and no guard can put another before them. */
-static void check_pre_sync(const struct job *job, const struct sheet *sheet)
+static void check_pre_sync(const struct job *job, const struct file_layer *file_layer)
 {
-    const struct sheet *baseline = sheet_baseline(&job->edit.after);
-    rule_vec before = pre_sync_lines(job->arena, sheet_baseline(&job->edit.before));
+    const struct file_layer *baseline = file_layer_baseline(&job->edit.after);
+    rule_vec before = pre_sync_lines(job->arena, file_layer_baseline(&job->edit.before));
     rule_vec after = pre_sync_lines(job->arena, baseline),
-             moved = pre_sync_lines(job->arena, sheet);
-    if (!sheet->migrated || !moved.count || !after.count)
+             moved = pre_sync_lines(job->arena, file_layer);
+    if (!file_layer->migrated || !moved.count || !after.count)
         return;
-    bool is_first = layer_compare(sheet->layer, baseline->layer) < 0;
+    bool is_first = layer_compare(file_layer->layer, baseline->layer) < 0;
     const struct rule *end = is_first ? after.items : VEC_LAST(&after);
     if (has_text(&moved, end->text))
         return;
@@ -256,16 +260,16 @@ static void check_pre_sync(const struct job *job, const struct sheet *sheet)
     }
     diag_risk(job->diags, end->loc, "pre-sync-order",
               "the edit puts '%.*s' %s, but '%.*s' of %s is copied %s it", STR_ARG(end->text),
-              is_first ? "first" : "last", STR_ARG(moved.items[0].text), sheet->layer->id.ptr,
+              is_first ? "first" : "last", STR_ARG(moved.items[0].text), file_layer->layer->id.ptr,
               is_first ? "before" : "after");
     diag_set_fix(job->diags, "if the order matters, move that line back to the baseline");
 }
 
 static enum exit_status prove(struct job *job)
 {
-    VEC_EACH (struct sheet *const, sheet, &job->refreshed) {
-        check_pre_sync(job, *sheet);
-        if (check_size(*sheet, job->diags) < 0 || patch_sheet(job, *sheet) < 0)
+    VEC_EACH (struct file_layer *const, file_layer, &job->refreshed) {
+        check_pre_sync(job, *file_layer);
+        if (check_size(*file_layer, job->diags) < 0 || patch_layer(job, *file_layer) < 0)
             return STATUS_FINDING;
     }
     if (diags_at_risk(job->diags) || read_back(job) < 0)
@@ -392,7 +396,7 @@ enum exit_status refresh(struct refresh_report *out, struct arena *arena,
         (request->branches && write_branches(&job) < 0))
         return STATUS_BAD_INPUT;
     out->proved = true;
-    VEC_EACH (struct sheet *const, sheet, &job.refreshed)
-        out->layer_count += (*sheet)->migrated;
+    VEC_EACH (struct file_layer *const, file_layer, &job.refreshed)
+        out->layer_count += (*file_layer)->migrated;
     return out->files.count && !request->write && !request->branches ? STATUS_FINDING : STATUS_OK;
 }

@@ -8,8 +8,8 @@
 
 #include <sys/stat.h>
 
-struct sheet *rule_file_sheet(struct arena *arena, struct str bytes, const struct sheet *deployed,
-                              struct str kvs_separator)
+struct file_layer *rule_file_layer(struct arena *arena, struct str bytes,
+                                   const struct file_layer *deployed, struct str kvs_separator)
 {
     const struct layer *wanted = deployed->layer;
     struct diags unheard = {arena};
@@ -25,31 +25,31 @@ struct sheet *rule_file_sheet(struct arena *arena, struct str bytes, const struc
             !(str_eq(found->id, wanted->id) ||
               (found->migrated_as.len && str_eq(found->migrated_as, wanted->migrated_as))))
             continue;
-        struct sheet *sheet = sheet_of_layer(arena, found);
-        sheet_line_vec lines = sheet->lines;
-        *sheet = *deployed;
-        sheet->lines = lines;
-        return sheet;
+        struct file_layer *file_layer = file_layer_of_layer(arena, found);
+        file_line_vec lines = file_layer->lines;
+        *file_layer = *deployed;
+        file_layer->lines = lines;
+        return file_layer;
     }
     return NULL;
 }
 
-void rule_file_attach(struct sheet *sheet, struct arena *arena, const struct configmap *configmap,
-                      struct str kvs_separator)
+void rule_file_attach(struct file_layer *file_layer, struct arena *arena,
+                      const struct configmap *configmap, struct str kvs_separator)
 {
     const char *file = configmap->loc.file;
     struct diags unheard = {arena};
     struct stat info;
     struct str bytes;
     if (!file || configmap->uid.len || stat(file, &info) < 0 || !S_ISREG(info.st_mode) ||
-        !(sheet->migrated || str_ends(configmap->name, STR("-rules")) ||
+        !(file_layer->migrated || str_ends(configmap->name, STR("-rules")) ||
           str_ends(configmap->name, STR("-override"))) ||
         file_read(&bytes, arena, file, LIMIT_FILE_LEN, &unheard) < 0)
         return;
-    sheet->migrated |= str_contains(bytes, STR(MANIFEST_TITLE));
-    sheet->file = file;
-    const struct sheet *in_file = rule_file_sheet(arena, bytes, sheet, kvs_separator);
-    if (!in_file || sheet_minus(arena, sheet, in_file).count ||
-        sheet_minus(arena, in_file, sheet).count)
-        sheet->file = NULL;
+    file_layer->migrated |= str_contains(bytes, STR(MANIFEST_TITLE));
+    file_layer->file = file;
+    const struct file_layer *in_file = rule_file_layer(arena, bytes, file_layer, kvs_separator);
+    if (!in_file || file_layer_minus(arena, file_layer, in_file).count ||
+        file_layer_minus(arena, in_file, file_layer).count)
+        file_layer->file = NULL;
 }

@@ -1,7 +1,7 @@
 /* The text of a product's chart, as far as a refresh writes it. */
 #pragma once
 
-#include "commands/refresh/sheet.h"
+#include "commands/refresh/file_layer.h"
 
 /* The template as YAML of the same length: a line that starts with an action becomes a comment, and
  * any other action becomes letters. */

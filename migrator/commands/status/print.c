@@ -87,14 +87,6 @@ static enum colour colour_of(const struct progress *progress)
                : colours[progress->state];
 }
 
-static bool is_shown(const struct status_report *report, const struct progress *progress)
-{
-    VEC_EACH (const size_t, product, &report->named)
-        if (*product == progress->product)
-            return true;
-    return !report->named.count;
-}
-
 static void print_products(struct arena *arena, const struct status_report *report)
 {
     struct table table = {arena}, details = {arena};
@@ -103,7 +95,8 @@ static void print_products(struct arena *arena, const struct status_report *repo
         table_cell(&table, COLOUR_BOLD, "%s", site->name);
     table_end_row(&table);
     for (size_t i = 0; i < report->sites.items[0].products.count; i++) {
-        if (!is_shown(report, &report->sites.items[0].products.items[i]))
+        if (report->named.count &&
+            !index_vec_has(&report->named, report->sites.items[0].products.items[i].product))
             continue;
         struct str name = product_name(report, &report->sites.items[0].products.items[i]);
         table_cell(&table, COLOUR_NONE, "%.*s", STR_ARG(name));

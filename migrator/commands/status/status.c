@@ -94,14 +94,6 @@ static enum exit_status judge_apply(const struct prover *prover, const struct pr
     return STATUS_FINDING;
 }
 
-static bool is_among(const index_vec *products, size_t product)
-{
-    VEC_EACH (const size_t, each, products)
-        if (*each == product)
-            return true;
-    return false;
-}
-
 /* A definite "no" outranks an open question. */
 static enum exit_status worse(enum exit_status a, enum exit_status b)
 {
@@ -130,7 +122,7 @@ static enum exit_status judge_products(const struct prover *prover, const progre
 {
     enum exit_status status = STATUS_OK;
     VEC_EACH (const struct progress, progress, products) {
-        if (named->count ? is_among(named, progress->product)
+        if (named->count ? index_vec_has(named, progress->product)
                          : progress->state == PROGRESS_NOT_APPLIED)
             status = worse(status, judge_apply(prover, progress));
         if (!named->count && progress->state == PROGRESS_DRIFTED)

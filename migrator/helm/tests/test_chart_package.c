@@ -316,7 +316,7 @@ static void reads_old_versions_in_all_their_branches(void **state)
     struct chart chart;
     assert_ok(test_chart_read(&chart, STR(CHART_HEAD SYNC_KEY "/today\n"), "", NULL));
     for (size_t i = 0; i < COUNT_OF(versions); i++) {
-        written_rule_vec rules = chart_written_rules(test_arena, &chart, str_of(versions[i]));
+        rule_vec rules = chart_written_rules(test_arena, &chart, str_of(versions[i]));
         require(rules.count == 2);
         assert_str(rules.items[0].text, "/a");
         assert_str(rules.items[1].text, "/cpaas-system");

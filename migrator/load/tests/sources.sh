@@ -12,7 +12,7 @@ test_every_recorded_case_has_its_outcome() {
         syncrules compile -o out - <"$folder/input.yaml" >/dev/null 2>said || status=$?
         [[ $status == [012] ]] || fail "status $status from $folder"
         [ "$status" = 0 ] || outcome=refused
-        holds printed ".outcome == \"$outcome\"" "$folder/expect.json"
+        holds "$folder/expect.json" ".outcome == \"$outcome\""
         jq -r '.mentions // [] | .[]' "$folder/expect.json" >mentions
         while IFS= read -r mention; do
             says "$mention"

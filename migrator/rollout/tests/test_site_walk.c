@@ -299,10 +299,10 @@ static void read_plan(struct walk *walk, const struct migration *migration)
             walk->planned[slot] = ruleset_find(&emitted, model_planned_id(walk->scratch, slot));
             struct layer *earlier = copy_of(walk, NULL);
             earlier->weight = configmap->weight;
-            VEC_EACH (const struct carried_rule, rule, &configmap->carried)
-                assert_ok(layer_add_rule(earlier, walk->arena, rule->kind,
-                                         str_copy(walk->arena, rule->text), NO_LOCATION, STR(""),
-                                         test_diags));
+            VEC_EACH (const struct chart_entry, line, &configmap->carried)
+                assert_ok(layer_add_rule(earlier, walk->arena, line->rule.kind,
+                                         str_copy(walk->arena, line->rule.text), NO_LOCATION,
+                                         STR(""), test_diags));
             walk->earlier[slot] = configmap->existed ? earlier : NULL;
         }
     }

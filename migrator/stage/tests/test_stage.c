@@ -33,7 +33,7 @@ static struct migration sample_inventory(void)
         .release_ns = STR("release"),
         .kvs_separator = STR("=>"),
         .values = STR("{\"a\": 1}"),
-        .rendered = true,
+        .has_one_rendering = true,
         .accepted = RISKS_UNSTATED,
 
         .history = HISTORY_CUT,
@@ -62,7 +62,8 @@ static struct migration sample_inventory(void)
     VEC_PUSH(test_arena, &migration.entries, filter);
     VEC_PUSH(test_arena, &migration.entries, owned);
     struct other_layer other = {STR("x"), STR("y"), 7};
-    VEC_PUSH(test_arena, &other.rules, (struct carried_rule){KIND_SYNC_GLOB, STR("/g/*")});
+    VEC_PUSH(test_arena, &other.rules,
+             (struct chart_entry){{KIND_SYNC_GLOB, STR("/g/*")}, .active = true});
     VEC_PUSH(test_arena, &migration.others, other);
     return migration;
 }
@@ -76,7 +77,8 @@ static void add_sample_plan(struct migration *migration)
     struct planned_configmap override = {STR("ci"), STR("tekton-override"), 10};
     struct product *product = &migration->products.items[1];
     rules.carried_notes = STR("notes");
-    VEC_PUSH(test_arena, &rules.carried, (struct carried_rule){KIND_PRE_SYNC, STR("/old")});
+    VEC_PUSH(test_arena, &rules.carried,
+             (struct chart_entry){{KIND_PRE_SYNC, STR("/old")}, .active = true});
     VEC_PUSH(test_arena, &override.entries, 1);
     VEC_PUSH(test_arena, &override.guards,
              (struct guard){KIND_IGNORE_KVS, STR("/s/t=>x"), 0, example});

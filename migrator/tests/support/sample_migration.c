@@ -52,8 +52,9 @@ static struct product argocd(void)
     struct product product = {STR("argocd"), STR("argocd"),
                               .changes = {3, 1750000000, STR("GitOps team"), COMMIT}};
     struct planned_configmap rules = {product.ns, STR("argocd-rules"), .existed = true};
-    VEC_PUSH(test_arena, &rules.carried,
-             (struct carried_rule){KIND_PRE_SYNC, STR("/registry/z-from-round-one/")});
+    VEC_PUSH(
+        test_arena, &rules.carried,
+        (struct chart_entry){{KIND_PRE_SYNC, STR("/registry/z-from-round-one/")}, .active = true});
     VEC_PUSH(test_arena, &rules.guards,
              (struct guard){KIND_IGNORE_KVS, STR("/registry/secrets/argocd/ service-account-token"),
                             0, token_example()});

@@ -48,13 +48,13 @@ test_a_rejection_writes_patches_but_no_snapshot() {
     local patch='kubectl -n ns patch configmap a --type merge --field-manager syncrules'
     prints "$patch --patch-file 'it'\\''s/ns.a.json'"$'\n'
 
-    holds printed 'keys == ["metadata"]' "it's/ns.a.json"
-    holds printed '.metadata | .uid == "u-1" and .resourceVersion == "7"' "it's/ns.a.json"
-    holds printed '.metadata.annotations | length == 5
+    holds "it's/ns.a.json" 'keys == ["metadata"]'
+    holds "it's/ns.a.json" '.metadata | .uid == "u-1" and .resourceVersion == "7"'
+    holds "it's/ns.a.json" '.metadata.annotations | length == 5
         and .["etcd-sync.cpaas.io/status"] == "accepted"
         and .["etcd-sync.cpaas.io/observed-weight"] == "10"
-        and .["etcd-sync.cpaas.io/processed-at"] == "2026-01-01T00:00:00Z"' "it's/ns.a.json"
-    holds printed '.metadata.annotations["etcd-sync.cpaas.io/status"] == "rejected"' "it's/ns.b.json"
+        and .["etcd-sync.cpaas.io/processed-at"] == "2026-01-01T00:00:00Z"'
+    holds "it's/ns.b.json" '.metadata.annotations["etcd-sync.cpaas.io/status"] == "rejected"'
     jq -r '.metadata.annotations["etcd-sync.cpaas.io/message"]' "it's/ns.b.json" >message
     has message "invalid weight 'x'"
 

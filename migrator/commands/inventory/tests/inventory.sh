@@ -225,4 +225,18 @@ test_marks_entries_that_another_layer_has_too() {
     inventory 1 base --with bad
 }
 
+test_the_staging_database_says_why_an_entry_has_its_owner() {
+    baseline sync-prefix: /registry/a.io/x/ >baseline.yaml
+    write products.yaml 'products: {a: {namespace: a, groups: [a.io]}}' \
+        'platform: {prefixes: [/registry/a.io/x/]}'
+    expect 0 migrate baseline.yaml -o out
+    python3 - >ranks <<'END'
+import sqlite3
+query = "SELECT rank, claimant, type FROM claims WHERE line = 8 ORDER BY rank"
+for row in sqlite3.connect("out/staging.db").execute(query):
+    print(*row)
+END
+    equal "$(cat ranks)" $'1 platform prefix\n2 a group'
+}
+
 run_tests "$@"

@@ -15,17 +15,17 @@ static void add_carried(struct configmap_contents *contents, struct arena *arena
     VEC_EACH (const size_t, index, &configmap->entries)
         rule_table_add(moved, &migration->entries.items[*index].line.rule, *index);
     guard_note_vec notes = guard_notes_read(arena, configmap->carried_notes);
-    VEC_EACH (const struct carried_rule, rule, &configmap->carried) {
-        if (rule_table_has(moved, &(struct rule){.kind = rule->kind, .text = rule->text}))
+    VEC_EACH (const struct chart_entry, line, &configmap->carried) {
+        if (rule_table_has(moved, &line->rule))
             continue;
-        const struct guard_note *note = guard_note_find(&notes, rule->kind, rule->text);
+        const struct guard_note *note = guard_note_find(&notes, line->rule.kind, line->rule.text);
         struct phrase why = note ? PHRASE(arena, "earlier-guard-why", {"rule", note->original},
                                           {"layer", note->home})
-                                 : PLAIN_PHRASE("earlier-rule-why");
-        why = phrase_then(arena, why, condition_phrase(arena, migration, &rule->tests));
+                                 : FIXED_PHRASE("earlier-rule-why");
+        why = phrase_then(arena, why, condition_phrase(arena, migration, &line->tests));
         held_rule_vec *list = note ? &contents->guards : &contents->earlier;
         VEC_PUSH(arena, list,
-                 (struct held_rule){.kind = rule->kind, .text = rule->text, .why = why});
+                 (struct held_rule){.kind = line->rule.kind, .text = line->rule.text, .why = why});
     }
 }
 

@@ -22,7 +22,7 @@ static struct phrase owner_phrase(const struct report *report, const struct entr
 {
     return entry->owner == OWNER_PRODUCT
                ? phrase_verbatim(report->arena, owner_text(report->migration, entry))
-               : PLAIN_PHRASE(owner_codes[entry->owner]);
+               : FIXED_PHRASE(owner_codes[entry->owner]);
 }
 
 /* The template that gives the rule, which is what people paste. Empty for a literal line. */
@@ -61,7 +61,7 @@ void report_add_entry(struct report *report, size_t index)
     PAGE_ADD(
         page, "entry_end", PHRASE_ARGUMENT("owner", owner_phrase(report, entry)),
         PHRASE_ARGUMENT("why", why), {"fate", fate},
-        PHRASE_ARGUMENT("fate_words", PLAIN_PHRASE(entry->moved ? "fate-moved" : "fate-kept")));
+        PHRASE_ARGUMENT("fate_words", FIXED_PHRASE(entry->moved ? "fate-moved" : "fate-kept")));
 }
 
 void report_add_see_all(struct report *report, const struct entry *entry, size_t unlisted)
@@ -124,7 +124,7 @@ static void add_owner_option(struct report *report, struct entry example)
 void report_add_entries(struct report *report)
 {
     const struct migration *migration = report->migration;
-    report_open_section(report, "entries", "entries-title", PLAIN_PHRASE("entries-lede"));
+    report_open_section(report, "entries", "entries-title", FIXED_PHRASE("entries-lede"));
     page_add(&report->page, "filters", NULL);
     for (size_t i = 0; i < migration->products.count; i++)
         if (report_shows(report, i))

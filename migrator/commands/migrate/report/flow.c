@@ -22,7 +22,7 @@ static struct ribbon product_ribbon(const struct report *report, const struct pr
     struct arena *arena = report->arena;
     struct str name = report->migration->products.items[count->product].name;
     size_t guards = report->products[count->product].guard_count;
-    struct phrase note = PLAIN_PHRASE(count->has_override ? "an-override" : NULL);
+    struct phrase note = FIXED_PHRASE(count->has_override ? "an-override" : NULL);
     return (struct ribbon){
         .label = phrase_verbatim(arena, name),
         .note = guards ? phrase_and(arena, note, counted(arena, "n-guards", guards)) : note,
@@ -69,8 +69,8 @@ static void add_kept_ribbons(ribbon_vec *ribbons, const struct report *report)
     for (size_t i = 0; i < COUNT_OF(kept); i++)
         if (totals.owned[kept[i].owner])
             VEC_PUSH(report->arena, ribbons,
-                     (struct ribbon){.label = PLAIN_PHRASE(kept[i].label),
-                                     .note = PLAIN_PHRASE(kept[i].note),
+                     (struct ribbon){.label = FIXED_PHRASE(kept[i].label),
+                                     .note = FIXED_PHRASE(kept[i].note),
                                      .target = STR("stays"),
                                      .tone = kept[i].tone,
                                      .count = totals.owned[kept[i].owner]});
@@ -117,8 +117,8 @@ void report_add_flow(struct report *report)
     report_open_section(
         report, "flow", "flow-title",
         phrase_then(
-            report->arena, PLAIN_PHRASE("flow-lede"),
-            PLAIN_PHRASE(report->migration->products_inferred ? "products-inferred" : NULL)));
+            report->arena, FIXED_PHRASE("flow-lede"),
+            FIXED_PHRASE(report->migration->products_inferred ? "products-inferred" : NULL)));
     add_picture(report, &ribbons);
     page_add(page, "flow_labels", NULL);
     VEC_EACH (const struct ribbon, ribbon, &ribbons)

@@ -38,7 +38,7 @@ static void add_hazard(struct report *report, const struct hazard *hazard)
     struct arena *arena = report->arena;
     const struct example *example = &hazard->example;
     PAGE_ADD(&report->page, "hazard",
-             PHRASE_ARGUMENT("effect", PLAIN_PHRASE(harm_codes[harm_of(example)])),
+             PHRASE_ARGUMENT("effect", FIXED_PHRASE(harm_codes[harm_of(example)])),
              {"event", str_of(event_title(example->event))}, {"key", example->key});
     if (example->value.len)
         PAGE_ADD(&report->page, "hazard_value",
@@ -60,7 +60,7 @@ static void add_group(struct report *report, const struct hazard_group *group, b
     for (enum harm harm = 0; harm < HARM_COUNT; harm++)
         if (group->counts[harm])
             PAGE_ADD(page, "effect", NUMBER_ARGUMENT("count", group->counts[harm]),
-                     PHRASE_ARGUMENT("harm", PLAIN_PHRASE(harm_codes[harm])));
+                     PHRASE_ARGUMENT("harm", FIXED_PHRASE(harm_codes[harm])));
     page_add(page, "hazard_list", NULL);
     index_vec hazards = query_product_hazards(report->stage, group->product);
     struct fold fold = fold_after(SHOWN_HAZARDS, hazards.count);
@@ -79,9 +79,9 @@ void report_add_hazards(struct report *report)
         if (report_shows(report, group->product))
             VEC_PUSH(report->arena, &groups, *group);
     report_open_section(report, "hazards", "hazards-title",
-                        PLAIN_PHRASE(groups.count ? "hazard-meaning" : "no-hazards"));
+                        FIXED_PHRASE(groups.count ? "hazard-meaning" : "no-hazards"));
     if (report->migration->hazards_cut)
-        PAGE_ADD(&report->page, "note", PHRASE_ARGUMENT("text", PLAIN_PHRASE("hazards-cut")));
+        PAGE_ADD(&report->page, "note", PHRASE_ARGUMENT("text", FIXED_PHRASE("hazards-cut")));
     page_add(&report->page, "rows", NULL);
     struct fold fold = fold_after(SHOWN_GROUPS, groups.count);
     for (size_t i = 0; i < groups.count; i++) {

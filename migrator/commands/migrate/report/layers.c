@@ -25,7 +25,7 @@ static void add_layer(struct report *report, const struct end_state_layer *layer
     if (layer->product == NO_INDEX) {
         PAGE_ADD(page, "layer_tag",
                  PHRASE_ARGUMENT("text",
-                                 PLAIN_PHRASE(layer->is_baseline ? "baseline" : "already-there")));
+                                 FIXED_PHRASE(layer->is_baseline ? "baseline" : "already-there")));
     } else {
         PAGE_ADD(page, "layer_product",
                  {"product", report->migration->products.items[layer->product].name});
@@ -45,7 +45,7 @@ void report_add_layers(struct report *report)
     struct fold before = {.from = SHOWN_LAYERS, .to = baseline, .total = layers.count};
     struct fold after = fold_after(baseline + 1 + SHOWN_LAYERS, layers.count);
 
-    report_open_section(report, "layers", "layers-title", PLAIN_PHRASE("layers-lede"));
+    report_open_section(report, "layers", "layers-title", FIXED_PHRASE("layers-lede"));
     page_add(&report->page, "rows", NULL);
     for (size_t i = 0; i <= layers.count; i++) {
         report_fold(report, i <= baseline ? before : after, i);

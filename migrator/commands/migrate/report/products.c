@@ -18,7 +18,7 @@ static void add_held_rules(struct report *report, const held_rule_vec *rules, co
                            struct phrase place)
 {
     struct fold fold = fold_after(SHOWN_RULES, rules->count);
-    struct phrase fate_words = PLAIN_PHRASE(str_printf(report->arena, "fate-%s", fate).ptr);
+    struct phrase fate_words = FIXED_PHRASE(str_printf(report->arena, "fate-%s", fate).ptr);
     for (size_t i = 0; i < rules->count; i++) {
         const struct held_rule *rule = &rules->items[i];
         report_fold(report, fold, i);
@@ -57,10 +57,10 @@ static void add_next_step(struct report *report, const struct product *product,
     if (product_has_news(product))
         PAGE_ADD(&report->page, "steps", {"folder", folder});
     else
-        add_note(report, PLAIN_PHRASE(contents->kept.count ? "step-free" : "step-none"));
+        add_note(report, FIXED_PHRASE(contents->kept.count ? "step-free" : "step-none"));
 
     if (product->name_guessed)
-        add_note(report, PLAIN_PHRASE("guessed-name"));
+        add_note(report, FIXED_PHRASE("guessed-name"));
     if (product->ns_guessed)
         add_note(report, PHRASE(arena, "guessed-namespace", {"namespace", product->ns}));
 }
@@ -96,7 +96,7 @@ void report_add_products(struct report *report)
     struct fold fold = fold_after(SHOWN_PRODUCTS, count);
     report_open_section(
         report, "products", "products",
-        phrase_then(report->arena, PLAIN_PHRASE("products-lede"), PLAIN_PHRASE("guard-meaning")));
+        phrase_then(report->arena, FIXED_PHRASE("products-lede"), FIXED_PHRASE("guard-meaning")));
     page_add(&report->page, "rows", NULL);
     for (size_t i = 0; i < count; i++) {
         report_fold(report, fold, i);

@@ -75,13 +75,13 @@ static void add_decision(struct pull_request *pr)
         page_add(page, "starter", NULL);
     add_configmaps(pr);
     if (pr->contents.guard_count)
-        add_paragraph(pr, PLAIN_PHRASE("guard-meaning"));
+        add_paragraph(pr, FIXED_PHRASE("guard-meaning"));
     if (pr->contents.kept.count)
         add_paragraph(pr,
                       PHRASE(arena, "pr-stays", NUMBER_ARGUMENT("count", pr->contents.kept.count),
                              {"product", product->name}));
     if (product->name_guessed)
-        add_paragraph(pr, PLAIN_PHRASE("guessed-name"));
+        add_paragraph(pr, FIXED_PHRASE("guessed-name"));
     if (product->ns_guessed)
         add_paragraph(pr, PHRASE(arena, "guessed-namespace", {"namespace", product->ns}));
     page_add(page, "proved", NULL);
@@ -163,7 +163,7 @@ static void add_commands(struct pull_request *pr)
                            is_chart && !is_own ? "pr-release" : NULL,
                            is_chart && existed ? "pr-adopt" : NULL};
     for (size_t i = 0; i < COUNT_OF(notes); i++)
-        variables = phrase_then(arena, variables, PLAIN_PHRASE(notes[i]));
+        variables = phrase_then(arena, variables, FIXED_PHRASE(notes[i]));
     str_vec words = {0};
     for (struct str rest = str_replace(arena, folder, STR(SITE_IN_PATH), STR("\n")), part;
          str_next(&part, &rest, '\n');)

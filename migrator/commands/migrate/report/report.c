@@ -14,7 +14,7 @@ void report_open_section(struct report *report, const char *id, const char *titl
                          struct phrase lede)
 {
     PAGE_ADD(&report->page, "section", {"id", str_of(id)},
-             PHRASE_ARGUMENT("title", PLAIN_PHRASE(title)), PHRASE_ARGUMENT("lede", lede));
+             PHRASE_ARGUMENT("title", FIXED_PHRASE(title)), PHRASE_ARGUMENT("lede", lede));
 }
 
 void report_fold(struct report *report, struct fold fold, size_t row)
@@ -100,7 +100,7 @@ static void add_history(struct report *report)
     struct phrase summary = chart_history_phrase(report->arena, migration);
     bool known = migration->history != HISTORY_NONE;
     report_open_section(report, "history", "history",
-                        known ? phrase_then(report->arena, summary, PLAIN_PHRASE("history-lede"))
+                        known ? phrase_then(report->arena, summary, FIXED_PHRASE("history-lede"))
                               : summary);
     if (known) {
         index_vec order = query_products_by_changes(report->stage);
@@ -109,7 +109,7 @@ static void add_history(struct report *report)
         if (order.count && products[order.items[0]].changes.count > most)
             most = products[order.items[0]].changes.count;
         page_add(&report->page, "history_table", NULL);
-        add_activity(report, PLAIN_PHRASE("chart-releases"), "kept", &migration->releases, most);
+        add_activity(report, FIXED_PHRASE("chart-releases"), "kept", &migration->releases, most);
         VEC_EACH (const size_t, index, &order)
             if (report_shows(report, *index))
                 add_activity(report, phrase_verbatim(report->arena, products[*index].name), "moved",
@@ -121,7 +121,7 @@ static void add_history(struct report *report)
 
 static void add_list(struct report *report, const char *heading, const phrase_vec *sentences)
 {
-    PAGE_ADD(&report->page, "list", PHRASE_ARGUMENT("heading", PLAIN_PHRASE(heading)));
+    PAGE_ADD(&report->page, "list", PHRASE_ARGUMENT("heading", FIXED_PHRASE(heading)));
     add_sentences(report, sentences);
     page_add(&report->page, "list_end", NULL);
 }
@@ -129,7 +129,7 @@ static void add_list(struct report *report, const char *heading, const phrase_ve
 static void add_proof(struct report *report)
 {
     const struct migration *migration = report->migration;
-    report_open_section(report, "proof", "proof", PLAIN_PHRASE("proof-lede"));
+    report_open_section(report, "proof", "proof", FIXED_PHRASE("proof-lede"));
     add_list(report, "proof-covers", &migration->covered);
     add_list(report, "proof-assumes", &migration->assumed);
     page_add(&report->page, "section_end", NULL);

@@ -9,11 +9,11 @@
 /* Far more than two ConfigMaps can hold. A larger file is a dump. */
 enum { MAX_MANIFEST_LEN = 4 * CONFIGMAP_MAX_DATA_LEN };
 
-static void add_comment(carried_rule_vec *comments, struct arena *arena, enum rule_kind kind,
+static void add_comment(rule_vec *comments, struct arena *arena, enum rule_kind kind,
                         struct str line)
 {
     if (str_starts(str_trim(line), STR("#")))
-        VEC_PUSH(arena, comments, (struct carried_rule){kind, str_copy(arena, str_trim(line))});
+        VEC_PUSH(arena, comments, (struct rule){kind, str_copy(arena, str_trim(line))});
 }
 
 /* One that is indented further belongs to the value before. */
@@ -22,7 +22,7 @@ static bool is_comment_of(struct str line, const struct node *key)
     return str_starts(str_trim(line), STR("#")) && str_find_byte(line, '#') < key->loc.column;
 }
 
-static void read_key(carried_rule_vec *comments, struct arena *arena, const str_vec *lines,
+static void read_key(rule_vec *comments, struct arena *arena, const str_vec *lines,
                      const struct node_pair *pair)
 {
     enum rule_kind kind = kind_of_data_key(pair->key->text);

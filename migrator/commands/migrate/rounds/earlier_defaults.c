@@ -12,9 +12,9 @@ static int check_product(struct arena *arena, const struct migration *migration,
 {
     line_vec carried = {0};
     VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
-        VEC_EACH (const struct carried_rule, rule, &configmap->carried)
+        VEC_EACH (const struct chart_entry, line, &configmap->carried)
             VEC_PUSH(arena, &carried,
-                     (struct chart_entry){.tests = rule->tests, .source = rule->source});
+                     (struct chart_entry){.tests = line->tests, .source = line->source});
     const char *file = outdir_previous(outdir, path_join(arena, product_folder(arena, product),
                                                          PRODUCT_CHART_FOLDER "/values.yaml"));
     /* The file comes first, since its owners may have followed the change. */

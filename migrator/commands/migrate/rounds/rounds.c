@@ -16,8 +16,11 @@ static void insert_product(struct migration *migration, struct arena *arena,
     struct product *place = &migration->products.items[index];
     memmove(place + 1, place, (migration->products.count - 1 - index) * sizeof *place);
     *place = *product;
-    VEC_EACH (struct entry, entry, &migration->entries)
+    VEC_EACH (struct entry, entry, &migration->entries) {
         entry->product += entry->product != NO_INDEX && entry->product >= index;
+        VEC_EACH (struct claim, claim, &entry->claims)
+            claim->product += claim->product != NO_INDEX && claim->product >= index;
+    }
 }
 
 static bool is_live(struct arena *arena, const struct inventory *inventory,
@@ -91,9 +94,8 @@ static struct losses find_losses(struct arena *arena, const struct inventory *in
                         &old->products.items[entry->product].configmaps.items[entry->configmap]);
     VEC_EACH (const struct product, product, &old->products)
         VEC_EACH (const struct planned_configmap, configmap, &product->configmaps)
-            VEC_EACH (const struct carried_rule, rule, &configmap->carried)
-                expect_rule(&losses, &(struct rule){.kind = rule->kind, .text = rule->text},
-                            rule->source.len || rule->tests.count, configmap);
+            VEC_EACH (const struct chart_entry, line, &configmap->carried)
+                expect_rule(&losses, &line->rule, line->source.len || line->tests.count, configmap);
     return losses;
 }
 

@@ -135,7 +135,7 @@ static void the_first_screen_says_what_must_be_true(void **state)
     struct migration *migration = sample_migration();
     VEC_PUSH(test_arena, &migration->sites,
              (struct planned_site){STR("paris.yaml"), .was_dumped = true});
-    VEC_PUSH(test_arena, &migration->assumed, PLAIN_PHRASE("assumes-kvs-blanks"));
+    VEC_PUSH(test_arena, &migration->assumed, FIXED_PHRASE("assumes-kvs-blanks"));
     struct str markdown = pull_request(migration), html = report(migration);
     struct str screens[] = {text_before(markdown, "\n## "), text_before(html, "</header>")};
     assert_true(count_of(screens[0], "\n") < 25);
@@ -147,18 +147,19 @@ static void the_first_screen_says_what_must_be_true(void **state)
     }
 }
 
-static void the_guards_of_an_earlier_round_count_as_guards(void **state)
+static void the_guards_of_an_earlier_round_are_counted_apart(void **state)
 {
     (void)state;
     struct migration *migration = sample_migration();
     struct planned_configmap *rules = migration->products.items[0].configmaps.items;
-    VEC_PUSH(test_arena, &rules->carried, (struct carried_rule){KIND_IGNORE_KVS, STR("/a/b/ x")});
     VEC_PUSH(test_arena, &rules->carried,
-             (struct carried_rule){KIND_PRE_SYNC, STR("/registry/m/")});
+             (struct chart_entry){{KIND_IGNORE_KVS, STR("/a/b/ x")}, .active = true});
+    VEC_PUSH(test_arena, &rules->carried,
+             (struct chart_entry){{KIND_PRE_SYNC, STR("/registry/m/")}, .active = true});
     rules->carried_notes = STR("from a/b\nignore-kvs-file.txt /a/b/ x <- /a/ x\n");
-    assert_contains(pull_request(migration), "| 3, and 1 already there | 2 |");
+    assert_contains(pull_request(migration), "| 3, and 1 already there | 1, and 1 already there |");
     struct str html = report(migration);
-    assert_contains(html, "<b>2</b> guards");
+    assert_contains(html, "<b>1</b> guard:");
     assert_contains(html, "3 entries and 1 rule already there and 2 guards");
     assert_contains(html, "It copies <code>/a/ x</code>");
 }
@@ -170,7 +171,7 @@ static void a_report_on_one_product_moves_no_other(void **state)
     struct str html;
     assert_ok(emit_report(&html, test_arena, migration, sample_stage(migration),
                           &migration->products.items[1], LANGUAGE_EN, test_diags));
-    assert_contains(html, "<b>1</b> of 2 entries move");
+    assert_contains(html, "<b>1</b> of the baseline&#39;s 2 entries move");
     assert_contains(html, "<b>0</b> guards");
     assert_contains(html, "7 entries · weight 0");
     assert_lacks(html, "argocd-override");
@@ -244,8 +245,8 @@ static void the_report_orders_the_layers_and_lists_each_once(void **state)
 static void an_empty_baseline_has_a_report(void **state)
 {
     (void)state;
-    struct migration migration = {.proved = true};
-    assert_contains(report(&migration), "<b>0</b> of 0 entries");
+    struct migration migration = {.file = STR("empty.yaml"), .proved = true};
+    assert_contains(report(&migration), "<b>0</b> of the baseline&#39;s 0 entries");
 }
 
 static void only_products_that_move_get_a_folder(void **state)
@@ -272,7 +273,7 @@ int main(void)
         TEST(the_pull_request_tells_what_a_reviewer_needs),
         TEST(a_product_with_a_chart_is_applied_with_helm),
         TEST(the_first_screen_says_what_must_be_true),
-        TEST(the_guards_of_an_earlier_round_count_as_guards),
+        TEST(the_guards_of_an_earlier_round_are_counted_apart),
         TEST(a_report_on_one_product_moves_no_other),
         TEST(the_chinese_pages_have_the_same_commands_and_no_english),
         TEST(users_text_adds_no_structure),

@@ -144,4 +144,11 @@ test_a_baseline_elsewhere_is_not_taken_for_a_leftover() {
     lacks printed 'delete it'
 }
 
+test_the_verdict_names_only_the_site_at_fault() {
+    { baseline sync-prefix: /a/ && layer a/rules sync-prefix: /b/; } | accepted >west.yaml
+    sed 's/status: accepted/status: rejected/' west.yaml >east.yaml
+    expect 1 status --cluster east=east.yaml --cluster west=west.yaml
+    equal "$(head -n 1 printed)" 'Something is wrong: east.'
+}
+
 run_tests "$@"

@@ -14,9 +14,9 @@ struct local {
 
 /* A value that is not there is JSON's null. Gives NULL where only Helm can tell, and, unless
  * lenient, where Helm would fail on a field of nothing. */
-const json_t *plain_value(const struct expr *expr, const struct local *locals, bool lenient);
+const json_t *lookup_value(const struct expr *expr, const struct local *locals, bool lenient);
 
 /* False where only Helm can tell. */
-bool plain_truth(bool *out, const json_t *value);
-bool plain_text(struct str *out, struct arena *arena, const struct expr *expr,
-                const struct local *locals, bool lenient);
+bool lookup_truth(bool *out, const json_t *value);
+bool lookup_text(struct str *out, struct arena *arena, const struct expr *expr,
+                 const struct local *locals, bool lenient);

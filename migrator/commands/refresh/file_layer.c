@@ -1,28 +1,28 @@
-#include "commands/refresh/sheet.h"
+#include "commands/refresh/file_layer.h"
 
 #include <inttypes.h>
 
-static struct line *add_line(struct sheet *sheet, struct arena *arena, const struct rule *rule,
-                             const guard_note_vec *notes)
+static struct line *add_line(struct file_layer *file_layer, struct arena *arena,
+                             const struct rule *rule, const guard_note_vec *notes)
 {
     struct line *line = ARENA_NEW(arena, struct line);
     const struct guard_note *note = guard_note_find(notes, rule->kind, rule->text);
-    *line = (struct line){.rule = *rule, .sheet = sheet, .portable = true};
+    *line = (struct line){.rule = *rule, .home = file_layer, .portable = true};
     if (note)
         line->note = *note;
-    VEC_PUSH(arena, &sheet->lines, line);
+    VEC_PUSH(arena, &file_layer->lines, line);
     return line;
 }
 
-struct sheet *sheet_of_layer(struct arena *arena, const struct layer *layer)
+struct file_layer *file_layer_of_layer(struct arena *arena, const struct layer *layer)
 {
-    struct sheet *sheet = ARENA_NEW(arena, struct sheet);
+    struct file_layer *file_layer = ARENA_NEW(arena, struct file_layer);
     guard_note_vec notes = guard_notes_read(arena, layer->guard_notes);
-    sheet->layer = layer;
+    file_layer->layer = layer;
     for (enum rule_kind kind = 0; kind < KIND_COUNT; kind++)
         VEC_EACH (const struct rule, rule, &layer->rules[kind])
-            add_line(sheet, arena, rule, &notes);
-    return sheet;
+            add_line(file_layer, arena, rule, &notes);
+    return file_layer;
 }
 
 static const struct chart_switch *find_assumed(const struct chart *assuming,
@@ -35,16 +35,16 @@ static const struct chart_switch *find_assumed(const struct chart *assuming,
     return NULL;
 }
 
-struct sheet *sheet_of_chart(struct arena *arena, const struct chart *chart,
-                             const struct layer *layer, const struct chart *assuming)
+struct file_layer *file_layer_of_chart(struct arena *arena, const struct chart *chart,
+                                       const struct layer *layer, const struct chart *assuming)
 {
-    struct sheet *sheet = ARENA_NEW(arena, struct sheet);
+    struct file_layer *file_layer = ARENA_NEW(arena, struct file_layer);
     guard_note_vec notes = guard_notes_read(arena, layer->guard_notes);
-    *sheet = (struct sheet){.layer = layer, .chart = chart};
+    *file_layer = (struct file_layer){.layer = layer, .chart = chart};
     proof_line_vec lines = chart_proof_lines(arena, chart);
     VEC_EACH (const struct proof_line, each, &lines) {
         const struct chart_entry *entry = each->line;
-        struct line *line = add_line(sheet, arena, &entry->rule, &notes);
+        struct line *line = add_line(file_layer, arena, &entry->rule, &notes);
         bool possible = true;
         line->printed = entry->source.len || entry_is_generated(entry);
         line->portable = entry->portable;
@@ -68,39 +68,39 @@ struct sheet *sheet_of_chart(struct arena *arena, const struct chart *chart,
                          str_printf(arena, "\n%d %.*s", entry->rule.kind, STR_ARG(entry->source)),
                          true});
         }
-        sheet->lines.count -= !possible;
+        file_layer->lines.count -= !possible;
     }
-    return sheet;
+    return file_layer;
 }
 
-struct sheet *sheet_copy(struct arena *arena, const struct sheet *sheet)
+struct file_layer *file_layer_copy(struct arena *arena, const struct file_layer *file_layer)
 {
-    struct sheet *copy = arena_copy(arena, sheet, 1, sizeof *sheet);
-    copy->lines = (sheet_line_vec){0};
-    VEC_EACH (const struct line *const, original, &sheet->lines) {
+    struct file_layer *copy = arena_copy(arena, file_layer, 1, sizeof *file_layer);
+    copy->lines = (file_line_vec){0};
+    VEC_EACH (const struct line *const, original, &file_layer->lines) {
         struct line *line = arena_copy(arena, *original, 1, sizeof *line);
-        line->sheet = copy;
+        line->home = copy;
         VEC_PUSH(arena, &copy->lines, line);
     }
     return copy;
 }
 
-struct sheet *sheet_find(const sheet_vec *sheets, struct str id)
+struct file_layer *file_layer_find(const file_layer_vec *layers, struct str id)
 {
-    VEC_EACH (struct sheet *const, sheet, sheets)
-        if (str_eq((*sheet)->layer->id, id))
-            return *sheet;
-    VEC_EACH (struct sheet *const, sheet, sheets)
-        if (str_eq((*sheet)->layer->migrated_as, id))
-            return *sheet;
+    VEC_EACH (struct file_layer *const, file_layer, layers)
+        if (str_eq((*file_layer)->layer->id, id))
+            return *file_layer;
+    VEC_EACH (struct file_layer *const, file_layer, layers)
+        if (str_eq((*file_layer)->layer->migrated_as, id))
+            return *file_layer;
     return NULL;
 }
 
-struct sheet *sheet_baseline(const sheet_vec *sheets)
+struct file_layer *file_layer_baseline(const file_layer_vec *layers)
 {
-    VEC_EACH (struct sheet *const, sheet, sheets)
-        if ((*sheet)->layer->is_baseline)
-            return *sheet;
+    VEC_EACH (struct file_layer *const, file_layer, layers)
+        if ((*file_layer)->layer->is_baseline)
+            return *file_layer;
     return NULL;
 }
 
@@ -114,27 +114,28 @@ static bool same_line(const struct line *a, const struct line *b)
     return same;
 }
 
-const struct line *sheet_find_line(const struct sheet *sheet, const struct line *line)
+const struct line *file_layer_find_line(const struct file_layer *file_layer,
+                                        const struct line *line)
 {
-    VEC_EACH (const struct line *const, each, &sheet->lines)
+    VEC_EACH (const struct line *const, each, &file_layer->lines)
         if (same_line(*each, line))
             return *each;
     return NULL;
 }
 
-guard_note_vec sheet_guard_notes(struct arena *arena, const struct sheet *sheet)
+guard_note_vec file_layer_guard_notes(struct arena *arena, const struct file_layer *file_layer)
 {
     guard_note_vec notes = {0};
-    VEC_EACH (const struct line *const, line, &sheet->lines)
+    VEC_EACH (const struct line *const, line, &file_layer->lines)
         if (line_is_guard(*line) &&
             !guard_note_find(&notes, (*line)->rule.kind, (*line)->rule.text))
             VEC_PUSH(arena, &notes, (*line)->note);
     return notes;
 }
 
-struct str sheet_line_identity(struct arena *arena, const struct line *line)
+struct str file_line_identity(struct arena *arena, const struct line *line)
 {
-    const struct layer *layer = line->sheet->layer;
+    const struct layer *layer = line->home->layer;
     struct buf out = {arena};
     buf_printf(&out, "%s %" PRId64 " %d %d ", layer->id.ptr, layer->weight, (int)line->rule.kind,
                line_is_guard(line));
@@ -149,6 +150,6 @@ const char *line_name(struct arena *arena, const struct line *line)
     if (!line)
         return "no rule";
     return str_printf(arena, "%s '%.*s' (%s)", kinds[line->rule.kind].data_key,
-                      STR_ARG(line->rule.text), line->sheet->layer->id.ptr)
+                      STR_ARG(line->rule.text), line->home->layer->id.ptr)
         .ptr;
 }

@@ -1,4 +1,4 @@
-#include "render/plain.h"
+#include "render/lookup.h"
 
 #include "helm/values.h"
 
@@ -15,14 +15,14 @@ static const json_t *follow(const json_t *value, struct str fields, bool lenient
     return value;
 }
 
-const json_t *plain_value(const struct expr *expr, const struct local *locals, bool lenient)
+const json_t *lookup_value(const struct expr *expr, const struct local *locals, bool lenient)
 {
     if (expr->type == EXPR_CHAIN) {
-        const json_t *base = plain_value(expr->parts.items[0], locals, lenient);
+        const json_t *base = lookup_value(expr->parts.items[0], locals, lenient);
         return follow(base, expr->fields, lenient || json_is_null(base));
     }
     if (expr_calls(expr, "index") && !expr->is_impure) {
-        const json_t *value = plain_value(expr->parts.items[1], locals, lenient);
+        const json_t *value = lookup_value(expr->parts.items[1], locals, lenient);
         for (size_t i = 2; i < expr->parts.count; i++) {
             struct str key = expr_string(expr->parts.items[i]);
             if (!key.len || str_contains(key, STR(".")) || str_contains(key, STR("\\")))
@@ -48,7 +48,7 @@ const json_t *plain_value(const struct expr *expr, const struct local *locals, b
     return json_is_string(value) ? value : NULL;
 }
 
-bool plain_truth(bool *out, const json_t *value)
+bool lookup_truth(bool *out, const json_t *value)
 {
     /* Whether Helm deletes a null depends on its version, and on the defaults under it. */
     bool has_only_nulls = json_object_size(value) > 0;
@@ -59,16 +59,16 @@ bool plain_truth(bool *out, const json_t *value)
     return value && !has_only_nulls;
 }
 
-bool plain_text(struct str *out, struct arena *arena, const struct expr *expr,
-                const struct local *locals, bool lenient)
+bool lookup_text(struct str *out, struct arena *arena, const struct expr *expr,
+                 const struct local *locals, bool lenient)
 {
     *out = expr_string(expr);
     if (out->len)
         return !str_contains(*out, STR("\\"));
     if (expr->type != EXPR_PIPE)
-        return value_print(out, arena, plain_value(expr, locals, lenient));
+        return value_print(out, arena, lookup_value(expr, locals, lenient));
     if (expr->parts.count != 2 || !str_is(expr->parts.items[1]->word, "quote") ||
-        !plain_text(out, arena, expr->parts.items[0], locals, lenient))
+        !lookup_text(out, arena, expr->parts.items[0], locals, lenient))
         return false;
     for (size_t i = 0; i < out->len; i++)
         if (out->ptr[i] < ' ' || out->ptr[i] > '~' || strchr("\"\\", out->ptr[i]))
