@@ -16,7 +16,8 @@ const struct option baseline_options[] = {
 #define VALUE_ROWS \
     {"values", "FILE", "values over the chart's own, as in Helm", 'f', .repeatable = true}, \
     {"set", "KEY=VALUE", "a value over those, as in Helm", .repeatable = true}, \
-    {"set-string", "KEY=VALUE", "the same, but the value is always a string", .repeatable = true}
+    {"set-string", "KEY=VALUE", "like --set, but the value is always a string", \
+     .repeatable = true}
 #define SETTING_ROWS \
     {"products", "FILE", "the products, sites and settings (default: ./" PRODUCTS_FILE ")"}, \
     {"accept", "CODE", "go on in spite of that risk; 'syncrules help codes' lists them", \
@@ -43,6 +44,13 @@ const struct option chart_options[] = {
     {"skip-rejected", NULL, "leave a rejected source out, with a warning"}, \
     SETTING_ROWS, \
     {"strict", NULL, "end with status 1 on warnings too"}
+#define SITE_ROWS \
+    {"cluster", "[NAME=]DUMP", \
+     "every ConfigMap of one site, with its name in products.yaml; repeat it for each site", \
+     .repeatable = true}, \
+    {"previous", "FILE", \
+     "a site's last snapshot.json, for sources that are not accepted; one for all sites, or one " \
+     "for each --cluster", .repeatable = true}
 /* clang-format on */
 
 const struct option source_options[] = {
@@ -53,13 +61,7 @@ const struct option source_options[] = {
 };
 
 const struct option site_options[] = {
-    {"cluster", "[NAME=]DUMP",
-     "every ConfigMap of one site, with its name in products.yaml; repeat it for each site",
-     .repeatable = true},
-    {"previous", "FILE",
-     "a site's last snapshot.json, for the version in force of a source that is not accepted; one "
-     "for all sites, or one for each, in the same order",
-     .repeatable = true},
+    SITE_ROWS,
     SOURCE_ROWS,
     {0},
 };
@@ -73,15 +75,12 @@ const struct option reading_options[] = {
 
 const struct option rollout_options[] = {
     {"plan", "OUT", "the folder that migrate wrote", .required = true},
-    {"previous", "FILE",
-     "a site's last snapshot.json, for the version in force of a source that is not accepted; one "
-     "for all "
-     "sites, or one for each --cluster, in the same order",
-     .repeatable = true},
-    {"baseline", "NS/NAME", "the baseline, which must be the plan's (default: the plan's)"},
-    {"kvs-separator", "TEXT", "the kvs separator, likewise"},
-    {"kvs-opaque", NULL, "that kvs rules are not parsed, likewise", .excludes = "kvs-separator"},
-    {"namespace", "NS", "the Helm release's namespace, likewise", 'n'},
+    SITE_ROWS,
+    {"baseline", "NS/NAME", "the baseline, which must be the plan's"},
+    {"kvs-separator", "TEXT", "the kvs separator, which must be the plan's"},
+    {"kvs-opaque", NULL, "do not parse kvs rules, if the plan did not",
+     .excludes = "kvs-separator"},
+    {"namespace", "NS", "the Helm release's namespace, which must be the plan's", 'n'},
     SETTING_ROWS,
     {0},
 };

@@ -34,9 +34,6 @@ static const struct option options[] = {
     {"product", "NAME", "one of the plan's products; repeat it to clean up several in one patch",
      .repeatable = true},
     {"all", NULL, "take every product that is ready", .excludes = "product"},
-    {"cluster", "[NAME=]DUMP",
-     "every ConfigMap of one site, with its name in products.yaml; repeat it for each site",
-     .repeatable = true},
     {"stable-for", "TIME",
      "how long the ConfigMaps must have been accepted when the dump was taken: 0, 90s, 30m, 2d, "
      "1h30m "

@@ -58,12 +58,12 @@ const struct command cmd_compile = {
         "applies instead. A kvs line under --kvs-opaque stops it with status 3. Status patches are "
         "written either way; SOURCE_DATE_EPOCH sets their "
         "time.",
-    .examples = "# The chart's baseline and the products' rules, straight from git\n"
-                "syncrules compile chart:main:chart git:main:rules -o out\n"
-                "# Follow a cluster: a broken update keeps its last accepted version\n"
-                "kubectl get configmaps -A -o yaml > cluster.yaml\n"
-                "syncrules compile cluster.yaml -o out --previous out/snapshot.json "
-                "--status-dir patches\n",
+    .examples =
+        "# The chart's baseline and the products' rules, straight from git\n"
+        "syncrules compile chart:HEAD:chart git:HEAD:rules -o snapshot\n"
+        "# Follow a cluster: from the second run on, a broken update keeps its last version\n"
+        "syncrules compile cluster.yaml -o snapshot\n"
+        "syncrules compile cluster.yaml -o snapshot --previous snapshot/snapshot.json\n",
     .options = {compile_options, source_options, reading_options, chart_options},
     .run = run_compile,
 };

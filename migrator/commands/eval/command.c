@@ -116,7 +116,7 @@ const struct command cmd_eval = {
         "# What would be replicated from this cluster?\n"
         "etcdctl get /registry/ --prefix -w json | syncrules eval --rules rules/ --summary\n"
         "# Which rules decide none of these keys?\n"
-        "syncrules eval keys.txt --snapshot out/snapshot.bin --summary --coverage\n",
+        "syncrules eval keys.txt --snapshot snapshot/snapshot.bin --summary --coverage\n",
     .options = {decider_options, eval_options, coverage_options, reading_options, source_options,
                 chart_options},
     .run = run_eval,

@@ -10,6 +10,8 @@
     " baseline budget kvs-opaque kvs-separator max-guards path previous reading rendered " \
     "set-string skip-rejected strict "
 
+enum { MIN_SHARING_COMMANDS = 3 };
+
 static const struct markup *const markups[] = {
     [HELP_TEXT] = &text_markup, [HELP_MAN] = &man_markup, [HELP_MARKDOWN] = &markdown_markup};
 
@@ -128,26 +130,69 @@ static void add_description(struct buf *out, const struct markup *markup, struct
     }
 }
 
-static void add_options(struct buf *out, const struct markup *markup, const struct command *command,
-                        bool rare)
+static struct definition option_definition(struct arena *arena, const struct option *option)
 {
-    struct arena *arena = out->arena;
-    definition_vec list = {0};
-    option_vec options = command_options(arena, command);
-    VEC_EACH (const struct option, option, &options) {
-        bool add_note = option->repeatable && !strstr(option->help, "repeat");
-        struct str meaning =
-            str_printf(arena, "%s%s", option->help, add_note ? " (repeatable)" : "");
-        if (word_is_among(str_of(option->name), RARE_OPTIONS) == rare)
-            VEC_PUSH(arena, &list, (struct definition){option_term(arena, option), meaning});
-    }
-    if (!list.count)
-        return;
-    markup->heading(out, rare ? STR("Rarer options") : STR("Options"));
-    markup->definitions(out, &list);
+    bool add_note = option->repeatable && !strstr(option->help, "repeat");
+    return (struct definition){
+        option_term(arena, option),
+        str_printf(arena, "%s%s", option->help, add_note ? " (repeatable)" : "")};
 }
 
-static void add_command(struct buf *out, const struct markup *markup, const struct command *command)
+static const struct option *find_option(const option_vec *options, const char *name)
+{
+    VEC_EACH (const struct option, option, options)
+        if (strcmp(option->name, name) == 0)
+            return option;
+    return NULL;
+}
+
+/* Commands may give one name different meanings. */
+static bool has_with_same_meaning(const option_vec *options, const struct option *option)
+{
+    const struct option *namesake = find_option(options, option->name);
+    return namesake && strcmp(namesake->help, option->help) == 0;
+}
+
+/* Those that the whole manual describes once, and not under each command. */
+static option_vec shared_options(struct arena *arena)
+{
+    option_vec all = {0}, shared = {0};
+    for (size_t i = 0; commands[i]; i++) {
+        option_vec options = command_options(arena, commands[i]);
+        VEC_EACH (const struct option, option, &options)
+            VEC_PUSH(arena, &all, *option);
+    }
+    VEC_EACH (const struct option, option, &all) {
+        size_t users = 0;
+        VEC_EACH (const struct option, other, &all)
+            users += !strcmp(other->name, option->name) && !strcmp(other->help, option->help);
+        if (users >= MIN_SHARING_COMMANDS && !find_option(&shared, option->name))
+            VEC_PUSH(arena, &shared, *option);
+    }
+    return shared;
+}
+
+static void add_options(struct buf *out, const struct markup *markup, const option_vec *options)
+{
+    definition_vec everyday = {0}, rare = {0};
+    VEC_EACH (const struct option, option, options) {
+        definition_vec *list =
+            word_is_among(str_of(option->name), RARE_OPTIONS) ? &rare : &everyday;
+        VEC_PUSH(out->arena, list, option_definition(out->arena, option));
+    }
+    if (everyday.count) {
+        markup->heading(out, STR("Options"));
+        markup->definitions(out, &everyday);
+    }
+    if (rare.count) {
+        markup->heading(out, STR("Rarer options"));
+        markup->definitions(out, &rare);
+    }
+}
+
+/* Of the options in shared, it gives only the names. */
+static void add_command(struct buf *out, const struct markup *markup, const struct command *command,
+                        const option_vec *shared)
 {
     struct arena *arena = out->arena;
     markup->paragraph(out, str_printf(arena, "%c%s.", toupper((unsigned char)command->summary[0]),
@@ -156,8 +201,18 @@ static void add_command(struct buf *out, const struct markup *markup, const stru
     markup->code(out, usage_line(arena, command));
     add_description(out, markup, without_final_breaks(str_of(command->description)));
 
-    add_options(out, markup, command, false);
-    add_options(out, markup, command, true);
+    option_vec options = command_options(arena, command), own = {0};
+    str_vec names = {0};
+    VEC_EACH (const struct option, option, &options) {
+        if (has_with_same_meaning(shared, option))
+            VEC_PUSH(arena, &names, str_printf(arena, "--%s", option->name));
+        else
+            VEC_PUSH(arena, &own, *option);
+    }
+    add_options(out, markup, &own);
+    if (names.count)
+        markup->paragraph(
+            out, str_printf(arena, "Shared options: %s", str_join(arena, &names, ", ").ptr));
     markup->heading(out, STR("Examples"));
     markup->code(out, without_final_breaks(str_of(command->examples)));
 }
@@ -177,7 +232,7 @@ struct str help_command(struct arena *arena, const struct command *command, enum
         markup->title(&out, STR(SUMMARY));
     if (format != HELP_TEXT)
         markup->section(&out, str_printf(arena, "syncrules %s", command->name));
-    add_command(&out, markup, command);
+    add_command(&out, markup, command, &(option_vec){0});
     return buf_str(&out);
 }
 
@@ -188,9 +243,12 @@ struct str help_manual(struct arena *arena, enum help_format format)
     add_overview(&out, markup, markup->section);
     markup->section(&out, STR("Environment"));
     add_list(&out, markup, variables);
+    option_vec shared = shared_options(arena);
+    markup->section(&out, STR("Shared options"));
+    add_options(&out, markup, &shared);
     for (size_t i = 0; commands[i]; i++) {
         markup->section(&out, str_printf(arena, "syncrules %s", commands[i]->name));
-        add_command(&out, markup, commands[i]);
+        add_command(&out, markup, commands[i], &shared);
     }
     return buf_str(&out);
 }

@@ -23,9 +23,6 @@ static enum exit_status run_rollback(struct invocation *run)
 
 static const struct option options[] = {
     {"product", "NAME", "one of the plan's products", .required = true},
-    {"cluster", "[NAME=]DUMP",
-     "every ConfigMap of one site, with its name in products.yaml; repeat it for each site",
-     .repeatable = true},
     {"way", "delete|unlabel|restore",
      "how the script takes the ConfigMaps back (default: the first that is proved)"},
     {"format", "text|json|patch",
