@@ -105,10 +105,11 @@ static void check_unedited(const struct listing *listing, const char *name, stru
     const char *path = path_join(listing->arena, listing->root, name);
     struct str content;
     /* One that cannot be read may hold an edit. */
-    bool is_read = file_read(&content, listing->arena, path, SIZE_MAX / 2, &(struct diags){listing->arena}) == 0;
+    bool is_read = file_read(&content, listing->arena, path, SIZE_MAX / 2,
+                             &(struct diags){listing->arena}) == 0;
     if (is_read ? str_is(digest, digest_of(listing->arena, content)) : access(path, F_OK) != 0)
         return;
-VEC_EACH (const struct file_content, file, listing->next)
+    VEC_EACH (const struct file_content, file, listing->next)
         if (is_read && strcmp(file->path, name) == 0 && str_eq(file->content, content))
             return;
     diag_risk(listing->diags, (struct location){path}, "edited-output",

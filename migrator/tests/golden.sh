@@ -17,6 +17,7 @@ show() {
 show_files() { tail -n +1 "$@"; }
 
 # golden NAME: standard input is that file.
+# shellcheck disable=SC2031 # each test has a HOME of its own
 golden() {
     sed "s|$HOME|~|g" >"$HOME/actual"
     [ -z "${UPDATE_GOLDEN:-}" ] || cp "$HOME/actual" "$TESTDATA/golden/$1.txt"
@@ -66,10 +67,10 @@ dump_fleet() {
     local site
     for site in beijing shanghai; do
         {
-            helm template etcd-sync "$1" -n cpaas-system -f sites/$site.yaml
-            helm template asm ../teams/asm/charts/asm -n istio-system -f sites/$site.yaml | accepted
-            kustomize build ../teams/devops/deploy/overlays/$site | accepted
-        } >../$site.yaml
+            helm template etcd-sync "$1" -n cpaas-system -f "sites/$site.yaml"
+            helm template asm ../teams/asm/charts/asm -n istio-system -f "sites/$site.yaml" | accepted
+            kustomize build "../teams/devops/deploy/overlays/$site" | accepted
+        } >"../$site.yaml"
     done
 }
 
@@ -80,8 +81,8 @@ test_fleet() {
     {
         show migrate --branches -o ../out
         for team in asm devops; do
-            git -C ../teams/$team diff main syncrules/$team
-            git -C ../teams/$team merge -q syncrules/$team
+            git -C "../teams/$team" diff main "syncrules/$team"
+            git -C "../teams/$team" merge -q "syncrules/$team"
         done
         show_files ../out/products/asm/PR.md
         dump_fleet charts/etcd-sync

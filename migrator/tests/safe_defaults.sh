@@ -186,7 +186,7 @@ test_no_other_dump_stands_in_for_a_site() {
     product a 'prefixes: [/a/]'
     local site
     for site in east west north; do
-        sed "s/^metadata:/&\n  uid: $site/" "$TEMPLATE" >$site.yaml
+        sed "s/^metadata:/&\n  uid: $site/" "$TEMPLATE" >"$site.yaml"
     done
     migrate --cluster east.yaml --cluster west.yaml
     accepted <out/products/a/configmap.yaml | tee -a east.yaml west.yaml >>north.yaml

@@ -8,12 +8,11 @@
 #include "support/charts.h"
 #include "support/shell.h"
 
-#define FUNCTIONS                                                                                \
-    "chart() { mkdir -p $1/templates; printf 'name: %s\\n%s\\n' $2 \"${3:-}\" > $1/Chart.yaml; " \
-    "}\n"                                                                                        \
-    "sync() { chart $1 etcd-sync; echo own > $1/templates/" CHART_FILE_NAME "; }\n"              \
-    "commit() { git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit " \
-    "-qm a; }\n"
+/* Makes the folder a repository with one of the layouts of layouts.bash. */
+static void lay_out(const char *layout, const char *folder)
+{
+    shell_expect(0, "bash \"$TESTDATA/../migrator/helm/tests/layouts.bash\" %s %s", layout, folder);
+}
 
 static int locate(struct located *out, const char *folder, const char *path, bool in_git)
 {
@@ -33,21 +32,17 @@ static int locate(struct located *out, const char *folder, const char *path, boo
 }
 
 static const struct {
-    const char *script, *path, *section;
+    const char *layout, *path, *section;
     bool is_packed;
 } shippings[] = {
-    {"sync a", "a", ""},
-    {"chart top top; sync top/charts/a", "top/charts/a", "etcd-sync"},
-    {"chart top top; sync top/charts/a", "top", "etcd-sync"},
-    {"chart top top; chart top/charts/m mid 'dependencies: [{name: etcd-sync, alias: dr}]'\n"
-     "sync top/charts/m/charts/a",
-     "top/charts/m/charts/a", "mid.dr"},
-    {"chart top top 'dependencies: [{name: etcd-sync, repository: \"file://../a\"}]'; sync a", "a",
-     "etcd-sync"},
-    {"chart top top; sync a; mkdir top/charts; ln -s ../../a top/charts/b", "a", "etcd-sync"},
-    {"sync a; tar czf a.tgz a; rm -r a", "a.tgz", "", true},
-    {"chart top top; sync a; mkdir top/charts; tar --format=pax -czf top/charts/a.tgz a; rm -r a",
-     "top", "etcd-sync", true},
+    {"alone", "a", ""},
+    {"in_umbrella", "top/charts/a", "etcd-sync"},
+    {"in_umbrella", "top", "etcd-sync"},
+    {"two_levels_down", "top/charts/m/charts/a", "mid.dr"},
+    {"beside_umbrella", "a", "etcd-sync"},
+    {"linked_into_umbrella", "a", "etcd-sync"},
+    {"packed", "a.tgz", "", true},
+    {"packed_in_umbrella", "top", "etcd-sync", true},
 };
 
 static void finds_the_outermost_chart(void **state)
@@ -55,8 +50,7 @@ static void finds_the_outermost_chart(void **state)
     (void)state;
     for (size_t i = 0; i < COUNT_OF(shippings); i++) {
         const char *folder = str_printf(test_arena, "%zu/near/repo", i).ptr;
-        shell_expect(0, "%smkdir -p %s; cd %s\n%s\ncommit", FUNCTIONS, folder, folder,
-                     shippings[i].script);
+        lay_out(shippings[i].layout, folder);
         for (int in_git = 0; in_git < 2; in_git++) {
             struct located found;
             if (locate(&found, folder, shippings[i].path, in_git) < 0)
@@ -73,13 +67,7 @@ static void follows_links_and_submodules(void **state)
 {
     (void)state;
     struct located found;
-    shell_expect(
-        0, "%s",
-        FUNCTIONS
-        "mkdir lib repo; (cd lib; chart . common; commit); cd repo; sync a\n"
-        "mkdir lists; echo listed > lists/x; ln -s ../lists a/files; ln -s . a/loop\n"
-        "git init -q; git -c protocol.file.allow=always submodule -q add ../lib a/charts/common\n"
-        "commit; echo changed > a/charts/common/Chart.yaml");
+    lay_out("with_links_and_a_submodule", "repo");
     assert_ok(locate(&found, "repo", "a", true));
     const file_set *files = &found.package.files;
     assert_str(file_set_find(files, STR("files/x"))->bytes, "listed\n");
@@ -91,10 +79,7 @@ static void asks_which_of_two_umbrellas(void **state)
 {
     (void)state;
     struct located found;
-    shell_expect(0, "%s",
-                 FUNCTIONS
-                 "mkdir repo; cd repo; sync a; for top in x y; do chart $top $top "
-                 "'dependencies: [{name: etcd-sync, repository: \"file://../a\"}]'; done; commit");
+    lay_out("beside_two_umbrellas", "repo");
     assert_int_equal(locate(&found, "repo", "a", true), -1);
     assert_contains(test_diags_text(), "x, y [several-umbrellas]");
     assert_ok(locate(&found, "repo", "y", true));
@@ -106,13 +91,10 @@ static void takes_an_ignored_dependency_from_the_work_tree(void **state)
 {
     (void)state;
     struct located found;
-    shell_expect(0, "%s",
-                 FUNCTIONS
-                 "chart lib common; mkdir repo; cd repo; sync a; echo '*.tgz' > .gitignore\n"
-                 "echo 'dependencies: [{name: common}]' >> a/Chart.yaml; commit");
-    assert_int_equal(locate(&found, "repo", "a", true), -1);
+    lay_out("without_its_dependency", "bare");
+    assert_int_equal(locate(&found, "bare", "a", true), -1);
     assert_contains(test_diags_text(), "[missing-dependency]");
-    shell_expect(0, "mkdir repo/a/charts; tar czf repo/a/charts/common-1.0.0.tgz lib");
+    lay_out("with_an_ignored_dependency", "repo");
     assert_ok(locate(&found, "repo", "a", true));
     assert_contains(test_diags_text(), "[uncommitted-dependency]");
     assert_int_equal(found.package.charts.count, 2);
@@ -122,7 +104,7 @@ static void refuses_an_archive_that_is_cut_short(void **state)
 {
     (void)state;
     struct located found;
-    shell_expect(0, "%s", FUNCTIONS "sync a; tar czf whole.tgz a; head -c 90 whole.tgz > a.tgz");
+    lay_out("packed_and_cut_short", ".");
     assert_int_equal(locate(&found, ".", "a.tgz", false), -1);
     assert_contains(test_diags_text(), "[invalid-archive]");
 }
@@ -196,8 +178,8 @@ static void any_change_to_a_map_that_is_not_new_may_reach_the_file(void **state)
 static void an_umbrella_s_globals_lie_over_a_section_s(void **state)
 {
     (void)state;
-    shell_expect(0, "%schart top top; sync top/charts/a; echo 'global: {a: top}' > top/values.yaml",
-                 FUNCTIONS);
+    lay_out("in_umbrella", ".");
+    test_write("top/values.yaml", STR("global: {a: top}"));
     struct chart_options options = {0};
     VEC_PUSH(test_arena, &options.value_files,
              str_of(test_write("1.yaml", STR("global: {b: top}"))));
@@ -209,10 +191,6 @@ static void an_umbrella_s_globals_lie_over_a_section_s(void **state)
                "{\"global\": {\"b\": \"top\", \"c\": \"own\", \"d\": \"own\"}}");
     assert_int_equal(context->given.sets.count, 0);
 }
-
-#define IN_UMBRELLA                                                                     \
-    "chart top top 'dependencies: [{name: etcd-sync, alias: dr}]'; sync top/charts/a\n" \
-    "echo '{{ .Values.a }}{{ .Values.b }}' > top/charts/a/templates/" CHART_FILE_NAME
 
 /* What Helm gets. */
 static void assert_top_values(struct chart_options options, const char *expected)
@@ -226,7 +204,7 @@ static void assert_top_values(struct chart_options options, const char *expected
 static void a_site_s_file_keeps_the_umbrella_s_values_apart(void **state)
 {
     (void)state;
-    shell_expect(0, "%s", FUNCTIONS IN_UMBRELLA);
+    lay_out("under_an_alias", ".");
     struct chart_options options = {0};
     VEC_PUSH(test_arena, &options.value_files,
              str_of(test_write("site.yaml", STR("{a: 1, pw: x, dr: {b: 2}}"))));
@@ -238,7 +216,7 @@ static void a_site_s_file_keeps_the_umbrella_s_values_apart(void **state)
 static void a_null_deletes_the_whole_section(void **state)
 {
     (void)state;
-    shell_expect(0, "%s", FUNCTIONS IN_UMBRELLA);
+    lay_out("under_an_alias", ".");
     struct chart_options options = {0};
     VEC_PUSH(test_arena, &options.value_files, str_of(test_write("1.yaml", STR("dr: {a: 1}"))));
     VEC_PUSH(test_arena, &options.sets, STR("dr.b=2,dr=null"));

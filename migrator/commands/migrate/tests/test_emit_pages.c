@@ -53,25 +53,18 @@ static void the_filler_escapes_once_and_knows_its_holes(void **state)
 }
 
 /* Runs the sh blocks with programs that only log their arguments, each in <>. */
-static struct str commands_run(const struct migration *migration)
+static struct str commands_run(struct str markdown)
 {
-    test_write("PR.md", pull_request(migration));
-    return shell_expect(0, "log() { echo \"$(printf '<%%s>' \"$@\")\" >&2; }\n"
-                           "kubectl() { log kubectl \"$@\"; [ \"$2\" != namespace ] || "
-                           "[ \"$1\" = create ]; }\n"
-                           "syncrules() { cat >/dev/null; log syncrules \"$@\"; }\n"
-                           "helm() { log helm \"$@\"; }\n"
-
-                           "mktemp() { echo 'my dump'; }; VALUES='my values'\n"
-                           "sed -n '/^```sh$/,/^```$/p' PR.md | grep -v '^```' > commands\n"
-                           ". ./commands\n")
+    test_write("PR.md", markdown);
+    return shell_expect(0,
+                        "bash \"$TESTDATA/../migrator/commands/migrate/tests/log_commands.bash\"")
         .err;
 }
 
 static void the_commands_run_word_for_word(void **state)
 {
     (void)state;
-    assert_str(commands_run(sample_migration()),
+    assert_str(commands_run(pull_request(sample_migration())),
                "<kubectl><create><namespace><argocd>\n"
                "<kubectl><get><cm><-A><-o><yaml><--show-managed-fields>\n"
                "<kubectl><kustomize><./rules/argocd>\n"
@@ -91,7 +84,7 @@ static void the_commands_carry_unusual_settings_as_single_words(void **state)
     for (int i = 0; i < 8000; i++)
         sample_add_moved(migration, 0, KIND_SYNC_EQUAL,
                          str_printf(test_arena, "/registry/secrets/argocd/secret-%d", i));
-    struct str log = commands_run(migration);
+    struct str log = commands_run(pull_request(migration));
     assert_contains(log, "<apply><--server-side><-k><./rules/it's $HOME `x`>\n");
     assert_contains(log, "<--apply><-><--baseline><kube-system/etcd-sync-ignore-text>"
                          "<--kvs-separator>< ;| >\n");
@@ -121,7 +114,7 @@ static void a_product_with_a_chart_is_applied_with_helm(void **state)
     struct migration *migration = sample_migration();
     migration->products.items[0].ship = SHIP_HELM;
     VEC_PUSH(test_arena, &migration->entries.items[1].line.tests, (struct switch_test){0, true});
-    struct str log = commands_run(migration);
+    struct str log = commands_run(pull_request(migration));
     assert_contains(
         log, "<helm><upgrade><--install><argocd-etcd-sync-rules><./rules/argocd/chart><-n><argocd>"
              "<--values=my values><--create-namespace><--take-ownership>\n");
@@ -198,10 +191,8 @@ static void the_chinese_pages_have_the_same_commands_and_no_english(void **state
         for (size_t word = 0; word < COUNT_OF(english); word++)
             assert_lacks(pages[i], english[word]);
     }
-    test_write("zh.md", pages[0]);
-    test_write("en.md", pull_request(migration));
-    shell_expect(0, "for l in en zh; do sed -n '/^```sh$/,/^```$/p' $l.md > $l.sh; done; test -s "
-                    "en.sh && cmp en.sh zh.sh");
+    assert_contains(commands_run(pages[0]), "<kubectl>");
+    assert_str(commands_run(pages[0]), commands_run(pull_request(migration)).ptr);
 }
 
 static size_t cell_borders(struct str markdown)
