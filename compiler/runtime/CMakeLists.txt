@@ -2,9 +2,12 @@
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     cmake_minimum_required(VERSION 3.20)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type")
-    project(syncrules VERSION 1.0.0 LANGUAGES C)
+    project(syncrules LANGUAGES C)
     include(GNUInstallDirs)
 endif()
+
+# The library has its own version, since a new SOVERSION makes every program link again.
+set(library_version 1.0.0)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(runtime_objects OBJECT ${sources})
@@ -15,8 +18,7 @@ set_target_properties(runtime_objects PROPERTIES
 add_library(runtime STATIC $<TARGET_OBJECTS:runtime_objects>)
 target_include_directories(runtime INTERFACE ..)
 add_library(runtime_shared SHARED $<TARGET_OBJECTS:runtime_objects>)
-set_target_properties(runtime_shared PROPERTIES
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(runtime_shared PROPERTIES VERSION ${library_version} SOVERSION 1)
 set_target_properties(runtime runtime_shared PROPERTIES OUTPUT_NAME syncrules)
 set_property(GLOBAL APPEND PROPERTY SYNCRULES_MODULES runtime)
 

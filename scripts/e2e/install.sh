@@ -22,7 +22,7 @@ try_installation() {
     read -r -a flags < <(PKG_CONFIG_PATH=${pc%/*} pkg-config --cflags --libs syncrules)
     cc -std=c11 -Wall -Werror consumer.c "${flags[@]}" -o shared
     cc -std=c11 -Wall -Werror consumer.c "${flags[@]}" -static -o static
-    readelf -d shared | grep -q 'libsyncrules\.so' || die "the shared library was not used"
+    readelf -d shared | grep -q 'libsyncrules\.so\.1\]' || die "libsyncrules.so.1 was not used"
     LD_LIBRARY_PATH=${pc%/*/*} ./shared "$out/snapshot.bin"
     ./static "$out/snapshot.bin"
 }
