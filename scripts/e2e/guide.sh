@@ -42,7 +42,10 @@ export -f process_sites syncrules die
 bash -euo pipefail guide >said 2>&1 || die "$(tail -n 30 said)"
 ! grep -E '(^|: )(warning|error):' said || die "a command of the guide has warned"
 git -C build/fleet/teams/devops diff main syncrules/refresh | grep -q '^+.*/pipelineruns/'
-git -C build/fleet/platform diff | grep -q '^+ */registry/tekton.dev/' || die "nothing came back"
+git -C build/fleet/platform show | grep '^+ */registry/tekton.dev/' >said || die "nothing came back"
+for site in beijing shanghai; do
+    ! grep -q 'name: devops-rules' "build/fleet/$site.yaml" || die "$site has kept devops' rules"
+done
 
 step "follow a cluster from run to run, as the page on snapshots does"
 awk '/^```/ { inside = /sh$/; next } inside' "$ROOT/docs/snapshot-format.md" >follow
