@@ -19,7 +19,7 @@ void region_drop_unreached(struct region *region, const bool *droppable);
  * under every reading. False says nothing of other events. */
 bool region_plainly_decided_by(const struct region *region, const struct placed_rule *certain);
 
-/* By rank: can a pattern lead this layer to "ignore" an event that another layer's pattern syncs?
- * That takes a filter which the other layer lacks, and no prefix that is asked before the pattern.
- */
+/* One flag for each layer, by rank. It is set if the layer has a pattern, no prefix that is asked
+ * before it, and a filter that some other layer with a pattern lacks. The two patterns can then
+ * give one event opposite verdicts. */
 const bool *region_filtered_layers(const struct region *region);

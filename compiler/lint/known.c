@@ -13,7 +13,7 @@ struct marks {
     guard_note_vec guards;
 };
 
-static bool is_known(struct lint *lint, struct marks *marks, const struct subject *subject,
+static bool is_known(struct lint *lint, struct marks *marks, const struct lint_subject *subject,
                      enum lint_id id)
 {
     const struct rule *rule = subject->rule;
@@ -42,7 +42,8 @@ void lint_drop_known(struct lint *lint)
     size_t kept = 0;
     VEC_EACH (const struct diag, diag, &lint->diags->list) {
         enum lint_id id = lint_of_code(str_of(diag->code));
-        const struct subject *subject = id < LINT_COUNT ? subject_at(&subjects, diag->loc) : NULL;
+        const struct lint_subject *subject =
+            id < LINT_COUNT ? subject_at(&subjects, diag->loc) : NULL;
         if (!subject || !is_known(lint, &marks[subject->source - sources->items], subject, id))
             lint->diags->list.items[kept++] = *diag;
     }

@@ -59,7 +59,7 @@ struct str fingerprint_of_text(struct arena *arena, const struct chart *chart, s
     if (!template_is_pure(arena, text)) {
         add_statements(&reached, &VEC_LAST(&context->files)->tree.pieces, NULL);
         VEC_EACH (const struct library_file, file, &context->files)
-            VEC_EACH (const struct definition, definition, &file->tree.definitions)
+            VEC_EACH (const struct named_template, definition, &file->tree.definitions)
                 buf_add(&reached, definition->source);
     }
     text = buf_str(&reached);

@@ -91,6 +91,7 @@ int sites_require_all(const planned_site_vec *planned, const planned_site_vec *g
         diag_risk(diags, NO_LOCATION, "site-missing",
                   "the plan has %zu %s, and no dump is known to be of %s", planned->count,
                   plural(planned->count, "site", "sites"), str_join(arena, &missing, ", ").ptr);
-    diag_set_fix(diags, "give every site's own with --cluster, since all of them get the chart");
+    diag_set_fix(diags, "give --cluster %s=DUMP, since every site gets the chart",
+                 missing.items[0].ptr);
     return status;
 }

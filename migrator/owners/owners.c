@@ -3,6 +3,8 @@
 #include "owners/claims.h"
 #include "stage/queries.h"
 
+#include <assert.h>
+
 int owners_pick(struct migration *migration, struct arena *arena, const struct products *products,
                 struct diags *diags)
 {
@@ -19,6 +21,7 @@ int owners_pick(struct migration *migration, struct arena *arena, const struct p
     status = status < 0 ? -1 : stage_put_claims(stage, migration, diags);
     owner_row_vec owners = query_owners(stage);
     VEC_EACH (const struct owner_row, row, &owners) {
+        assert(migration->entries.items && row->entry < migration->entries.count);
         struct entry *entry = &migration->entries.items[row->entry];
         entry->owner = row->owner;
         entry->product = row->product;

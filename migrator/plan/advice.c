@@ -23,7 +23,7 @@ static const struct {
 };
 
 struct trial {
-    struct change change;
+    struct plan_change change;
     struct plan_trial plan;
 };
 
@@ -61,7 +61,7 @@ static const struct chart_entry *blocker_of(const struct migration *migration, s
 }
 
 /* The whole plan after the change; NULL if there is no work left to find out. */
-static const struct trial *try_change(struct advisor *advisor, struct change change)
+static const struct trial *try_change(struct advisor *advisor, struct plan_change change)
 {
     struct arena *arena = advisor->arena;
     const struct migration *migration = advisor->migration;
@@ -91,7 +91,7 @@ static const struct trial *try_change(struct advisor *advisor, struct change cha
 
 /* Only as they are, since turning one changes replication; and not where sites can say otherwise.
  */
-static bool assume_switches(struct change *change, const struct advisor *advisor,
+static bool assume_switches(struct plan_change *change, const struct advisor *advisor,
                             const struct chart_entry *blocker)
 {
     const struct migration *migration = advisor->migration;
@@ -107,7 +107,7 @@ static bool assume_switches(struct change *change, const struct advisor *advisor
     return added;
 }
 
-static bool accept(struct change *change, const struct advisor *advisor, enum risk risk)
+static bool accept(struct plan_change *change, const struct advisor *advisor, enum risk risk)
 {
     bool is_new = advisor->acceptable & ~change->accepted & risk;
     change->accepted |= advisor->acceptable & risk;
@@ -115,7 +115,7 @@ static bool accept(struct change *change, const struct advisor *advisor, enum ri
 }
 
 /* Adds the step that the reason calls for. False if there is none. */
-static bool add_step(struct change *change, const struct advisor *advisor,
+static bool add_step(struct plan_change *change, const struct advisor *advisor,
                      const struct entry *entry, struct phrase reason)
 {
     const struct product *product = &advisor->migration->products.items[entry->product];
@@ -152,7 +152,7 @@ static const struct trial *free_entry(struct advisor *advisor, size_t index)
     VEC_EACH (struct trial *const, known, &advisor->trials)
         if (change_only_accepts(&(*known)->change) && (*known)->plan.entries[index].moved)
             return *known;
-    struct change change = {.charted = NO_INDEX};
+    struct plan_change change = {.charted = NO_INDEX};
     for (struct phrase reason = entry->reason; add_step(&change, advisor, entry, reason);) {
         const struct trial *trial = try_change(advisor, change);
         if (!trial || trial->plan.entries[index].moved)
@@ -176,7 +176,7 @@ static void try_risks(struct advisor *advisor)
         advisor->acceptable |= RISK_AS_RENDERED;
     for (unsigned risks = 1; risks <= advisor->acceptable; risks++)
         if (!(risks & ~advisor->acceptable))
-            try_change(advisor, (struct change){.charted = NO_INDEX, .accepted = risks});
+            try_change(advisor, (struct plan_change){.charted = NO_INDEX, .accepted = risks});
 }
 
 static struct phrase in_words(struct arena *arena, const struct migration *migration,

@@ -4,8 +4,8 @@
 
 #include <assert.h>
 
-bool change_assume(struct change *change, struct arena *arena, const struct migration *migration,
-                   struct switch_test test)
+bool change_assume(struct plan_change *change, struct arena *arena,
+                   const struct migration *migration, struct switch_test test)
 {
     const struct chart_switch *tested = &migration->switches.items[test.switch_index];
     if (tested->assumed)
@@ -32,7 +32,7 @@ bool change_assume(struct change *change, struct arena *arena, const struct migr
 }
 
 static struct str options_text(struct arena *arena, const struct migration *migration,
-                               const struct change *change)
+                               const struct plan_change *change)
 {
     str_vec options = {0};
     VEC_EACH (const struct switch_test, test, &change->assumed) {
@@ -50,7 +50,7 @@ static struct str options_text(struct arena *arena, const struct migration *migr
 }
 
 struct phrase change_phrase(struct arena *arena, const struct migration *migration,
-                            const struct change *change)
+                            const struct plan_change *change)
 {
     struct str options = options_text(arena, migration, change);
     struct phrase pass = PHRASE(arena, "change-options", {"options", options});
@@ -64,7 +64,7 @@ struct phrase change_phrase(struct arena *arena, const struct migration *migrati
                        : ship;
 }
 
-struct phrase change_caveats(struct arena *arena, const struct change *change)
+struct phrase change_caveats(struct arena *arena, const struct plan_change *change)
 {
     const char *codes[] = {change->assumed.count ? "caveat-every-site" : NULL,
                            change->accepted & RISK_KVS_GUESS ? "caveat-kvs-guess" : NULL,
@@ -76,7 +76,7 @@ struct phrase change_caveats(struct arena *arena, const struct change *change)
 }
 
 /* An "or" comes after the switches that it tests, so one pass settles all. */
-static void assume_switches(struct migration *copy, const struct change *change)
+static void assume_switches(struct migration *copy, const struct plan_change *change)
 {
     VEC_EACH (const struct switch_test, test, &change->assumed) {
         assert(test->switch_index < copy->switches.count);
@@ -147,7 +147,7 @@ bool options_with_guess(struct plan_options *options, struct arena *arena,
 }
 
 struct migration change_apply(struct arena *arena, const struct migration *migration,
-                              const struct change *change)
+                              const struct plan_change *change)
 {
     struct migration copy = {
         .baseline_ns = migration->baseline_ns,

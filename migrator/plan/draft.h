@@ -94,12 +94,13 @@ struct draft_view {
     bool *has_entry; /* by entry, if it has a baseline of its own */
 };
 
+/* One change: a unit was moved, or else a guard was added or dropped. */
 struct journal_item {
     struct str prefix; /* of the keys that it can affect */
-    struct unit *unit; /* and its earlier place; or else */
-    enum place place;
-    struct draft_guard *guard; /* and its earlier unit */
-    struct unit *guard_unit;
+    struct unit *unit;
+    enum place place; /* where the unit was before */
+    struct draft_guard *guard;
+    struct unit *guard_unit; /* whose the guard was before, or NULL */
 };
 
 struct draft {

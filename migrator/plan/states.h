@@ -50,9 +50,9 @@ condition states_both(const struct states *states, condition a, condition b);
 bool states_line_condition(condition *when, const struct states *states,
                            const struct chart_entry *line);
 
-/* The same for a line of the baseline, which is asked once for both sides. A stand-in gets a
- * variable of its own: to one event, unknown lines make just one difference, that one of them
- * matches or none. */
+/* The same for a line of the baseline, which is asked once for both sides. A stand-in for
+ * generated text gets a variable of its own, which says whether any of those unknown lines matches
+ * the event. */
 bool states_baseline_condition(condition *when, struct states *states,
                                const struct chart_entry *line);
 

@@ -11,6 +11,6 @@ struct tried_entry {
 struct plan_trial {
     struct tried_entry *entries;
     size_t moved_count;
-    size_t guard_need; /* the plan is the same down to this limit */
+    size_t guard_need; /* the lowest --max-guards that gives this same plan */
     uint64_t steps;
 };

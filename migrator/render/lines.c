@@ -75,7 +75,7 @@ static struct str joined(struct arena *arena, struct str first, struct str secon
 
 /* Adds text without a line break. printed is NULL for the template's own. */
 static void extend(struct line_writer *writer, struct open_line *open, struct str text,
-                   uint32_t source_line, const struct printed *printed)
+                   uint32_t source_line, const struct action_output *printed)
 {
     struct outline_line *line = &open->line;
     for (; !line->text.len && text.len && text.ptr[0] == ' '; text = str_from(text, 1))
@@ -105,7 +105,7 @@ static void extend(struct line_writer *writer, struct open_line *open, struct st
 }
 
 static void write_lines(struct line_writer *writer, struct str text, uint32_t source_line,
-                        const struct printed *printed)
+                        const struct action_output *printed)
 {
     for (bool is_first = true;; is_first = false) {
         struct str line = {0}, rest = text;
@@ -134,7 +134,7 @@ void lines_write_text(struct line_writer *writer, const struct piece *text)
     write_lines(writer, text->source, text->line, NULL);
 }
 
-void lines_write_printed(struct line_writer *writer, const struct printed *printed)
+void lines_write_printed(struct line_writer *writer, const struct action_output *printed)
 {
     write_lines(writer, printed->text, printed->action->line, printed);
 }

@@ -24,7 +24,7 @@ enum line_trait {
     FROM_ACTION = 2, /* something else has, such as "include" */
     NOT_PORTABLE = 4,
     NOT_KNOWN = 8, /* some of its text is missing */
-    GLUED = 16, /* an action on a later line goes on with it, and so brings its own line breaks */
+    GLUED = 16,    /* "{{-" on a later line has joined that action's output to it */
 };
 
 struct outline_line {
@@ -59,7 +59,7 @@ struct line_writer {
 };
 
 /* What an action printed. */
-struct printed {
+struct action_output {
     const struct piece *action;
     struct str text, source;
     unsigned traits;
@@ -67,7 +67,7 @@ struct printed {
 
 void lines_start(struct line_writer *writer, struct arena *arena, const struct template_tree *tree);
 void lines_write_text(struct line_writer *writer, const struct piece *text);
-void lines_write_printed(struct line_writer *writer, const struct printed *printed);
+void lines_write_printed(struct line_writer *writer, const struct action_output *printed);
 
 /* Ends the open lines, where only a line break or the end of the file can follow. */
 void lines_settle(struct line_writer *writer);

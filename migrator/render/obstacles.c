@@ -33,7 +33,7 @@ static bool uses_values_under(const struct search *search, struct str key)
 static bool is_defined(const struct chart_context *context, struct str name)
 {
     VEC_EACH (const struct library_file, file, &context->files)
-        VEC_EACH (const struct definition, definition, &file->tree.definitions)
+        VEC_EACH (const struct named_template, definition, &file->tree.definitions)
             if (str_eq(definition->name, name))
                 return true;
     return false;
@@ -270,7 +270,7 @@ int obstacles_in_outline(const struct chart_context *context, const struct outli
                          bool only_reached, struct diags *diags)
 {
     struct intern named = {diags->arena};
-    VEC_EACH (const struct open_question, question, &outline->open_questions) {
+    VEC_EACH (const struct unanswered_piece, question, &outline->open_questions) {
         const struct piece *piece = question->piece;
         struct str rest = piece->source, first_line = {0};
         bool is_new;

@@ -27,7 +27,7 @@ str_vec words_leading_to(const struct chart_context *context, const str_vec *tex
     for (size_t count = 0; count < words.keys.count;) {
         count = words.keys.count;
         VEC_EACH (const struct library_file, file, &context->files)
-            VEC_EACH (const struct definition, definition, &file->tree.definitions)
+            VEC_EACH (const struct named_template, definition, &file->tree.definitions)
                 if (mentions_any(definition->source, &words.keys))
                     intern_add(&words,
                                str_printf(context->arena, "\"%.*s\"", STR_ARG(definition->name)),
@@ -82,7 +82,7 @@ static bool spells_label_out(const struct chart_context *context, const struct l
 {
     bool does = str_contains(file->bytes, STR(LABEL_ENABLED));
     VEC_EACH (const struct library_file, other, &context->files)
-        VEC_EACH (const struct definition, definition, &other->tree.definitions)
+        VEC_EACH (const struct named_template, definition, &other->tree.definitions)
             VEC_EACH (const struct piece, piece, &definition->body)
                 does |= piece->type == PIECE_TEXT &&
                         str_contains(piece->source, STR(LABEL_ENABLED ": \"true\"")) &&

@@ -50,9 +50,9 @@ static void leave_open(struct walk *walk, const struct piece *piece, bool is_mis
 {
     if (!is_ruled_out(walk))
         VEC_PUSH(walk->arena, &walk->outline->open_questions,
-                 (struct open_question){.piece = piece,
-                                        .is_reached = is_reached(walk),
-                                        .is_missing_value = is_missing_value});
+                 (struct unanswered_piece){.piece = piece,
+                                           .is_reached = is_reached(walk),
+                                           .is_missing_value = is_missing_value});
 }
 
 static void set_local(struct walk *walk, struct str name, const json_t *value)
@@ -97,7 +97,7 @@ static void walk_print(struct walk *walk, const struct piece *piece)
     bool reached = is_reached(walk), is_whole = piece->is_whole_block;
     const struct str *answer = take_answer(walk, piece->key, expr->is_local || is_whole, reached);
     const json_t *value = is_whole ? NULL : lookup_value(expr, walk->locals, !reached);
-    struct printed printed = {.action = piece};
+    struct action_output printed = {.action = piece};
     printed.source = str_printf(walk->arena, "{{ %s }}", expr_text(walk->arena, expr, "").ptr);
     printed.traits = traits_of(piece, printed.source);
 

@@ -18,7 +18,7 @@ struct outline_input {
 };
 
 /* An action, or a test, whose result is not known. */
-struct open_question {
+struct unanswered_piece {
     const struct piece *piece;
     bool is_reached;       /* under the values given */
     bool is_missing_value; /* it prints a value that is not there */
@@ -28,7 +28,7 @@ struct outline {
     outline_line_vec lines;
     struct switch_table switches;
     struct str rendering; /* for the values given, byte for byte, less what is not known */
-    VEC(struct open_question) open_questions;
+    VEC(struct unanswered_piece) open_questions;
 };
 
 /* False if the output would be too large. */

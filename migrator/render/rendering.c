@@ -31,7 +31,7 @@ static void keep_only_definitions(file_set *files, const struct chart_context *c
         if (is_source || !parsed->tree.line_starts.count)
             continue;
         struct buf text = {context->arena};
-        VEC_EACH (const struct definition, definition, &parsed->tree.definitions)
+        VEC_EACH (const struct named_template, definition, &parsed->tree.definitions)
             buf_add(&text, definition->source);
         file_set_find(files, parsed->path)->bytes = buf_str(&text);
     }
@@ -299,7 +299,7 @@ int context_print(struct str *out, const struct chart_context *context, struct s
 
     struct outline outline;
     bool is_known = outline_expand(&outline, arena, &input);
-    VEC_EACH (const struct open_question, question, &outline.open_questions)
+    VEC_EACH (const struct unanswered_piece, question, &outline.open_questions)
         is_known &= !question->is_reached || question->is_missing_value;
     *out = outline.rendering;
     return is_known ? 0

@@ -12,8 +12,8 @@
 void charts_render_on_site(struct planned *there, struct arena *arena, const struct site *site,
                            const struct chart *chart);
 
-/* Makes a rollout take each of those layers in every setting, as it does its chart. One that is
- * about the live baseline takes them in every setting that the site may have. */
+/* Gives a rollout's proof the conditions of those layers' lines, so that a switch turns a line of
+ * the baseline and a line of a product on together. */
 void charts_join_rollout(struct rollout *rollout, struct arena *arena, const struct planned *there);
 
 /* Records an error for each of the product's layers that has other values. False if there is one.

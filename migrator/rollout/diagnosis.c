@@ -23,7 +23,7 @@ static const struct {
 struct doctor {
     diagnosis_vec *out;
     struct arena *arena;
-    const struct cluster *cluster;
+    const struct diagnosed_site *cluster;
     struct str logs_command;
 };
 
@@ -149,7 +149,7 @@ static void add_still_in_effect(const struct doctor *doctor, struct str id)
             .command = STR(DUMP_COMMAND)});
 }
 
-int diagnose(diagnosis_vec *out, struct arena *arena, const struct cluster *cluster,
+int diagnose(diagnosis_vec *out, struct arena *arena, const struct diagnosed_site *cluster,
              struct diags *diags)
 {
     /* etcd-sync runs where its chart put the baseline. */

@@ -22,7 +22,7 @@ struct diagnosis {
 
 typedef VEC(struct diagnosis) diagnosis_vec;
 
-struct cluster {
+struct diagnosed_site {
     const source_vec *sources;
     const struct ruleset *set;
     const str_vec *unloaded;
@@ -32,7 +32,7 @@ struct cluster {
 };
 
 /* Appends what is wrong, by source. Fails only if the rules cannot be compiled. */
-int diagnose(diagnosis_vec *out, struct arena *arena, const struct cluster *cluster,
+int diagnose(diagnosis_vec *out, struct arena *arena, const struct diagnosed_site *cluster,
              struct diags *diags);
 
 /* In kebab case. */

@@ -69,7 +69,8 @@ void planned_set_lines(struct planned *planned, struct arena *arena,
 bool planned_is_written_as(const struct migration *migration, const struct chart_entry *planned,
                            const struct chart *chart, const struct chart_entry *line);
 
-/* The plan's entry as which a clean-up takes this line out of the chart, or NO_INDEX. For a product
+/* Which moved entry of the plan is this line of today's chart? NO_INDEX if none, and a clean-up
+ * leaves it. For a product
  * that ships as a chart, the line must have the conditions, source and text that it had. */
 size_t planned_entry_of(const struct planned *planned, const struct chart *chart,
                         const struct chart_entry *line);

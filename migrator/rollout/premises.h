@@ -5,7 +5,8 @@
 #include "rollout/site_proof.h"
 
 /* Records an error for each that the prover's site, or its chart, breaks. False if there is one.
- * Before a clean-up, a moved line that the live baseline lacks has no excuse. */
+ * A line that the live baseline lacks shows that an assumed switch is off there. Unless
+ * is_before_cleanup is set, it may also have been cleaned up. */
 bool premises_hold(const struct prover *prover, bool is_before_cleanup);
 
 /* The same for the identity of today's chart alone. */

@@ -273,9 +273,9 @@ static int parse_definition(struct parser *parser, struct piece piece, struct st
         return -1;
     parser->names = names;
     VEC_PUSH(parser->arena, &parser->tree->definitions,
-             (struct definition){.name = str_slice(words, 1, len - 1),
-                                 .source = is_define ? whole : STR(""),
-                                 .body = piece.body});
+             (struct named_template){.name = str_slice(words, 1, len - 1),
+                                     .source = is_define ? whole : STR(""),
+                                     .body = piece.body});
     return 0;
 }
 

@@ -33,7 +33,7 @@ struct piece {
     bool precedes_break; /* the same for what comes after it */
 };
 
-struct definition {
+struct named_template {
     struct str name;
     struct str source; /* from "define" to "end"; empty for a "block" */
     piece_vec body;
@@ -41,7 +41,7 @@ struct definition {
 
 struct template_tree {
     piece_vec pieces;
-    VEC(struct definition) definitions;
+    VEC(struct named_template) definitions;
     VEC(const struct expr *) calls; /* wherever they stand */
     index_vec line_starts;
     /* By line number: deleting the line would take more than its own text away, because a block, a

@@ -259,7 +259,7 @@ static void drop_heads_of_several_lines(struct finder *finder)
     for (size_t i = 0; i < COUNT_OF(breakers); i++)
         VEC_PUSH(arena, &words, str_of(breakers[i]));
     VEC_EACH (const struct library_file, file, &context->files)
-        VEC_EACH (const struct definition, definition, &file->tree.definitions)
+        VEC_EACH (const struct named_template, definition, &file->tree.definitions)
             if (has_line_break(&definition->body))
                 VEC_PUSH(arena, &words, str_printf(arena, "\"%.*s\"", STR_ARG(definition->name)));
     words = words_leading_to(context, &words);

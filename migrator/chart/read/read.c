@@ -347,7 +347,7 @@ int chart_read_for_site(struct chart *out, struct arena *arena, const struct cha
 
 static bool lacks_answers(const struct outline *outline, const struct answers *answers)
 {
-    VEC_EACH (const struct open_question, question, &outline->open_questions) {
+    VEC_EACH (const struct unanswered_piece, question, &outline->open_questions) {
         struct str key = question->piece->key;
         bool is_new = key.len && intern_find(&answers->keys, key) == INTERN_ABSENT;
         if (!question->is_missing_value && (question->is_reached || is_new))

@@ -14,7 +14,7 @@ static int report_missing_values(struct reader *reader)
 {
     bool has_helm = reader->context->answers != NULL;
     const struct piece *last = NULL;
-    VEC_EACH (const struct open_question, question, &reader->outline.open_questions) {
+    VEC_EACH (const struct unanswered_piece, question, &reader->outline.open_questions) {
         const struct piece *piece = question->piece;
         if (piece == last || !question->is_missing_value || !is_in_data(reader, piece))
             continue;

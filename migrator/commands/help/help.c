@@ -45,10 +45,10 @@ static const struct fact variables[] = {
 
 static void add_list(struct buf *out, const struct markup *markup, const struct fact *facts)
 {
-    definition_vec list = {0};
+    help_item_vec list = {0};
     for (; facts->term; facts++)
         VEC_PUSH(out->arena, &list,
-                 (struct definition){str_of(facts->term), str_of(facts->meaning)});
+                 (struct help_item){str_of(facts->term), str_of(facts->meaning)});
     markup->definitions(out, &list);
 }
 
@@ -61,10 +61,10 @@ static void add_overview(struct buf *out, const struct markup *markup,
     markup->code(out, STR("syncrules COMMAND [ARGUMENT...] [OPTION...]\n"
                           "syncrules COMMAND --help\n"
                           "syncrules --version"));
-    definition_vec list = {0};
+    help_item_vec list = {0};
     for (size_t i = 0; commands[i]; i++)
         VEC_PUSH(out->arena, &list,
-                 (struct definition){str_of(commands[i]->name), str_of(commands[i]->summary)});
+                 (struct help_item){str_of(commands[i]->name), str_of(commands[i]->summary)});
     start(out, STR("Commands"));
     markup->definitions(out, &list);
     start(out, STR("Examples"));
@@ -130,10 +130,10 @@ static void add_description(struct buf *out, const struct markup *markup, struct
     }
 }
 
-static struct definition option_definition(struct arena *arena, const struct option *option)
+static struct help_item option_item(struct arena *arena, const struct option *option)
 {
     bool add_note = option->repeatable && !strstr(option->help, "repeat");
-    return (struct definition){
+    return (struct help_item){
         option_term(arena, option),
         str_printf(arena, "%s%s", option->help, add_note ? " (repeatable)" : "")};
 }
@@ -174,11 +174,10 @@ static option_vec shared_options(struct arena *arena)
 
 static void add_options(struct buf *out, const struct markup *markup, const option_vec *options)
 {
-    definition_vec everyday = {0}, rare = {0};
+    help_item_vec everyday = {0}, rare = {0};
     VEC_EACH (const struct option, option, options) {
-        definition_vec *list =
-            word_is_among(str_of(option->name), RARE_OPTIONS) ? &rare : &everyday;
-        VEC_PUSH(out->arena, list, option_definition(out->arena, option));
+        help_item_vec *list = word_is_among(str_of(option->name), RARE_OPTIONS) ? &rare : &everyday;
+        VEC_PUSH(out->arena, list, option_item(out->arena, option));
     }
     if (everyday.count) {
         markup->heading(out, STR("Options"));

@@ -63,15 +63,15 @@ static void text_code(struct buf *out, struct str lines)
         buf_printf(out, "%*s%.*s\n", line.len ? INDENT : 0, "", STR_ARG(line));
 }
 
-static void text_definitions(struct buf *out, const definition_vec *list)
+static void text_definitions(struct buf *out, const help_item_vec *list)
 {
     size_t width = 0;
-    VEC_EACH (const struct definition, item, list)
+    VEC_EACH (const struct help_item, item, list)
         if (item->term.len > width && item->term.len <= MAX_TERM_WIDTH)
             width = item->term.len;
     size_t margin = INDENT + width + INDENT;
     text_gap(out, true);
-    VEC_EACH (const struct definition, item, list) {
+    VEC_EACH (const struct help_item, item, list) {
         buf_printf(out, "%*s%-*.*s", INDENT, "", (int)width, STR_ARG(item->term));
         if (item->term.len > width)
             buf_printf(out, "\n%*s", (int)margin, "");
@@ -137,9 +137,9 @@ static void man_code(struct buf *out, struct str lines)
     add_roff(out, ".PP\n.EX\n", lines, "\n.EE\n");
 }
 
-static void man_definitions(struct buf *out, const definition_vec *list)
+static void man_definitions(struct buf *out, const help_item_vec *list)
 {
-    VEC_EACH (const struct definition, item, list) {
+    VEC_EACH (const struct help_item, item, list) {
         add_roff(out, ".TP\n\\fB", item->term, "\\fR\n");
         add_roff(out, "", item->meaning, "\n");
     }
@@ -184,10 +184,10 @@ static void markdown_code(struct buf *out, struct str lines)
     buf_printf(out, "\n```\n%.*s\n```\n", STR_ARG(lines));
 }
 
-static void markdown_definitions(struct buf *out, const definition_vec *list)
+static void markdown_definitions(struct buf *out, const help_item_vec *list)
 {
     buf_putc(out, '\n');
-    VEC_EACH (const struct definition, item, list) {
+    VEC_EACH (const struct help_item, item, list) {
         buf_puts(out, "- ");
         escape_markdown_code(out, item->term);
         buf_puts(out, ": ");

@@ -3,11 +3,11 @@
 
 #include "base/buf.h"
 
-struct definition {
+struct help_item {
     struct str term, meaning;
 };
 
-typedef VEC(struct definition) definition_vec;
+typedef VEC(struct help_item) help_item_vec;
 
 struct markup {
     void (*title)(struct buf *out, struct str summary);
@@ -15,7 +15,7 @@ struct markup {
     void (*heading)(struct buf *out, struct str name); /* inside a section */
     void (*paragraph)(struct buf *out, struct str text);
     void (*code)(struct buf *out, struct str lines);
-    void (*definitions)(struct buf *out, const definition_vec *list);
+    void (*definitions)(struct buf *out, const help_item_vec *list);
 };
 
 extern const struct markup text_markup, man_markup, markdown_markup;

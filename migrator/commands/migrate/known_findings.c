@@ -29,7 +29,8 @@ static bool is_new(const struct planned_configmap *configmap, const struct rule 
     return true;
 }
 
-static void record(struct finder *finder, const struct subject *subject, const struct diag *diag)
+static void record(struct finder *finder, const struct lint_subject *subject,
+                   const struct diag *diag)
 {
     struct planned_configmap *configmap =
         finder->planned.items[subject->source - finder->sources.items];
@@ -59,7 +60,7 @@ static int lint_sources(struct finder *finder, const source_vec *sources, const 
     int status = lint_run(&input, &findings);
     subject_vec subjects = findings.list.count ? subjects_of(&arena, sources) : (subject_vec){0};
     VEC_EACH (const struct diag, diag, &findings.list) {
-        const struct subject *subject = subject_at(&subjects, diag->loc);
+        const struct lint_subject *subject = subject_at(&subjects, diag->loc);
         if (subject && diag->severity == SEVERITY_WARNING)
             record(finder, subject, diag);
     }

@@ -79,7 +79,7 @@ const struct command cmd_refresh = {
         "and 3 if the budget ran out.",
     .examples =
         "# Does this pull request to the chart need a change in the products' rules?\n"
-        "syncrules refresh --from chart:main:chart --to chart:HEAD:chart\n"
+        "syncrules refresh --from chart:main:charts/etcd-sync --to chart:HEAD:charts/etcd-sync\n"
         "# A team follows an upgrade of etcd-sync\n"
         "syncrules refresh rules --from git:HEAD:baseline.yaml --to baseline.yaml --write\n",
     .options = {options, proof_options, source_options, chart_options},

@@ -235,7 +235,7 @@ static void note_open_region(const struct region *region, void *context)
         finder->search->open_prefix = str_copy(finder->arena, region->key);
 }
 
-void faults_find(struct fault_search *search, struct arena *arena, const struct edit *edit,
+void faults_find(struct fault_search *search, struct arena *arena, const struct refresh_edit *edit,
                  const file_layer_vec *refreshed, struct diags *diags)
 {
     struct arena scratch = {0};

@@ -12,7 +12,7 @@
 #include "commands/refresh/file_layer.h"
 #include "prove/compare.h"
 
-struct edit {
+struct refresh_edit {
     file_layer_vec before, after; /* all layers, the baseline among them */
     struct str kvs_separator;
     uint64_t budget;
@@ -53,7 +53,7 @@ struct fault_search {
 };
 
 /* Covers every key, value, event, reading and setting of the switches. */
-void faults_find(struct fault_search *search, struct arena *arena, const struct edit *edit,
+void faults_find(struct fault_search *search, struct arena *arena, const struct refresh_edit *edit,
                  const file_layer_vec *refreshed, struct diags *diags);
 
 /* The lines that are no guards, to ask guard_is_stale() with. */

@@ -256,7 +256,7 @@ static int check_assumptions(struct arena *arena, const struct input_options *in
     return 0;
 }
 
-static enum exit_status check_layers(struct arena *arena, const struct edit *edit,
+static enum exit_status check_layers(struct arena *arena, const struct refresh_edit *edit,
                                      const struct refresh_request *request,
                                      const struct input_options *input, struct diags *diags)
 {
@@ -334,15 +334,17 @@ static void recall_plans(struct input_options *input, struct arena *arena,
     input_settle_kvs(input);
 }
 
-enum exit_status edit_load(struct edit *out, struct input_options *input, struct arena *arena,
-                           const struct refresh_request *request, struct diags *diags)
+enum exit_status edit_load(struct refresh_edit *out, struct input_options *input,
+                           struct arena *arena, const struct refresh_request *request,
+                           struct diags *diags)
 {
     *input = request->input;
     recall_plans(input, arena, &request->sources, diags);
     struct template_reader loader = {.arena = arena, .input = input, .diags = diags};
     const char *from = request->from, *to = request->to;
     file_layer_vec sources = {0}, with = {0};
-    *out = (struct edit){.kvs_separator = str_of(input->kvs_separator), .budget = request->budget};
+    *out = (struct refresh_edit){.kvs_separator = str_of(input->kvs_separator),
+                                 .budget = request->budget};
     enum exit_status status = load_layers(&out->before, &loader, &(argument_vec){&from, 1}, false);
     if (status == STATUS_OK)
         status = load_layers(&out->after, &loader, &(argument_vec){&to, 1}, false);

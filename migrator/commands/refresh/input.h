@@ -14,5 +14,6 @@ struct refresh_request {
 };
 
 /* *input gets the options that they were read with, which include what their plans remember. */
-enum exit_status edit_load(struct edit *out, struct input_options *input, struct arena *arena,
-                           const struct refresh_request *request, struct diags *diags);
+enum exit_status edit_load(struct refresh_edit *out, struct input_options *input,
+                           struct arena *arena, const struct refresh_request *request,
+                           struct diags *diags);

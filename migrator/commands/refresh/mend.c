@@ -28,7 +28,7 @@ struct setback {
 
 struct mender {
     struct arena *arena;
-    const struct edit *edit;
+    const struct refresh_edit *edit;
     struct diags *diags;
     file_layer_vec *layers;
     struct intern team_names;
@@ -122,7 +122,7 @@ static void put_back(const struct line *line, size_t place)
 /* One that was stale before the edit is left: it may have become the team's override. */
 static void drop_stale_guards(struct mender *mender)
 {
-    const struct edit *edit = mender->edit;
+    const struct refresh_edit *edit = mender->edit;
     const struct rule_table *before = layers_originals(mender->arena, &edit->before);
     const struct rule_table *after = layers_originals(mender->arena, &edit->after);
     VEC_EACH (struct file_layer *const, home, mender->layers) {
@@ -506,7 +506,7 @@ static bool mend_some(struct mender *mender, const fault_vec *faults)
 }
 
 enum proof_result mend_layers(file_layer_vec *refreshed, struct arena *arena,
-                              const struct edit *edit, struct diags *diags)
+                              const struct refresh_edit *edit, struct diags *diags)
 {
     struct mender mender = {.arena = arena,
                             .edit = edit,

@@ -9,7 +9,7 @@
 /* Fills in *refreshed: the layers after the edit, with their new guards and any new overrides.
  * Unless the result is PROOF_SAME, an error says why no guards were found. */
 enum proof_result mend_layers(file_layer_vec *refreshed, struct arena *arena,
-                              const struct edit *edit, struct diags *diags);
+                              const struct refresh_edit *edit, struct diags *diags);
 
 /* "a PUT whose value holds 'x' would get sync from RULE, and not ignore from RULE". */
 const char *fault_text(struct arena *arena, const struct fault *fault);

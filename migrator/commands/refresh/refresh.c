@@ -18,7 +18,7 @@ struct job {
     struct diags *diags;
     struct input_options input;
     struct refresh_report *report;
-    struct edit edit;
+    struct refresh_edit edit;
     file_layer_vec refreshed;
     bool by_repository;
 };

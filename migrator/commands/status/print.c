@@ -156,8 +156,8 @@ static void print_verdict(struct arena *arena, const struct status_report *repor
                status == STATUS_UNDECIDED ? "Not proved"
                : status != STATUS_OK      ? "Something is wrong"
                : report->named.count      ? "Safe to apply"
-                                          : "No error",
-               names.count ? ": " : "", str_join(arena, &names, ", ").ptr);
+                                          : "No error was found",
+               names.count ? " on " : "", str_join(arena, &names, ", ").ptr);
 }
 
 /* With a plan the question is how far it has come, and without one which layers there are. */

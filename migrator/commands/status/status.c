@@ -57,12 +57,12 @@ static int survey_site(struct site_status *out, struct arena *arena, const struc
         .name = dump->site.name,
         .loaded = dump->loaded,
         .rules_arguments = rules_arguments(arena, &dump->input, &dump->arguments, has_rejection)};
-    struct cluster cluster = {.sources = &dump->loaded.sources,
-                              .set = &dump->loaded.set,
-                              .unloaded = &dump->loaded.unloaded,
-                              .reading = dump->loaded.reading,
-                              .kvs_separator = dump->loaded.kvs_separator,
-                              .rules_arguments = out->rules_arguments};
+    struct diagnosed_site cluster = {.sources = &dump->loaded.sources,
+                                     .set = &dump->loaded.set,
+                                     .unloaded = &dump->loaded.unloaded,
+                                     .reading = dump->loaded.reading,
+                                     .kvs_separator = dump->loaded.kvs_separator,
+                                     .rules_arguments = out->rules_arguments};
     return diagnose(&out->diagnoses, arena, &cluster, diags);
 }
 

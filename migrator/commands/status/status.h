@@ -19,7 +19,7 @@ struct site_status {
     const char *name;
     struct loaded loaded;
     diagnosis_vec diagnoses;
-    struct str rules_arguments; /* as in struct cluster */
+    struct str rules_arguments; /* as in struct diagnosed_site */
     enum exit_status status;
     progress_vec products; /* the same products on every site */
 };

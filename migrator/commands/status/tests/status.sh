@@ -148,7 +148,7 @@ test_the_verdict_names_only_the_site_at_fault() {
     { baseline sync-prefix: /a/ && layer a/rules sync-prefix: /b/; } | accepted >west.yaml
     sed 's/status: accepted/status: rejected/' west.yaml >east.yaml
     expect 1 status --cluster east=east.yaml --cluster west=west.yaml
-    equal "$(head -n 1 printed)" 'Something is wrong: east.'
+    equal "$(head -n 1 printed)" 'Something is wrong on east.'
 }
 
 run_tests "$@"
