@@ -48,8 +48,20 @@ static int add_snapshot(struct gathering *gathering, struct stream *stream)
     return 0;
 }
 
+/* Beside other SOURCEs, its layers would go missing unseen. */
+static int refuse_empty(struct diags *diags, const char *source, const char *what)
+{
+    int status =
+        diag_risk(diags, (struct location){source}, "empty-input", "this SOURCE holds %s", what);
+    diag_set_fix(diags, "check its path, and the command that was to write it");
+    return status;
+}
+
 static int add_stream(struct gathering *gathering, struct stream *stream, enum origin origin)
 {
+    if (origin == NAMED && !gathering->may_be_new && !stream_want(stream, 1) &&
+        stream->state == STREAM_ENDED)
+        return refuse_empty(gathering->diags, stream->file, "no text");
     if (origin == NAMED_AS_SNAPSHOT || snapshot_json_recognise(stream))
         return origin == FOUND_IN_FOLDER ? 0 : add_snapshot(gathering, stream);
     if (stream->binary == BINARY_SNAPSHOT) {
@@ -135,10 +147,14 @@ static int add_from_tree(struct gathering *gathering, const struct file_tree *tr
                           : add_file(gathering, path, origin);
 }
 
-int gather_folder(struct gathering *gathering, const struct file_tree *tree, const char *folder)
+static int add_folder(struct gathering *gathering, const struct file_tree *tree, const char *folder,
+                      bool may_be_empty)
 {
     struct deployed deployed;
     int status = folder_deployed(&deployed, tree, folder, &gathering->options, gathering->diags);
+    if (status == 0 && !may_be_empty && !deployed.files.count && !deployed.charts.count &&
+        !deployed.outputs.count)
+        return refuse_empty(gathering->diags, tree_label(tree, folder), "no manifest");
     VEC_EACH (const struct str, path, &deployed.files)
         status |= add_from_tree(gathering, tree, path->ptr, FOUND_IN_FOLDER);
     VEC_EACH (const struct str, chart, &deployed.charts)
@@ -147,6 +163,11 @@ int gather_folder(struct gathering *gathering, const struct file_tree *tree, con
         VEC_PUSH(gathering->arena, &gathering->outputs, *output);
     add_configmaps(gathering, &deployed.built);
     return status;
+}
+
+int gather_folder(struct gathering *gathering, const struct file_tree *tree, const char *folder)
+{
+    return add_folder(gathering, tree, folder, true);
 }
 
 static int add_tree_entry(struct gathering *gathering, const struct revision *revision,
@@ -167,7 +188,7 @@ static int add_tree_entry(struct gathering *gathering, const struct revision *re
                      "unless it is new, give its path from the top of the repository");
         return gathering->may_be_new ? 0 : -1;
     }
-    return gather_folder(gathering, &tree, entry.path);
+    return add_folder(gathering, &tree, entry.path, gathering->may_be_new);
 }
 
 static int add_from_git(struct gathering *gathering, const char *argument)
@@ -193,7 +214,7 @@ static int add_argument(struct gathering *gathering, const char *argument)
     struct file_tree disk = {gathering->arena};
     struct stat info;
     if (strcmp(argument, "-") != 0 && stat(argument, &info) == 0 && S_ISDIR(info.st_mode))
-        return gather_folder(gathering, &disk, argument);
+        return add_folder(gathering, &disk, argument, gathering->may_be_new);
     return add_from_tree(gathering, &disk, argument, NAMED);
 }
 

@@ -8,7 +8,7 @@ struct gathering {
     struct arena *arena;
     const struct input_options *input;
     struct diags *diags;
-    bool may_be_new;       /* a path that a revision lacks is only a warning */
+    bool may_be_new;       /* a SOURCE may be empty, or missing from its revision */
     struct str release;    /* for a chart; empty for its own name */
     struct str chart_yaml; /* unless empty, a chart is rendered with this one */
 

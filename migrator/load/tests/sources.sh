@@ -58,13 +58,24 @@ no_rule_set() {
     [ ! -e never ]
 }
 
+test_the_output_of_a_failed_command_is_not_passed_over() {
+    manifest ns/a sync-prefix-file.txt /a >a.json
+    : >nothing.yaml
+    printf '\xff\xfe' >from-powershell.yaml
+    no_rule_set '[empty-input]' a.json nothing.yaml
+    no_rule_set '[empty-input]' a.json from-powershell.yaml
+    no_rule_set '[empty-input]' a.json - </dev/null
+    expect 0 compile a.json nothing.yaml -o out --accept empty-input
+    expect 1 diff nothing.yaml a.json
+}
+
 test_input_that_gives_no_rule_set_says_why() {
     mkdir empty
     manifest ns/a sync-prefix-file.txt /a | tee a.json >b.json
     sed s/true/false/ a.json >unlabelled.json
     expect 0 compile a.json -o out
     no_rule_set 'absent.yaml: error: cannot read' absent.yaml
-    no_rule_set 'no source in empty' empty
+    no_rule_set 'empty: error: this SOURCE holds no manifest' empty a.json
     no_rule_set 'holds no ConfigMap' "$TESTDATA/cases/tool-output/cm-list-empty.yaml"
     no_rule_set 'no ConfigMap has the label' unlabelled.json
     no_rule_set 'b.json:1:1: error: duplicate ConfigMap ns/a: it is also at a.json:1' a.json b.json

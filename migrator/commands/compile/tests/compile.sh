@@ -26,7 +26,7 @@ test_the_life_cycle_runs_over_many_compiles() {
     cm ns/a typo /a 9 | sed s/true/no/ | next_version sync 'ns/a is unloaded'
     cm ns/a typo /a 9 | next_version sync 'none of its rules apply'
     cm ns/a ignore-prefix-file.txt /a 9 | next_version ignore
-    true | next_version sync 'ns/a is unloaded'
+    echo '{"apiVersion": "v1", "items": [], "kind": "List"}' | next_version sync 'ns/a is unloaded'
 }
 
 test_a_kept_version_is_never_read_with_another_separator() {
