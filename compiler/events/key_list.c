@@ -98,6 +98,8 @@ static const char *why_suspect(const struct key_list *list, struct str key)
         return "starts or ends with white space";
     if (strchr("#\"'`-*[", key.ptr[0]))
         return "starts like a comment, a quotation or an item of a list";
+    if (key_has_wrong_start(key))
+        return "holds a key, but does not start with its slash";
     /* etcdctl puts a blank line after each key. Kubernetes has one key without a slash. */
     if (key.ptr[0] != '/' && list->line_count == list->last_path_line + 1 && list->last_path_line &&
         !str_is(key, "compact_rev_key"))

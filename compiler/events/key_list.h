@@ -15,3 +15,9 @@ struct key_list {
 
 /* As event_read(). Blank lines are skipped. A line that may be no key is a risk. */
 int key_list_read(struct event *out, struct key_list *list);
+
+/* As in "1. /registry/a" or "registry/a". */
+static inline bool key_has_wrong_start(struct str key)
+{
+    return !str_starts(key, STR("/")) && str_contains(key, STR("registry/"));
+}

@@ -38,6 +38,7 @@ static struct str complaint_of(struct arena *arena, struct str errors, const cha
     struct str text = lines.count ? str_join(arena, &lines, " ") : STR("it gave no reason");
     if (str_starts(text, STR("Error: ")) || str_starts(text, STR("error: ")))
         text = str_from(text, strlen("Error: "));
+    text = str_replace(arena, text, STR("map[string]interface {}(nil): "), STR(""));
     /* It goes on to print objects, patches and literals, which may be Secrets. "[noNs]" is part of
      * a name.
      */

@@ -2,11 +2,13 @@
 
 #include "base/file.h"
 #include "folders/kustomization.h"
+#include "input/caps.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct search {
     str_vec *out, *charts;
@@ -88,10 +90,36 @@ static bool skips(struct search *search, const char *folder, struct str name)
     return true;
 }
 
+static int refuse_submodule(struct search *search, const char *label, const char *fix)
+{
+    int status = diag_risk(search->diags, (struct location){label}, "submodule",
+                           "a submodule is not searched, and may hold rules");
+    diag_set_fix(search->diags, "%s", fix);
+    return status;
+}
+
+/* A clone, or a source archive, has an empty folder for each submodule that was not fetched. */
+static bool is_submodule(struct arena *arena, const char *folder)
+{
+    const char *real = path_real(arena, folder);
+    for (const char *top = real; strlen(top) > 1;) {
+        struct str modules;
+        top = path_parent(arena, top);
+        const char *file = path_join(arena, top, ".gitmodules");
+        if (access(file, F_OK) == 0 &&
+            (file_read(&modules, arena, file, LIMIT_FILE_LEN, &(struct diags){arena}) < 0 ||
+             str_contains(modules, str_printf(arena, "= %s", path_relative(arena, top, real)))))
+            return true;
+    }
+    return false;
+}
+
 static int search_disk(struct search *search, const char *folder)
 {
     str_vec names = {0};
     int status = list_on_disk(&names, search, folder);
+    if (names.count == 2 && is_submodule(search->arena, folder)) /* "." and ".." */
+        return refuse_submodule(search, folder, "run 'git submodule update --init'");
     VEC_SORT(&names, str_compare_items);
     VEC_EACH (const struct str, name, &names) {
         const char *path = path_join(search->arena, folder, name->ptr);
@@ -156,13 +184,10 @@ static int search_revision(struct search *search, const char *folder)
         if (!is_below_skipped(search, *path, strlen(folder)))
             status |= add_from_revision(search, *path, is_link);
     }
-    VEC_EACH (const struct str, path, &listing.submodules) {
-        if (is_below_skipped(search, *path, strlen(folder)))
-            continue;
-        status |= diag_risk(search->diags, (struct location){tree_label(search->tree, path->ptr)},
-                            "submodule", "a submodule is not searched, and may hold rules");
-        diag_set_fix(search->diags, "give a checkout's folder on disk, or a folder beside it");
-    }
+    VEC_EACH (const struct str, path, &listing.submodules)
+        if (!is_below_skipped(search, *path, strlen(folder)))
+            status |= refuse_submodule(search, tree_label(search->tree, path->ptr),
+                                       "give a checkout's folder on disk, or a folder beside it");
     return status;
 }
 

@@ -152,6 +152,7 @@ struct input_options input_options_of(const struct invocation *run)
         .path = option_value(run, "path"),
         .release_ns = option_value(run, "namespace"),
         .rendering_file = option_value(run, "rendered"),
+        .ns_is_shared = option_given(run, "with"),
         .values = run->values,
         .sets = option_values(run, "set"),
         .set_strings = option_values(run, "set-string"),

@@ -10,7 +10,7 @@
 #include <jansson.h>
 
 enum { SHORTEST_SECRET = 4 };
-#define WORD_BREAKS " \t\r\n\"'\\,={}"
+#define WORD_BREAKS " \t\r\n\"'\\,={}*&!"
 
 bool helm_is_installed(struct arena *arena)
 {
@@ -56,6 +56,17 @@ static void hide_value(struct str complaint, struct arena *arena, struct str val
     hide_text(complaint, str_copy(arena, value));
 }
 
+/* Go may print 73519846 as 7.3519846e+07, or with a power of ten. */
+static void hide_number(struct str complaint, struct arena *arena, double number)
+{
+    struct str digits = str_printf(arena, "%.14e", number);
+    digits.len = str_find_byte(digits, 'e');
+    while (str_ends(digits, STR("0")))
+        digits.len--;
+    hide_text(complaint,
+              str_printf(arena, "%.0f %.*s %.*se", number, STR_ARG(digits), STR_ARG(digits)));
+}
+
 static void hide_values(struct str complaint, struct arena *arena, json_t *values)
 {
     const char *key;
@@ -64,7 +75,7 @@ static void hide_values(struct str complaint, struct arena *arena, json_t *value
     if (json_is_string(values))
         hide_value(complaint, arena, str_of(json_string_value(values)));
     if (json_is_number(values))
-        hide_text(complaint, str_printf(arena, "%.0f", json_number_value(values)));
+        hide_number(complaint, arena, json_number_value(values));
     json_object_foreach (values, key, value)
         hide_values(complaint, arena, value);
     json_array_foreach (values, index, value)

@@ -126,7 +126,7 @@ static bool apply_one(json_t *root, struct arena *arena, struct str assignment, 
 int setting_apply(json_t *root, struct arena *arena, struct str argument, bool as_strings,
                   struct diags *diags)
 {
-    struct str name = str_slice(argument, 0, strcspn(str_copy(arena, argument).ptr, "="));
+    struct str name = str_slice(argument, 0, strcspn(str_copy(arena, argument).ptr, "=: "));
     for (struct str assignment; setting_next(&assignment, &argument);) {
         if (apply_one(root, arena, assignment, as_strings))
             continue;

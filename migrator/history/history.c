@@ -191,6 +191,29 @@ static int compare_newest_first(const void *left, const void *right)
                                             : COMPARE(a->sequence, b->sequence);
 }
 
+static void note_time(void *context, const git_commit *commit, const git_oid *file,
+                      const git_oid *before, size_t before_count)
+{
+    (void)file, (void)before, (void)before_count;
+    int64_t *latest = context;
+    *latest = git_commit_time(commit) > *latest ? git_commit_time(commit) : *latest;
+}
+
+int64_t history_last_change(const struct revision *revision, const char *path)
+{
+    struct arena scratch = {0};
+    int64_t latest = 0;
+    struct file_log log = {.repo = repo_handle(revision->repo),
+                           .seen = {&scratch},
+                           .on_change = note_time,
+                           .context = &latest};
+    git_oid start;
+    git_oid_fromstr(&start, revision->commit);
+    file_log_run(&log, &start, path);
+    arena_release(&scratch);
+    return latest ? latest : revision->committed_at;
+}
+
 void history_read(struct history *out, struct arena *arena, const struct revision *revision,
                   const struct chart *chart)
 {

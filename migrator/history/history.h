@@ -17,6 +17,9 @@ struct history_commit {
 
 typedef VEC(struct history_commit) history_commit_vec;
 
+/* The time of the last commit that changed a file, or at most that of the revision. */
+int64_t history_last_change(const struct revision *revision, const char *path);
+
 struct history {
     history_commit_vec changes, releases; /* newest first */
     bool releases_are_tags;

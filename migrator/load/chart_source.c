@@ -5,6 +5,7 @@
 #include "load/baseline.h"
 #include "render/answers.h"
 #include "render/loading.h"
+#include "render/other_sources.h"
 #include "render/unfilled.h"
 
 /* Helm prints this for a namespace that nobody has given, so that a rule which has it shows it. */
@@ -17,6 +18,16 @@ bool package_has_baseline(const struct package *package)
             str_ends(file->path, STR("/" CHART_FILE_NAME)))
             return true;
     return false;
+}
+
+void package_list_conditional_rules(str_vec *texts, const struct package *package)
+{
+    struct str ends[] = {STR("end }}"), STR("end -}}"), STR("end}}")};
+    VEC_EACH (const struct set_file, file, &package->files)
+        if (str_contains(file->path, STR("templates/")) &&
+            str_contains(file->bytes, STR(".txt:")) &&
+            mentions_any(file->bytes, &(str_vec){ends, COUNT_OF(ends)}))
+            VEC_PUSH(package->place.arena, texts, file->bytes);
 }
 
 /* Helm names a template by its charts' names or aliases. NULL if none ends like that. */

@@ -17,3 +17,6 @@ int chart_source_render(struct rendered_chart *out, const struct package *packag
 
 /* Is it, or does it hold, etcd-sync's chart? */
 bool package_has_baseline(const struct package *package);
+
+/* Adds the text of each template that has both a data key and a block, such as an "if". */
+void package_list_conditional_rules(str_vec *texts, const struct package *package);

@@ -234,6 +234,7 @@ int gather_site(struct gathering *gathering, const char *name)
         add_site_values(&input, arena, site, diags) < 0)
         return -1;
     gathering->input = &input;
+    gathering->ns_is_shared = false; /* each product has its own */
     int status = gather_baseline(gathering, &(struct file_tree){arena}, chart);
     gathering->input = given;
     struct intern seen = {arena}; /* one chart may hold the rules of several products */

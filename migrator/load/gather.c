@@ -1,7 +1,9 @@
 #include "load/gather.h"
 
+#include "base/file.h"
 #include "events/store_reader.h"
 #include "events/stored_configmaps.h"
+#include "helm/run.h"
 #include "input/caps.h"
 #include "input/manifest.h"
 #include "load/baseline.h"
@@ -100,17 +102,59 @@ static int add_blob(struct gathering *gathering, const struct revision *revision
     return status;
 }
 
+/* Of the places in which etcd-sync is known to be installed. */
+static bool is_usual_namespace(const char *ns)
+{
+    return word_is_among(str_of(ns), " " BASELINE_NAMESPACE " kube-system ");
+}
+
+static bool has_same_place_and_data(const struct configmap *a, const struct configmap *b)
+{
+    bool is_same = str_eq(a->ns, b->ns) && a->data.count == b->data.count;
+    for (size_t i = 0; is_same && i < a->data.count; i++)
+        is_same = str_eq(a->data.items[i].value, b->data.items[i].value);
+    return is_same;
+}
+
+/* A team's --namespace must not move the baseline too, since that would change the layer order. */
+static int render_baseline(configmap_vec *out, const struct gathering *gathering,
+                           const struct file_tree *tree, const char *path)
+{
+    struct input_options input = *gathering->input;
+    bool is_in_doubt =
+        gathering->ns_is_shared && input.release_ns && !is_usual_namespace(input.release_ns);
+    if (is_in_doubt && input.baseline)
+        input.release_ns = path_parent(gathering->arena, input.baseline);
+    if (baseline_render(out, tree, path, &input, gathering->diags) < 0)
+        return -1;
+    if (!is_in_doubt || input.baseline)
+        return 0;
+    configmap_vec usual = {0};
+    input.release_ns = NULL;
+    if (baseline_render(&usual, tree, path, &input, &(struct diags){gathering->arena}) == 0 &&
+        has_same_place_and_data(out->items, usual.items))
+        return 0;
+    diag_error(gathering->diags, out->items[0].loc, "usage",
+               "--namespace %s changes the baseline too, but may be meant for another SOURCE",
+               gathering->input->release_ns);
+    return diag_fix(gathering->diags,
+                    "say where etcd-sync is, as in --baseline " BASELINE_NAMESPACE "/%s",
+                    out->items[0].name.ptr);
+}
+
 int gather_baseline(struct gathering *gathering, const struct file_tree *tree, const char *path)
 {
-    if (gathering->baseline_from_chart) {
-        diag_error(gathering->diags, (struct location){tree_label(tree, path ? path : "")}, "usage",
+    const char *place = tree_label(tree, path ? path : "");
+    if (gathering->baseline_chart) {
+        diag_error(gathering->diags, (struct location){place}, "usage",
                    "this is the second of etcd-sync's charts, for one baseline");
         return diag_fix(gathering->diags, "give only the one that the site installs");
     }
     configmap_vec rendered = {0};
-    if (baseline_render(&rendered, tree, path, gathering->input, gathering->diags) < 0)
+    if (render_baseline(&rendered, gathering, tree, path) < 0)
         return -1;
-    gathering->baseline_from_chart = true;
+    gathering->baseline_chart =
+        tree->revision ? str_printf(gathering->arena, CHART_PREFIX "%s", place).ptr : place;
     gathering->options.baseline_id = configmap_id(gathering->arena, rendered.items);
     add_configmaps(gathering, &rendered);
     return 0;
@@ -120,17 +164,24 @@ static int add_chart(struct gathering *gathering, const struct file_tree *tree, 
 {
     struct package package;
     struct rendered_chart rendered;
+    struct input_options input = *gathering->input;
     struct diags found = diags_aside(gathering->diags);
-    if (package_load(&package, tree, path, NULL, &found) == 0 && package_has_baseline(&package))
+    bool has_baseline =
+        package_load(&package, tree, path, NULL, &found) == 0 && package_has_baseline(&package);
+    if (has_baseline && !input.values_are_helms)
         return gather_baseline(gathering, tree, path);
     if (diags_append(gathering->diags, &found) < 0)
         return -1;
+    if (has_baseline && !input.release_ns)
+        input.release_ns = BASELINE_NAMESPACE;
     if (gathering->chart_yaml.len)
         file_set_find(&package.files, STR("Chart.yaml"))->bytes = gathering->chart_yaml;
-    int status = chart_source_render(&rendered, &package, gathering->release, gathering->input,
-                                     &gathering->options, gathering->diags);
+    int status = chart_source_render(&rendered, &package,
+                                     has_baseline ? STR(HELM_RELEASE_NAME) : gathering->release,
+                                     &input, &gathering->options, gathering->diags);
     add_configmaps(gathering, &rendered.configmaps);
     VEC_PUSH(gathering->arena, &gathering->outputs, rendered.output);
+    package_list_conditional_rules(&gathering->conditional_rules, &package);
     if (!tree->revision)
         VEC_PUSH(gathering->arena, &gathering->charts, str_of(path));
     return status;
@@ -152,8 +203,9 @@ static int add_folder(struct gathering *gathering, const struct file_tree *tree,
 {
     struct deployed deployed;
     int status = folder_deployed(&deployed, tree, folder, &gathering->options, gathering->diags);
-    if (status == 0 && !may_be_empty && !deployed.files.count && !deployed.charts.count &&
-        !deployed.outputs.count)
+    size_t count = deployed.files.count + deployed.charts.count + deployed.outputs.count;
+    gathering->ns_is_shared |= count > 1;
+    if (status == 0 && !may_be_empty && !count)
         return refuse_empty(gathering->diags, tree_label(tree, folder), "no manifest");
     VEC_EACH (const struct str, path, &deployed.files)
         status |= add_from_tree(gathering, tree, path->ptr, FOUND_IN_FOLDER);

@@ -9,6 +9,7 @@ struct gathering {
     const struct input_options *input;
     struct diags *diags;
     bool may_be_new;       /* a SOURCE may be empty, or missing from its revision */
+    bool ns_is_shared;     /* as in the input, or because this has several SOURCEs */
     struct str release;    /* for a chart; empty for its own name */
     struct str chart_yaml; /* unless empty, a chart is rendered with this one */
 
@@ -17,8 +18,10 @@ struct gathering {
     str_vec outputs; /* all that Helm and kustomize printed for those and for kustomizations */
     /* From the command line. A chart names the baseline too, and a snapshot fills what is open. */
     struct source_options options;
-    bool separator_fixed, baseline_from_chart;
-    unsigned reading; /* of the last snapshot */
+    bool separator_fixed;
+    const char *baseline_chart; /* etcd-sync's, as a folder or as chart:REV:PATH; or NULL */
+    str_vec conditional_rules;  /* the other charts' templates of rules that have conditions */
+    unsigned reading;           /* of the last snapshot */
     struct repo *repo;
 };
 

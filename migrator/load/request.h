@@ -27,6 +27,8 @@ struct input_options {
     const char *release_ns, *rendering_file; /* --namespace and --rendered */
     file_set values;                         /* read already, since a pipe can be read only once */
     argument_vec sets, set_strings, assumptions;
+    bool ns_is_shared;      /* release_ns may be meant for other SOURCEs than etcd-sync's chart */
+    bool values_are_helms;  /* etcd-sync's chart gets them just as "helm upgrade" would */
     bool assumes_as_before; /* an earlier run has checked those assumptions against the chart */
 
     size_t stdin_count; /* how many of the run's inputs are "-" */

@@ -28,6 +28,7 @@ int start_gathering(struct gathering *gathering, struct arena *arena,
                                     .input = input,
                                     .diags = diags,
                                     .options = {str_of(baseline), str_of(separator)},
+                                    .ns_is_shared = input->ns_is_shared,
                                     .separator_fixed = separator != NULL};
     struct str name = str_of(baseline), ns;
     if (baseline && !(str_next(&ns, &name, '/') && is_namespace_name(ns) && is_object_name(name))) {
@@ -80,6 +81,8 @@ enum exit_status load_gathered(struct loaded *out, struct gathering *gathering, 
     out->kvs_separator = gathering->options.kvs_separator;
     out->reading = gathering->reading;
     out->charts = gathering->charts;
+    out->baseline_chart = gathering->baseline_chart;
+    out->conditional_rules = gathering->conditional_rules;
     status |= load_reading(&out->reading, input, diags);
     status |= read_previous(&cycle, arena, input, diags);
     if (check_rule_count(&gathering->configmaps, diags) < 0)
@@ -123,6 +126,7 @@ static enum exit_status load(struct loaded *out, struct arena *arena,
     if (start_gathering(&gathering, arena, input, diags) < 0)
         return STATUS_BAD_INPUT;
     gathering.may_be_new = may_be_new;
+    gathering.ns_is_shared |= arguments->count > 1;
     int status = 0;
     for (size_t i = 0; i < arguments->count; i++)
         status |= gather_argument(&gathering, arguments->items[i]);

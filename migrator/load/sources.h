@@ -6,10 +6,11 @@
 #include "rules/source.h"
 
 struct loaded {
-    source_vec sources; /* every ConfigMap that was read, by id */
-    struct ruleset set; /* the versions in force */
-    str_vec unloaded;   /* ids that are in --previous, but are no longer sources */
-    str_vec charts;     /* as in struct gathering */
+    source_vec sources;                /* every ConfigMap that was read, by id */
+    struct ruleset set;                /* the versions in force */
+    str_vec unloaded;                  /* ids that are in --previous, but are no longer sources */
+    str_vec charts, conditional_rules; /* as in struct gathering */
+    const char *baseline_chart;        /* likewise */
     struct str kvs_separator;
     unsigned reading; /* from --reading, or a snapshot.json */
 };

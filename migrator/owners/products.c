@@ -15,23 +15,24 @@ struct claim_member {
     const char *example;
 };
 
-static bool is_not_empty(struct str text)
+/* A comma of any script is a slip in a list. */
+static bool is_one_item(struct str text)
 {
-    return text.len > 0;
+    return text.len && !str_contains(text, STR("，")) && !str_contains(text, STR("、")) &&
+           !str_contains(text, STR("；"));
 }
 
-/* A comma of any script is a slip in a list, and a star one in the kind of claim. */
+/* A star or a backslash is a slip in the kind of claim. */
 static bool is_key_start(struct str text)
 {
-    return str_starts(text, STR("/")) && !strpbrk(text.ptr, ",*") &&
-           !str_contains(text, STR(" /")) && !str_contains(text, STR("，")) &&
-           !str_contains(text, STR("、"));
+    return is_one_item(text) && str_starts(text, STR("/")) && !strpbrk(text.ptr, ",;*\\") &&
+           !str_contains(text, STR(" /")) && !str_contains(text, STR("//"));
 }
 
 static const struct claim_member claim_members[CLAIM_TYPE_COUNT] = {
-    {"match", is_not_empty, "a regexp, such as 'istio\\.io/ca-root$'"},
+    {"match", is_one_item, "a regexp, such as 'istio\\.io/ca-root$'"},
     {"prefixes", is_key_start,
-     "the start of one key, without '*', such as /registry/secrets/argocd/"},
+     "the start of one key, and no pattern, such as /registry/secrets/argocd/"},
     {"groups", is_object_name, "an API group, such as tekton.dev; its subgroups are included"},
     {"namespaces", is_namespace_name, "a namespace, such as tekton-pipelines"},
 };

@@ -241,10 +241,15 @@ static int add_assumption(const struct gathering *all, struct str text)
     }
     assumption.name = without_section(assumption.name, &all->sections);
     struct str key = value_path_last(assumption.name);
-    VEC_EACH (const struct set_file, file, &context->source.package.files)
-        assumption.was_given |=
-            str_ends(file->path, STR("values.yaml")) &&
-            str_contains(file->bytes, str_printf(all->arena, "%.*s:", STR_ARG(key)));
+    struct str member = str_printf(all->arena, "%.*s:", STR_ARG(key));
+    VEC_EACH (const struct set_file, file, &context->source.package.files) {
+        if (!str_ends(file->path, STR("values.yaml")))
+            continue;
+        assumption.was_given |= str_contains(file->bytes, member);
+        assumption.is_boolean |=
+            str_contains(file->bytes, str_printf(all->arena, "%s true", member.ptr)) ||
+            str_contains(file->bytes, str_printf(all->arena, "%s false", member.ptr));
+    }
     VEC_PUSH(context->arena, &context->assumptions, assumption);
     return 0;
 }

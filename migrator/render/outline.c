@@ -110,6 +110,8 @@ static void walk_print(struct walk *walk, const struct piece *piece)
     is_known &= reached || printed.text.len > 0;
     if (reached && (!is_known || json_is_null(value)))
         leave_open(walk, piece, json_is_null(value));
+    else if (reached && !printed.text.len && piece_is_key_segment(piece))
+        leave_open(walk, piece, true);
     if (reached && is_known)
         buf_add(&walk->rendering, printed.text);
     if (!is_known) {

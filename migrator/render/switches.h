@@ -8,9 +8,10 @@
 /* One KEY=VALUE of --assume. */
 struct assumption {
     struct str name, value;
-    bool is_truth;  /* the value is "true" or "false", which any value can be in an "if" */
-    bool was_given; /* some values.yaml has such a key, so it is hardly misspelt */
-    bool is_exact;  /* the value itself is fixed, and not just its truth */
+    bool is_truth;   /* the value is "true" or "false", which any value can be in an "if" */
+    bool was_given;  /* some values.yaml has such a key, so it is hardly misspelt */
+    bool is_boolean; /* and gives it true or false */
+    bool is_exact;   /* the value itself is fixed, and not just its truth */
 };
 
 typedef VEC(struct assumption) assumption_vec;

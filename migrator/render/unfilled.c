@@ -121,8 +121,9 @@ static void show_in_prints(struct rewrite *rewrite, struct arena *arena, const p
         if (piece->type != PIECE_PRINT || piece->source.ptr < data_part(rewrite->text).ptr)
             continue;
         rewrite->prints_rules = true;
-        if (follows_text && !piece->is_whole_block && erases(piece->expr) &&
-            !str_contains(piece->words, STR("\"\"")))
+        if (piece_is_key_segment(piece) ||
+            (follows_text && !piece->is_whole_block && erases(piece->expr) &&
+             !str_contains(piece->words, STR("\"\""))))
             add_after(rewrite, arena, piece->pipeline, " | print | default `" NO_VALUE "`");
     }
 }

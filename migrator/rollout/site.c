@@ -162,7 +162,7 @@ struct location site_location(const struct site *site, const struct source *sour
     return source ? source->configmap->loc : (struct location){site->file};
 }
 
-void site_check_times(const struct site *site, int64_t now, struct diags *diags)
+void site_check_times(const struct site *site, struct diags *diags)
 {
     VEC_EACH (const struct source, source, &site->sources) {
         struct str text = member_value(&source->configmap->annotations, ANNOTATION_PROCESSED_AT);
@@ -174,13 +174,13 @@ void site_check_times(const struct site *site, int64_t now, struct diags *diags)
                   source->id.ptr, STR_ARG(text));
         diag_set_fix(diags, "dump the site again, and do not edit the dump");
     }
-    if (now - site->taken_at <= OLD_DUMP_SECONDS)
+    if (site->age <= OLD_DUMP_SECONDS)
         return;
     diag_risk(diags, site_location(site, NULL), "old-dump",
               "this dump is from %s or earlier, %s ago, and shows nothing that happened since",
               timestamp_text(diags->arena, site->taken_at).ptr,
-              duration_text(diags->arena, now - site->taken_at).ptr);
-    diag_set_fix(diags, "dump the site again");
+              duration_text(diags->arena, site->age).ptr);
+    diag_set_fix(diags, "dump the site again, to a file that is not committed");
 }
 
 static void add_anything(unsettled_vec *out, struct arena *arena, struct str ns, struct str name,

@@ -35,6 +35,7 @@ struct site {
     const struct chart *rendering; /* today's chart with its values; NULL unless those are given */
     const struct site_values *values; /* what they make of a plan's charts; likewise */
     int64_t taken_at;                 /* the dump is no newer than this */
+    int64_t age;                      /* in seconds, at least; negative if nothing is known */
     bool from_cluster;                /* and not manifests, which nobody expects to have a status */
     source_vec sources;
     struct site_source *standings; /* for each of those; zeroed if it is not selected */
@@ -64,7 +65,7 @@ struct str site_doubt(struct arena *arena, const struct site *site);
 struct location site_location(const struct site *site, const struct source *source);
 
 /* A dump of more than a day ago is a risk, and so is a status whose time cannot be read. */
-void site_check_times(const struct site *site, int64_t now, struct diags *diags);
+void site_check_times(const struct site *site, struct diags *diags);
 
 /* Is the version of a source unknown? Unless `among` is NULL, only its namesakes count. */
 bool site_has_unknown(const struct site *site, const struct ruleset *among);

@@ -1,1 +1,1 @@
-syncrules_module(sites USES base git load publish plan rollout)
+syncrules_module(sites USES base git history load publish plan rollout)

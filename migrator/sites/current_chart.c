@@ -66,16 +66,15 @@ static int read_from_file(struct current_chart *out, struct arena *arena,
     return status;
 }
 
-/* A clean-up that was applied and not committed would otherwise go unseen. git may convert line
- * ends on checkout, and a bare repository has no such file. */
-static void warn_if_uncommitted(const struct current_chart *current, struct arena *arena,
-                                struct diags *diags)
+/* git may convert line ends on checkout, and a bare repository has no such file. */
+void warn_if_uncommitted(const struct chart *chart, const char *top, struct diags *diags)
 {
-    const char *path = path_join(arena, current->top, current->path);
+    struct arena *arena = diags->arena;
+    const char *path = path_join(arena, top, chart->path.ptr);
     struct str on_disk;
     if (access(path, F_OK) != 0 || file_read(&on_disk, arena, path, LIMIT_FILE_LEN, diags) < 0 ||
         str_eq(str_replace(arena, on_disk, STR("\r"), STR("")),
-               str_replace(arena, current->chart.bytes, STR("\r"), STR(""))))
+               str_replace(arena, chart->bytes, STR("\r"), STR(""))))
         return;
     diag_warning(diags, (struct location){path}, "uncommitted",
                  "this file has changes that are not committed, and they are not looked at");
@@ -102,7 +101,7 @@ static int read_from_git(struct current_chart *out, struct arena *arena,
     out->top = work_tree_top(arena, input_repo(&request->input), repo);
     out->path = out->chart.path.ptr;
     if (!rev)
-        warn_if_uncommitted(out, arena, diags);
+        warn_if_uncommitted(&out->chart, out->top, diags);
     return 0;
 }
 

@@ -20,6 +20,9 @@ int current_chart_read(struct current_chart *out, struct arena *arena,
                        const struct rollout_request *request, const struct migration *migration,
                        struct diags *diags);
 
+/* For a chart that was read at HEAD, in the work tree at top. */
+void warn_if_uncommitted(const struct chart *chart, const char *top, struct diags *diags);
+
 /* Fails if no patch can reach it. */
 int current_chart_require_file(const struct current_chart *current, struct diags *diags);
 

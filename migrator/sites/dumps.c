@@ -1,49 +1,8 @@
 #include "sites/dumps.h"
 
-#include "base/timestamp.h"
 #include "load/sites.h"
 #include "ship/site_values.h"
-
-#include <sys/stat.h>
-#include <unistd.h>
-
-static void lower_to_file_time(int64_t *time, const char *path)
-{
-    struct stat info;
-    int found = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &info) : stat(path, &info);
-    if (found == 0 && S_ISREG(info.st_mode) && info.st_mtime < *time)
-        *time = info.st_mtime;
-}
-
-static int lower_to_commit_time(int64_t *time, const struct gathering *gathering,
-                                const char *argument)
-{
-    struct str rest = str_of(argument), form, name;
-    struct revision revision;
-    if (!str_next(&form, &rest, ':') || !str_is(form, "git") || !str_next(&name, &rest, ':') ||
-        !gathering->repo)
-        return 0;
-    if (repo_resolve(&revision, gathering->repo, str_copy(gathering->arena, name).ptr,
-                     gathering->diags) < 0)
-        return -1;
-    *time = revision.committed_at < *time ? revision.committed_at : *time;
-    return 0;
-}
-
-/* A dump holds no time of its own, but it is no newer than the oldest file that it is kept in. */
-static int find_time(struct dump *dump, const struct gathering *gathering)
-{
-    int64_t *time = &dump->site.taken_at;
-    int status = timestamp_now(time, gathering->diags);
-    VEC_EACH (const char *const, argument, &dump->arguments) {
-        lower_to_file_time(time, *argument);
-        status |= lower_to_commit_time(time, gathering, *argument);
-    }
-    VEC_EACH (const struct source, source, &dump->loaded.sources)
-        if (source->status != SOURCE_UNSELECTED && source->configmap->loc.file)
-            lower_to_file_time(time, source->configmap->loc.file);
-    return status;
-}
+#include "sites/dump_time.h"
 
 static const char *name_of(struct arena *arena, const argument_vec *arguments)
 {
@@ -84,7 +43,7 @@ static enum exit_status make_dump(struct dump *out, struct part *part, const cha
     out->site.name = part->named.name ? part->named.name : out->site.name;
     out->site.declared = part->named.site;
 
-    return find_time(out, gathering) < 0 ? STATUS_BAD_INPUT : status;
+    return dump_find_time(&out->site, &out->arguments, gathering) < 0 ? STATUS_BAD_INPUT : status;
 }
 
 static bool holds_baseline(const struct gathering *gathering, size_t start, size_t end)
@@ -213,14 +172,11 @@ enum exit_status dump_of_configmaps(struct dump *out, struct arena *arena,
     return make_dump(out, &part, input->previous);
 }
 
-int dumps_check_times(const dump_vec *dumps, struct diags *diags)
+void dumps_check_times(const dump_vec *dumps, struct diags *diags)
 {
-    int64_t now;
-    int status = timestamp_now(&now, diags);
-    for (size_t i = 0; i < dumps->count && status == 0; i++)
-        if (dumps->items[i].is_cluster || dumps->items[i].site.from_cluster)
-            site_check_times(&dumps->items[i].site, now, diags);
-    return status;
+    VEC_EACH (const struct dump, dump, dumps)
+        if (dump->is_cluster || dump->site.from_cluster)
+            site_check_times(&dump->site, diags);
 }
 
 str_vec warn_of_other_versions(struct arena *arena, const struct loaded *loaded,

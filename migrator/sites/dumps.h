@@ -35,7 +35,7 @@ enum exit_status dump_of_configmaps(struct dump *out, struct arena *arena,
                                     const configmap_vec *configmaps, struct diags *diags);
 
 /* Manifests have no age. */
-int dumps_check_times(const dump_vec *dumps, struct diags *diags);
+void dumps_check_times(const dump_vec *dumps, struct diags *diags);
 
 /* For a job that takes rules as they are written: the ids of the sources of which etcd-sync may be
  * using another version, or none. Each has a warning. */

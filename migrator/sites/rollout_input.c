@@ -61,7 +61,8 @@ static int read_sites(site_vec *sites, struct arena *arena, const struct input_o
                                        .dump = str_of(path_real(arena, site->file))});
     if (given.count)
         sites_require_all(&request->sites, &given, diags);
-    return dumps_check_times(&dumps, diags);
+    dumps_check_times(&dumps, diags);
+    return 0;
 }
 
 static int add_product(index_vec *out, struct arena *arena, const struct planned *planned,

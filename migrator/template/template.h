@@ -33,6 +33,15 @@ struct piece {
     bool precedes_break; /* the same for what comes after it */
 };
 
+/* Is this action a whole segment of a key, as in /a/{{ .Values.x }}/? If it prints nothing, the
+ * rule is wider or matches no key. With a "" in the action that is taken as meant. */
+static inline bool piece_is_key_segment(const struct piece *piece)
+{
+    return piece->line > 1 && !piece->is_whole_block && piece->source.ptr[-1] == '/' &&
+           strchr("/\"'\\ \r\n", piece->source.ptr[piece->source.len]) &&
+           !str_contains(piece->words, STR("\"\""));
+}
+
 struct named_template {
     struct str name;
     struct str source; /* from "define" to "end"; empty for a "block" */

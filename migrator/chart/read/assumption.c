@@ -23,6 +23,17 @@ static bool is_mentioned(struct suggestion *suggestion, const struct reader *rea
     return is_found;
 }
 
+static bool is_mistyped_truth(const struct assumption *assumption)
+{
+    static const char *const negations[] = {"off", "no", "n", "none", "nil", "disabled"};
+    struct str value = assumption->value;
+    bool is_text = !assumption->is_truth && value.len && !word_is_among(value, " 0 1 null ");
+    bool is_negation = str_contains(value, STR("false"));
+    for (size_t i = 0; i < COUNT_OF(negations); i++)
+        is_negation |= str_is_any_case(value, negations[i]);
+    return is_text && (is_negation || assumption->is_boolean);
+}
+
 int assumption_check(const struct reader *reader, size_t index, bool has_entries)
 {
     const struct assumption *assumption = &reader->context->assumptions.items[index];
@@ -37,16 +48,12 @@ int assumption_check(const struct reader *reader, size_t index, bool has_entries
                    STR_ARG(assumption->name), STR_ARG(assumption->value));
         return diag_fix(diags, "give values under which it is, with --values or --set");
     }
-    static const char *const negations[] = {"off", "no", "n", "none", "nil", "disabled"};
-    for (size_t i = 0;
-         named != INTERN_ABSENT && !reader->context->options.from_plan && i < COUNT_OF(negations);
-         i++) {
-        if (!str_is_any_case(assumption->value, negations[i]))
-            continue;
+    if (named != INTERN_ABSENT && !reader->context->options.from_plan &&
+        is_mistyped_truth(assumption)) {
         diag_error(diags, loc, "usage",
                    "--assume %.*s=%.*s gives a text, and any text is true in an 'if'",
                    STR_ARG(assumption->name), STR_ARG(assumption->value));
-        return diag_fix(diags, "write false");
+        return diag_fix(diags, "write true or false");
     }
     if (reader->context->options.from_plan || reader->freeing & assumption_bit(index))
         return 0;

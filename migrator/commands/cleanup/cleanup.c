@@ -29,14 +29,15 @@ static const char *product_names(struct arena *arena, const struct rollout_input
     return buf_str(&names).ptr;
 }
 
-/* Leaves out each product that keeps the gate closed by itself, and says why. If none is ready, all
- * stay, so that the gate gives every reason. */
+/* Leaves out each product that keeps the gate closed by itself, and says why. If none is ready,
+ * those that are applied stay, or else the first, so that the gate gives their reasons. */
 static void choose_ready(struct gate *gate, struct rollout_input *input,
                          const struct cleanup_request *request)
 {
     struct arena *arena = gate->prover.arena;
     struct diags *diags = gate->prover.diags, waiting = diags_aside(diags);
-    index_vec ready = {0};
+    index_vec ready = {0}, applied = {0};
+    str_vec not_applied = {0};
     VEC_EACH (size_t, product, &input->products) {
         struct diags reasons = diags_aside(diags);
         struct gate alone = *gate;
@@ -49,13 +50,23 @@ static void choose_ready(struct gate *gate, struct rollout_input *input,
         const struct diag *gravest = reasons.list.items;
         VEC_EACH (const struct diag, reason, &reasons.list)
             gravest = reason->severity > gravest->severity ? reason : gravest;
-        diag_note(&waiting, gravest->loc, "not-ready", "%s stays for now: %s",
-                  input->migration.products.items[*product].name.ptr, gravest->message.ptr);
+        struct str name = input->migration.products.items[*product].name;
+        if (strcmp(gravest->code, "not-applied") == 0) {
+            VEC_PUSH(arena, &not_applied, name);
+            continue;
+        }
+        VEC_PUSH(arena, &applied, *product);
+        diag_note(&waiting, gravest->loc, "not-ready", "%s stays for now: %s", name.ptr,
+                  gravest->message.ptr);
     }
-    if (!ready.count)
-        return;
-    diags_append(diags, &waiting);
-    gate->products = input->products = ready;
+    if (not_applied.count)
+        diag_note(diags, NO_LOCATION, "not-ready",
+                  "not yet applied on every site, and staying for now: %s",
+                  str_join(arena, &not_applied, ", ").ptr);
+    if (ready.count)
+        diags_append(diags, &waiting);
+    index_vec first = {input->products.items, input->products.count > 0};
+    gate->products = input->products = ready.count ? ready : applied.count ? applied : first;
 }
 
 /* The gate of all is the usual case, and costs one proof. */

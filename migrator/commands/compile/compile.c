@@ -106,7 +106,7 @@ static int check_risks(struct arena *arena, const struct compile_request *reques
                   "this folder holds a plan, whose snapshot would be replaced");
         diag_set_fix(diags, "write to another folder");
     }
-    if (!ruleset_find(&loaded->set, baseline) && had_baseline(arena, request, loaded, baseline)) {
+    if (!ruleset_baseline(&loaded->set) && had_baseline(arena, request, loaded, baseline)) {
         diag_risk(diags, NO_LOCATION, "no-baseline",
                   "the input has lost the baseline %s, which holds most rules", baseline.ptr);
         diag_set_fix(diags, "give it too; it has no label, so dump without a selector");

@@ -49,9 +49,10 @@ static enum exit_status read_site(struct dump *out, struct arena *arena,
     if (dumps_read(&dumps, arena, input, &arguments, &wanted, diags) == STATUS_BAD_INPUT)
         return STATUS_BAD_INPUT;
     *out = dumps.items[0];
-    if (dumps.count == 1 && site_source(&out->site, out->site.baseline_id))
-        return dumps_check_times(&dumps, diags) < 0 || diags_at_risk(diags) ? STATUS_UNDECIDED
-                                                                            : STATUS_OK;
+    if (dumps.count == 1 && site_source(&out->site, out->site.baseline_id)) {
+        dumps_check_times(&dumps, diags);
+        return diags_at_risk(diags) ? STATUS_UNDECIDED : STATUS_OK;
+    }
     diag_error(diags, (struct location){request->sides[BEFORE]}, "no-baseline",
                "this is not the dump of one site with the baseline %s", out->site.baseline_id.ptr);
     diag_set_fix(diags, "dump without a selector; for a site without etcd-sync, give what it "
@@ -94,6 +95,7 @@ enum exit_status diff_apply(struct ruleset sets[SIDE_COUNT], struct str *kvs_sep
     enum exit_status status = read_site(&dump, arena, request, &input, diags);
     input.previous = NULL;
     input.skip_rejected = false;
+    input.values_are_helms = input.values.count || input.sets.count || input.set_strings.count;
     if (status == STATUS_OK)
         status = load_sources_or_none(&applied, arena, &input, &request->applied, diags);
     if (status != STATUS_OK)

@@ -1,6 +1,7 @@
 #include "commands/diff/diff.h"
 
 #include "load/baseline.h"
+#include "load/deployment.h"
 #include "plan/chart_comparison.h"
 #include "sites/dumps.h"
 
@@ -117,19 +118,34 @@ static void check_order(const struct ruleset sets[SIDE_COUNT], struct arena *are
     }
 }
 
+/* A product's chart is rendered once, so an edit under a switch that is off would not show. */
+static void check_conditions(const struct loaded sides[SIDE_COUNT], struct arena *arena,
+                             struct diags *diags)
+{
+    struct str before = str_join(arena, &sides[BEFORE].conditional_rules, "\n"),
+               after = str_join(arena, &sides[AFTER].conditional_rules, "\n");
+    if (!before.len || !after.len || str_eq(before, after))
+        return;
+    diag_risk(diags, NO_LOCATION, "as-rendered",
+              "the charts act alike with the values given, but a template with conditions differs");
+    diag_set_fix(diags, "run this with each site's values, and --accept as-rendered");
+}
+
 /* Two charts that render alike here may still differ on a site with other values. */
 static enum exit_status compare_settings(struct diff *diff, struct ruleset sets[SIDE_COUNT],
-                                         struct arena *arena, const struct diff_request *request,
-                                         unsigned reading, struct diags *diags)
+                                         const struct loaded sides[SIDE_COUNT], struct arena *arena,
+                                         const struct diff_request *request, unsigned reading,
+                                         struct diags *diags)
 {
     struct chart charts[SIDE_COUNT];
     bool is_one_sites = false;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct diags found = diags_aside(diags); /* the first reading has given the warnings */
-        if (!str_starts(str_of(request->sides[side]), STR(CHART_PREFIX)))
+        if (!sides[side].baseline_chart ||
+            str_starts(str_of(request->sides[side]), STR(SITE_PREFIX)))
             return STATUS_OK;
         enum exit_status status = baseline_read_argument(&charts[side], arena, &request->input,
-                                                         request->sides[side], &found);
+                                                         sides[side].baseline_chart, &found);
         if (status != STATUS_OK) {
             diags_append(diags, &found);
             return status;
@@ -177,10 +193,13 @@ static enum exit_status compare_sides(struct diff *diff, struct ruleset sets[SID
     *diff = diff_rulesets(arena, &sets[BEFORE], &sets[AFTER], reading, request->budget, diags);
     if (diff->result == PROOF_SAME && diff->silence_differs)
         check_order(sets, arena, request, reading, &doubts);
+    if (diff->result == PROOF_SAME)
+        check_conditions(sides, arena, &doubts);
     if (diags_append(diags, &doubts) < 0 && diff->result == PROOF_SAME)
         diff->result = PROOF_UNDECIDED;
-    return diff->result == PROOF_SAME ? compare_settings(diff, sets, arena, request, reading, diags)
-                                      : STATUS_OK;
+    return diff->result == PROOF_SAME
+               ? compare_settings(diff, sets, sides, arena, request, reading, diags)
+               : STATUS_OK;
 }
 
 enum exit_status diff_sources(struct diff_report *out, struct arena *arena,

@@ -1,6 +1,7 @@
 #include "commands/explain/explain.h"
 
 #include "base/file.h"
+#include "events/key_list.h"
 #include "input/caps.h"
 #include "lint/lint.h"
 #include "load/backup_input.h"
@@ -40,6 +41,11 @@ enum exit_status explain_key(struct explain_report *out, struct arena *arena,
     if (request->object && subject_key(&put.key, arena, str_of(request->object),
                                        backup->file ? &backup->store : NULL, diags) < 0)
         return STATUS_BAD_INPUT;
+    if (key_has_wrong_start(put.key) &&
+        diag_risk(diags, NO_LOCATION, "doubtful-key", "this key does not start with a slash") < 0) {
+        diag_set_fix(diags, "give the bare key, as in /registry/secrets/NAMESPACE/NAME");
+        return STATUS_BAD_INPUT;
+    }
     struct decider decider;
     enum exit_status status = open_rules(&decider, arena, &request->decider, backup, diags);
     if (status != STATUS_OK)

@@ -39,7 +39,7 @@ static const struct fact statuses[] = {
 
 static const struct fact variables[] = {
     {"NO_COLOR", "if set, no colour is used, even on a terminal"},
-    {"SOURCE_DATE_EPOCH", "the time to write as processed-at, in seconds since 1970"},
+    {"SOURCE_DATE_EPOCH", "the time to take as now, in seconds since 1970"},
     {0},
 };
 

@@ -5,8 +5,10 @@
 #include "input/caps.h"
 #include "input/unrendered.h"
 #include "load/baseline.h"
+#include "load/deployment.h"
 #include "load/sites.h"
 #include "owners/owners.h"
+#include "sites/current_chart.h"
 
 #include <sys/stat.h>
 
@@ -73,6 +75,8 @@ enum exit_status inventory_take(struct inventory *out, struct arena *arena,
     bool has_history = revision.repo && !out->chart.is_packed; /* whose past is in no commit here */
     if (revision.repo)
         migration->commit = str_copy(arena, str_of(revision.commit));
+    if (has_history && !out->input.rev)
+        warn_if_uncommitted(&out->chart, checkout_of(arena, input_repo(&out->input)), diags);
     if (has_history)
         history_read(&history, arena, &revision, &out->chart);
     if (!given)

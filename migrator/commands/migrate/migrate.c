@@ -28,6 +28,8 @@
 #include "snapshot/json.h"
 #include "stage/stage_file.h"
 
+#include <unistd.h>
+
 /* What the stages hand each other. */
 struct job {
     const struct migrate_request *request;
@@ -49,9 +51,27 @@ struct job {
     branch_vec branches; /* by product; one that gets none has no name */
 };
 
+/* Guessed products would move lines that this file keeps for the platform. */
+static int refuse_unread_products(struct job *job, const struct input_options *input)
+{
+    const char *top = checkout_of(job->arena, input_repo(input));
+    const char *paths[] = {"products.yml", path_join(job->arena, top, PRODUCTS_FILE),
+                           path_join(job->arena, top, "products.yml")};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        if (access(paths[i], F_OK) != 0)
+            continue;
+        diag_error(job->diags, (struct location){paths[i]}, "usage",
+                   "only ./" PRODUCTS_FILE " is read unasked, so the products would be guessed");
+        return diag_fix(job->diags, "name this file with --products");
+    }
+    return 0;
+}
+
 static enum exit_status read_input(struct job *job)
 {
     const struct inventory_request *request = &job->request->inventory;
+    if (!request->input.products && refuse_unread_products(job, &request->input) < 0)
+        return STATUS_BAD_INPUT;
     job->stage = stage_create(job->arena);
     enum exit_status status = inventory_take(&job->inventory, job->arena, request, job->diags);
 
@@ -74,6 +94,12 @@ static enum exit_status read_input(struct job *job)
     if (rounds_carry_over(&job->inventory, job->arena, &job->earlier, job->diags) < 0)
         return STATUS_BAD_INPUT;
     status = site_views_create(&job->sites, job->arena, &job->inventory, job->diags);
+    bool knows_of_rounds = job->earlier.plan_path || request->with.count || job->request->branches;
+    VEC_EACH (const struct planned_site, site, &job->inventory.migration.sites)
+        knows_of_rounds |= site->was_dumped;
+    if (!knows_of_rounds && deployments_refuse_earlier(&job->inventory.migration, job->arena,
+                                                       &job->inventory.input, job->diags) < 0)
+        return STATUS_BAD_INPUT;
     if (status == STATUS_OK)
         sites_require_all(&job->earlier.plan.sites, &job->inventory.migration.sites, job->diags);
     return status == STATUS_OK && diags_at_risk(job->diags) ? STATUS_FINDING : status;

@@ -72,7 +72,7 @@ static const char *fix_for(const struct rollback *rollback, const struct rollout
     if (failed == &rollback->restore)
         return "have the ConfigMaps applied as planned first; or, if the rules were dropped on "
                "purpose, leave them out";
-    return "undo the edit that this depends on, or choose another --way";
+    return "make the team's edit in the chart too, and upgrade every site";
 }
 
 static enum exit_status judge(struct diags *diags, const struct rollback *rollback,

@@ -167,8 +167,8 @@ static enum exit_status read_dumps(dump_vec *dumps, struct arena *arena,
     VEC_EACH (const struct dump, dump, dumps)
         if (!dump->input.previous)
             status = require_sources(&dump->loaded, &dump->arguments, status, diags);
-    if (status != STATUS_BAD_INPUT && request->plan && dumps_check_times(dumps, diags) < 0)
-        return STATUS_BAD_INPUT;
+    if (status != STATUS_BAD_INPUT && request->plan)
+        dumps_check_times(dumps, diags);
     return status;
 }
 

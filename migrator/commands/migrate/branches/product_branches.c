@@ -88,9 +88,8 @@ static int check_edits_kept(const struct writer *writer, const char *path, struc
             continue;
         int status =
             diag_risk(writer->diags, loc, "edited-output", "the branch would erase this line");
-        diag_set_fix(
-            writer->diags,
-            "leave this product out with --only, or accept it and put the line back on the branch");
+        diag_set_fix(writer->diags, "give each site's dump with --cluster if the line is deployed; "
+                                    "or else leave this product out with --only");
         return status;
     }
     return 0;
@@ -412,4 +411,32 @@ int deployments_settle(struct migration *migration, struct arena *arena,
                           : settle(product, &writer, deployment_sites(arena, input).items);
     }
     return status;
+}
+
+int deployments_refuse_earlier(const struct migration *migration, struct arena *arena,
+                               const struct input_options *input, struct diags *diags)
+{
+    VEC_EACH (const struct product, product, &migration->products) {
+        struct branch branch;
+        struct writer writer = {
+            .arena = arena, .diags = diags, .product = product, .branch = &branch};
+        if (!product->deploy.len)
+            continue;
+        if (open_base(&writer, input) < 0)
+            return -1;
+        const struct planned_site *site = deployment_sites(arena, input).items;
+        const char *home =
+            team_repo_path(&writer.repo, deployment_home(&writer.repo, product, site), site);
+        const char *template =
+            str_printf(arena, "templates/%.*s-rules.yaml", STR_ARG(product_stem(product))).ptr;
+        bool has_own_folder = str_contains(product->deploy, STR(SITE_IN_PATH));
+        if (!tree_has_file(&writer.repo.tree, home,
+                           has_own_folder ? OWN_MANIFEST : GUEST_MANIFEST) &&
+            !tree_has_file(&writer.repo.tree, home, template))
+            continue;
+        diag_error(diags, place_of(&writer, home), "earlier-round",
+                   "%s deploys rules already, which new manifests would erase", product->name.ptr);
+        return diag_fix(diags, "give each site's dump with --cluster");
+    }
+    return 0;
 }

@@ -9,6 +9,11 @@
 int deployments_settle(struct migration *migration, struct arena *arena,
                        const struct input_options *input, bool all, struct diags *diags);
 
+/* For a plan that knows of no earlier round: fails if a product's 'deploy' holds the files of one.
+ */
+int deployments_refuse_earlier(const struct migration *migration, struct arena *arena,
+                               const struct input_options *input, struct diags *diags);
+
 /* Prepares the product's branch, syncrules/NAME. The repository stays open with the arena. */
 int product_branch(branch_vec *branches, struct arena *arena, const struct migration *migration,
                    const struct product *product, const struct chart *baseline,
