@@ -79,8 +79,8 @@ static int write_patch(struct compile_result *out, struct arena *arena,
     return 0;
 }
 
-static bool had_baseline(struct arena *arena, const struct compile_request *request,
-                         const struct loaded *loaded, struct str id)
+static bool had_baseline(const struct compile_request *request, const struct loaded *loaded,
+                         struct str id)
 {
     struct input_options input = {.baseline = request->input.baseline};
     struct loaded last;
@@ -90,9 +90,13 @@ static bool had_baseline(struct arena *arena, const struct compile_request *requ
     VEC_EACH (const struct source, source, &loaded->sources)
         if (configmap_is_from_cluster(source->configmap))
             return true;
-    load_snapshot_json(&last, arena, &input, path_join(arena, request->output, "snapshot.json"),
-                       &(struct diags){arena});
-    return ruleset_find(&last.set, id) != NULL;
+    struct arena scratch = {0}; /* the last snapshot may be as large as the next */
+    load_snapshot_json(&last, &scratch, &input,
+                       path_join(&scratch, request->output, "snapshot.json"),
+                       &(struct diags){&scratch});
+    bool had = ruleset_find(&last.set, id) != NULL;
+    arena_release(&scratch);
+    return had;
 }
 
 static int check_risks(struct arena *arena, const struct compile_request *request,
@@ -106,7 +110,7 @@ static int check_risks(struct arena *arena, const struct compile_request *reques
                   "this folder holds a plan, whose snapshot would be replaced");
         diag_set_fix(diags, "write to another folder");
     }
-    if (!ruleset_baseline(&loaded->set) && had_baseline(arena, request, loaded, baseline)) {
+    if (!ruleset_baseline(&loaded->set) && had_baseline(request, loaded, baseline)) {
         diag_risk(diags, NO_LOCATION, "no-baseline",
                   "the input has lost the baseline %s, which holds most rules", baseline.ptr);
         diag_set_fix(diags, "give it too; it has no label, so dump without a selector");
