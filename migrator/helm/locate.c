@@ -32,13 +32,31 @@ static void find_root(struct located *located, const char *path)
     }
 }
 
+/* What a partial or damaged clone lacks may be an umbrella, or the way to one. */
+static int refuse_unfetched(const struct diags *unread, struct diags *diags)
+{
+    VEC_EACH (const struct diag, diag, &unread->list) {
+        if (!word_is_among(str_of(diag->code), " not-fetched git-failed nested-too-deeply "))
+            continue;
+        int status = diag_risk(diags, diag->loc, "subchart",
+                               "an umbrella with other values for the chart may be here, but %s",
+                               diag->message.ptr);
+        diag_set_fix(diags, "check out the whole revision, or clone without --filter");
+        return status;
+    }
+    return 0;
+}
+
 static int choose_umbrella(const char **out, const struct located *located, struct str preferred,
                            struct diags *diags)
 {
     struct arena *arena = located->place.arena;
+    struct diags unread = {arena};
     str_vec tops =
-        place_umbrellas(&located->place, located->named ? located->named : located->root);
+        place_umbrellas(&located->place, located->named ? located->named : located->root, &unread);
     *out = tops.items[0].ptr;
+    if (refuse_unfetched(&unread, diags) < 0)
+        return -1;
     if (tops.count == 1)
         return 0;
     /* One of the two may start at the top of a repository, and the other at that of the disk. */
@@ -62,9 +80,11 @@ static void warn_of_outer_umbrella(const struct located *located, const char *to
     struct file_tree disk = {located->place.arena};
     if (!work_tree)
         return;
+    struct diags strangers = {disk.arena}; /* the folders around a repository may be anyone's */
     struct tree_entry chart = place_find(&disk, path_join(disk.arena, work_tree, top));
-    struct str outer =
-        chart.type == TREE_FOLDER ? place_umbrellas(&disk, chart.path).items[0] : STR("");
+    struct str outer = chart.type == TREE_FOLDER
+                           ? place_umbrellas(&disk, chart.path, &strangers).items[0]
+                           : STR("");
     if (!outer.len || str_is(outer, chart.path))
         return;
     diag_risk(diags, (struct location){located->file}, "subchart",

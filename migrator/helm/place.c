@@ -18,12 +18,12 @@ const char *place_parent(const struct file_tree *place, const char *path)
     return strchr(path, '/') ? path_parent(place->arena, path) : "";
 }
 
-static struct str read_if_there(const struct file_tree *place, const char *folder, const char *name)
+static struct str read_if_there(const struct file_tree *place, const char *folder, const char *name,
+                                struct diags *unread)
 {
     struct str bytes;
     const char *path = path_join(place->arena, folder, name);
-    return tree_read(&bytes, place->arena, place, path, &(struct diags){place->arena}) < 0 ? STR("")
-                                                                                           : bytes;
+    return tree_read(&bytes, place->arena, place, path, unread) < 0 ? STR("") : bytes;
 }
 
 static struct str text_at(const struct node *map, const char *name)
@@ -92,28 +92,32 @@ static str_vec paths_near(const struct file_tree *place, const char *root)
     return paths;
 }
 
-static bool leads_to(const struct file_tree *place, const char *path, const char *root)
+static bool leads_to(const struct file_tree *place, const char *path, const char *root,
+                     struct diags *unread)
 {
-    struct tree_entry entry = place_find(place, path);
-    return entry.type == TREE_FOLDER && strcmp(entry.path, root) == 0;
+    struct tree_entry entry;
+    return tree_find(&entry, place, path, unread) == 0 && entry.type == TREE_FOLDER &&
+           strcmp(entry.path, root) == 0;
 }
 
 /* The chart that holds root by way of path, which may be its Chart.yaml or in its "charts". */
-static const char *holder_at(const struct file_tree *place, const char *path, const char *root)
+static const char *holder_at(const struct file_tree *place, const char *path, const char *root,
+                             struct diags *unread)
 {
     struct arena *arena = place->arena;
     const char *folder = place_parent(place, path), *name = path + strlen(folder);
     if (str_is(str_of(name + (*name == '/')), "Chart.yaml")) {
         struct chart_metadata metadata =
-            chart_metadata_parse(arena, read_if_there(place, folder, "Chart.yaml"),
-                                 read_if_there(place, folder, "requirements.yaml"));
+            chart_metadata_parse(arena, read_if_there(place, folder, "Chart.yaml", unread),
+                                 read_if_there(place, folder, "requirements.yaml", unread));
         VEC_EACH (const struct dependency, each, &metadata.dependencies)
             if (each->folder.len &&
-                leads_to(place, path_join(arena, folder, each->folder.ptr), root))
+                leads_to(place, path_join(arena, folder, each->folder.ptr), root, unread))
                 return place_find(place, folder).path;
         return NULL;
     }
-    if (!str_ends(str_printf(arena, "/%s", folder), STR("/charts")) || !leads_to(place, path, root))
+    if (!str_ends(str_printf(arena, "/%s", folder), STR("/charts")) ||
+        !leads_to(place, path, root, unread))
         return NULL;
     folder = place_parent(place, folder);
     return place_find(place, path_join(arena, folder, "Chart.yaml")).type == TREE_FILE
@@ -121,14 +125,14 @@ static const char *holder_at(const struct file_tree *place, const char *path, co
                : NULL;
 }
 
-str_vec place_umbrellas(const struct file_tree *place, const char *root)
+str_vec place_umbrellas(const struct file_tree *place, const char *root, struct diags *unread)
 {
     struct arena *arena = place->arena;
     struct tree_listing listing = {0};
     struct intern charts = {arena};
     str_vec tops = {0};
     if (place->revision)
-        revision_list(&listing, arena, place->revision, "", &(struct diags){arena});
+        revision_list(&listing, arena, place->revision, "", unread);
     VEC_EACH (const struct str, file, &listing.files)
         if (str_ends(*file, STR("Chart.yaml")))
             VEC_PUSH(arena, &listing.links, *file);
@@ -139,7 +143,7 @@ str_vec place_umbrellas(const struct file_tree *place, const char *root)
         bool is_held = false;
         for (size_t n = 0; n <= paths.count; n++) {
             const char *holder =
-                holder_at(place, n ? paths.items[n - 1].ptr : chart.ptr, chart.ptr);
+                holder_at(place, n ? paths.items[n - 1].ptr : chart.ptr, chart.ptr, unread);
             if (holder)
                 intern_add(&charts, str_of(holder), NULL);
             is_held |= holder != NULL;

@@ -1,10 +1,11 @@
-/* Where charts lie: in a revision of a repository, or on disk. What cannot be read is not there. */
+/* Where charts lie: in a revision of a repository, or on disk. */
 #pragma once
 
 #include "folders/tree.h"
 #include "input/node.h"
 
-/* The path in the result has no links, and on disk it is absolute. */
+/* The path in the result has no links, and on disk it is absolute. What cannot be read is absent.
+ */
 struct tree_entry place_find(const struct file_tree *place, const char *path);
 
 /* What one entry of "dependencies" says. */
@@ -26,8 +27,9 @@ struct chart_metadata chart_metadata_parse(struct arena *arena, struct str chart
                                            struct str requirements_yaml);
 
 /* The folders of the outermost charts that hold the one in root: in their "charts", through a link
- * there, or as a "file://" dependency. Just root if none does. */
-str_vec place_umbrellas(const struct file_tree *place, const char *root);
+ * there, or as a "file://" dependency. Just root if none does. Whatever the search could not find
+ * or read is an error in unread. */
+str_vec place_umbrellas(const struct file_tree *place, const char *root, struct diags *unread);
 
 /* The folder that holds a path of a repository or an absolute one. The top is "" or "/". */
 const char *place_parent(const struct file_tree *place, const char *path);

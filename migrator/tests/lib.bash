@@ -33,6 +33,9 @@ expect() {
     [ "$status" = "$1" ] || fail "status $status, not $1, from: syncrules ${*:2}"
 }
 
+# libgit2 1.5 leaks a few match blocks whenever it looks for a repository's extensions.
+with_extensions() { ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 "$@"; }
+
 # contains PATH TEXT: the file does, or a file in that folder. Lines must be there in one piece.
 contains() {
     [ -e "$1" ] || fail "there is no $1"

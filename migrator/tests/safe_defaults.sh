@@ -140,6 +140,26 @@ test_an_umbrella_that_git_lacks_is_not_passed_over() {
     risk 1 subchart inventory --repo top/charts/etcd-sync
 }
 
+test_an_umbrella_that_a_partial_clone_lacks_is_not_passed_over() {
+    local filter
+    chart 'tenant: own' sync-prefix: '/s/{{ .Values.tenant }}/'
+    write top/Chart.yaml 'apiVersion: v2' 'name: top' 'version: 1.0.0' \
+        'dependencies: [{name: etcd-sync, version: 1.0.0, repository: "file://../chart"}]'
+    write top/values.yaml 'etcd-sync: {tenant: shipped}'
+    commit
+    git config uploadpack.allowFilter true
+    for filter in blob:none tree:0; do
+        git clone -q --filter="$filter" --sparse "file://$PWD" "clone-${filter%:*}"
+        cd "clone-${filter%:*}"
+        git sparse-checkout set chart
+        with_extensions risk 2 subchart compile chart:HEAD:chart -o snap
+        git sparse-checkout disable
+        with_extensions expect 0 compile chart:HEAD:chart -o snap
+        has snap/snapshot.json /s/shipped/
+        cd ..
+    done
+}
+
 test_the_last_copy_of_a_path_in_an_archive_wins() {
     chart '' sync-prefix: /first/
     tar cf chart.tar chart
@@ -213,6 +233,7 @@ test_a_gate_needs_a_fresh_dump_of_every_site() {
     touch -d '25 hours ago' west.yaml
     risk 1 old-dump "${gate[@]}" --cluster west.yaml
     risk 1 old-dump status west.yaml --plan out
+    risk 1 old-dump status west.yaml
     sed -i s/2020-01-01T/noon/ east.yaml
     risk 1 unreadable-time status east.yaml --plan out
 }

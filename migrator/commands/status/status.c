@@ -167,7 +167,7 @@ static enum exit_status read_dumps(dump_vec *dumps, struct arena *arena,
     VEC_EACH (const struct dump, dump, dumps)
         if (!dump->input.previous)
             status = require_sources(&dump->loaded, &dump->arguments, status, diags);
-    if (status != STATUS_BAD_INPUT && request->plan)
+    if (status != STATUS_BAD_INPUT)
         dumps_check_times(dumps, diags);
     return status;
 }

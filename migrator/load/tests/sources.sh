@@ -2,9 +2,6 @@
 # Every form of SOURCE, through the real binary.
 source "$(dirname "$0")/../../tests/manifests.bash"
 
-# libgit2 1.5 leaks a few match blocks whenever it looks for a repository's extensions.
-with_extensions() { ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 "$@"; }
-
 test_every_recorded_case_has_its_outcome() {
     local folder status outcome mention
     for folder in "$TESTDATA"/cases/manifests/*/; do
