@@ -39,7 +39,7 @@ scripts/fuzz/seed.py "$folder/corpus"
 status=0
 for target; do
     log=$folder/$target.log
-    printf '%-9s' "$target"
+    printf '%-11s' "$target"
     if fuzz "$target" >"$log" 2>&1; then
         echo "nothing found in $(sed -n 's/^stat::number_of_executed_units: *//p' "$log") executions"
     else
