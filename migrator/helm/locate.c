@@ -3,11 +3,6 @@
 #include "base/file.h"
 #include "input/caps.h"
 
-static bool has_file(const struct file_tree *place, const char *folder, const char *name)
-{
-    return place_find(place, path_join(place->arena, folder, name)).type == TREE_FILE;
-}
-
 static bool is_named(struct str path, const char *name)
 {
     if (!str_ends(path, str_of(name)))
@@ -20,11 +15,11 @@ static bool is_named(struct str path, const char *name)
 static void find_root(struct located *located, const char *path)
 {
     const struct file_tree *place = &located->place;
-    for (const char *folder = place_parent(place, path); strlen(folder) > 1;
-         folder = place_parent(place, folder)) {
-        const char *root = place_parent(place, folder);
-        if (!is_named(str_of(folder), "templates") ||
-            !(has_file(place, root, "Chart.yaml") || has_file(place, root, "values.yaml")))
+    for (const char *folder = tree_parent(place, path); strlen(folder) > 1;
+         folder = tree_parent(place, folder)) {
+        const char *root = tree_parent(place, folder);
+        if (!is_named(str_of(folder), "templates") || !(tree_has_file(place, root, "Chart.yaml") ||
+                                                        tree_has_file(place, root, "values.yaml")))
             continue;
         located->root = place_find(place, root).path;
         located->inside = str_of(path + strlen(folder) - strlen("templates"));
@@ -159,8 +154,8 @@ static int search_package(struct located *out, const char *top, const char *name
 static int require_in_package(struct located *out, const char *top, const char *name,
                               struct diags *diags)
 {
-    bool is_chart =
-        place_find(&out->place, top).type == TREE_FILE || has_file(&out->place, top, "Chart.yaml");
+    bool is_chart = place_find(&out->place, top).type == TREE_FILE ||
+                    tree_has_file(&out->place, top, "Chart.yaml");
     int found = is_chart ? search_package(out, top, name, diags) : 0;
     if (found)
         return found < 0 ? -1 : 0;
@@ -217,7 +212,7 @@ static int search_packages(struct located *out, const struct tree_listing *listi
 {
     struct diags unheard = {out->place.arena};
     VEC_EACH (const struct str, file, &listing->files) {
-        const char *folder = place_parent(&out->place, file->ptr);
+        const char *folder = tree_parent(&out->place, file->ptr);
         const char *top = is_named(*file, "Chart.yaml")                                  ? folder
                           : is_archive(file->ptr) && !is_named(str_of(folder), "charts") ? file->ptr
                                                                                          : NULL;
@@ -240,7 +235,7 @@ static int search(struct located *out, const char *folder, const char *name, boo
     VEC_EACH (const struct str, file, &listing.files)
         if (is_named(*file, name))
             VEC_PUSH(arena, &found, *file);
-    bool is_chart = has_file(place, folder, "Chart.yaml");
+    bool is_chart = tree_has_file(place, folder, "Chart.yaml");
     if (found.count == 1) {
         out->named = is_chart ? folder : NULL;
         return open_in_revision(out, found.items[0].ptr, diags);

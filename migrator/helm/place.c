@@ -13,11 +13,6 @@ struct tree_entry place_find(const struct file_tree *place, const char *path)
     return entry;
 }
 
-const char *place_parent(const struct file_tree *place, const char *path)
-{
-    return strchr(path, '/') ? path_parent(place->arena, path) : "";
-}
-
 static struct str read_if_there(const struct file_tree *place, const char *folder, const char *name,
                                 struct diags *unread)
 {
@@ -105,7 +100,7 @@ static const char *holder_at(const struct file_tree *place, const char *path, co
                              struct diags *unread)
 {
     struct arena *arena = place->arena;
-    const char *folder = place_parent(place, path), *name = path + strlen(folder);
+    const char *folder = tree_parent(place, path), *name = path + strlen(folder);
     if (str_is(str_of(name + (*name == '/')), "Chart.yaml")) {
         struct chart_metadata metadata =
             chart_metadata_parse(arena, read_if_there(place, folder, "Chart.yaml", unread),
@@ -119,10 +114,8 @@ static const char *holder_at(const struct file_tree *place, const char *path, co
     if (!str_ends(str_printf(arena, "/%s", folder), STR("/charts")) ||
         !leads_to(place, path, root, unread))
         return NULL;
-    folder = place_parent(place, folder);
-    return place_find(place, path_join(arena, folder, "Chart.yaml")).type == TREE_FILE
-               ? place_find(place, folder).path
-               : NULL;
+    folder = tree_parent(place, folder);
+    return tree_has_file(place, folder, "Chart.yaml") ? place_find(place, folder).path : NULL;
 }
 
 str_vec place_umbrellas(const struct file_tree *place, const char *root, struct diags *unread)

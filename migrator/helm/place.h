@@ -4,8 +4,8 @@
 #include "folders/tree.h"
 #include "input/node.h"
 
-/* The path in the result has no links, and on disk it is absolute. What cannot be read is absent.
- */
+/* The path in the result has no links, and on disk it is absolute. A path that cannot be read
+ * counts as absent. */
 struct tree_entry place_find(const struct file_tree *place, const char *path);
 
 /* What one entry of "dependencies" says. */
@@ -30,6 +30,3 @@ struct chart_metadata chart_metadata_parse(struct arena *arena, struct str chart
  * there, or as a "file://" dependency. Just root if none does. Whatever the search could not find
  * or read is an error in unread. */
 str_vec place_umbrellas(const struct file_tree *place, const char *root, struct diags *unread);
-
-/* The folder that holds a path of a repository or an absolute one. The top is "" or "/". */
-const char *place_parent(const struct file_tree *place, const char *path);
