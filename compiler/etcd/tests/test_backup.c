@@ -118,6 +118,20 @@ static void each_check_of_the_structure_can_fail(void **state)
     assert_lacks(buf_str(&seen), "NEVER-PRINTED");
 }
 
+/* A restore with --bump-revision leaves a revision with an empty value. */
+static void an_empty_record_is_no_key_and_no_damage(void **state)
+{
+    (void)state;
+    struct str file = without_hash(fixture("tiny-inline.db"));
+    char *bytes = arena_copy(test_arena, file.ptr, file.len, 1);
+    /* A leaf gives the length of a revision, 17, and then that of its value. */
+    struct str revision_len = STR("\x11\0\0\0");
+    size_t off = str_find(file, revision_len);
+    require(off != STR_NOT_FOUND && read_store(file).records.count == 1);
+    memset(bytes + off + revision_len.len, 0, sizeof(uint32_t));
+    assert_int_equal(read_store((struct str){bytes, file.len}).records.count, 0);
+}
+
 static void one_header_is_enough_but_draws_a_warning(void **state)
 {
     (void)state;
@@ -143,6 +157,7 @@ int main(void)
         TEST(a_cut_file_is_refused),
         TEST(the_hash_catches_any_changed_byte),
         TEST(each_check_of_the_structure_can_fail),
+        TEST(an_empty_record_is_no_key_and_no_damage),
         TEST(one_header_is_enough_but_draws_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
