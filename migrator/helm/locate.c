@@ -28,7 +28,7 @@ static void find_root(struct located *located, const char *path)
 }
 
 /* What a partial or damaged clone lacks may be an umbrella, or the way to one. */
-static int refuse_unfetched(const struct diags *unread, struct diags *diags)
+static int refuse_hidden_umbrella(const struct diags *unread, struct diags *diags)
 {
     VEC_EACH (const struct diag, diag, &unread->list) {
         if (!word_is_among(str_of(diag->code), " not-fetched git-failed nested-too-deeply "))
@@ -36,7 +36,10 @@ static int refuse_unfetched(const struct diags *unread, struct diags *diags)
         int status = diag_risk(diags, diag->loc, "subchart",
                                "an umbrella with other values for the chart may be here, but %s",
                                diag->message.ptr);
-        diag_set_fix(diags, "check out the whole revision, or clone without --filter");
+        if (strcmp(diag->code, "not-fetched") == 0)
+            diag_set_fix(diags, "check out the whole revision, or clone without --filter");
+        else
+            diag_set_fix(diags, "%.*s", STR_ARG(diag->fix));
         return status;
     }
     return 0;
@@ -50,7 +53,7 @@ static int choose_umbrella(const char **out, const struct located *located, stru
     str_vec tops =
         place_umbrellas(&located->place, located->named ? located->named : located->root, &unread);
     *out = tops.items[0].ptr;
-    if (refuse_unfetched(&unread, diags) < 0)
+    if (refuse_hidden_umbrella(&unread, diags) < 0)
         return -1;
     if (tops.count == 1)
         return 0;
