@@ -27,11 +27,10 @@ static void find_root(struct located *located, const char *path)
     }
 }
 
-/* What a partial or damaged clone lacks may be an umbrella, or the way to one. */
 static int refuse_hidden_umbrella(const struct diags *unread, struct diags *diags)
 {
     VEC_EACH (const struct diag, diag, &unread->list) {
-        if (!word_is_among(str_of(diag->code), " not-fetched git-failed nested-too-deeply "))
+        if (diag->severity != SEVERITY_ERROR)
             continue;
         int status = diag_risk(diags, diag->loc, "subchart",
                                "an umbrella with other values for the chart may be here, but %s",

@@ -13,12 +13,23 @@ struct tree_entry place_find(const struct file_tree *place, const char *path)
     return entry;
 }
 
-static struct str read_if_there(const struct file_tree *place, const char *folder, const char *name,
-                                struct diags *unread)
+/* Empty if it is absent. One that does not parse matters only if it may name another folder. */
+static struct str read_metadata_file(const struct file_tree *place, const char *folder,
+                                     const char *name, struct diags *unread)
 {
+    struct arena *arena = place->arena;
+    const char *path = path_join(arena, folder, name);
+    struct tree_entry entry;
     struct str bytes;
-    const char *path = path_join(place->arena, folder, name);
-    return tree_read(&bytes, place->arena, place, path, unread) < 0 ? STR("") : bytes;
+    if (tree_find(&entry, place, path, unread) < 0 || entry.type != TREE_FILE ||
+        tree_read(&bytes, arena, place, path, unread) < 0)
+        return STR("");
+    struct diags problems = {arena};
+    const struct node *root;
+    document_parse(&root, arena, bytes, tree_label(place, path), &problems);
+    if (root->type == NODE_NULL && str_contains(bytes, STR("file://")))
+        diags_append(unread, &problems);
+    return bytes;
 }
 
 static struct str text_at(const struct node *map, const char *name)
@@ -54,8 +65,8 @@ struct chart_metadata chart_metadata_parse(struct arena *arena, struct str chart
     struct chart_metadata metadata = {STR("")};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         const struct node *root;
-        if (!files[i].len || document_parse(&root, arena, files[i], "", &(struct diags){arena}) < 0)
-            continue;
+        /* Helm too takes the first document, and the last value of a repeated key. */
+        document_parse(&root, arena, files[i], "", &(struct diags){arena});
         metadata.name = i ? metadata.name : text_at(root, "name");
         metadata.version = i ? metadata.version : text_at(root, "version");
         metadata.kube_version = i ? metadata.kube_version : text_at(root, "kubeVersion");
@@ -90,9 +101,14 @@ static str_vec paths_near(const struct file_tree *place, const char *root)
 static bool leads_to(const struct file_tree *place, const char *path, const char *root,
                      struct diags *unread)
 {
+    struct diags problems = {place->arena};
     struct tree_entry entry;
-    return tree_find(&entry, place, path, unread) == 0 && entry.type == TREE_FOLDER &&
-           strcmp(entry.path, root) == 0;
+    if (tree_find(&entry, place, path, &problems) == 0)
+        return entry.type == TREE_FOLDER && strcmp(entry.path, root) == 0;
+    /* A way out of the repository, or into a submodule, does not lead to root. */
+    if (diags_have(&problems, 0, "not-fetched") || diags_have(&problems, 0, "git-failed"))
+        diags_append(unread, &problems);
+    return false;
 }
 
 /* The chart that holds root by way of path, which may be its Chart.yaml or in its "charts". */
@@ -101,10 +117,11 @@ static const char *holder_at(const struct file_tree *place, const char *path, co
 {
     struct arena *arena = place->arena;
     const char *folder = tree_parent(place, path), *name = path + strlen(folder);
-    if (str_is(str_of(name + (*name == '/')), "Chart.yaml")) {
+    if (str_is(str_of(name + (*name == '/')), "Chart.yaml") &&
+        !leads_to(place, folder, root, unread)) {
         struct chart_metadata metadata =
-            chart_metadata_parse(arena, read_if_there(place, folder, "Chart.yaml", unread),
-                                 read_if_there(place, folder, "requirements.yaml", unread));
+            chart_metadata_parse(arena, read_metadata_file(place, folder, "Chart.yaml", unread),
+                                 read_metadata_file(place, folder, "requirements.yaml", unread));
         VEC_EACH (const struct dependency, each, &metadata.dependencies)
             if (each->folder.len &&
                 leads_to(place, path_join(arena, folder, each->folder.ptr), root, unread))

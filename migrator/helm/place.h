@@ -27,6 +27,6 @@ struct chart_metadata chart_metadata_parse(struct arena *arena, struct str chart
                                            struct str requirements_yaml);
 
 /* The folders of the outermost charts that hold the one in root: in their "charts", through a link
- * there, or as a "file://" dependency. Just root if none does. Whatever the search could not find
- * or read is an error in unread. */
+ * there, or as a "file://" dependency. Just root if none does. Whatever may hide one from the
+ * search is an error in unread. */
 str_vec place_umbrellas(const struct file_tree *place, const char *root, struct diags *unread);

@@ -100,6 +100,17 @@ test_a_snapshot_does_not_lose_its_baseline() {
     risk 1 no-baseline compile dump.yaml -o snap
 }
 
+test_a_damaged_snapshot_may_have_had_the_baseline() {
+    baseline sync-prefix: /s/ >baseline.yaml
+    layer a/rules sync-prefix: /a/ >rules.yaml
+    expect 0 compile baseline.yaml rules.yaml -o last
+    truncate -s 100 last/snapshot.json
+    cp -R last mended
+    expect 0 compile baseline.yaml rules.yaml -o mended
+    risk 1 no-baseline compile rules.yaml -o last
+    expect 0 compile rules.yaml -o last
+}
+
 test_a_baseline_in_another_namespace_is_not_passed_over() {
     { baseline sync-prefix: /s/ | sed s/cpaas-system/other/ && layer a/rules sync-prefix: /a/; } >all.yaml
     risk 2 baseline-elsewhere compile all.yaml -o snap
@@ -158,6 +169,28 @@ test_an_umbrella_that_a_partial_clone_lacks_is_not_passed_over() {
         has snap/snapshot.json /s/shipped/
         cd ..
     done
+}
+
+test_an_umbrella_that_does_not_parse_is_not_passed_over() {
+    chart 'tenant: own' sync-prefix: '/s/{{ .Values.tenant }}/'
+    write top/Chart.yaml 'apiVersion: v2' 'name: top' 'version: @VERSION@'
+    expect 0 compile chart -o alone
+    echo 'dependencies: [{name: etcd-sync, repository: "file://../chart"}]' >>top/Chart.yaml
+    commit
+    risk 2 subchart compile chart -o snap
+    says top/Chart.yaml:3
+    risk 2 subchart compile chart:HEAD:chart -o snap
+}
+
+test_a_repeated_key_in_a_chart_yaml_is_read_as_helm_reads_it() {
+    chart 'tenant: own' sync-prefix: '/s/{{ .Values.tenant }}/'
+    write top/Chart.yaml 'apiVersion: v2' 'name: top' 'version: 1.0.0' 'dependencies: []' \
+        'dependencies: [{name: etcd-sync, alias: sync, version: 1.0.0, repository: "file://../chart"}]'
+    write top/values.yaml 'sync: {tenant: shipped}'
+    expect 0 compile chart -o snap
+    has snap/snapshot.json /s/shipped/
+    expect 0 compile chart -o snap --set tenant=given
+    has snap/snapshot.json /s/given/
 }
 
 test_the_last_copy_of_a_path_in_an_archive_wins() {

@@ -79,8 +79,8 @@ static int write_patch(struct compile_result *out, struct arena *arena,
     return 0;
 }
 
-static bool had_baseline(const struct compile_request *request, const struct loaded *loaded,
-                         struct str id)
+static bool may_have_had_baseline(const struct compile_request *request,
+                                  const struct loaded *loaded, struct str id)
 {
     struct input_options input = {.baseline = request->input.baseline};
     struct loaded last;
@@ -91,12 +91,13 @@ static bool had_baseline(const struct compile_request *request, const struct loa
         if (configmap_is_from_cluster(source->configmap))
             return true;
     struct arena scratch = {0}; /* the last snapshot may be as large as the next */
-    load_snapshot_json(&last, &scratch, &input,
-                       path_join(&scratch, request->output, "snapshot.json"),
-                       &(struct diags){&scratch});
-    bool had = ruleset_find(&last.set, id) != NULL;
+    const char *path = path_join(&scratch, request->output, "snapshot.json");
+    enum exit_status status =
+        load_snapshot_json(&last, &scratch, &input, path, &(struct diags){&scratch});
+    bool may_have =
+        status == STATUS_BAD_INPUT ? access(path, F_OK) == 0 : ruleset_find(&last.set, id) != NULL;
     arena_release(&scratch);
-    return had;
+    return may_have;
 }
 
 static int check_risks(struct arena *arena, const struct compile_request *request,
@@ -110,9 +111,9 @@ static int check_risks(struct arena *arena, const struct compile_request *reques
                   "this folder holds a plan, whose snapshot would be replaced");
         diag_set_fix(diags, "write to another folder");
     }
-    if (!ruleset_baseline(&loaded->set) && had_baseline(request, loaded, baseline)) {
+    if (!ruleset_baseline(&loaded->set) && may_have_had_baseline(request, loaded, baseline)) {
         diag_risk(diags, NO_LOCATION, "no-baseline",
-                  "the input has lost the baseline %s, which holds most rules", baseline.ptr);
+                  "the input lacks the baseline %s, which holds most rules", baseline.ptr);
         diag_set_fix(diags, "give it too; it has no label, so dump without a selector");
     }
     VEC_EACH (const struct source, source, &loaded->sources) {
