@@ -26,10 +26,19 @@ static bool is_manifest_name(struct str name)
             (!strcasecmp(dot, ".yaml") || !strcasecmp(dot, ".yml") || !strcasecmp(dot, ".json")));
 }
 
-/* A link that leads nowhere matters if it names a manifest, but an editor's lock is such a link. */
-static bool may_dangle(struct str name)
+/* A hidden one is harmless: editors lock a file with such a link. */
+static int refuse_broken_link(struct search *search, const char *path)
 {
-    return !is_manifest_name(name) || str_starts(name, STR("."));
+    if (*path_name(path) == '.')
+        return 0;
+    int status =
+        diag_risk(search->diags, (struct location){tree_label(search->tree, path)}, "broken-link",
+                  "this symbolic link cannot be followed, and may stand for rules");
+    diag_set_fix(search->diags, "%s",
+                 search->tree->revision
+                     ? "point it at a committed path, or give a checkout's folder on disk"
+                     : "restore what it points at, or remove it");
+    return status;
 }
 
 static bool is_new(struct search *search, struct str identity)
@@ -65,10 +74,9 @@ static int look_on_disk(enum tree_entry_type *type, struct search *search, const
 {
     struct stat info;
     *type = TREE_ABSENT;
-    if (stat(path, &info) < 0) {
-        bool harmless = (errno == ENOENT || errno == ELOOP) && may_dangle(name);
-        return harmless ? 0 : refuse(search, path);
-    }
+    if (stat(path, &info) < 0)
+        return name.len && (errno == ENOENT || errno == ELOOP) ? refuse_broken_link(search, path)
+                                                               : refuse(search, path);
     uint64_t identity[] = {info.st_dev, info.st_ino};
     bool wanted = S_ISDIR(info.st_mode) || (S_ISREG(info.st_mode) && is_manifest_name(name));
     if (wanted && (is_new(search, INTERN_KEY(identity, COUNT_OF(identity))) ||
@@ -143,12 +151,13 @@ static int add_from_revision(struct search *search, struct str path, bool is_lin
     struct tree_entry entry = {TREE_FILE, path.ptr};
     if (is_link &&
         revision_find(&entry, search->arena, search->tree->revision, path.ptr, &aside) < 0)
-        return is_manifest_name(path) ? diags_append(search->diags, &aside) : 0;
+        return is_manifest_name(path) ? diags_append(search->diags, &aside)
+                                      : refuse_broken_link(search, path.ptr);
     if (entry.type == TREE_FOLDER)
         return is_new(search, str_of(entry.path)) ? search_revision(search, entry.path) : 0;
 
-    if (entry.type == TREE_ABSENT && may_dangle(str_of(path_name(path.ptr))))
-        return 0;
+    if (entry.type == TREE_ABSENT)
+        return refuse_broken_link(search, path.ptr);
     if (is_kustomization_path(path.ptr))
         VEC_PUSH(search->arena, search->out, path);
     else if (is_manifest_name(path) && is_new(search, str_of(entry.path)))

@@ -130,6 +130,17 @@ test_a_submodule_is_not_skipped_in_silence() {
     risk 2 submodule compile git:HEAD:rules -o snap
 }
 
+test_nor_is_a_folder_behind_a_broken_link() {
+    local target
+    write rules/a.yaml "$(layer a/rules sync-prefix: /a/)"
+    for target in ../moved "$PWD/absent" team; do
+        ln -sfn "$target" rules/team
+        commit
+        risk 2 broken-link compile rules -o snap
+        risk 2 broken-link compile git:HEAD:rules -o snap
+    done
+}
+
 test_a_dependency_must_be_the_one_that_is_meant() {
     chart '' sync-prefix: /old/
     umbrella 2.0.0 https://charts.example.com
