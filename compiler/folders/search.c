@@ -26,10 +26,9 @@ static bool is_manifest_name(struct str name)
             (!strcasecmp(dot, ".yaml") || !strcasecmp(dot, ".yml") || !strcasecmp(dot, ".json")));
 }
 
-/* A hidden one is harmless: editors lock a file with such a link. */
 static int refuse_broken_link(struct search *search, const char *path)
 {
-    if (*path_name(path) == '.')
+    if (str_starts(str_of(path_name(path)), STR(".#"))) /* an editor's lock */
         return 0;
     int status =
         diag_risk(search->diags, (struct location){tree_label(search->tree, path)}, "broken-link",
@@ -75,8 +74,9 @@ static int look_on_disk(enum tree_entry_type *type, struct search *search, const
     struct stat info;
     *type = TREE_ABSENT;
     if (stat(path, &info) < 0)
-        return name.len && (errno == ENOENT || errno == ELOOP) ? refuse_broken_link(search, path)
-                                                               : refuse(search, path);
+        return name.len && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP)
+                   ? refuse_broken_link(search, path)
+                   : refuse(search, path);
     uint64_t identity[] = {info.st_dev, info.st_ino};
     bool wanted = S_ISDIR(info.st_mode) || (S_ISREG(info.st_mode) && is_manifest_name(name));
     if (wanted && (is_new(search, INTERN_KEY(identity, COUNT_OF(identity))) ||

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/intern.h"
 #include "input/document.h"
+#include "input/text.h"
 
 #include <glob.h>
 
@@ -13,40 +14,31 @@ struct tree_entry place_find(const struct file_tree *place, const char *path)
     return entry;
 }
 
-/* Empty if it is absent. One that does not parse matters only if it may name another folder. */
-static struct str read_metadata_file(const struct file_tree *place, const char *folder,
-                                     const char *name, struct diags *unread)
+/* Helm ignores the case of a name in Chart.yaml. */
+static const struct node *member(const struct node *map, const char *name)
 {
-    struct arena *arena = place->arena;
-    const char *path = path_join(arena, folder, name);
-    struct tree_entry entry;
-    struct str bytes;
-    if (tree_find(&entry, place, path, unread) < 0 || entry.type != TREE_FILE ||
-        tree_read(&bytes, arena, place, path, unread) < 0)
-        return STR("");
-    struct diags problems = {arena};
-    const struct node *root;
-    document_parse(&root, arena, bytes, tree_label(place, path), &problems);
-    if (root->type == NODE_NULL && str_contains(bytes, STR("file://")))
-        diags_append(unread, &problems);
-    return bytes;
+    const struct node *found = node_get(map, name);
+    VEC_EACH (const struct node_pair, pair, &map->pairs)
+        if (!found && str_is_any_case(pair->key->text, name))
+            found = pair->value;
+    return found;
 }
 
 static struct str text_at(const struct node *map, const char *name)
 {
-    const struct node *node = node_get(map, name);
+    const struct node *node = member(map, name);
     return node_is_absent(node) || !node->text.len ? STR("") : node->text;
 }
 
 static struct dependency dependency_of(struct arena *arena, const struct node *entry)
 {
-    const struct node *tags = node_get(entry, "tags");
+    const struct node *tags = member(entry, "tags");
     struct str repository = text_at(entry, "repository");
     struct dependency dependency = {
         .name = text_at(entry, "name"),
         .alias = text_at(entry, "alias"),
         .version = text_at(entry, "version"),
-        .imports_values = !node_is_absent(node_get(entry, "import-values")),
+        .imports_values = !node_is_absent(member(entry, "import-values")),
     };
     if (str_starts(repository, STR("file://")))
         dependency.folder = str_from(repository, strlen("file://"));
@@ -71,7 +63,9 @@ struct chart_metadata chart_metadata_parse(struct arena *arena, struct str chart
         metadata.version = i ? metadata.version : text_at(root, "version");
         metadata.kube_version = i ? metadata.kube_version : text_at(root, "kubeVersion");
         metadata.is_library |= str_is(text_at(root, "type"), "library");
-        const struct node *list = node_get(root, "dependencies");
+        const struct node *list = member(root, "dependencies");
+        if (list) /* that of requirements.yaml replaces the other */
+            metadata.dependencies.count = 0;
         for (size_t n = 0; list && n < list->items.count; n++)
             VEC_PUSH(arena, &metadata.dependencies, dependency_of(arena, list->items.items[n]));
     }
@@ -111,6 +105,64 @@ static bool leads_to(const struct file_tree *place, const char *path, const char
     return false;
 }
 
+static bool url_leads_to(const struct file_tree *place, const char *folder, struct str target,
+                         const char *root, struct diags *unread)
+{
+    const char *path = str_copy(place->arena, target).ptr;
+    return target.len &&
+           leads_to(place, *path == '/' ? path : path_join(place->arena, folder, path), root,
+                    unread);
+}
+
+/* For a file in which no dependency on root was understood, as when it is not valid YAML. */
+static void doubt_mentions(const struct file_tree *place, const char *path, struct str bytes,
+                           const char *root, struct diags *unread)
+{
+    struct buf utf8 = {place->arena};
+    enum text_encoding encoding = text_take_bom(&bytes);
+    if (encoding == TEXT_UTF16LE || encoding == TEXT_UTF16BE) {
+        text_transcode(&utf8, bytes, encoding);
+        bytes = buf_str(&utf8);
+    }
+    struct location loc = {tree_label(place, path), 1};
+    for (struct str line, code; text_next_line(&line, &bytes); loc.line++) {
+        if (!str_next(&code, &line, '#'))
+            continue;
+        const char *url = str_copy(place->arena, code).ptr;
+        while ((url = strstr(url, "file://"))) {
+            url += strlen("file://");
+            struct str target = str_trim((struct str){url, strcspn(url, "\"',}")});
+            if (!url_leads_to(place, tree_parent(place, path), target, root, unread))
+                continue;
+            diag_error(unread, loc, "subchart",
+                       "this line, which names the chart's folder, is not read as a dependency");
+            diag_set_fix(unread, "mend the file; 'helm lint' says what is wrong");
+        }
+    }
+}
+
+static bool depends_on(const struct file_tree *place, const char *folder, const char *root,
+                       struct diags *unread)
+{
+    struct arena *arena = place->arena;
+    const char *paths[] = {path_join(arena, folder, "Chart.yaml"),
+                           path_join(arena, folder, "requirements.yaml")};
+    struct str files[] = {STR(""), STR("")};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        struct tree_entry entry;
+        if (tree_find(&entry, place, paths[i], unread) == 0 && entry.type == TREE_FILE &&
+            tree_read(&files[i], arena, place, paths[i], unread) < 0)
+            return false;
+    }
+    struct chart_metadata metadata = chart_metadata_parse(arena, files[0], files[1]);
+    VEC_EACH (const struct dependency, each, &metadata.dependencies)
+        if (url_leads_to(place, folder, each->folder, root, unread))
+            return true;
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        doubt_mentions(place, paths[i], files[i], root, unread);
+    return false;
+}
+
 /* The chart that holds root by way of path, which may be its Chart.yaml or in its "charts". */
 static const char *holder_at(const struct file_tree *place, const char *path, const char *root,
                              struct diags *unread)
@@ -118,16 +170,8 @@ static const char *holder_at(const struct file_tree *place, const char *path, co
     struct arena *arena = place->arena;
     const char *folder = tree_parent(place, path), *name = path + strlen(folder);
     if (str_is(str_of(name + (*name == '/')), "Chart.yaml") &&
-        !leads_to(place, folder, root, unread)) {
-        struct chart_metadata metadata =
-            chart_metadata_parse(arena, read_metadata_file(place, folder, "Chart.yaml", unread),
-                                 read_metadata_file(place, folder, "requirements.yaml", unread));
-        VEC_EACH (const struct dependency, each, &metadata.dependencies)
-            if (each->folder.len &&
-                leads_to(place, path_join(arena, folder, each->folder.ptr), root, unread))
-                return place_find(place, folder).path;
-        return NULL;
-    }
+        !leads_to(place, folder, root, unread))
+        return depends_on(place, folder, root, unread) ? place_find(place, folder).path : NULL;
     if (!str_ends(str_printf(arena, "/%s", folder), STR("/charts")) ||
         !leads_to(place, path, root, unread))
         return NULL;

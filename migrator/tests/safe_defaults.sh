@@ -109,6 +109,8 @@ test_a_damaged_snapshot_may_have_had_the_baseline() {
     expect 0 compile baseline.yaml rules.yaml -o mended
     risk 1 no-baseline compile rules.yaml -o last
     expect 0 compile rules.yaml -o last
+    rm mended/snapshot.json
+    risk 1 no-baseline compile rules.yaml -o mended
 }
 
 test_a_baseline_in_another_namespace_is_not_passed_over() {
@@ -133,8 +135,8 @@ test_a_submodule_is_not_skipped_in_silence() {
 test_nor_is_a_folder_behind_a_broken_link() {
     local target
     write rules/a.yaml "$(layer a/rules sync-prefix: /a/)"
-    for target in ../moved "$PWD/absent" team; do
-        ln -sfn "$target" rules/team
+    for target in ../moved "$PWD/absent" .team a.yaml/x; do
+        ln -sfn "$target" rules/.team
         commit
         risk 2 broken-link compile rules -o snap
         risk 2 broken-link compile git:HEAD:rules -o snap
@@ -182,26 +184,37 @@ test_an_umbrella_that_a_partial_clone_lacks_is_not_passed_over() {
     done
 }
 
-test_an_umbrella_that_does_not_parse_is_not_passed_over() {
+test_a_malformed_umbrella_is_not_passed_over() {
+    local head='apiVersion: v2' dependency='{name: etcd-sync, repository: "file://../chart"}'
     chart 'tenant: own' sync-prefix: '/s/{{ .Values.tenant }}/'
-    write top/Chart.yaml 'apiVersion: v2' 'name: top' 'version: @VERSION@'
+    write top/Chart.yaml "$head" 'version: @VERSION@' "# dependencies: [$dependency]" \
+        'dependencies: [{name: common, repository: "file://../common"}]'
     expect 0 compile chart -o alone
-    echo 'dependencies: [{name: etcd-sync, repository: "file://../chart"}]' >>top/Chart.yaml
+    write top/Chart.yaml "$head" "dependencies: $dependency"
+    risk 2 subchart compile chart -o snap
+    write top/Chart.yaml " $head" "dependencies: [$dependency]"
+    risk 2 subchart compile chart -o snap
+    write top/Chart.yaml "$head" 'version: @VERSION@' "dependencies: [$dependency]"
     commit
+    risk 2 subchart compile chart:HEAD:chart -o snap
+    git show HEAD:top/Chart.yaml | iconv -t UTF-16 >top/Chart.yaml
     risk 2 subchart compile chart -o snap
     says top/Chart.yaml:3
-    risk 2 subchart compile chart:HEAD:chart -o snap
 }
 
-test_a_repeated_key_in_a_chart_yaml_is_read_as_helm_reads_it() {
+test_a_chart_yaml_is_read_as_helm_reads_it() {
+    local last entry='name: etcd-sync, version: 1.0.0'
     chart 'tenant: own' sync-prefix: '/s/{{ .Values.tenant }}/'
-    write top/Chart.yaml 'apiVersion: v2' 'name: top' 'version: 1.0.0' 'dependencies: []' \
-        'dependencies: [{name: etcd-sync, alias: sync, version: 1.0.0, repository: "file://../chart"}]'
     write top/values.yaml 'sync: {tenant: shipped}'
-    expect 0 compile chart -o snap
-    has snap/snapshot.json /s/shipped/
-    expect 0 compile chart -o snap --set tenant=given
-    has snap/snapshot.json /s/given/
+    for last in "dependencies: [{$entry, alias: sync, repository: 'file://../chart'}]" \
+        "dependencies: [{$entry, alias: sync, repository: 'file://$PWD/chart'}]" \
+        "Dependencies: [{$entry, Alias: sync, Repository: 'file://../chart'}]"; do
+        write top/Chart.yaml 'apiVersion: v2' 'name: first' 'name: top' 'version: 1.0.0' "$last"
+        expect 0 compile chart -o snap
+        has snap/snapshot.json /s/shipped/
+        expect 0 compile chart -o snap --set tenant=given
+        has snap/snapshot.json /s/given/
+    done
 }
 
 test_the_last_copy_of_a_path_in_an_archive_wins() {

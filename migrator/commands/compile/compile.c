@@ -91,11 +91,12 @@ static bool may_have_had_baseline(const struct compile_request *request,
         if (configmap_is_from_cluster(source->configmap))
             return true;
     struct arena scratch = {0}; /* the last snapshot may be as large as the next */
-    const char *path = path_join(&scratch, request->output, "snapshot.json");
-    enum exit_status status =
-        load_snapshot_json(&last, &scratch, &input, path, &(struct diags){&scratch});
-    bool may_have =
-        status == STATUS_BAD_INPUT ? access(path, F_OK) == 0 : ruleset_find(&last.set, id) != NULL;
+    const char *json = path_join(&scratch, request->output, "snapshot.json"),
+               *binary = path_join(&scratch, request->output, "snapshot.bin");
+    bool may_have = access(json, F_OK) == 0 || access(binary, F_OK) == 0;
+    if (load_snapshot_json(&last, &scratch, &input, json, &(struct diags){&scratch}) !=
+        STATUS_BAD_INPUT)
+        may_have = ruleset_find(&last.set, id) != NULL;
     arena_release(&scratch);
     return may_have;
 }
