@@ -166,6 +166,11 @@ const char *path_join(struct arena *arena, const char *folder, const char *name)
     return str_printf(arena, "%s%s%s", folder, bare ? "" : "/", name).ptr;
 }
 
+const char *path_from(struct arena *arena, const char *folder, const char *path)
+{
+    return *path == '/' ? path : path_join(arena, folder, path);
+}
+
 const char *path_parent(struct arena *arena, const char *path)
 {
     size_t len = strlen(path);

@@ -30,6 +30,9 @@ int folder_sync(const char *path, struct diags *diags);
 
 const char *path_join(struct arena *arena, const char *folder, const char *name);
 
+/* The same, but an absolute path stays as it is. */
+const char *path_from(struct arena *arena, const char *folder, const char *path);
+
 /* The way from a folder, which need not exist yet, to a file. Both are taken without their links.
  */
 const char *path_relative(struct arena *arena, const char *folder, const char *file);

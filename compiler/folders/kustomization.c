@@ -52,7 +52,7 @@ static bool is_among(const struct node *key, const char *const *names)
 /* As Go's filepath.Join(): ".." undoes the name before it, without a look at the disk. */
 static const char *join_clean(struct arena *arena, const char *folder, const char *name)
 {
-    struct str rest = str_of(*name == '/' ? name : path_join(arena, folder, name)), piece;
+    struct str rest = str_of(path_from(arena, folder, name)), piece;
     const char *start = str_starts(rest, STR("/")) ? "/" : "";
     str_vec pieces = {0};
     while (str_next(&piece, &rest, '/')) {

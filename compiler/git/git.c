@@ -75,7 +75,7 @@ static const char *settings_file(struct arena *arena, const char *git_folder)
     if (file_read(&text, arena, path_join(arena, git_folder, "commondir"), PATH_MAX, &aside) == 0)
         str_next(&common, &text, '\n');
     const char *path = str_copy(arena, str_trim(common)).ptr;
-    return path_join(arena, *path == '/' ? path : path_join(arena, git_folder, path), "config");
+    return path_join(arena, path_from(arena, git_folder, path), "config");
 }
 
 /* Asks the settings, since each version of libgit2 words its own refusal differently. */

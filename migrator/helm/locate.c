@@ -189,7 +189,7 @@ int locate_on_disk(struct located *out, struct arena *arena, const char *path, c
         return 0;
     /* A link belongs to the chart that it lies in, so the path as it was given comes first. */
     const char *slash = strrchr(path, '/');
-    find_root(out, *path == '/' ? path : path_join(arena, place_find(&out->place, ".").path, path));
+    find_root(out, path_from(arena, place_find(&out->place, ".").path, path));
     if (!out->root)
         find_root(out, path_join(arena, place_find(&out->place, path_parent(arena, path)).path,
                                  slash ? slash + 1 : path));

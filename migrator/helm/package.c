@@ -254,10 +254,8 @@ static int supply(bundle_vec *subcharts, struct loader *loader, const struct bun
     struct tree_entry source = {TREE_ABSENT};
     struct bundle *present = NULL, bundle;
     if (parent->origin && dependency->folder.len)
-        source = place_find(place,
-                            dependency->folder.ptr[0] == '/'
-                                ? dependency->folder.ptr
-                                : path_join(loader->arena, parent->origin, dependency->folder.ptr));
+        source =
+            place_find(place, path_from(loader->arena, parent->origin, dependency->folder.ptr));
     VEC_EACH (struct bundle, each, subcharts)
         present = str_eq(each->metadata.name, dependency->name) ? each : present;
     bool has_source = source.type == TREE_FOLDER;

@@ -109,9 +109,7 @@ static bool url_leads_to(const struct file_tree *place, const char *folder, stru
                          const char *root, struct diags *unread)
 {
     const char *path = str_copy(place->arena, target).ptr;
-    return target.len &&
-           leads_to(place, *path == '/' ? path : path_join(place->arena, folder, path), root,
-                    unread);
+    return target.len && leads_to(place, path_from(place->arena, folder, path), root, unread);
 }
 
 /* For a file in which no dependency on root was understood, as when it is not valid YAML. */

@@ -92,9 +92,7 @@ static int add_own_values(struct input_options *input, struct arena *arena,
 {
     assert(input->products);
     const char *theirs = path_join(arena, folder_of_repo(arena, product, input), name.ptr);
-    const char *ours = name.ptr[0] == '/'
-                           ? name.ptr
-                           : path_join(arena, path_parent(arena, input->products->file), name.ptr);
+    const char *ours = path_from(arena, path_parent(arena, input->products->file), name.ptr);
     bool is_ours = access(ours, F_OK) == 0;
     if (is_ours && access(theirs, F_OK) == 0 &&
         strcmp(path_real(arena, ours), path_real(arena, theirs)) != 0) {

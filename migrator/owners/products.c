@@ -100,9 +100,8 @@ static struct str read_namespace(struct parser *parser, const struct node_pair *
 static struct str path_of(struct arena *arena, const struct node *path)
 {
     struct str text = node_string(path);
-    return !text.len || text.ptr[0] == '/'
-               ? text
-               : str_of(path_join(arena, path_parent(arena, path->loc.file), text.ptr));
+    return !text.len ? text
+                     : str_of(path_from(arena, path_parent(arena, path->loc.file), text.ptr));
 }
 
 /* Without "." and doubled slashes; the top is ".". Empty if it is not given. */

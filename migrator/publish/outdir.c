@@ -58,7 +58,7 @@ static int resolve(struct outdir *outdir, struct diags *diags)
         if (len < 0)
             break;
         const char *target = str_copy(arena, (struct str){text, (size_t)len}).ptr;
-        path = *target == '/' ? target : path_join(arena, path_parent(arena, path), target);
+        path = path_from(arena, path_parent(arena, path), target);
     }
     const char *parent = path_parent(arena, path);
     if (folder_create(parent, diags) < 0)
