@@ -1,6 +1,7 @@
 /* A chart as it ships: its files and those of all its dependencies, with archives unpacked. */
 #pragma once
 
+#include "helm/metadata.h"
 #include "helm/place.h"
 #include "helm/values.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/intern.h"
-#include "input/document.h"
+#include "helm/metadata.h"
 #include "input/text.h"
 
 #include <glob.h>
@@ -12,64 +12,6 @@ struct tree_entry place_find(const struct file_tree *place, const char *path)
     struct tree_entry entry = {TREE_ABSENT, path};
     tree_find(&entry, place, path, &(struct diags){place->arena});
     return entry;
-}
-
-/* Helm ignores the case of a name in Chart.yaml. */
-static const struct node *member(const struct node *map, const char *name)
-{
-    const struct node *found = node_get(map, name);
-    VEC_EACH (const struct node_pair, pair, &map->pairs)
-        if (!found && str_is_any_case(pair->key->text, name))
-            found = pair->value;
-    return found;
-}
-
-static struct str text_at(const struct node *map, const char *name)
-{
-    const struct node *node = member(map, name);
-    return node_is_absent(node) || !node->text.len ? STR("") : node->text;
-}
-
-static struct dependency dependency_of(struct arena *arena, const struct node *entry)
-{
-    const struct node *tags = member(entry, "tags");
-    struct str repository = text_at(entry, "repository");
-    struct dependency dependency = {
-        .name = text_at(entry, "name"),
-        .alias = text_at(entry, "alias"),
-        .version = text_at(entry, "version"),
-        .imports_values = !node_is_absent(member(entry, "import-values")),
-    };
-    if (str_starts(repository, STR("file://")))
-        dependency.folder = str_from(repository, strlen("file://"));
-    for (struct str rest = text_at(entry, "condition"), path; str_next(&path, &rest, ',');)
-        VEC_PUSH(arena, &dependency.conditions, str_trim(path));
-    for (size_t i = 0; tags && i < tags->items.count; i++)
-        VEC_PUSH(arena, &dependency.conditions,
-                 str_printf(arena, "tags.%.*s", STR_ARG(tags->items.items[i]->text)));
-    return dependency;
-}
-
-struct chart_metadata chart_metadata_parse(struct arena *arena, struct str chart_yaml,
-                                           struct str requirements_yaml)
-{
-    const struct str files[] = {chart_yaml, requirements_yaml};
-    struct chart_metadata metadata = {STR("")};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        const struct node *root;
-        /* Helm too takes the first document, and the last value of a repeated key. */
-        document_parse(&root, arena, files[i], "", &(struct diags){arena});
-        metadata.name = i ? metadata.name : text_at(root, "name");
-        metadata.version = i ? metadata.version : text_at(root, "version");
-        metadata.kube_version = i ? metadata.kube_version : text_at(root, "kubeVersion");
-        metadata.is_library |= str_is(text_at(root, "type"), "library");
-        const struct node *list = member(root, "dependencies");
-        if (list) /* that of requirements.yaml replaces the other */
-            metadata.dependencies.count = 0;
-        for (size_t n = 0; list && n < list->items.count; n++)
-            VEC_PUSH(arena, &metadata.dependencies, dependency_of(arena, list->items.items[n]));
-    }
-    return metadata;
 }
 
 /* A disk has no top to search from, so we look in the two folders above root, and in theirs. */
@@ -113,11 +55,12 @@ static bool url_leads_to(const struct file_tree *place, const char *folder, stru
 }
 
 /* For a file in which no dependency on root was understood, as when it is not valid YAML. */
-static void doubt_mentions(const struct file_tree *place, const char *path, struct str bytes,
-                           const char *root, struct diags *unread)
+static void report_unread_dependency(const struct file_tree *place, const char *path,
+                                     struct str bytes, const char *root, struct diags *unread)
 {
     struct buf utf8 = {place->arena};
     enum text_encoding encoding = text_take_bom(&bytes);
+    /* text_decode() would stop at a byte that is not UTF-8, which may be the very fault. */
     if (encoding == TEXT_UTF16LE || encoding == TEXT_UTF16BE) {
         text_transcode(&utf8, bytes, encoding);
         bytes = buf_str(&utf8);
@@ -157,7 +100,7 @@ static bool depends_on(const struct file_tree *place, const char *folder, const 
         if (url_leads_to(place, folder, each->folder, root, unread))
             return true;
     for (size_t i = 0; i < COUNT_OF(paths); i++)
-        doubt_mentions(place, paths[i], files[i], root, unread);
+        report_unread_dependency(place, paths[i], files[i], root, unread);
     return false;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "helm/values.h"
+#include "rules/configmap.h"
 #include "rules/layer.h"
 
 #include <fnmatch.h>
